@@ -1,0 +1,173 @@
+"""What an extractor learns from one file, without looking at any other.
+
+Refs
+----
+A *ref* says how to reach a value, in a form that is the same for every language. It is a head
+and then steps. Extractors replace parameters and locals by what is known about them, so the
+linker never sees a local name.
+
+    heads   Name    a name to look up: enclosing types (where the language allows), the file,
+                    its imports, its package. A type's name also stands for an instance of it.
+            @       self, this
+            ^       super, base
+            ?       nothing is known: an untyped parameter, a lambda's argument
+            !       certainly not of this repository: a literal, a primitive
+    steps   .name   a member; `::`, `->`, `?.` and `\\` are all written as a dot
+            ()      the result of calling it; for a type, a new instance
+            []      an element of it, by index or by iteration
+            *       a list, array or map whose elements are it, so that `Tile*[]` is `Tile`
+
+    Tile t = ...; t.save()               Tile.save
+    t = Tile(); t.save()                 Tile().save
+    self.repo.find(1).save()             @.repo.find().save
+    for (Tile t : all) / List<Tile> all  Tile / Tile*
+    for t in self.tiles: t.save()        @.tiles[].save
+    def f(t): t.save()                   ?.save
+    new Tile(1), Tile(1), Tile.new(1)    Tile
+
+Wrappers that the language sees through are dropped: pointers, references, `Tile?`,
+`Optional[Tile]`, `Promise<Tile>`, `Box<Tile>`, `unique_ptr<Tile>`, the error of `(Tile, error)`.
+A type parameter is its bound, or `?`.
+"""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    # (ref of what is called, line of its last name, number of arguments or ANY_COUNT)
+    Call = tuple[str, int, int]
+    # (kind, value, line): raw material for a framework convention, such as ("has_many", "tiles", 4)
+    Hint = tuple[str, str, int]
+
+ANY_COUNT = -1
+
+# Kinds that hold members, and kinds that can be called. Others in use: constant, variable,
+# property, field, and for data files key, heading, table, resource and the like.
+TYPE_KINDS = frozenset(
+    {"class", "interface", "enum", "struct", "trait", "record", "object", "module", "type", "extension"}
+)
+CALLABLE_KINDS = frozenset({"function", "method", "constructor", "macro"})
+
+
+class Symbol:
+    """A definition. Lines count from 1, include both ends, and leave out the doc comment."""
+
+    __slots__ = ("name", "kind", "start", "end", "exported", "type", "bases", "min_args", "max_args")
+
+    def __init__(
+        self,
+        name: str,
+        kind: str,
+        start: int,
+        end: int,
+        exported: bool = True,
+        type: str = "",
+        bases: list[str] | None = None,
+        min_args: int = 0,
+        max_args: int = ANY_COUNT,
+    ) -> None:
+        self.name = name  # dotted by enclosing definitions, without package or namespace
+        self.kind = kind
+        self.start = start
+        self.end = end
+        self.exported = exported  # false when private to its file, type or package
+        self.type = type  # ref of what it returns, holds or is an alias of; "" when unknown
+        self.bases = bases or []  # refs of what it extends, implements, embeds or mixes in
+        self.min_args = min_args  # not counting self
+        self.max_args = max_args
+
+    @property
+    def short_name(self) -> str:
+        return self.name.rpartition(".")[2]
+
+    def accepts(self, count: int) -> bool:
+        """Whether a call with this many arguments can be meant for it."""
+        if count == ANY_COUNT:
+            return True
+        return count >= self.min_args and (self.max_args == ANY_COUNT or count <= self.max_args)
+
+    def row(self) -> list[Any]:
+        """The constructor's arguments, as JSON."""
+        return [
+            self.name, self.kind, self.start, self.end, self.exported,
+            self.type, self.bases, self.min_args, self.max_args,
+        ]  # fmt: skip
+
+
+class Import:
+    """One name, or one whole module, that a file brings in.
+
+    =================================  ===========  =========  =======
+    source                             module       name       alias
+    =================================  ===========  =========  =======
+    ``from .a import b as c``          ``.a``       ``b``      ``c``
+    ``import * as c from "./a"``       ``./a``      (empty)    ``c``
+    ``import c from "./a"``            ``./a``      default    ``c``
+    ``import org.a.B;``                ``org.a``    ``B``      ``B``
+    ``import org.a.*;``, ``using A;``  ``org.a``    ``*``      (empty)
+    ``import "./a"``, ``#include``     ``./a``      (empty)    (empty)
+    =================================  ===========  =========  =======
+    """
+
+    __slots__ = ("module", "name", "alias", "line", "kind")
+
+    def __init__(self, module: str, name: str, alias: str, line: int, kind: str = "") -> None:
+        self.module = module
+        self.name = name
+        self.alias = alias
+        self.line = line
+        self.kind = kind  # "export" for a re-export; other values are the language's own, like "static"
+
+    def row(self) -> list[Any]:
+        return [self.module, self.name, self.alias, self.line, self.kind]
+
+
+class Facts:
+    """Everything extracted from one file. All of it survives a round trip through JSON."""
+
+    __slots__ = ("symbols", "imports", "namespaces", "fields", "config", "hints", "calls", "uses", "problem")
+
+    def __init__(self) -> None:
+        # The outline: what linking another file may look at.
+        self.symbols: list[Symbol] = []  # in source order, a parent before its members
+        self.imports: list[Import] = []
+        self.namespaces: list[str] = []  # dotted packages or namespaces that the file declares
+        self.fields: dict[str, str] = {}  # "Tile.owner" -> ref, for typed names that are not symbols
+        self.config: dict[str, Any] = {}  # a project file's settings; a module's export table
+        self.hints: list[Hint] = []
+        # The body: read only when this file itself is linked.
+        self.calls: list[Call] = []
+        self.uses: list[str] = []  # refs of types and constants that it names without an import or a call
+        self.problem = ""  # why the symbols are missing or partial, for `status`
+
+    def outline_row(self) -> list[Any]:
+        symbols = [symbol.row() for symbol in self.symbols]
+        imports = [entry.row() for entry in self.imports]
+        return [symbols, imports, self.namespaces, self.fields, self.config, self.hints]
+
+    def body_row(self) -> list[Any]:
+        return [self.calls, self.uses]
+
+    @classmethod
+    def from_rows(cls, outline: list[Any], body: list[Any] | None = None) -> Facts:
+        """Calls and hints come back as lists, which unpack as the tuples did."""
+        facts = cls()
+        symbols, imports, facts.namespaces, facts.fields, facts.config, facts.hints = outline
+        facts.symbols = [Symbol(*row) for row in symbols]
+        facts.imports = [Import(*row) for row in imports]
+        if body is not None:
+            facts.calls, facts.uses = body
+        return facts
+
+
+def enclosing(symbols: list[Symbol], line: int) -> Symbol | None:
+    """The innermost symbol whose range holds the line."""
+    best = None
+    for symbol in symbols:
+        if symbol.start <= line <= symbol.end and (
+            best is None or symbol.end - symbol.start <= best.end - best.start
+        ):
+            best = symbol
+    return best

@@ -1,0 +1,101 @@
+"""Which language a file is written in, and which module extracts it."""
+
+from __future__ import annotations
+
+from coldstart.languages.facts import Facts
+
+CODE, DATA, MARKUP, PROSE, STYLE = "code", "data", "markup", "prose", "style"
+
+# language: (extractor module or "", category, extensions and whole file names)
+LANGUAGES = {
+    "python": ("python", CODE, ".py .pyi .pyw"),
+    "typescript": ("javascript", CODE, ".ts .tsx .mts .cts"),
+    "javascript": ("javascript", CODE, ".js .jsx .mjs .cjs"),
+    "vue": ("components", CODE, ".vue"),
+    "svelte": ("components", CODE, ".svelte"),
+    "astro": ("components", CODE, ".astro"),
+    "java": ("java", CODE, ".java"),
+    "kotlin": ("kotlin", CODE, ".kt .kts"),
+    "scala": ("scala", CODE, ".scala .sc .sbt"),
+    "groovy": ("groovy", CODE, ".groovy .gradle .gvy Jenkinsfile"),
+    "go": ("go", CODE, ".go"),
+    "rust": ("rust", CODE, ".rs"),
+    "c": ("cpp", CODE, ".c .h"),
+    "cpp": ("cpp", CODE, ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl .tpp .cu .cuh"),
+    "csharp": ("csharp", CODE, ".cs"),
+    "swift": ("swift", CODE, ".swift"),
+    "dart": ("dart", CODE, ".dart"),
+    "php": ("php", CODE, ".php"),
+    "ruby": ("ruby", CODE, ".rb .rake .gemspec .ru .jbuilder .builder .rsb Rakefile Gemfile"),
+    "shell": ("shell", CODE, ".sh .bash .zsh .ksh"),
+    "sql": ("sql", CODE, ".sql .ddl .psql"),
+    "protobuf": ("protobuf", CODE, ".proto"),
+    "terraform": ("terraform", CODE, ".tf .hcl"),
+    "graphql": ("graphql", CODE, ".graphql .gql .graphqls"),
+    "html": ("templates", MARKUP, ".html .htm .jinja .jinja2 .j2 .twig .djhtml"),
+    "erb": ("templates", MARKUP, ".erb .haml .slim"),
+    "blade": ("templates", MARKUP, ""),
+    "yaml": ("yaml", DATA, ".yml .yaml"),
+    "toml": ("toml", DATA, ".toml"),
+    "xml": ("xml", DATA, ".xml .xsd .xsl .xslt .csproj .props .targets .plist .xaml"),
+    "env": ("dotenv", DATA, ".env .envrc"),
+    "json": ("json_projects", DATA, ".json .jsonc"),
+    "gomod": ("go_projects", DATA, "go.mod go.work"),
+    "data": ("", DATA, ".csv .tsv .jsonl .ndjson .geojson .jsonld .svg .po .pot .lock .sum .map .snap .log"),
+    "config": ("", DATA, ".ini .cfg .conf .properties .json5"),
+    "markdown": ("markdown", PROSE, ".md .mdx .markdown .mdc"),
+    "prose": ("", PROSE, ".rst .txt .adoc .rdoc .textile .tex LICENSE NOTICE README CHANGELOG COPYING"),
+    "css": ("", STYLE, ".css .scss .sass .less .styl .pcss"),
+    "text": ("", CODE, "CMakeLists.txt"),
+}
+
+_BY_SUFFIX = {name: language for language, (_, _, names) in LANGUAGES.items() for name in names.split()}
+_BY_INTERPRETER = {
+    "python": "python", "node": "javascript", "deno": "typescript", "bun": "javascript", "ruby": "ruby",
+    "php": "php", "groovy": "groovy", "sh": "shell", "bash": "shell", "zsh": "shell", "dash": "shell",
+    "ksh": "shell",
+}  # fmt: skip
+
+
+def language_of(path: str, text: str = "") -> str:
+    """The language by file name, else by the shebang of the text; "text" when neither tells."""
+    name = path.rpartition("/")[2]
+    if name.startswith(".env."):
+        return "env"
+    if name.endswith(".blade.php"):
+        return "blade"
+    language = _BY_SUFFIX.get(name) or _BY_SUFFIX.get("." + name.rpartition(".")[2].lower() * ("." in name))
+    if language:
+        return language
+    if text.startswith("#!"):
+        for word in text[2:200].partition("\n")[0].replace("/", " ").split():
+            language = _BY_INTERPRETER.get(word.rstrip("0123456789."))
+            if language:
+                return language
+    return "text"
+
+
+def category_of(language: str) -> str:
+    return LANGUAGES[language][1]
+
+
+def is_parsed(language: str) -> bool:
+    return bool(LANGUAGES[language][0])
+
+
+def extract(path: str, text: str) -> Facts:
+    """The facts of a file whose lines end in ``\\n``. A failing extractor costs only this file's facts.
+
+    Each extractor module has ``extract(path, text, language) -> Facts``.
+    """
+    language = language_of(path, text)
+    module = LANGUAGES[language][0]
+    if not module:
+        return Facts()
+    try:
+        extractor = __import__("coldstart.languages." + module, fromlist=["extract"])
+        facts: Facts = extractor.extract(path, text, language)
+    except Exception as error:
+        facts = Facts()
+        facts.problem = f"no symbols: the {language} extractor failed with {type(error).__name__}"
+    return facts

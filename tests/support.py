@@ -1,0 +1,86 @@
+"""Scratch repositories, and the real command run inside them."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import textwrap
+import unittest
+from pathlib import Path
+
+PROJECT = Path(__file__).resolve().parent.parent
+LAUNCHER = PROJECT / "coldstart.py"
+
+needs_git = unittest.skipUnless(shutil.which("git"), "needs git")
+
+
+class RepoTest(unittest.TestCase):
+    """Each test gets an empty folder, ``self.root``, and a home folder of its own."""
+
+    maxDiff = None
+
+    def setUp(self):
+        self.scratch = Path(tempfile.mkdtemp(prefix="coldstart-test-")).resolve()
+        self.addCleanup(shutil.rmtree, self.scratch, ignore_errors=True)
+        self.root = self.scratch / "repo"
+        self.home = self.scratch / "home"
+        for folder in (self.root, self.home, self.scratch / "tmp"):
+            folder.mkdir()
+        self.env = {
+            **os.environ,
+            "HOME": str(self.home),
+            "USERPROFILE": str(self.home),
+            "TMPDIR": str(self.scratch / "tmp"),
+            "GIT_AUTHOR_NAME": "test",
+            "GIT_AUTHOR_EMAIL": "test@example.invalid",
+            "GIT_COMMITTER_NAME": "test",
+            "GIT_COMMITTER_EMAIL": "test@example.invalid",
+        }
+
+    def write(self, files):
+        """Write ``{path: text or bytes}``. Text is dedented and loses a leading newline."""
+        for path, content in files.items():
+            target = self.root / path
+            target.parent.mkdir(parents=True, exist_ok=True)
+            if isinstance(content, str):
+                content = textwrap.dedent(content).removeprefix("\n").encode()
+            target.write_bytes(content)
+
+    def git(self, *args, cwd=None):
+        if not shutil.which("git"):
+            self.skipTest("needs git")
+        done = subprocess.run(
+            ["git", "-c", "init.defaultBranch=main", "-c", "gc.auto=0", *args],
+            cwd=cwd or self.root, env=self.env, capture_output=True, encoding="utf-8", check=False,
+        )  # fmt: skip
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return done.stdout
+
+    def commit(self, files=None, message="change"):
+        """Write the files and commit everything, making the repository if need be."""
+        self.write(files or {})
+        if not (self.root / ".git").exists():
+            self.git("init", "-q")
+        self.git("add", "-A")
+        self.git("commit", "-q", "--allow-empty", "-m", message)
+
+    def run_cli(self, *args, cwd=None, stdin="", env=None):
+        """Run the command. No input may end in a traceback."""
+        done = subprocess.run(
+            [sys.executable, str(LAUNCHER), *map(str, args)],
+            cwd=cwd or self.root, env={**self.env, **(env or {})}, input=stdin,
+            capture_output=True, encoding="utf-8", errors="replace", timeout=120, check=False,
+        )  # fmt: skip
+        self.assertNotIn("Traceback", done.stderr)
+        return done
+
+    def cli(self, *args, **options):
+        """The output of a command that must succeed."""
+        done = self.run_cli(*args, **options)
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        return done.stdout
+
+    def json(self, *args, **options):
+        return json.loads(self.cli(*args, "--json", **options))
