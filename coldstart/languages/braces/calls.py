@@ -1,0 +1,238 @@
+"""Locals and call chains: turns ``t.owner().save(1)`` into the call ``Tile.owner().save`` with one argument.
+
+A language first declares what it knows, in any order: ``bind`` for a parameter or local with a type,
+``infer`` for one with only a value, ``not_calls`` for the parentheses of declarations. Then ``calls``
+reads the whole file. A name that is not bound stays in the ref, for the linker to look up.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from itertools import repeat
+
+from coldstart.languages.braces.chains import KEYWORD, CallStyle
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Union
+
+    from coldstart.languages.braces.source import Source
+    from coldstart.languages.facts import Call
+
+    # A ref, or the offset of an expression and the steps to add to its ref.
+    Value = Union[str, tuple[int, str]]
+
+# A longer ref becomes `?`: an endless builder chain would otherwise give quadratic output.
+MAX_REF = 500
+# How many steps of one chain, and how many locals defined by one another, are followed.
+MAX_STEPS = 40
+MAX_DEPTH = 20
+
+
+class Scope:
+    """The locals and calls of one file. Subclass it to override ``group`` or ``value``."""
+
+    def __init__(self, source: Source, style: CallStyle) -> None:
+        self.source = source
+        self.style = style
+        self.not_calls: set[int] = set()  # offsets of `(` that declare, as in `void save(`
+        self.trailing_blocks: set[int] = set()  # offsets of `{` that are a last argument: `each { }`
+        self._reversed = source.code[::-1]
+        self._bindings: dict[str, list[tuple[int, int, Value]]] = {}
+        self._timelines: dict[str, tuple[list[int], list[Value]]] = {}
+        self._inferred: dict[int, str] = {}
+        self._depth = 0
+
+    def bind(self, name: str, ref: Value, start: int, end: int) -> None:
+        """Within this range the name is a local with this ref; ``?`` when nothing is known of it."""
+        self._bindings.setdefault(name, []).append((start, end, ref))
+        if self._timelines:
+            self._timelines.pop(name, None)
+
+    def infer(self, name: str, expression: int, end: int, steps: str = "") -> None:
+        """The name holds the expression at this offset, or with ``steps="[]"`` an element of it."""
+        expression = self.source.skip_space(expression)
+        self.bind(name, (expression, steps), expression + 1, end)
+
+    def lookup(self, name: str, position: int) -> str:
+        """The ref that a name has at this offset: itself, unless it is a local."""
+        if name not in self._bindings:
+            return name
+        edges, values = self._timelines.get(name) or self._lay_out(name)
+        value = values[bisect_right(edges, position)]
+        if isinstance(value, str):
+            return value
+        expression, steps = value
+        if expression not in self._inferred:
+            self._inferred[expression] = self.value(expression)
+        return extend(self._inferred[expression], steps)
+
+    def value(self, position: int) -> str:
+        """The ref of the expression that starts here: that of its first chain."""
+        return self.read(position)[0]
+
+    def group(self, opener: int) -> str:
+        """The ref of ``(...)`` where it is no argument list. This is the place to understand casts."""
+        ref, end = self.read(opener + 1, opener + 1)
+        return ref if self.source.skip_space(end) >= self.source.closers[opener] else "?"
+
+    def read(self, position: int, seen_from: int = -1) -> tuple[str, int]:
+        """The ref of the chain that starts here, and where the chain ends."""
+        first = self.style.first_name.match(self.source.code, position)
+        if not first or self._depth >= MAX_DEPTH:
+            return "?", position
+        self._depth += 1
+        ref, end = self._read_head(first[1], first.end(), max(position, seen_from))
+        self._depth -= 1
+        code, closers = self.source.code, self.source.closers
+        for _ in range(MAX_STEPS):
+            step = self.style.next_step.match(code, end)
+            if not step:
+                return ref, end
+            if step[1]:
+                ref, end = extend(ref, "." + step[1]), step.end()
+            else:
+                ref, end = extend(ref, "()" if step[2] == "(" else "[]"), closers[step.end() - 1] + 1
+        return "?", end
+
+    def ref_before(self, end: int) -> str:
+        """The ref of the chain that ends here. This serves calls without parentheses, like ``Tile::save``."""
+        source, steps = self.source, ""
+        for _ in range(MAX_STEPS):
+            head, names, length = self.style.before(self._reversed, len(source.code) - end)
+            start, steps = end - length, names + steps
+            if head and head != KEYWORD:
+                return extend(self._head(head, steps, start), steps)
+            if head == KEYWORD and length:
+                break
+            last, opener = source.code[start - 1 : start], source.opener(start - 1)
+            if last == '"':
+                return "!"
+            if last == "}" and opener in self.trailing_blocks:
+                end = source.trim(opener)
+                steps = steps if source.code[end - 1] == ")" else "()" + steps
+            elif opener < 0 or last == "}":
+                break
+            elif self._follows_value(opener):
+                end, steps = opener, ("()" if last == ")" else "[]") + steps
+            else:
+                return extend(self.group(opener) if last == ")" else "!", steps)
+        return extend("?", steps)
+
+    def calls(self) -> list[Call]:
+        """Every call in the file, except those on literals and those of which no name is known."""
+        source, style = self.source, self.style
+        code, closers, commas = source.code, source.closers, source.commas
+        memo, bindings, not_calls = style.memo, self._bindings, self.not_calls
+        callable_locals = style.callable_locals
+        openers = source.positions(b"(")
+        texts = style.before_parenthesis.findall(self._reversed)
+        lines = map(bisect_right, repeat(source.line_starts), openers)
+        results: dict[int, str] = {}  # what was called, by the offset that follows its arguments
+        calls: list[Call] = []
+        for opener, text, line in zip(openers, reversed(texts), lines):
+            head, steps, length = memo.get(text) or style.parse(text)
+            if head == KEYWORD or opener in not_calls:
+                continue
+            if not head:
+                called = results.get(opener - length)
+                if called and len(called) < MAX_REF:
+                    ref = f"{called}(){steps}"
+                else:
+                    ref = self.ref_before(opener - (text[0] == " "))
+            elif head in bindings and (steps or callable_locals):
+                ref = self.lookup(head, opener) + steps
+            else:
+                ref = head + steps
+            end = closers[opener] + 1
+            results[end] = ref
+            if ref[0] in "!?":
+                if not steps or (ref[0] == "!" and ref[1:2] != "*"):
+                    continue
+                if ref[0] == "?" and ref[1:2] != "*":
+                    ref = "?" + steps[steps.rfind(".") :]
+            if end == opener + 2:
+                calls.append((ref, line, 0))
+            elif opener in commas or code[opener + 1] in " \n":
+                calls.append((ref, line, source.count(opener)))
+            else:
+                calls.append((ref, line, 1))
+        return self._with_trailing_blocks(calls) if self.trailing_blocks else calls
+
+    def _with_trailing_blocks(self, calls: list[Call]) -> list[Call]:
+        """``f(a) { }`` has one more argument than its parentheses show, and ``f { }`` is a call."""
+        source = self.source
+        unclaimed: dict[Call, list[int]] = {}
+        for index, call in enumerate(calls):
+            unclaimed.setdefault(call, []).append(index)
+        for block in sorted(self.trailing_blocks):
+            end = source.trim(block)
+            opener = source.opener(end - 1)
+            if opener < 0:
+                ref = self.ref_before(end)
+                if is_named(ref):
+                    calls.append((ref, source.line(end - 1), 1))
+                continue
+            ref, line, count = self.ref_before(opener), source.line(opener), source.count(opener)
+            if count >= 0 and unclaimed.get((ref, line, count)):
+                calls[unclaimed[ref, line, count].pop()] = (ref, line, count + 1)
+        return calls
+
+    def _head(self, name: str, steps: str, position: int) -> str:
+        is_called = not steps or steps[0] == "("
+        return name if is_called and steps and not self.style.callable_locals else self.lookup(name, position)
+
+    def _read_head(self, name: str, end: int, position: int) -> tuple[str, int]:
+        following = self.source.code[end : end + 1]
+        if name in self.style.keywords:
+            return "?", end
+        if name:
+            head = "!" if name[0].isdigit() else self.style.heads.get(name, name)
+            return self._head(head, following, position), end
+        if following == "(":
+            return self.group(end), self.source.after(end)
+        return "!" if following == '"' else "?", end
+
+    def _follows_value(self, opener: int) -> bool:
+        """Whether this bracket calls or indexes something, rather than starting an expression."""
+        code = self.source.code
+        head, _, length = self.style.before(self._reversed, len(code) - opener)
+        return head != KEYWORD or (not length and opener > 0 and code[opener - 1] in ")]")
+
+    def _lay_out(self, name: str) -> tuple[list[int], list[Value]]:
+        """The offsets at which the name changes its meaning, and its meaning before and after each."""
+        edges: list[int] = []
+        values: list[Value] = [name]
+        around: list[tuple[int, Value]] = []
+        beyond = len(self.source.code) + 2
+        for start, end, value in [*sorted(self._bindings[name], key=_start), (beyond, beyond, name)]:
+            while around and around[-1][0] <= start:
+                edges.append(max(around.pop()[0], edges[-1]))
+                values.append(around[-1][1] if around else name)
+            around.append((end, value))
+            edges.append(start)
+            values.append(value)
+        self._timelines[name] = edges, values
+        return edges, values
+
+
+def extend(ref: str, steps: str) -> str:
+    """A ref with further steps. Of a path from the unknown, only the last name is worth keeping."""
+    if steps.startswith("[]") and ref.endswith("*"):
+        ref, steps = ref[:-1], steps[2:]
+    if not steps:
+        return ref
+    if ref[0] == "!" and ref[1:2] != "*":
+        return "!"
+    if (ref[0] == "?" and ref[1:2] != "*") or len(ref) > MAX_REF:
+        return "?" if steps[-1] in ")]*" else "?" + steps[steps.rfind(".") :]
+    return ref + steps
+
+
+def is_named(ref: str) -> bool:
+    """Whether a call of this ref could reach something in the repository."""
+    return ref != "?" and ref[0] != "!"
+
+
+def _start(binding: tuple[int, int, Value]) -> int:
+    return binding[0]

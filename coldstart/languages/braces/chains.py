@@ -1,0 +1,108 @@
+"""How a language writes ``a.b<T>.c(``: the patterns that read such a chain, and what each one means.
+
+A chain is read backwards from its parenthesis, in a reversed copy of the code. That lets the regex
+engine leap from one parenthesis to the next, where a forward pattern would be tried at every name.
+"""
+
+from __future__ import annotations
+
+import re
+
+from coldstart.languages.braces.signatures import MAX_MEMO
+from coldstart.languages.braces.source import any_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    # (head, steps after it, characters before the parenthesis). The head is "" when the chain goes on
+    # from a bracket or a literal, and KEYWORD when the parenthesis belongs to no name.
+    Chain = tuple[str, str, int]
+
+KEYWORD = "<keyword>"
+
+_IN_TYPE = r"[\w\s.,?:*&'\[\]]*"
+
+
+class CallStyle:
+    """Each table is a string of words parted by spaces.
+
+    ``keywords``        may stand before ``(`` without being called: ``if while return``
+    ``separators``      lead to a member: ``. ?. :: ->``
+    ``selves, supers``  are ``@`` and ``^``
+    ``prefixes``        leave an expression's value as it is: ``new await try & *``
+    ``suffixes``        may stand between a name and its ``(``: the ``!`` of a macro, ``?.``, ``::``
+    ``name_characters`` are allowed in names besides letters, digits and ``_``
+    ``type_arguments``  whether ``f<T>(x)`` is a call
+    ``callable_locals`` whether ``f()`` can mean a local ``f``; in Java it cannot
+    """
+
+    def __init__(
+        self,
+        keywords: str,
+        separators: str = ".",
+        selves: str = "this",
+        supers: str = "super",
+        prefixes: str = "new",
+        suffixes: str = "",
+        name_characters: str = "$",
+        type_arguments: bool = True,
+        callable_locals: bool = True,
+    ) -> None:
+        self.keywords = frozenset(keywords.split())
+        self.heads = {**dict.fromkeys(selves.split(), "@"), **dict.fromkeys(supers.split(), "^")}
+        self.callable_locals = callable_locals
+        self.memo: dict[str, Chain] = {}
+
+        letter = rf"[\w{re.escape(name_characters)}]"
+        angles = _nested(">", "<") if type_arguments else "(?!)"
+        back_suffix = any_of(word[::-1] for word in suffixes.split()) or "(?!)"
+        back_separator = any_of(word[::-1] for word in separators.split())
+        name = rf"(?:{angles}|)(?:{back_suffix}|){letter}*" if suffixes else rf"(?:{angles}|){letter}*"
+        chain = rf"{name}(?:\s*(?:{back_separator})(?!\.)\s*{letter}*)*"
+        self.before_parenthesis = re.compile(rf"\(( ?{chain})")
+        self._chain = chain
+        self._names = re.compile(rf"{letter}+")
+        self._separators = tuple(separators.split())
+        self._suffixes = tuple(suffixes.split())
+        words = (word + r"\b" if word.isalpha() else re.escape(word) for word in prefixes.split())
+        self.first_name = re.compile(rf"\s*(?:(?:{'|'.join(words) or '(?!)'})\s*)*({letter}*)")
+        arguments = r"<[\w\s.,?:*&'<>\[\]]{0,200}>(?=\()|" if type_arguments else ""
+        self.next_step = re.compile(
+            rf"\s*(?:{any_of(self._separators)})\s*({letter}+)"
+            rf"|(?:{arguments}{any_of(self._suffixes) or '(?!)'}|)([(\[])"
+        )
+
+    def before(self, reversed_code: str, position: int) -> Chain:
+        """The chain that starts at this offset of the reversed code."""
+        match = re.compile(self._chain).match(reversed_code, position)
+        text = match[0] if match else ""
+        return self.memo.get(text) or self.parse(text)
+
+    def parse(self, reversed_text: str) -> Chain:
+        if len(self.memo) > MAX_MEMO:
+            self.memo.clear()
+        text = reversed_text[::-1].strip()
+        if "<" in text:
+            text = text.partition("<")[0]
+        names = self._names.findall(text)
+        goes_on = text.startswith(self._separators)
+        if not names:
+            head = "" if goes_on else KEYWORD
+        elif goes_on:
+            head = ""
+        else:
+            head = names.pop(0)
+            if head in self.keywords:
+                head = "?" if names else KEYWORD
+            elif head[0].isdigit():
+                head = "!"
+        steps = "." + ".".join(names) if names else ""
+        chain = self.memo[reversed_text] = (self.heads.get(head, head), steps, len(reversed_text))
+        return chain
+
+
+def _nested(first: str, last: str) -> str:
+    """Type arguments, three deep."""
+    pattern = f"{first}{_IN_TYPE}{last}"
+    for _ in range(2):
+        pattern = f"{first}{_IN_TYPE}(?:{pattern}{_IN_TYPE})*{last}"
+    return pattern

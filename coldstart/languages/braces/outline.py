@@ -1,0 +1,63 @@
+"""Collects declarations in any order, then nests and names them by their ranges."""
+
+from __future__ import annotations
+
+from coldstart.languages.facts import ANY_COUNT, Facts, Symbol
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from coldstart.languages.braces.source import Source
+
+# A dotted name keeps only its tail beyond this, so that deep nesting cannot make output quadratic.
+MAX_PREFIX = 300
+
+_FIELD, _PREFIX = "<field>", "<prefix>"
+
+
+class Outline:
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._entries: list[tuple[int, int, int, Symbol]] = []
+
+    def add(
+        self,
+        name: str,
+        kind: str,
+        start: int,
+        end: int,
+        exported: bool = True,
+        type: str = "",
+        bases: list[str] | None = None,
+        arity: tuple[int, int] = (0, ANY_COUNT),
+    ) -> Symbol:
+        """Declare a symbol over ``code[start:end]``. Whatever is declared around it will prefix its name."""
+        line = self._source.line
+        symbol = Symbol(name, kind, line(start), line(max(start, end - 1)), exported, type, bases, *arity)
+        self._entries.append((start, -end, len(self._entries), symbol))
+        return symbol
+
+    def field(self, name: str, position: int, ref: str) -> None:
+        """Note in ``Facts.fields`` the type of a member of whatever is declared around this offset."""
+        if ref:
+            self._entries.append(
+                (position, -position, len(self._entries), Symbol(name, _FIELD, 0, 0, type=ref))
+            )
+
+    def prefix(self, name: str, start: int, end: int) -> None:
+        """Name what is in this range as members, without making a symbol: Rust's ``impl Tile``."""
+        self.add(name, _PREFIX, start, end)
+
+    def finish(self, facts: Facts) -> None:
+        """Fill ``facts.symbols`` and ``facts.fields``."""
+        around: list[tuple[int, str]] = []
+        for start, negated_end, _, symbol in sorted(self._entries):
+            while around and around[-1][0] <= start:
+                around.pop()
+            if around:
+                symbol.name = f"{around[-1][1][-MAX_PREFIX:]}.{symbol.name}"
+            if symbol.kind == _FIELD:
+                facts.fields[symbol.name] = symbol.type
+                continue
+            around.append((-negated_end, symbol.name))
+            if symbol.kind != _PREFIX:
+                facts.symbols.append(symbol)

@@ -1,0 +1,205 @@
+"""Masked code with its lines and brackets worked out: where things start and end."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left, bisect_right
+from itertools import accumulate
+
+from coldstart.languages.facts import ANY_COUNT
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+# Stands for a spread operator while commas are counted, and outweighs any real number of them.
+_SPREAD, _SPREAD_WEIGHT = "\x01", 1 << 20
+_MARKS = b"(){}[],\x01"
+_NOT_MARKS = bytes(byte for byte in range(256) if byte not in _MARKS)
+_BREAK_TABLES: dict[bytes, bytes] = {}
+
+_SPACE = re.compile(r"\s*")
+_TRAILING_COMMA = re.compile(r",(?=\s*\))")
+_TYPE_ARGUMENTS = re.compile(r"<(?<=[\w.:]<)[\w .?:\[\]]{1,80},[\w .,?:<>\[\]]{0,200}>")
+_ITEM_MARK = re.compile(r"[-=]>|<[<=]|<(?<=[\w:]<)|[(\[{>,]")
+
+
+class Source:
+    """``text`` as written, ``code`` as masked, and ``closers``: each opening bracket's partner.
+
+    Every opening bracket has an entry in ``closers``. Where the code lacks the partner, the entry is
+    the last character that indentation puts inside the bracket. ``spread`` is the operator that makes
+    a call's number of arguments unknown.
+    """
+
+    def __init__(self, text: str, code: str, spread: str = "") -> None:
+        self.text = text
+        self.code = code
+        self._ascii = code.encode("ascii", "replace")
+        self.line_starts = [0, *(position + 1 for position in self.positions(b"\n"))]
+        self.closers: dict[int, int] = {}
+        self.commas: dict[int, int] = {}  # directly inside each bracket that has any
+        self._openers: dict[int, int] = {}
+        self._block_edges: list[int] = []
+        self._block_owners = [-1]
+        if not self._pair(_countable(code, spread)):
+            from coldstart.languages.braces.recovery import pair_by_indentation
+
+            self.closers, self.commas = pair_by_indentation(code)
+
+    def positions(self, characters: bytes) -> list[int]:
+        """Every offset in the code of one of these characters."""
+        return _positions(self._ascii, characters)
+
+    def line(self, position: int) -> int:
+        return bisect_right(self.line_starts, position)
+
+    def skip_space(self, position: int) -> int:
+        """The first offset from here on that holds code, or the length of the text."""
+        return match_end(_SPACE, self.code, position)
+
+    def trim(self, end: int) -> int:
+        """The end of the last code before this offset."""
+        code = self.code
+        while end > 0:
+            start = max(0, end - 64)
+            kept = len(code[start:end].rstrip())
+            if kept:
+                return start + kept
+            end = start
+        return 0
+
+    def after(self, opener: int) -> int:
+        """The offset that follows the partner of this bracket."""
+        return self.closers[opener] + 1
+
+    def inside(self, opener: int) -> str:
+        return self.code[opener + 1 : self.closers[opener]]
+
+    def opener(self, closer: int) -> int:
+        """The partner of a closing bracket, or -1."""
+        if not self._openers:
+            self._openers = dict(zip(self.closers.values(), self.closers))
+        return self._openers.get(closer, -1)
+
+    def string(self, start: int, end: int) -> str:
+        """What the masked literal in this range says, without its quotes."""
+        return self.text[start:end].strip("\"'`")
+
+    def count(self, opener: int) -> int:
+        """How many arguments stand in these parentheses."""
+        commas = self.commas.get(opener)
+        if commas:
+            return commas + 1 if commas < _SPREAD_WEIGHT else ANY_COUNT
+        return int(self.skip_space(opener + 1) < self.closers[opener])
+
+    def block(self, position: int) -> int:
+        """The ``{`` of the innermost block around this offset, or -1."""
+        if not self._block_edges:
+            self._map_blocks()
+        return self._block_owners[bisect_left(self._block_edges, position)]
+
+    def block_end(self, position: int) -> int:
+        """Where a local that is declared here goes out of scope."""
+        return self.closers.get(self.block(position), len(self.code))
+
+    def find(self, stops: re.Pattern[str], start: int, end: int) -> int:
+        """The first match of ``stops`` outside brackets, or ``end``. Make the pattern with ``stop_at``.
+
+        It also stops at the bracket that closes around ``start``. This finds the body of a declaration,
+        with ``stop_at("[{;=]")``, or the end of a statement, with ``stop_at(";")`` or a newline that
+        nothing continues.
+        """
+        code, closers = self.code, self.closers
+        while match := stops.search(code, start, end):
+            if match.lastgroup != "skip":
+                return match.start()
+            start = closers[match.start()] + 1
+        return end
+
+    def items(self, opener: int) -> list[tuple[int, int]]:
+        """The ranges between the commas of a bracket, trimmed. Commas in ``<...>`` do not count."""
+        return self.split(opener + 1, self.closers[opener])
+
+    def split(self, start: int, end: int) -> list[tuple[int, int]]:
+        """The same for any range, such as a list of base types."""
+        cuts, position, angles = [start - 1], start, 0
+        while match := _ITEM_MARK.search(self.code, position, end):
+            mark, position = match[0], match.end()
+            if mark == "," and not angles:
+                cuts.append(match.start())
+            elif mark in "([{":
+                position = self.after(match.start())
+            elif mark in ("<", ">"):
+                angles = angles + 1 if mark == "<" else max(0, angles - 1)
+        starts = [self.skip_space(cut + 1) for cut in cuts]
+        return [(first, self.trim(last)) for first, last in zip(starts, [*cuts[1:], end]) if first < last]
+
+    def _pair(self, countable: bytes) -> bool:
+        """Pair the brackets and count their commas; False when they do not balance."""
+        marks = countable.translate(None, _NOT_MARKS)
+        if any(marks.count(pair[0]) != marks.count(pair[1]) for pair in (b"()", b"{}", b"[]")):
+            return False
+        closers, counts = self.closers, self.commas
+        outer: list[int] = []
+        push, pop = outer.append, outer.pop
+        opener = -1
+        for mark, position in zip(marks.translate(_ROLES), _positions(countable, _MARKS)):
+            if mark == 0:
+                push(opener)
+                opener = position
+            elif mark == 1:
+                if opener < 0:
+                    return False
+                closers[opener] = position
+                opener = pop()
+            else:
+                counts[opener] = counts.get(opener, 0) + (1 if mark == 2 else _SPREAD_WEIGHT)
+        return True
+
+    def _map_blocks(self) -> None:
+        edges, owners = self._block_edges, self._block_owners
+        around = [-1]
+        for opener in [*self.positions(b"{"), len(self.code)]:
+            while len(around) > 1 and self.closers[around[-1]] < opener:
+                edges.append(self.closers[around.pop()])
+                owners.append(around[-1])
+            around.append(opener)
+            edges.append(opener)
+            owners.append(opener)
+
+
+# Opening bracket, closing bracket, comma, spread.
+_ROLES = bytes.maketrans(_MARKS, bytes([0, 1, 0, 1, 0, 1, 2, 3]))
+
+
+def stop_at(pattern: str) -> re.Pattern[str]:
+    """A pattern for ``Source.find``. It is fastest when each choice starts with a plain character."""
+    return re.compile(pattern + r"|\)|\]|\}|[(\[{](?P<skip>)")
+
+
+def match_end(pattern: re.Pattern[str], code: str, position: int) -> int:
+    """Where the pattern's match at this offset ends; the offset itself when there is none."""
+    match = pattern.match(code, position)
+    return match.end() if match else position
+
+
+def any_of(words: Iterable[str]) -> str:
+    """A pattern for these exact texts, longest first."""
+    return "|".join(re.escape(word) for word in sorted(words, key=lambda word: (-len(word), word)))
+
+
+def _positions(data: bytes, characters: bytes) -> list[int]:
+    """Turns the characters into line ends and adds up the lines' lengths, all at the speed of C."""
+    if characters not in _BREAK_TABLES:
+        _BREAK_TABLES[characters] = bytes(10 if byte in characters else 32 for byte in range(256))
+    pieces = (data.translate(_BREAK_TABLES[characters]) + b" ").splitlines(True)
+    return list(accumulate(map(len, pieces), initial=-1))[1:-1]
+
+
+def _countable(code: str, spread: str) -> bytes:
+    """The code with only the commas that part arguments."""
+    code = _TYPE_ARGUMENTS.sub(lambda match: match[0].replace(",", " "), _TRAILING_COMMA.sub(" ", code))
+    if spread:
+        code = code.replace(spread, _SPREAD.ljust(len(spread)))
+    return code.encode("ascii", "replace")

@@ -1,0 +1,18 @@
+class HalfWritten {
+    void before() {
+        first();
+    }
+
+    void unclosedBlock(Store store) {
+        if (store.isOpen()) {
+            store.flush();
+    }
+
+    void unclosedCall() {
+        log("never ends
+    }
+
+    void after() {
+        last();
+    }
+}
