@@ -1,0 +1,61 @@
+"""Reading a command line. Not argparse, which takes longer to import than a query takes to answer."""
+
+from __future__ import annotations
+
+from coldstart.system.command import FLAG, LIST, NUMBER, WORDS, Command, Option, split_list
+from coldstart.system.errors import Refusal
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from coldstart.system.command import Arguments
+
+# Flags that a script may pass to any command, with whether they take a value. Those that a
+# command has no use for are dropped without a word.
+COMMON_FLAGS = {"--root": True, "--cache-dir": True, "--include": True, "--exclude": True,
+                "--quiet": False, "--no-daemon": False, "--json": False}  # fmt: skip
+
+
+def parse(command: Command, words: list[str]) -> tuple[Arguments, list[str]]:
+    """The arguments, and warnings about what was ignored."""
+    flags = {name: o for o in command.options if not o.is_operand for name in (o.name, o.short) if name}
+    arguments = command.defaults()
+    operands, warnings = [], []
+    pending = words[::-1]
+    while pending:
+        word = pending.pop()
+        name, equals, value = word.partition("=")
+        if word == "--":
+            operands += pending[::-1]
+            break
+        if name in flags or name in COMMON_FLAGS:
+            option = flags.get(name)
+            if (option.kind != FLAG if option else COMMON_FLAGS[name]) and not equals:
+                if not pending or pending[-1] in flags:
+                    raise Refusal(f"{name} needs a value. See `coldstart {command.name} --help`.")
+                value = pending.pop()
+            if option:
+                arguments[option.key] = _convert(option, value, arguments[option.key])
+        elif word.startswith("--") and " " not in word:
+            warnings.append(f"ignored the unknown flag {name}. See `coldstart {command.name} --help`.")
+        else:
+            operands.append(word)
+    for option in command.options:
+        if option.is_operand and operands:
+            taken = len(operands) if option.kind == WORDS else 1
+            arguments[option.key] = operands[:] if option.kind == WORDS else operands[0]
+            del operands[:taken]
+    if operands:
+        warnings.append(f"ignored {' '.join(operands)}. See `coldstart {command.name} --help`.")
+    return arguments, warnings
+
+
+def _convert(option: Option, value: str, earlier: list[str]) -> object:
+    if option.kind == FLAG:
+        return value.lower() not in ("false", "no", "0")
+    if option.kind == LIST:
+        return earlier + split_list(value)
+    if option.kind == NUMBER:
+        if not (value.isascii() and value.isdigit() and len(value) < 10):
+            raise Refusal(f"{option.name} takes a whole number, not {value!r}.")
+        return int(value)
+    return value

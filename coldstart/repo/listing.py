@@ -1,0 +1,204 @@
+"""Which files belong to the repository: what git sees, and ignored ``.env`` files.
+
+We walk the tree ourselves, in and outside git, since git does not list the empty folders in which
+a file may appear, and cannot re-list one folder cheaply. git only adds the files that it tracks
+although a rule ignores them.
+"""
+
+from __future__ import annotations
+
+import os
+
+from coldstart.repo import fingerprint, git
+from coldstart.repo.ignore import IgnoreRules
+from coldstart.repo.read import MAX_FILE_BYTES, read_text
+from coldstart.repo.root import relative_path
+from coldstart.system import portable, state
+from coldstart.text.globs import PathFilter
+from coldstart.text.secrets import is_env_file
+
+_NEVER_LISTED = frozenset({".git", ".hg", ".svn", ".jj", ".coldstart", "__pycache__"})
+
+
+class Listing:
+    """The files, and the fingerprints of everything whose change could alter that list."""
+
+    __slots__ = ("files", "folders", "controls", "forced", "outer_rules", "ignore_case")
+
+    def __init__(self) -> None:
+        self.files: set[str] = set()
+        self.folders: dict[str, int] = {}  # every folder that is not ignored; the root is "."
+        self.controls: dict[str, int] = {}  # ignore files, git's index and settings, present or not
+        self.forced: list[str] = []  # tracked though ignored; among `files` even while absent
+        # Top of a git working tree ("" or "sub/") -> the rules from outside it, as (file, its folder).
+        self.outer_rules: dict[str, list[tuple[str, str]]] = {}
+        self.ignore_case = False
+
+
+def list_files(root: str) -> list[str]:
+    """The sorted paths of the repository's files. Some may be binary, links or absent."""
+    return sorted(Walk(root).everything().files)
+
+
+class Walk:
+    """One pass over the tree, or over the folders of it that changed."""
+
+    def __init__(self, root: str, scope: list[str] | None = None, cache_folder: str = "") -> None:
+        self._root = root
+        self._scope = PathFilter(scope) if scope else None
+        own = (state.home(), state.fallback_home(), cache_folder or state.home())
+        self._own_folders = {relative_path(root, folder) for folder in own}
+        self._top = git.top_folder(root)
+        # Rules see paths from the top of the git tree, which --root may lie below.
+        self._above = "" if self._top in (None, root) else f"{relative_path(self._top or '', root)}/"
+        self._listing = Listing()
+        self._tracked: set[str] = set()
+        self._rules: dict[str, IgnoreRules] = {}
+
+    def everything(self) -> Listing:
+        listing = self._listing
+        if self._top is None:
+            listing.outer_rules[""] = []
+        else:
+            self._enter_repository("", self._top)
+        self._descend("")
+        seen = listing.files | listing.folders.keys()
+        listing.forced = sorted(path for path in self._tracked - seen if self._admits_tracked(path))
+        listing.files.update(listing.forced)
+        return listing
+
+    def again(self, earlier: Listing, changed_folders: set[str]) -> Listing | None:
+        """The listing after these folders changed and no control did. None if that takes a whole pass."""
+        listing = self._listing
+        listing.controls, listing.forced = dict(earlier.controls), earlier.forced
+        listing.outer_rules, listing.ignore_case = dict(earlier.outer_rules), earlier.ignore_case
+        listing.files = {
+            path for path in earlier.files if (path.rpartition("/")[0] or ".") not in changed_folders
+        }
+        listing.folders = {
+            name: mark for name, mark in earlier.folders.items() if name not in changed_folders
+        }
+        for folder in sorted(changed_folders):
+            if folder != "." and relative_path(self._root, folder) != folder:
+                return None  # now a link, or renamed in case only
+            if folder not in listing.folders and (folder == "." or os.path.isdir(self._full(folder))):
+                self._descend("" if folder == "." else folder + "/")
+        listing.files.update(listing.forced)
+        moved = any(folder not in listing.folders for folder in changed_folders)
+        return None if moved or listing.controls.keys() != earlier.controls.keys() else listing
+
+    def _descend(self, start: str) -> None:
+        listing = self._listing
+        pending = [start]
+        while pending:
+            folder = pending.pop()
+            name = folder[:-1] or "."
+            listing.folders[name] = fingerprint.take(self._root, [name])[0]
+            entries = self._entries(folder)
+            if ".git" in entries and not self._may_enter(folder):
+                continue
+            rules = self._rules_for(folder, ".gitignore" in entries).within(
+                self._above + folder + "/".join(entries)
+            )
+            for entry, is_folder in entries.items():
+                path = folder + entry
+                if entry in _NEVER_LISTED:
+                    continue
+                ignored = rules.ignores(self._above + path, is_folder)
+                if not is_folder:
+                    if (not ignored or is_env_file(entry)) and (
+                        self._scope is None or self._scope.admits(path)
+                    ):
+                        listing.files.add(path)
+                elif (
+                    path not in listing.folders
+                    and (not ignored or path in self._tracked)
+                    and self._wants(path)
+                ):
+                    pending.append(path + "/")
+
+    def _entries(self, folder: str) -> dict[str, bool]:
+        """Name -> whether it is a real folder."""
+        try:
+            with os.scandir(self._full(folder)) as entries:
+                return {e.name: e.is_dir(follow_symlinks=False) and not portable.is_link(e) for e in entries}
+        except OSError:
+            return {}
+
+    def _wants(self, folder: str) -> bool:
+        return folder not in self._own_folders and not (self._scope and self._scope.excludes(folder))
+
+    def _admits_tracked(self, path: str) -> bool:
+        folder = path.rpartition("/")[0]
+        return (
+            _NEVER_LISTED.isdisjoint(path.split("/"))
+            and (self._scope is None or self._scope.admits(path))
+            and (folder in self._listing.folders or relative_path(self._root, folder) == folder)
+        )
+
+    def _may_enter(self, folder: str) -> bool:
+        """A folder with a ``.git`` is ours if it is a submodule, or if the root is a plain folder of clones."""
+        if folder in self._listing.outer_rules:
+            if not folder and self._top == self._root and not self._listing.controls:
+                self._watch([self._full(".git")])  # `git init` since the last pass
+            return True
+        top = self._full(folder[:-1])
+        self._watch([os.path.join(git.own_folders(top)[0], "HEAD")])
+        is_submodule = folder[:-1] in self._tracked or "/modules/" in portable.slashed(
+            git.own_folders(top)[0]
+        )
+        if self._top is not None and not is_submodule:
+            return False
+        self._enter_repository(folder, top)
+        return True
+
+    def _enter_repository(self, folder: str, top: str) -> None:
+        private, common = git.own_folders(top)
+        user = os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git")
+        settings = [
+            os.path.join(common, "config"),
+            os.path.expanduser("~/.gitconfig"),
+            os.path.join(user, "config"),
+        ]
+        self._watch([os.path.join(private, "index"), *settings])
+        found = git.fields(top, "config", "-z", "--get-regexp", r"^core\.(excludesfile|ignorecase)$") or []
+        values = dict(setting.partition("\n")[::2] for setting in found)
+        self._listing.ignore_case |= values.get("core.ignorecase") == "true"
+        personal = os.path.expanduser(values.get("core.excludesfile") or os.path.join(user, "ignore"))
+        base = self._above + folder if folder else ""
+        sources = [(os.path.join(top, personal), base), (os.path.join(common, "info", "exclude"), base)]
+        if not folder:
+            outer_folders = [
+                self._above[:at] for at in range(len(self._above)) if not at or self._above[at - 1] == "/"
+            ]
+            sources += [(os.path.join(top, outer, ".gitignore"), outer) for outer in outer_folders]
+        tracked = git.fields(self._full(folder), "ls-files", "-z") or []
+        self._tracked.update(folder + path for path in tracked)
+        # A root of which the outer repository tracks nothing is a project of its own.
+        self._listing.outer_rules[folder] = sources if tracked or folder or not self._above else []
+        self._watch([os.path.realpath(path) for path, _ in sources])
+
+    def _rules_for(self, folder: str, has_own: bool | None = None) -> IgnoreRules:
+        if folder not in self._rules:
+            listing = self._listing
+            if folder in listing.outer_rules:
+                rules = IgnoreRules("", ignore_case=listing.ignore_case)
+                for path, base in listing.outer_rules[folder]:
+                    rules = IgnoreRules(read_text("", os.path.realpath(path)) or "", base, rules)
+            else:
+                rules = self._rules_for(folder[: folder.rfind("/", 0, -1) + 1])
+            own = folder + ".gitignore"
+            if has_own or own in listing.controls:
+                self._watch([own])
+                rules = IgnoreRules(
+                    read_text(self._root, own, MAX_FILE_BYTES) or "", self._above + folder, rules
+                )
+            self._rules[folder] = rules
+        return self._rules[folder]
+
+    def _watch(self, paths: list[str]) -> None:
+        for path, mark in zip(paths, fingerprint.take(self._root, paths)):
+            self._listing.controls.setdefault(path, mark)
+
+    def _full(self, path: str) -> str:
+        return os.path.join(self._root, path)

@@ -1,0 +1,192 @@
+"""Everything that differs between Linux, macOS and Windows."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+# Flags for os.open: no newline translation; and for a repository's files, no following of a
+# link and no waiting on a pipe.
+BINARY: int = getattr(os, "O_BINARY", 0)
+READ_UNTRUSTED: int = os.O_RDONLY | BINARY | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
+
+CASE_BLIND_PATHS = sys.platform in ("win32", "darwin")
+# Bytes of arguments that one command line can safely carry.
+ARGUMENT_BYTES = 30_000 if sys.platform == "win32" else 200_000 if sys.platform == "darwin" else 900_000
+
+_SHARING_RETRIES = 50  # Windows refuses to replace a file while a reader or a virus scanner has it open
+
+
+def try_lock(descriptor: int) -> bool:
+    """Take the operating system's exclusive lock, which ends when the descriptor or its holder does."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            # Locks are mandatory here, so lock a byte far past any content.
+            os.lseek(descriptor, 1 << 30, os.SEEK_SET)
+            try:
+                msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+            finally:
+                os.lseek(descriptor, 0, os.SEEK_SET)
+        else:
+            import fcntl
+
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    return True
+
+
+def replace(source: str, target: str) -> None:
+    """Rename atomically, over the target if there is one."""
+    if sys.platform == "win32":
+        for _ in range(_SHARING_RETRIES):
+            try:
+                return os.replace(source, target)
+            except PermissionError:
+                time.sleep(0.02)
+    return os.replace(source, target)
+
+
+def sync_folder(folder: str) -> None:
+    """Make the creation or renaming of a file in this folder survive a power cut."""
+    if sys.platform != "win32":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        except OSError:
+            pass  # some network file systems cannot
+        finally:
+            os.close(descriptor)
+
+
+def user_tag() -> str:
+    if sys.platform == "win32":
+        return os.environ.get("USERNAME", "user")
+    return str(os.getuid())
+
+
+def temp_folder() -> str:
+    if sys.platform == "win32":
+        return os.environ.get("TEMP") or os.environ.get("TMP") or os.path.expanduser("~")
+    chosen = os.environ.get("TMPDIR", "")
+    return chosen if os.path.isabs(chosen) and os.path.isdir(chosen) else "/tmp"
+
+
+def is_private(folder: str) -> bool:
+    """Whether this is a real folder that no other user can have written to."""
+    try:
+        status = os.lstat(folder)
+    except OSError:
+        return False
+    if sys.platform == "win32":
+        return True  # the temp folder is per user
+    return status.st_uid == os.getuid() and status.st_mode & 0o170077 == 0o040000
+
+
+def is_link(entry: os.DirEntry[str]) -> bool:
+    """Whether a folder's entry is a symbolic link or a junction."""
+    if sys.platform == "win32":
+        return entry.stat(follow_symlinks=False).st_reparse_tag in (0xA0000003, 0xA000000C)
+    return entry.is_symlink()
+
+
+def changed_at(status: os.stat_result) -> int:
+    """When a file last changed in any way, in nanoseconds. On Windows ctime is its creation."""
+    return status.st_mtime_ns if sys.platform == "win32" else status.st_ctime_ns
+
+
+def stat_all(root: str, paths: list[str]) -> list[os.stat_result | None]:
+    """``lstat`` of each path, or None where there is nothing. This is most of a query's time."""
+    lstat = os.lstat
+    results: list[os.stat_result | None] = []
+    descriptor = None
+    if sys.platform == "win32":
+        paths = [os.path.join(root, path) for path in paths]
+    else:
+        descriptor = os.open(root, os.O_RDONLY)  # spares the kernel the walk to the root each time
+    try:
+        append = results.append
+        for path in paths:
+            try:
+                append(lstat(path, dir_fd=descriptor))
+            except OSError:
+                append(None)
+    finally:
+        if descriptor is not None:
+            os.close(descriptor)
+    return results
+
+
+def slashed(path: str) -> str:
+    return path.replace("\\", "/") if sys.platform == "win32" else path
+
+
+def find_program(name: str) -> str | None:
+    """Look on PATH, never in the working folder, which may be an untrusted repository."""
+    suffix = ".exe" if sys.platform == "win32" else ""
+    for folder in os.environ.get("PATH", "").split(os.pathsep):
+        path = os.path.join(folder, name + suffix)
+        if os.path.isabs(folder) and os.path.isfile(path) and os.access(path, os.X_OK):
+            return path
+    return None
+
+
+def child_options(detached: bool = False) -> dict[str, Any]:
+    """Popen options: no console window, and if detached, no tie to our terminal or process group."""
+    if sys.platform == "win32":
+        no_window, new_group = 0x08000000, 0x00000200
+        return {"creationflags": no_window | (new_group if detached else 0)}
+    return {"start_new_session": detached}
+
+
+def core_count() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def use_utf8_when_piped() -> None:
+    """Programs that read us expect UTF-8; a terminal gets its own encoding, with escapes for the rest."""
+    for stream in (sys.stdout, sys.stderr):
+        reconfigure = getattr(stream, "reconfigure", None)
+        if reconfigure is None:
+            continue
+        if sys.platform == "win32" and not stream.isatty():
+            reconfigure(encoding="utf-8", newline="\n")
+        reconfigure(errors="backslashreplace")
+
+
+class OutOfTime(BaseException):
+    """Raised inside ``within``. Not an Exception, so that no catch-all on the way swallows it."""
+
+
+def within(seconds: float, work: Callable[[], Any]) -> Any:
+    """Run the work, raising OutOfTime past the limit. Regular expressions are interrupted too.
+
+    There is no limit on Windows or off the main thread, where timer signals do not exist.
+    """
+    if sys.platform == "win32":
+        return work()
+    signal = __import__("_signal")  # `signal` imports enum
+
+    def expire(*_: object) -> None:
+        raise OutOfTime
+
+    try:
+        previous = signal.signal(signal.SIGALRM, expire)
+    except ValueError:
+        return work()
+    signal.setitimer(signal.ITIMER_REAL, seconds)
+    try:
+        return work()
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)

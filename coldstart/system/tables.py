@@ -1,0 +1,183 @@
+"""Sorted JSON-lines files in which a reader seeks to one key and parses only its line.
+
+    ["key",value]                       entries in key order, in blocks of about BLOCK_BYTES
+    ...
+    [[first keys],[ends],[CRC-32s]]     the offset table: one item per block
+    [offset of that table,its CRC-32]   padded to FOOTER_BYTES
+
+Everything is ASCII. A file may be cut short or garbled at any byte: a reader checks each block
+that it relies on, also to say that a key is absent, and raises Damaged.
+"""
+
+from __future__ import annotations
+
+import os
+from zlib import crc32
+
+from coldstart.system import fastjson, files, portable
+from coldstart.system.errors import Damaged
+
+try:
+    from _bisect import bisect_right
+except ImportError:
+    from bisect import bisect_right
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+    from typing import Any
+
+BLOCK_BYTES = 16_384  # reading and checking one takes about as long as parsing a short line
+FOOTER_BYTES = 32
+
+
+class TableWriter:
+    """Writes a new table. Use it in ``with``: the file is finished on success and deleted on failure."""
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+        self._file = open(
+            os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC | portable.BINARY, files.PRIVATE), "wb"
+        )
+        self._lines: list[str] = []
+        self._pending = self._written = 0
+        self._first_keys: list[str] = []
+        self._ends: list[int] = []
+        self._checksums: list[int] = []
+
+    def add(self, key: str, value: object) -> None:
+        """Keys must come in rising order."""
+        self.add_line(key, fastjson.dumps([key, value]))
+
+    def add_line(self, key: str, line: str) -> None:
+        """Add an entry that is already the JSON text ``["key",value]``."""
+        if self._pending + len(line) > BLOCK_BYTES:
+            self._end_block()
+        if not self._lines:
+            self._first_keys.append(key)
+        self._lines.append(line)
+        self._pending += len(line)
+
+    def _end_block(self) -> None:
+        if self._lines:
+            block = ("\n".join(self._lines) + "\n").encode()
+            self._file.write(block)
+            self._written += len(block)
+            self._ends.append(self._written)
+            self._checksums.append(crc32(block))
+            self._lines, self._pending = [], 0
+
+    def __enter__(self) -> TableWriter:
+        return self
+
+    def __exit__(self, _: object, failure: BaseException | None, __: object) -> None:
+        try:
+            with self._file:
+                if failure is None:
+                    self._end_block()
+                    offsets = fastjson.dumps([self._first_keys, self._ends, self._checksums]).encode() + b"\n"
+                    footer = fastjson.dumps([self._written, crc32(offsets)]).ljust(FOOTER_BYTES - 1) + "\n"
+                    self._file.write(offsets + footer.encode())
+        except OSError as error:
+            failure = error
+            raise
+        finally:
+            if failure is not None:
+                files.remove(self._path)
+            if isinstance(failure, OSError) and not failure.filename:
+                failure.filename = self._path
+
+
+def write_table(path: str, entries: Iterable[tuple[str, object]]) -> None:
+    """Write entries, given in key order, and put the table in place atomically."""
+    temporary = f"{path}.{files.unique_name()}.tmp"
+    with TableWriter(temporary) as writer:
+        for key, value in entries:
+            writer.add(key, value)
+    portable.replace(temporary, path)
+
+
+class Table:
+    """An open table. It stays readable even if the file is then deleted or replaced."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self._descriptor = -1
+        self._offsets: list[Any] | None = None
+        try:
+            self._descriptor = os.open(path, os.O_RDONLY | portable.BINARY)
+        except OSError as error:
+            raise Damaged(f"{path}: {error.strerror}") from None
+
+    def get(self, key: str, default: Any = None) -> Any:
+        number = bisect_right(self._offset_table()[0], key) - 1
+        if number < 0:
+            return default
+        block = self._block(number)
+        opening = b"[" + fastjson.dumps(key).encode() + b","
+        start = 0 if block.startswith(opening) else block.find(b"\n" + opening) + 1 or -1
+        if start < 0:
+            return default
+        return fastjson.loads(block[start + len(opening) : block.index(b"\n", start) - 1])
+
+    def items(self, prefix: str = "") -> Iterator[tuple[str, Any]]:
+        """The entries whose key starts with the prefix, in order."""
+        for line in self.lines(prefix):
+            key, value = fastjson.loads(line)
+            yield key, value
+
+    def keys(self, prefix: str = "") -> Iterator[str]:
+        """The same keys, without the cost of parsing their values."""
+        for line in self.lines(prefix):
+            key = line[2 : line.index(b'",')]
+            yield fastjson.loads(line)[0] if b"\\" in key else key.decode()
+
+    def lines(self, prefix: str = "") -> Iterator[bytes]:
+        first_keys = self._offset_table()[0]
+        opening = b"[" + fastjson.dumps(prefix).encode()[:-1]
+        first = max(bisect_right(first_keys, prefix) - 1, 0)
+        for number in range(first, len(first_keys)):
+            if number > first and not first_keys[number].startswith(prefix):
+                return
+            for line in self._block(number).splitlines():
+                if line.startswith(opening):
+                    yield line
+
+    def verify(self) -> None:
+        """Raise Damaged unless every block is sound."""
+        for number in range(len(self._offset_table()[0])):
+            self._block(number)
+
+    def size(self) -> int:
+        return os.fstat(self._descriptor).st_size
+
+    def close(self) -> None:
+        if self._descriptor >= 0:
+            os.close(self._descriptor)
+            self._descriptor = -1
+
+    __del__ = close
+
+    def _offset_table(self) -> list[Any]:
+        if self._offsets is None:
+            end = self.size() - FOOTER_BYTES
+            try:
+                start, checksum = fastjson.loads(self._read(end, FOOTER_BYTES))
+                self._offsets = fastjson.loads(self._checked(start, end, checksum))
+            except (ValueError, TypeError, OverflowError, OSError):
+                raise Damaged(f"{self.path} is cut short or garbled") from None
+        return self._offsets
+
+    def _block(self, number: int) -> bytes:
+        _, ends, checksums = self._offset_table()
+        return self._checked(ends[number - 1] if number else 0, ends[number], checksums[number])
+
+    def _checked(self, start: int, end: int, checksum: int) -> bytes:
+        content = self._read(start, end - start)
+        if crc32(content) != checksum:
+            raise Damaged(f"{self.path} is garbled")
+        return content
+
+    def _read(self, start: int, length: int) -> bytes:
+        os.lseek(self._descriptor, start, os.SEEK_SET)
+        return os.read(self._descriptor, length)
