@@ -1,0 +1,84 @@
+"""What Rails reads between the lines of Ruby code: associations, callbacks, helpers and templates.
+
+kind                  value
+has_many and others   the association's name, a space, the ref of its class
+helper                the helper's name
+render                a template or a partial, as written; which of them depends on the caller
+partial, layout       as written
+"""
+
+from __future__ import annotations
+
+import re
+
+from coldstart.languages.facts import ANY_COUNT, Facts
+from coldstart.languages.inflection import camelize, singular
+from coldstart.languages.ruby_source import Arguments, Source, constant_ref
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from coldstart.languages.ruby_blocks import Block
+
+ASSOCIATIONS = frozenset({"belongs_to", "has_one", "has_many", "has_and_belongs_to_many"})
+_EVENTS = """action filter validation save create update destroy commit rollback initialize find touch perform
+    create_commit update_commit destroy_commit save_commit""".split()
+# Their symbols name methods that the framework will call.
+_CALLBACKS = frozenset(
+    [f"{when}_{event}" for when in ("before", "after", "around") for event in _EVENTS]
+    + ["validate", "prepend_before_action", "helper_method"]
+)
+_CONDITIONAL = frozenset({"validates", "validates_presence_of", "validates_length_of", "rescue_from"})
+MACROS = ASSOCIATIONS | _CALLBACKS | _CONDITIONAL | {"helper", "layout"}
+
+_RENDER = re.compile(r"render(?<![\w:@]render)(?:_to_string)?(?=[ (])|partial!")
+_TEMPLATE_OPTIONS = {"partial": "partial", "template": "template", "action": "render", "layout": "layout"}
+
+
+def add_hints(path: str, source: Source, blocks: list[Block], facts: Facts) -> None:
+    if path.endswith("routes.rb") or "config/routes/" in path:
+        from coldstart.languages.rails_routes import read_routes
+
+        facts.hints += read_routes(source, blocks)
+    else:
+        read_renders(source, facts)
+
+
+def read_renders(source: Source, facts: Facts) -> None:
+    done = 0
+    for found in _RENDER.finditer(source.code):
+        if found.start() < done:
+            continue
+        arguments, line = source.arguments(found.end()), source.line_at(found.start())
+        done = arguments.end
+        named = [(kind, arguments.option(key)) for key, kind in _TEMPLATE_OPTIONS.items()]
+        if source.code[found.start() - 1] != "." or found.group() == "partial!":
+            named.append(("render", arguments.first()))
+        facts.hints += [(kind, name, line) for kind, name in named if name]
+
+
+def read_macro(macro: str, arguments: Arguments, line: int, facts: Facts) -> None:
+    if macro in ASSOCIATIONS:
+        model = held_by(macro, arguments).rstrip("*")
+        if model:
+            facts.hints.append((macro, f"{arguments.first()} {model}", line))
+    elif macro in ("helper", "layout"):
+        is_method = macro == "layout" and "".join(arguments.positional).startswith(":")
+        facts.hints += [(macro, name, line) for name in arguments.names() if not is_method]
+    else:
+        methods = arguments.names() if macro in _CALLBACKS else []
+        methods += arguments.listed("if") + arguments.listed("unless") + arguments.listed("with")
+        facts.calls += [
+            (f"@.{name}", line, ANY_COUNT) for name in methods if name.rstrip("?!").isidentifier()
+        ]
+
+
+def held_by(macro: str, arguments: Arguments) -> str:
+    """The ref of what an association holds; "" when only the running program knows."""
+    many = macro.endswith("many")
+    key = next((key for key in ("class_name", "source_type", "source") if key in arguments.options), "")
+    name = arguments.option(key) if key else arguments.first()
+    if not name or "polymorphic" in arguments.options:
+        return ""
+    if key in ("", "source"):
+        name = camelize(singular(name) if many else name)
+    return constant_ref(name) + "*" * many
