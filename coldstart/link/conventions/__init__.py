@@ -1,0 +1,13 @@
+"""One module per framework: the links between files that it makes without an import.
+
+Each has a line in ``link.registry``, and::
+
+    def edges(path: str, facts: Facts, resolver: Resolver) -> Iterable[tuple[str, str]]
+
+which gives (target path, reason) for one file. It sees other files only through ``resolver.world``,
+and can follow a name with ``resolver.refs.evaluate``. To find files by what they declare, it may add::
+
+    def filing(path: str, facts: Facts) -> Iterable[tuple[str, str]]
+
+which gives the (space, name) pairs for ``World.filed``, from the path and the outline alone.
+"""

@@ -1,0 +1,151 @@
+"""Turns the imports, bases, calls and uses of one file into its links."""
+
+from __future__ import annotations
+
+from coldstart.languages.facts import TYPE_KINDS
+from coldstart.link.records import Links, possible_key
+from coldstart.link.surface import TYPED_NAME
+from coldstart.link.values import (
+    IN_A_FILE,
+    MODULE,
+    NOT_CALLED,
+    PACKAGE,
+    SYMBOLS,
+    TYPE,
+    UNKNOWN,
+    VARIABLE,
+)
+from coldstart.link.world import TooDeep
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from coldstart.languages.facts import Facts, Symbol
+    from coldstart.link.resolvers.base import Resolver
+    from coldstart.link.values import Value
+
+
+class FileLinker:
+    def __init__(self, path: str, language: str, facts: Facts, resolver: Resolver) -> None:
+        self.path = path
+        self.language = language
+        self.facts = facts
+        self.resolver = resolver
+        self.refs = resolver.refs
+        self.links = Links()
+        self.used_packages: set[Value] = set()
+        self.receivers: dict[tuple[str, str], Value] = {}
+
+    def link(self) -> Links:
+        for step in (self._link_imports, self._link_bases, self._link_calls, self._link_uses):
+            try:
+                step()
+            except TooDeep:
+                continue
+        return self.links
+
+    def _witness(self, container: Value | None, value: Value) -> None:
+        if container:
+            self.used_packages.add(container)
+        if value[0] in IN_A_FILE:
+            self.links.imports.setdefault(value[1], "" if container else self.resolver.ambient_reason)
+
+    def _link_imports(self) -> None:
+        for entry in self.facts.imports:
+            for target in self.resolver.import_targets(self.path, (entry.module, entry.name, entry.kind)):
+                self.links.imports[target] = ""
+
+    def _link_bases(self) -> None:
+        for name in dict.fromkeys(symbol.name for symbol in self.facts.symbols if symbol.bases):
+            for kind, place, base in self.refs.bases(self.path, name, self._witness):
+                if kind in SYMBOLS and (name, place, base) not in self.links.bases:
+                    self.links.bases.append((name, place, base))
+
+    def _link_uses(self) -> None:
+        """Names that are used without a call, then packages of which no name was used at all."""
+        own_types = {symbol.short_name for symbol in self.facts.symbols if symbol.kind in TYPE_KINDS}
+        scope = self.resolver.scope_of_uses(self.facts)
+        for ref in self.facts.uses:
+            if ref not in own_types:
+                self.refs.evaluate(self.path, scope, ref, NOT_CALLED, self._witness)
+        for entry in self.facts.imports:
+            if entry.name in ("", "*"):
+                value = self.resolver.module(self.path, entry.module, entry.kind)
+                if value[0] == PACKAGE and value not in self.used_packages:
+                    self.links.imports.update(dict.fromkeys(self.resolver.package_files(value), ""))
+
+    def _link_calls(self) -> None:
+        if not self.facts.calls:
+            return
+        scopes = scopes_by_line(self.facts.symbols)
+        last = len(scopes)
+        lists: dict[tuple[str, str, int], list[list[int]]] = {}
+        for ref, line, count in self.facts.calls:
+            call = scopes[line] if line < last else "", ref, count
+            found = lists.get(call)
+            if found is None:
+                found = lists[call] = self._lists_for(*call)
+            for sites in found:
+                sites += line, count
+
+    def _lists_for(self, scope: str, ref: str, count: int) -> list[list[int]]:
+        """The lists of call sites, resolved or possible, to which such a call belongs."""
+        written, _, name = ref.rpartition(".")
+        if not name or name[-1] in ")]*?!":
+            return []
+        try:
+            receiver, callee = self._callee(scope, written, name, count)
+        except TooDeep:
+            receiver, callee = UNKNOWN if written else None, UNKNOWN
+        if callee == UNKNOWN:
+            is_member = receiver is not None and receiver[0] not in (MODULE, PACKAGE)
+            return [] if name in "@^" else [self._possible(name, is_member)]
+        if callee[0] not in SYMBOLS:
+            return []
+        lists = []
+        if callee[0] != VARIABLE or self._is_symbol(callee):
+            lists.append(self.links.calls.setdefault(callee[1], {}).setdefault(callee[2], []))
+        if receiver and self.resolver.structural_kinds and self._is_structural_member(callee):
+            lists.append(self._possible(name, True))
+        return lists
+
+    def _callee(self, scope: str, written: str, name: str, count: int) -> tuple[Value | None, Value]:
+        """The receiver, if one is written, and what is called."""
+        receiver = None
+        if written:
+            receiver = self.receivers.get((scope, written))
+            if receiver is None:
+                receiver = self.refs.evaluate(self.path, scope, written, NOT_CALLED, self._witness)
+                self.receivers[scope, written] = receiver
+            callee = self.refs.select(self.path, scope, receiver, name, count, self._witness)
+        else:
+            callee = self.refs.head(self.path, scope, name, count, self._witness)
+        if callee[0] == "super":  # `super(...)` constructs the first base
+            callee = next(iter(self.refs.bases(callee[1], callee[2])), UNKNOWN)
+        elif callee[0] == MODULE:  # `require("./tile")(...)` calls what the module is
+            callee = self.refs.member(callee, "default", count)
+        return receiver, callee
+
+    def _possible(self, name: str, is_member: bool) -> list[int]:
+        return self.links.possible.setdefault(possible_key(self.language, name, is_member), [])
+
+    def _is_symbol(self, value: Value) -> bool:
+        return any(d.kind != TYPED_NAME for d in self.resolver.world.definitions(value[1], value[2]))
+
+    def _is_structural_member(self, value: Value) -> bool:
+        owner = value[2].rpartition(".")[0]
+        if not owner or value[0] == TYPE:
+            return False
+        kinds = self.resolver.structural_kinds
+        return any(d.kind in kinds for d in self.resolver.world.definitions(value[1], owner))
+
+
+def scopes_by_line(symbols: list[Symbol]) -> list[str]:
+    """The scope of each line. A definition without members shares its parent's, and so its look-ups."""
+    parents = {symbol.name.rpartition(".")[0] for symbol in symbols}
+    scopes = [""] * (max((symbol.end for symbol in symbols), default=0) + 1)
+    for symbol in symbols:
+        is_scope = symbol.name in parents or symbol.kind in TYPE_KINDS
+        scope = symbol.name if is_scope else symbol.name.rpartition(".")[0]
+        if symbol.start <= symbol.end and scopes[symbol.start] != scope:
+            scopes[symbol.start : symbol.end + 1] = [scope] * (symbol.end + 1 - symbol.start)
+    return scopes

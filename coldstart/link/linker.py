@@ -1,0 +1,63 @@
+"""Links one file at a time, and says which files to link again after a change."""
+
+from __future__ import annotations
+
+from coldstart.link.file_linker import FileLinker
+from coldstart.link.filing import entries
+from coldstart.link.questions import file_key, space_key
+from coldstart.link.records import family_of
+from coldstart.link.registry import conventions_for, resolver_class
+from coldstart.link.surface import Surface, changed_topics
+from coldstart.link.world import TooDeep, World
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from coldstart.languages.facts import Facts
+    from coldstart.link.records import Links, Source
+    from coldstart.link.resolvers.base import Resolver
+
+
+class Linker:
+    """Serves one unchanging snapshot. A file's links do not depend on which were linked before it."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._world = World(source)
+        self._resolvers: dict[str, Resolver] = {}
+
+    def link(self, path: str) -> Links:
+        facts, language = self._source.facts(path), self._source.language(path)
+        self._world.begin(path, facts)
+        links = FileLinker(path, language, facts, self._resolver(language)).link()
+        for convention, family in conventions_for(language):
+            try:
+                for target, reason in convention.edges(path, facts, self._resolver(family)):
+                    # A framework's reason says more than "same package", but less than a written import.
+                    if links.imports.get(target) in (None, self._resolver(language).ambient_reason):
+                        links.imports[target] = reason
+            except TooDeep:
+                continue
+        links.imports.pop(path, None)
+        links.asked = self._world.asked
+        return links
+
+    def _resolver(self, language: str) -> Resolver:
+        family = family_of(language)
+        if family not in self._resolvers:
+            self._resolvers[family] = resolver_class(language)(self._world)
+        return self._resolvers[family]
+
+
+def invalidated(path: str, language: str, old: Facts | None, new: Facts | None) -> list[tuple[str, ...]]:
+    """Another file must be linked again if it asked all the keys of any one of these tuples.
+
+    None is a file that is absent. One whose language changed has gone and come: ask for both.
+    """
+    before = entries(path, language, old) if old else set()
+    after = entries(path, language, new) if new else set()
+    questions: set[tuple[str, ...]] = {(space_key(space), name) for space, name in before ^ after}
+    if old and new:
+        questions.update((file_key(path), topic) for topic in changed_topics(Surface(old), Surface(new)))
+    elif old or new:
+        questions.add((file_key(path),))
+    return sorted(questions)

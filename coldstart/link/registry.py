@@ -1,0 +1,66 @@
+"""Which module resolves each family of languages, and which conventions apply to which files."""
+
+from __future__ import annotations
+
+from coldstart.link.records import family_of
+from coldstart.link.resolvers.base import Resolver
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+# family: module of `resolvers`, whose RESOLVER is a subclass of `base.Resolver`
+RESOLVERS = {
+    "python": "python",
+    "javascript": "javascript",
+    "java": "jvm",
+    "go": "go",
+    "gomod": "go",
+    "json": "javascript",
+    "ruby": "ruby",
+    "php": "php",
+    "rust": "rust",
+    "c": "c",
+    "csharp": "csharp",
+    "swift": "swift",
+    "dart": "dart",
+    "shell": "plain",
+    "protobuf": "plain",
+    "terraform": "plain",
+    "graphql": "plain",
+}
+
+# module of `conventions`: (the family whose resolver it is given, the languages whose files it sees)
+CONVENTIONS = {
+    "rails": ("ruby", ("ruby", "erb")),
+    "django": ("python", ("python", "html")),
+    "laravel": ("php", ("php", "blade")),
+    "angularjs": ("javascript", ("javascript", "typescript", "html")),
+}
+
+_modules: dict[str, Any] = {}
+
+
+def resolver_class(language: str) -> type[Resolver]:
+    name = RESOLVERS.get(family_of(language))
+    module = name and _load("resolvers." + name)
+    return module.RESOLVER if module else Resolver
+
+
+def conventions_for(language: str) -> list[tuple[Any, str]]:
+    """Each module that sees files of this language, with the family of its resolver."""
+    found = [
+        (_load("conventions." + name), family)
+        for name, (family, languages) in CONVENTIONS.items()
+        if language in languages
+    ]
+    return [entry for entry in found if entry[0]]
+
+
+def _load(name: str) -> Any:
+    if name not in _modules:
+        try:
+            _modules[name] = __import__("coldstart.link." + name, fromlist=["*"])
+        except ModuleNotFoundError:
+            _modules[name] = None
+    return _modules[name]

@@ -1,0 +1,43 @@
+"""What a ref evaluates to: a hashable ``(kind, place, name)``.
+
+=========  =============================  ====================================
+kind       place                          name
+=========  =============================  ====================================
+TYPE       the defining file              the dotted symbol; also an instance
+CALLABLE   the defining file              the dotted symbol
+VARIABLE   the defining file              the dotted symbol or typed field
+MODULE     a file                         (empty)
+PACKAGE    whatever its resolver chooses  whatever its resolver chooses
+=========  =============================  ====================================
+
+A collection is its element's value with ``*`` before the kind. A look-up that finds nothing gives
+None, so that the next place can be tried.
+"""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    Value = tuple[str, str, str]
+
+TYPE, CALLABLE, VARIABLE, MODULE, PACKAGE = "type", "callable", "variable", "module", "package"
+SYMBOLS = frozenset({TYPE, CALLABLE, VARIABLE})
+IN_A_FILE = SYMBOLS | {MODULE}
+
+EXTERNAL = ("external", "", "")  # certainly not of this repository: calls on it are nobody's callers
+UNKNOWN = ("unknown", "", "")  # could be anything: calls on it are possible callers
+
+# Look-ups take the number of arguments of the call, or ANY_COUNT, or this.
+NOT_CALLED = -2
+
+
+def collection_of(element: Value) -> Value:
+    return ("*" + element[0], element[1], element[2])
+
+
+def is_collection(value: Value) -> bool:
+    return value[0][0] == "*"
+
+
+def element_of(collection: Value) -> Value:
+    return (collection[0][1:], collection[1], collection[2])

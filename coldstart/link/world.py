@@ -1,0 +1,209 @@
+"""The repository as resolvers and conventions see it: every look is recorded.
+
+That is what keeps a patched index equal to a rebuilt one, and it holds as long as they keep no cache
+of their own. To save work, mark a method ``@remembered``: its questions are replayed with its answer.
+"""
+
+from __future__ import annotations
+
+from coldstart.languages.facts import Facts
+from coldstart.link.questions import file_key, filing_key, space_key
+from coldstart.link.surface import NAMES, NAMESPACES, UNNAMED, Surface, as_table
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+    from typing import Any, TypeVar
+
+    from coldstart.link.records import Source
+    from coldstart.link.surface import Binding, Definition
+
+    Method = TypeVar("Method", bound=Callable[..., Any])
+
+BY_NAME, BY_FOLDER = "name", "folder:"  # the spaces in which every file is filed
+
+# Caches are emptied between files once they pass these sizes, about 100 MB each.
+MAX_SURFACE_ENTRIES = 250_000
+MAX_ANSWERS = 150_000
+# Remembered calls within each other. Each takes a few Python frames, of which there are 1,000.
+MAX_DEPTH = 60
+
+
+class TooDeep(Exception):
+    """A chain of aliases, bases or re-exports that is longer than any written in earnest."""
+
+
+class World:
+    """Results are shared between callers and must not be changed. A missing file is an empty one."""
+
+    def __init__(self, source: Source) -> None:
+        self.asked: set[str] = set()
+        self._source = source
+        self._surfaces: dict[str, tuple[str, Surface]] = {}
+        self._surface_entries = 0
+        self._filed: dict[tuple[str, str], tuple[str, list[str]]] = {}
+        self._answers: dict[object, tuple[Any, tuple[str, ...], int]] = {}
+        # An answer that met a cycle depends on where the cycle was entered, so it is kept for one file only.
+        self._cyclic_answers: dict[object, tuple[Any, tuple[str, ...], int]] = {}
+        self._cycles_met = 0
+        self._in_progress: set[object] = set()
+        self._deepest = 0
+
+    def begin(self, path: str, facts: Facts) -> None:
+        """Start a new record, for the linking of this file."""
+        if self._surface_entries > MAX_SURFACE_ENTRIES:
+            self._surfaces.clear()
+            self._surface_entries = 0
+        if len(self._answers) + len(self._filed) > MAX_ANSWERS:
+            self._answers.clear()
+            self._filed.clear()
+        self._cyclic_answers.clear()
+        self.asked = set()
+        if path not in self._surfaces:
+            self._keep(path, facts)
+
+    # Which files there are
+
+    def has(self, path: str) -> bool:
+        self.asked.add(file_key(path))
+        return self._source.has(path)
+
+    def language(self, path: str) -> str:
+        return self._source.language(path) if self.has(path) else ""
+
+    def filed(self, space: str, name: str) -> list[str]:
+        """The sorted files for which a resolver's or a convention's ``filing`` gave this pair."""
+        entry = self._filed.get((space, name))
+        if entry is None:
+            entry = space_key(space), self._source.filed_under(filing_key(space, name))
+            self._filed[space, name] = entry
+        self.asked.add(entry[0])
+        self.asked.add(name)
+        return entry[1]
+
+    def named(self, name: str) -> list[str]:
+        """The files with this base name."""
+        return self.filed(BY_NAME, name)
+
+    def ending_with(self, suffix: str) -> list[str]:
+        """The files whose path ends in these whole segments."""
+        tail = "/" + suffix
+        return [path for path in self.named(tail.rpartition("/")[2]) if path == suffix or path.endswith(tail)]
+
+    def in_folder(self, folder: str) -> list[str]:
+        """The files directly in a folder; the root is ""."""
+        return self.filed(BY_FOLDER + folder, "")
+
+    def nearest(self, folder: str, name: str) -> str | None:
+        """The file of this relative name in the folder, or in the closest one above it."""
+        while folder:
+            if self.has(f"{folder}/{name}"):
+                return f"{folder}/{name}"
+            folder = folder.rpartition("/")[0]
+        return name if self.has(name) else None
+
+    # What is in a file
+
+    def definitions(self, path: str, name: str) -> Sequence[Definition]:
+        """The symbols of this dotted name (overloads, say), then its entry of ``Facts.fields``."""
+        return self._look(path, name.rpartition(".")[2]).definitions.get(name, ())
+
+    def names(self, path: str) -> list[str]:
+        """Every dotted name. Whoever asks is relinked when any comes or goes, so prefer `definitions`."""
+        return sorted(self._look(path, NAMES).definitions)
+
+    def bindings(self, path: str, alias: str) -> Sequence[Binding]:
+        """The imports that have this alias."""
+        return self._look(path, alias).bindings.get(alias, ())
+
+    def unnamed_imports(self, path: str) -> Sequence[Binding]:
+        """The imports that have no alias: wildcards, includes and those made for their effects."""
+        return self.bindings(path, UNNAMED)
+
+    def namespaces(self, path: str) -> list[str]:
+        return self._look(path, NAMESPACES).namespaces
+
+    def hints(self, path: str, kind: str) -> Sequence[str]:
+        """The values of the hints of one kind."""
+        return self._look(path, "#" + kind).hints.get("#" + kind, ())
+
+    def setting(self, path: str, key: str) -> Any:
+        """``config[key]``, or None."""
+        return self._look(path, "#" + key).config.get(key)
+
+    def entry(self, path: str, key: str, name: str) -> Any:
+        """``config[key][name]``, or None, without resting on the other entries of that table."""
+        return as_table(self._look(path, name).config.get(key)).get(name)
+
+    def _look(self, path: str, topic: str) -> Surface:
+        key, surface = self._surfaces.get(path) or self._keep(
+            path, self._source.outline(path) if self._source.has(path) else Facts()
+        )
+        self.asked.add(key)
+        self.asked.add(topic)
+        return surface
+
+    def _keep(self, path: str, facts: Facts) -> tuple[str, Surface]:
+        entry = self._surfaces[path] = file_key(path), Surface(facts)
+        self._surface_entries += entry[1].size
+        return entry
+
+    # Remembered answers
+
+    def recall(self, method: Callable[..., Any], args: tuple[Any, ...], on_cycle: object) -> Any:
+        key = method, args
+        depth = len(self._in_progress)
+        entry = self._answers.get(key)
+        if entry is None:
+            if key in self._in_progress:
+                self._cycles_met += 1
+                return on_cycle
+            entry = self._cyclic_answers.get(key)
+            if entry is None:
+                return self._work_out(key, depth)
+            self._cycles_met += 1
+        answer, asked, height = entry
+        self.asked.update(asked)
+        if depth + height > self._deepest:
+            self._reach(depth + height)
+        return answer
+
+    def _work_out(self, key: tuple[Callable[..., Any], tuple[Any, ...]], depth: int) -> Any:
+        self._reach(depth + 1)
+        outer_asked, outer_deepest, cycles_met = self.asked, self._deepest, self._cycles_met
+        asked = self.asked = set()
+        self._deepest = depth + 1
+        self._in_progress.add(key)
+        try:
+            answer = key[0](*key[1])
+            kept = self._answers if cycles_met == self._cycles_met else self._cyclic_answers
+            kept[key] = answer, tuple(asked), self._deepest - depth
+            return answer
+        finally:
+            self._in_progress.remove(key)
+            outer_asked |= asked
+            self.asked = outer_asked
+            if outer_deepest > self._deepest:
+                self._deepest = outer_deepest
+
+    def _reach(self, depth: int) -> None:
+        """A remembered answer counts as deep as its working was, so that both fail alike."""
+        if depth > MAX_DEPTH:
+            raise TooDeep
+        if depth > self._deepest:
+            self._deepest = depth
+
+
+def remembered(on_cycle: object = None) -> Callable[[Method], Method]:
+    """Memoise a method of an object that has a ``world``. Its arguments are positional and hashable.
+
+    A call that is already in progress returns `on_cycle`, so recursion through such a method ends.
+    """
+
+    def decorate(method: Method) -> Method:
+        def recall(*args: Any) -> Any:
+            return args[0].world.recall(method, args, on_cycle)
+
+        return recall  # type: ignore[return-value]
+
+    return decorate
