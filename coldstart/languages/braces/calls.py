@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from coldstart.languages.braces.source import Source
     from coldstart.languages.facts import Call
 
-    # A ref, or the offset of an expression and the steps to add to its ref.
+    # A ref, or the offset of an expression (negated: of its end) and the steps to add to its ref.
     Value = Union[str, tuple[int, str]]
 
 # A longer ref becomes `?`: an endless builder chain would otherwise give quadratic output.
@@ -54,6 +54,10 @@ class Scope:
         expression = self.source.skip_space(expression)
         self.bind(name, (expression, steps), expression + 1, end)
 
+    def infer_from_receiver(self, name: str, receiver_end: int, start: int, end: int) -> None:
+        """The name is an element of the chain that ends at this offset: ``tiles.forEach(tile -> ...)``."""
+        self.bind(name, (-receiver_end, "[]"), start, end)
+
     def lookup(self, name: str, position: int) -> str:
         """The ref that a name has at this offset: itself, unless it is a local."""
         if name not in self._bindings:
@@ -64,7 +68,13 @@ class Scope:
             return value
         expression, steps = value
         if expression not in self._inferred:
-            self._inferred[expression] = self.value(expression)
+            if self._depth >= MAX_DEPTH:
+                return "?"
+            self._depth += 1
+            self._inferred[expression] = (
+                self.value(expression) if expression >= 0 else self.ref_before(-expression)
+            )
+            self._depth -= 1
         return extend(self._inferred[expression], steps)
 
     def value(self, position: int) -> str:

@@ -85,7 +85,9 @@ class CallStyle:
             text = text.partition("<")[0]
         names = self._names.findall(text)
         goes_on = text.startswith(self._separators)
-        if not names:
+        if text.endswith(".") and not text.endswith(self._suffixes):  # Go's `value.(Tile)`
+            head = KEYWORD
+        elif not names:
             head = "" if goes_on else KEYWORD
         elif goes_on:
             head = ""

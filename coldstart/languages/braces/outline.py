@@ -56,7 +56,7 @@ class Outline:
             if around:
                 symbol.name = f"{around[-1][1][-MAX_PREFIX:]}.{symbol.name}"
             if symbol.kind == _FIELD:
-                facts.fields[symbol.name] = symbol.type
+                facts.fields.setdefault(symbol.name, symbol.type)
                 continue
             around.append((-negated_end, symbol.name))
             if symbol.kind != _PREFIX:

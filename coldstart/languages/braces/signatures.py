@@ -19,7 +19,9 @@ _NULLS = frozenset({"null", "undefined", "void", "nil", "false", "never"})
 _BRACKET_OR_SEPARATOR = re.compile(r"[-=]>|[<>(){}\[\],|:]")
 _NAMED = re.compile(r"([\w$]+(?:\.[\w$]+)*)\s*(?:[<\[](.*)[>\]])?", re.DOTALL)
 _ANNOTATION_OR_LIFETIME = re.compile(r"@[\w.]+(?:\([^()]*\))?|'\w+")
-_TYPE_PARAMETER = re.compile(r"(\w+)\s*(?:(?:extends\b|<:|:)([^=&+]*)|=.*|>:.*)?$", re.DOTALL)
+_TYPE_PARAMETER = re.compile(
+    r"(?:@\w+\s*|[+-]|(?:in|out|const|reified|each|typename|class)\s+)*(\w+)\s*(?:(?:extends\b|<:|:)([^=&+]*))?"
+)
 
 
 class Types:
@@ -81,7 +83,7 @@ class Types:
 
     def generics(self, text: str) -> dict[str, str]:
         """Each type parameter's bound, from the text inside ``<T extends Tile, U: Tile, V>``."""
-        matches = (_TYPE_PARAMETER.search(part) for part in split_list(text[:MAX_TYPE_LENGTH]))
+        matches = (_TYPE_PARAMETER.match(part) for part in split_list(text[:MAX_TYPE_LENGTH]))
         return {match[1]: self.ref(match[2] or "") for match in matches if match}
 
     def _strip(self, text: str) -> str:

@@ -12,6 +12,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+# Real code has `find` pass over it a few times. Statements that never end would make that quadratic,
+# so after this many passes, with each bracket counted as a stretch of text, searches are cut short.
+SEARCH_PASSES, BRACKET_COST, SHORT_SEARCH = 20, 20, 100
+
 # Stands for a spread operator while commas are counted, and outweighs any real number of them.
 _SPREAD, _SPREAD_WEIGHT = "\x01", 1 << 20
 _MARKS = b"(){}[],\x01"
@@ -42,6 +46,7 @@ class Source:
         self._openers: dict[int, int] = {}
         self._block_edges: list[int] = []
         self._block_owners = [-1]
+        self._allowance = SEARCH_PASSES * len(code) + 100_000
         if not self._pair(_countable(code, spread)):
             from coldstart.languages.braces.recovery import pair_by_indentation
 
@@ -111,10 +116,15 @@ class Source:
         nothing continues.
         """
         code, closers = self.code, self.closers
+        if self._allowance < 0:
+            end = min(end, start + SHORT_SEARCH)
         while match := stops.search(code, start, end):
+            found = match.start()
+            self._allowance -= found - start + BRACKET_COST
             if match.lastgroup != "skip":
-                return match.start()
-            start = closers[match.start()] + 1
+                return found
+            start = closers[found] + 1
+        self._allowance -= max(0, end - start)
         return end
 
     def items(self, opener: int) -> list[tuple[int, int]]:

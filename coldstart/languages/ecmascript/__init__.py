@@ -1,0 +1,1 @@
+"""The passes behind ``javascript.py``, for JavaScript and TypeScript alike."""

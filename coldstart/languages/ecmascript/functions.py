@@ -1,0 +1,205 @@
+"""Finds every function, named or not, and binds its parameters."""
+
+from __future__ import annotations
+
+import re
+
+from coldstart.languages.braces.calls import extend
+from coldstart.languages.ecmascript.script import NAME
+from coldstart.languages.facts import ANY_COUNT
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from coldstart.languages.ecmascript.script import Script
+    from coldstart.languages.facts import Symbol
+
+_FUNCTION = re.compile(r"function\b\s*\*?\s*([\w$]*)\s*(?=[(<])")
+_ARROW = re.compile("=>")
+_RETURN_TYPE = re.compile(r"\)\s*:")
+_REVERSED_PARAMETER = re.compile(r"[\w$]+")
+_REVERSED_ARROW_START = re.compile(r"(?:\s*(>[^()]{1,200}?<)(?![\w$])|)(?:\s*cnysa\b|)")
+_REVERSED_ITERATION = re.compile(
+    r"\s*\((?:{})\.[?!]?\s*".format(
+        "|".join(
+            name[::-1]
+            for name in ("forEach", "map", "flatMap", "filter", "find", "findIndex", "some", "every")
+        )
+    )
+)
+_PLAIN_PARAMETERS = re.compile(r"[\w$\s,]*")
+_PARAMETER = re.compile(
+    r"((?:(?:public|private|protected|readonly|override)\s+)*)(\.\.\.|)([\w$]+|[{\[])(\??)"
+)
+_DECORATOR = re.compile(r"@[\w$.]+\s*")
+_PATTERN_ITEM = re.compile(r"(\.\.\.|)(?:([\w$]+|\"+)\s*:\s*|)([\w$]+|[{\[])")
+
+MAX_PATTERN_DEPTH = 6
+
+
+class Function:
+    """``body`` is the offset of its ``{`` or expression, and -1 for a bare signature."""
+
+    __slots__ = ("start", "end", "body", "name", "returns", "arity", "parameters", "properties", "symbol")
+
+    def __init__(self, start: int, name: str = "") -> None:
+        self.start = self.end = start
+        self.body = -1
+        self.name = name
+        self.returns = ""
+        self.arity = (0, ANY_COUNT)
+        self.parameters: list[tuple[str, str]] = []  # (name, ref); a pattern gives several
+        self.properties: list[tuple[str, str]] = []  # those that are also fields: `private store: Store`
+        self.symbol: Symbol | None = None
+
+
+def find_functions(script: Script) -> None:
+    """Fill ``script.functions``, except for methods."""
+    for match in _FUNCTION.finditer(script.code):
+        if script.starts_word(match.start()):
+            start, modifiers = script.modifiers_before(match.start())
+            if "async" in modifiers:
+                start += modifiers.index("async")
+            function = Function(start if "async" in modifiers else match.start(), match[1])
+            if read_function(script, function, match.end()):
+                script.functions[function.start] = function
+    annotated = _annotated_arrows(script) if script.is_typed else {}
+    for match in _ARROW.finditer(script.code):
+        if not script.in_type[match.start()]:
+            _read_arrow(script, match.start(), annotated.get(match.start()))
+
+
+def read_function(script: Script, function: Function, position: int) -> bool:
+    """Read from the type parameters to the end of the body; False when no parameters stand there."""
+    source = script.source
+    opener = script.type_parameters(position)
+    if script.at(opener) != "(":
+        return False
+    _read_parameters(script, function, opener)
+    function.returns, function.end = script.annotation(source.after(opener))
+    body = source.skip_space(function.end)
+    if script.at(body) == "{":
+        function.body, function.end = body, source.after(body)
+        _bind(script, function, opener)
+    return True
+
+
+def declare(script: Script, function: Function, name: str, kind: str, start: int, exported: bool) -> Symbol:
+    returns = "" if function.returns == "?" else function.returns
+    function.symbol = script.outline.add(
+        name, kind, start, function.end, exported, returns, None, function.arity
+    )
+    return function.symbol
+
+
+def pattern_names(script: Script, opener: int, depth: int = 0) -> list[tuple[str, str]]:
+    """The names that ``{a, b: [c]}`` binds, each with its steps from the whole value."""
+    names = []
+    is_list = script.code[opener] == "["
+    for start, _ in script.source.items(opener):
+        item = _PATTERN_ITEM.match(script.code, start)
+        if not item:
+            continue
+        rest, key, name = item.groups()
+        steps = "" if rest else "[]" if is_list else "." + (key or name).replace('"', "_")
+        if name not in "{[":
+            names.append((name, steps))
+        elif depth < MAX_PATTERN_DEPTH:
+            names += [
+                (inner, steps + more) for inner, more in pattern_names(script, item.end() - 1, depth + 1)
+            ]
+    return names
+
+
+def skip_decorators(script: Script, position: int) -> int:
+    while decorator := _DECORATOR.match(script.code, position):
+        position = decorator.end()
+        if script.at(position) == "(":
+            position = script.source.skip_space(script.source.after(position))
+    return position
+
+
+def _annotated_arrows(script: Script) -> dict[int, int]:
+    """The offset of each ``=>`` that follows a return type, and that of the ``)`` before the type."""
+    arrows: dict[int, int] = {}
+    for match in _RETURN_TYPE.finditer(script.code):
+        if script.source.opener(match.start()) in script.scope.not_calls:
+            continue
+        arrow = script.source.skip_space(script.type_end(match.end()))
+        if script.code.startswith("=>", arrow):
+            arrows.setdefault(arrow, match.start())
+            script.mark_type(match.end(), arrow)
+    return arrows
+
+
+def _read_arrow(script: Script, arrow: int, closer: int | None) -> None:
+    source, code = script.source, script.code
+    last = source.trim(arrow) - 1 if closer is None else closer
+    if script.at(last) == ")":
+        start = source.opener(last)
+    else:
+        name = _REVERSED_PARAMETER.match(code[max(0, last - 80) : last + 1][::-1])
+        start = last + 1 - name.end() if name else -1
+    if start < 0:
+        return
+    before = code[max(0, start - 220) : start][::-1]
+    lead = _REVERSED_ARROW_START.match(before)
+    assert lead
+    function = Function(start - lead.end())
+    if lead[1]:
+        script.type_parameters(start - lead.end(1))
+    if code[start] == "(":
+        _read_parameters(script, function, start)
+        function.returns = "" if closer is None else script.annotation(closer + 1)[0]
+    else:
+        function.parameters = [(code[start : last + 1], "?")]
+    function.body = body = source.skip_space(arrow + 2)
+    function.end = source.after(body) if script.at(body) == "{" else max(body, script.expression_end(body))
+    script.functions[function.start] = function
+    _bind(script, function, start)
+    iteration = _REVERSED_ITERATION.match(before, lead.end())
+    if (
+        iteration
+        and function.parameters
+        and function.parameters[0][1] == "?"
+        and script.at(start + 1) not in "{["
+    ):
+        script.scope.infer_from_receiver(
+            function.parameters[0][0], start - iteration.end(), body, function.end
+        )
+
+
+def _read_parameters(script: Script, function: Function, opener: int) -> None:
+    source, code = script.source, script.code
+    script.scope.not_calls.add(opener)
+    closer = source.closers[opener]
+    if not script.is_typed and _PLAIN_PARAMETERS.fullmatch(code, opener + 1, closer):
+        function.parameters = [(name, "?") for name in NAME.findall(code, opener + 1, closer)]
+        return
+    least = most = 0
+    for start, _ in source.items(opener) if closer > opener + 1 else ():
+        match = _PARAMETER.match(code, skip_decorators(script, start))
+        if not match:
+            continue
+        modifiers, rest, name, optional = match.groups()
+        is_pattern = name in "{["
+        ref, end = script.annotation(source.after(match.start(3)) if is_pattern else match.end())
+        if is_pattern:
+            names = pattern_names(script, match.start(3))
+            function.parameters += [(inner, extend(ref or "?", steps)) for inner, steps in names]
+        elif name == "this":
+            function.parameters.append(("@", ref or "?"))
+            continue
+        else:
+            function.parameters.append((name, ref or "?"))
+        if modifiers:
+            function.properties.append((name, ref))
+        most = ANY_COUNT if rest or most == ANY_COUNT else most + 1
+        if not (rest or optional or script.at(source.skip_space(end)) == "="):
+            least += 1
+    if script.is_typed:  # plain JavaScript takes any number of arguments
+        function.arity = (least, most)
+
+
+def _bind(script: Script, function: Function, start: int) -> None:
+    for name, ref in function.parameters:
+        script.scope.bind(name, ref, start, function.end)

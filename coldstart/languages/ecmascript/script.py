@@ -1,0 +1,210 @@
+"""One script as its passes share it, with the ways to step over an expression or a type."""
+
+from __future__ import annotations
+
+import re
+
+from coldstart.languages.braces.calls import Scope, extend
+from coldstart.languages.braces.chains import CallStyle
+from coldstart.languages.braces.outline import Outline
+from coldstart.languages.braces.signatures import MAX_TYPE_LENGTH, Types
+from coldstart.languages.braces.source import Source, match_end, stop_at
+from coldstart.languages.facts import Facts
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from coldstart.languages.ecmascript.functions import Function
+    from coldstart.languages.facts import Symbol
+
+TYPES = Types(
+    builtins="string number boolean void null undefined never symbol bigint true false RegExp Date Buffer",
+    unknowns="any unknown object const",
+    wrappers="Promise PromiseLike Awaited Readonly Partial Required NonNullable Omit Pick",
+    containers="Array ReadonlyArray Set ReadonlySet WeakSet Map ReadonlyMap WeakMap Record Iterable "
+    "IterableIterator AsyncIterable",
+    modifiers="readonly typeof",
+    selves="this",
+)
+STYLE = CallStyle(
+    keywords="if for while switch catch with function return throw typeof void delete await yield async "
+    "else do case in of instanceof import require default extends as satisfies keyof new",
+    separators=". ?. !.",
+    prefixes="new await",
+    suffixes="?. !",
+    name_characters="$#",
+)
+
+NAME = re.compile(r"[\w$]+")
+
+# A newline ends a statement unless an operator on either side of it carries the statement on.
+_LINE_END = r"\n(?<![-+*/%=&|^,.?:<(]\n)(?<!=>\n)(?![ \t]*(?:[-+*/%=&|^,.?:<>]|as |satisfies |extends )|\")"
+_STATEMENT_END = stop_at(f";|{_LINE_END}")
+_EXPRESSION_END = stop_at(rf";|,(?![\w\s,.\[\]|\"]{{0,200}}>)|{_LINE_END}")
+_CARRIES_ON = re.compile(r"[-+*/%=&|^,.?:<]\Z|=>\Z")
+_CARRIED_ON = re.compile(r'[-+*/%=&|^,.?:<>]|"(?<=\n")')
+_TYPE_OPERAND = re.compile(
+    r"[\s|&]*(?:(?:typeof|keyof|readonly|new|infer|asserts|unique|abstract)\s+)*(?:([(\[{<])|-?[\w$.]+|\"+)"
+)
+_TYPE_OPERATOR = re.compile(r"([<\[(])|\s*(?:(=>)|\|(?!\|)|&(?!&)|\.|is\s|(extends)\s|([?:]))")
+_ANGLE_MARK = re.compile(r"=>|[<>(\[{;)\]}]")
+_AFTER_VALUE = re.compile(
+    r"!?\s*(?:(as\s+(?!const\b)(?:(?:unknown|any)\s+as\s+)?)|(\?(?!\?)|[-+*/%<>&`\"]|[=!]=|in\b|instanceof\b))"
+)
+_RETURN_TYPE = re.compile(r"\s*ReturnType<\s*typeof ([\w$.]+)\s*>")
+_MEMBER_TYPE = re.compile(r'\s*([\w$.]+)\[("+)\]\s*')
+
+# Steps through one type; none written in earnest has more.
+MAX_TYPE_STEPS = 200
+
+
+class Script:
+    def __init__(self, source: Source, is_typed: bool) -> None:
+        self.source = source
+        self.code = source.code
+        self.is_typed = is_typed
+        self.facts = Facts()
+        self.outline = Outline(source)
+        self.scope = _ScriptScope(self)
+        self.generics: dict[str, str] = {}
+        self.functions: dict[int, Function] = {}  # by the offset at which each starts
+        self.module_blocks = {-1}  # the file, and blocks that stand for it: namespaces, AMD factories
+        self.factories: set[int] = set()  # the bodies of AMD modules
+        self.member_blocks: set[int] = set()  # bodies of classes and interfaces
+        self.imported: set[int] = set()  # offsets of the declarators that are imports
+        self.in_type = bytearray(len(source.code) + 2)  # 1 where the code is a type
+        self.pending_types: list[tuple[Symbol, int]] = []  # to take from a value, once locals are known
+        self.pending_fields: list[tuple[str, int, int]] = []  # the same: name, offset in its owner, value
+        self.classes: set[int] = set()  # offsets of the keywords of named classes
+        self.objects: set[int] = set()  # object literals that have methods
+
+    def at(self, position: int) -> str:
+        return self.code[position : position + 1]
+
+    def statement_end(self, start: int) -> int:
+        return self._end(_STATEMENT_END, start)
+
+    def expression_end(self, start: int) -> int:
+        return self._end(_EXPRESSION_END, start)
+
+    def _end(self, stops: re.Pattern[str], start: int) -> int:
+        """The pattern judges a newline by its neighbours; comments may stand between it and the code."""
+        source, code = self.source, self.code
+        stop = source.find(stops, source.skip_space(start), len(code))
+        while code.startswith("\n", stop):
+            end, following = source.trim(stop), source.skip_space(stop)
+            is_continued = _CARRIES_ON.search(code[max(0, end - 2) : end]) or _CARRIED_ON.match(
+                code, following
+            )
+            if not is_continued or code[end - 2 : end] in ("++", "--"):
+                return end
+            stop = source.find(stops, following, len(code))
+        return source.trim(stop)
+
+    def annotation(self, position: int) -> tuple[str, int]:
+        """The ref of the ``: Type`` that may follow this offset, or ""; and where that ends."""
+        colon = self.source.skip_space(position)
+        if not self.code.startswith(":", colon):
+            return "", position
+        end = self.type_end(colon + 1)
+        self.mark_type(colon, end)
+        return self.type_ref(colon + 1, end), end
+
+    def mark_type(self, start: int, end: int) -> None:
+        if start < end and not self.in_type[start]:
+            self.in_type[start:end] = b"\x01" * (end - start)
+
+    def type_ref(self, start: int, end: int) -> str:
+        if end - start > MAX_TYPE_LENGTH:
+            return "?"
+        text = self.code[start:end]
+        if "typeof" in text and (returned := _RETURN_TYPE.match(text)):
+            return returned[1] + "()"
+        if '["' in text and (member := _MEMBER_TYPE.fullmatch(text)):
+            key = self.source.string(start + member.start(2), start + member.end(2))
+            return extend(TYPES.ref(member[1], self.generics), "." + key) if NAME.fullmatch(key) else "?"
+        return TYPES.ref(text.partition("&")[0] if "<" not in text else text, self.generics)
+
+    def type_end(self, position: int) -> int:
+        """Where the type that starts here ends."""
+        code, conditions, wants_operand = self.code, 0, True
+        for _ in range(MAX_TYPE_STEPS):
+            match = (_TYPE_OPERAND if wants_operand else _TYPE_OPERATOR).match(code, position)
+            if not match:
+                break
+            if match[1]:
+                opener = match.end() - 1
+                position = self.angle_end(opener) if match[1] == "<" else self.source.after(opener)
+                wants_operand = wants_operand and match[1] == "<"
+                continue
+            if not wants_operand:
+                conditions += 2 if match[3] else -1 if match[4] else 0
+                if conditions < 0 or (match[2] and code[position - 1] != ")"):
+                    break
+            position, wants_operand = match.end(), not wants_operand
+        return position
+
+    def angle_end(self, opener: int) -> int:
+        """The offset after the ``>`` that closes this ``<``."""
+        position, depth = opener + 1, 1
+        for _ in range(MAX_TYPE_STEPS):
+            mark = _ANGLE_MARK.search(self.code, position, position + 10 * MAX_TYPE_LENGTH)
+            if not mark or mark[0] in ";)]}":
+                break
+            position = self.source.after(mark.start()) if mark[0] in "([{" else mark.end()
+            depth += (mark[0] == "<") - (mark[0] == ">")
+            if not depth:
+                return position
+        return opener + 1
+
+    def type_parameters(self, position: int) -> int:
+        """Note the ``<T extends Tile>`` that may follow, and return the offset of the code after it."""
+        position = self.source.skip_space(position)
+        if not self.code.startswith("<", position):
+            return position
+        end = self.angle_end(position)
+        self.generics.update(TYPES.generics(self.code[position + 1 : end - 1]))
+        self.mark_type(position, end)
+        return self.source.skip_space(end)
+
+    def is_top_level(self, position: int) -> bool:
+        return self.source.block(position) in self.module_blocks
+
+    def starts_word(self, position: int) -> bool:
+        """Whether the keyword found here is one, and not a member or the tail of a longer name."""
+        before = self.code[position - 1] if position else " "
+        return not (before.isalnum() or before in "_$.#")
+
+    def modifiers_before(self, position: int) -> tuple[int, str]:
+        """Where the declaration with its keyword here starts, and its words like ``export default``."""
+        window = self.code[max(0, position - 40) : position]
+        start = position - match_end(_REVERSED_MODIFIERS, window[::-1], 0)
+        return start, self.code[start:position]
+
+
+_REVERSED_MODIFIERS = re.compile(
+    r"(?:\s+(?:{})\b)*".format(
+        "|".join(word[::-1] for word in ("export", "default", "declare", "abstract", "async", "const"))
+    )
+)
+
+
+class _ScriptScope(Scope):
+    def __init__(self, script: Script) -> None:
+        super().__init__(script.source, STYLE)
+        self._script = script
+
+    def value(self, position: int) -> str:
+        position = self.source.skip_space(position)
+        if position in self._script.functions:
+            return "?"
+        if self._script.at(position) == "[":
+            ref, end = "?*", self.source.after(position)
+        else:
+            ref, end = self.read(position)
+        following = _AFTER_VALUE.match(self.source.code, end)
+        if following and following[1]:
+            return self._script.type_ref(following.end(), self._script.type_end(following.end()))
+        return "?" if following else ref
+
+    def group(self, opener: int) -> str:
+        return "?" if opener in self._script.functions else self.value(opener + 1)

@@ -1,0 +1,214 @@
+"""Classes, interfaces, type aliases, enums and namespaces, with their members."""
+
+from __future__ import annotations
+
+import re
+
+from coldstart.languages.braces.source import match_end, stop_at
+from coldstart.languages.ecmascript.functions import Function, declare, read_function, skip_decorators
+from coldstart.languages.ecmascript.script import NAME, TYPES
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from coldstart.languages.ecmascript.script import Script
+
+_CLASS = re.compile(
+    r"class\b\s*(?!extends\b|implements\b)([\w$]*)\s*(?=[{<]|extends\b|implements\b)|class\s+()(?=extends\b|implements\b)"
+)
+_INTERFACE = re.compile(r"interface[ \t]+([\w$]+)\s*(?=[{<]|extends\b)")
+_ALIAS = re.compile(r"type[ \t]+([\w$]+)\s*(?=[=<])")
+_ENUM = re.compile(r"enum[ \t]+([\w$]+)\s*\{")
+_NAMESPACES = (
+    re.compile(r"namespace[ \t]+([\w$.]+)\s*\{"),
+    re.compile(r"module[ \t]+(?:([\w$.]+)|\"+)\s*\{"),
+)
+_GLOBAL = re.compile(r"declare global\s*\{")
+_HERITAGE_STOP = stop_at(r"\{|<|;|class\b|interface\b")
+_HERITAGE_WORD = re.compile(r"\b(?:extends|implements)\b|,")
+_BASE = re.compile(r"\s*(?:(?:Omit|Pick|Partial|Required|Readonly)<\s*)*([\w$.]+)")
+_GAP = re.compile(r"[\s;,]*")
+_MEMBER = re.compile(
+    r"((?:(?:public|private|protected|static|readonly|abstract|override|declare|async|accessor|get|set)"
+    r"[ \t]+(?=[\w$#\[\"*]))*)\*?\s*(#?[\w$]+|\"+|\[|)"
+)
+_MARKER = re.compile(r"[?!]?[ \t]*")
+_FUNCTION_TYPE = re.compile(r"\s*:\s*(?=[(<])")
+_ASSIGNED_TO = re.compile(r"\s*=\s*([\w$]+)")
+_OWN_FIELD = re.compile(r"this\.([\w$#]+)\s*=(?![=>])")
+
+
+def read_classes(script: Script) -> None:
+    for match in _CLASS.finditer(script.code):
+        if script.starts_word(match.start()):
+            _read_class(script, match.start(), match[1] or "", match.end(), "class")
+
+
+def read_typescript_declarations(script: Script) -> None:
+    """These come before functions are looked for, so that a function type is not taken for one."""
+    source, code = script.source, script.code
+    for pattern in _NAMESPACES:
+        for match in pattern.finditer(code):
+            if script.starts_word(match.start()):
+                script.module_blocks.add(match.end() - 1)
+                if match[1]:
+                    _add(script, match[1], "module", match.start(), source.after(match.end() - 1))
+    script.module_blocks.update(match.end() - 1 for match in _GLOBAL.finditer(code))
+    for match in _INTERFACE.finditer(code):
+        if script.starts_word(match.start()):
+            _read_class(script, match.start(), match[1], match.end(), "interface")
+    for match in _ALIAS.finditer(code):
+        if script.starts_word(match.start()):
+            _read_alias(script, match)
+    for match in _ENUM.finditer(code):
+        if script.starts_word(match.start()):
+            _add(script, match[1], "enum", match.start(), source.after(match.end() - 1))
+
+
+def note_own_fields(script: Script, function: Function, owner: int) -> None:
+    """What a constructor assigns to ``this`` tells the types of fields."""
+    for match in _OWN_FIELD.finditer(script.code, function.start, min(function.end, function.start + 20_000)):
+        script.pending_fields.append((match[1], owner, match.end()))
+
+
+def _add(
+    script: Script,
+    name: str,
+    kind: str,
+    keyword: int,
+    end: int,
+    bases: list[str] | None = None,
+    type: str = "",
+) -> None:
+    start, modifiers = script.modifiers_before(keyword)
+    script.outline.add(name, kind, start, end, "export" in modifiers, type, bases)
+
+
+def _read_alias(script: Script, match: re.Match[str]) -> None:
+    source = script.source
+    equals = script.type_parameters(match.end())
+    if script.at(equals) != "=" or script.code.endswith("import ", 0, match.start()):
+        return
+    start = source.skip_space(equals + 1)
+    end = max(script.type_end(start), script.statement_end(start))
+    bases = []
+    position = start
+    while position < end:  # the parts of an intersection
+        stop = source.find(_INTERSECTION, position, end)
+        if script.at(position) == "{":
+            _read_members(script, position, False)
+        elif (stop < end or position > start) and (base := _BASE.match(script.code, position)):
+            bases.append(base[1])
+        position = source.skip_space(stop + 1)
+    script.mark_type(start, end)
+    ref = "" if bases else script.type_ref(start, end)
+    _add(script, match[1], "type", match.start(), end, bases, "" if ref == "?" else ref)
+
+
+_INTERSECTION = stop_at("&")
+
+
+def _read_class(script: Script, keyword: int, name: str, position: int, kind: str) -> None:
+    source, code = script.source, script.code
+    body = position = script.type_parameters(position)
+    heritage = []
+    while script.at(body := source.find(_HERITAGE_STOP, body, len(code))) == "<":
+        end = script.angle_end(body)
+        heritage.append(code[position:body])
+        heritage.append("<" + code[body + 1 : min(end, body + 200)].partition(",")[0] + " ")
+        position = body = end
+    if script.at(body) != "{":
+        return
+    clauses = _HERITAGE_WORD.split("".join(heritage) + code[position : min(body, position + 500)])
+    bases = [base[1] for base in map(_BASE.match, clauses) if base and TYPES.ref(base[1]) != "!"]
+    name = name or _name_from_context(script, keyword)
+    if name:
+        _add(script, name, kind, keyword, source.after(body), bases)
+        script.classes.add(keyword)
+    _read_members(script, body, kind == "class")
+    if kind != "class":
+        script.mark_type(body, source.after(body))
+
+
+def _name_from_context(script: Script, keyword: int) -> str:
+    """The name of ``const Tile = class {`` or ``export default class {``."""
+    assigned = _ASSIGNED_TO.match(script.code[max(0, keyword - 100) : keyword][::-1])
+    if assigned:
+        name = assigned[1][::-1]
+        return "default" if name == "exports" else name
+    return "default" if "default" in script.modifiers_before(keyword)[1] else ""
+
+
+def _read_members(script: Script, opener: int, is_class: bool) -> None:
+    script.member_blocks.add(opener)
+    position, end = opener + 1, script.source.closers[opener]
+    while (position := match_end(_GAP, script.code, position)) < end:
+        position = max(position + 1, _read_member(script, position, opener, is_class))
+
+
+def _read_member(script: Script, start: int, owner: int, is_class: bool) -> int:
+    """Returns where the member ends."""
+    source = script.source
+    match = _MEMBER.match(script.code, skip_decorators(script, start))
+    assert match
+    modifiers, name = match.groups()
+    position = source.after(match.start(2)) if name == "[" else match.end()
+    if name[:1] == '"':
+        name = source.string(*match.span(2))
+    if not NAME.fullmatch(name.lstrip("#")) or (name == "new" and not is_class):
+        name = ""
+    position = match_end(_MARKER, script.code, position)
+    exported = "private" not in modifiers and not name.startswith("#")
+    if script.at(position) == "{":  # `static { }`
+        return source.after(position)
+    function = Function(start)
+    if not read_function(script, function, position):
+        return _read_property(script, name, start, position, modifiers, is_class)
+    if name == "constructor" and is_class:
+        declare(script, function, name, "constructor", start, exported)
+        for field, ref in function.properties:
+            script.outline.field(field, owner, "" if ref == "?" else ref)
+        note_own_fields(script, function, owner)
+    elif name:
+        is_accessor = modifiers.rstrip().endswith(("get", "set"))
+        declare(script, function, name, "property" if is_accessor else "method", start, exported)
+    return function.end
+
+
+def _read_property(
+    script: Script, name: str, start: int, position: int, modifiers: str, is_class: bool
+) -> int:
+    source = script.source
+    exported = "private" not in modifiers and not name.startswith("#")
+    ref, end = script.annotation(position)
+    value = -1
+    if script.at(source.skip_space(end)) == "=":
+        value = source.skip_space(source.skip_space(end) + 1)
+        end = script.statement_end(value)
+    if not name:
+        return end
+    function = script.functions.get(value) if is_class else _function_type(script, position, end)
+    if function:
+        declare(script, function, name, "method", start, exported)
+    elif "static" in modifiers:
+        kind = "constant" if "readonly" in modifiers else "variable"
+        symbol = script.outline.add(name, kind, start, end, exported, "" if ref == "?" else ref)
+        if not ref and value >= 0:
+            script.pending_types.append((symbol, value))
+    elif ref:
+        script.outline.field(name, start, "" if ref == "?" else ref)
+    elif value >= 0:
+        script.pending_fields.append((name, start, value))
+    return end
+
+
+def _function_type(script: Script, colon: int, end: int) -> Function | None:
+    """The signature of an interface's ``save: (tile: Tile) => void``."""
+    typed = _FUNCTION_TYPE.match(script.code, colon)
+    function = Function(colon)
+    if not typed or not read_function(script, function, typed.end()):
+        return None
+    arrow = script.source.skip_space(function.end)
+    if not script.code.startswith("=>", arrow):
+        return None
+    function.returns, function.end = script.type_ref(arrow + 2, end), end
+    return function

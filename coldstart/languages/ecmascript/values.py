@@ -1,0 +1,214 @@
+"""Variables, and the functions that take their names from where they stand."""
+
+from __future__ import annotations
+
+import re
+
+from coldstart.languages.braces.calls import extend
+from coldstart.languages.ecmascript.functions import Function, declare, pattern_names, read_function
+from coldstart.languages.ecmascript.script import NAME, STYLE
+from coldstart.languages.ecmascript.types import note_own_fields
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from coldstart.languages.ecmascript.script import Script
+
+_DECLARATIONS = [
+    re.compile(keyword + r"(?:\s+(?=[\w$])(?!enum\b)|\s*(?=[{\[]))") for keyword in ("const", "let", "var")
+]
+_DECLARATOR = re.compile(r"([\w$]+)!?|[{\[]")
+_INITIALISER = re.compile(r"\s*(?:(=)|(of|in)\b)\s*")
+_NEXT_DECLARATOR = re.compile(r"\s*,\s*")
+_CATCH = re.compile(r"catch\s*\(\s*([\w$]+)[^(){}]{0,40}\)\s*\{")
+_METHOD = re.compile(
+    r"[{,]\s*((?:async\s+|[gs]et\s+|)(?:\*\s*|))([\w$]+|\"+)\s*(?=\((?:[^()]{0,300}(?:\)\s*[{:]|\()|[^()]{300})|<)"
+)
+_REVERSED_KEY = re.compile(r"\s*:\s*([\w$]+|\"+)(?=\s*[{,]|\s*\Z)")
+_REVERSED_TARGET = re.compile(r"\s*=\s*([\w$][\w$.#]*)")
+_PROTOTYPE_OBJECT = re.compile(r"\.prototype\s*[=,]\s*\{")
+_REVERSED_NAME = re.compile(r"[\w$]+")
+_TYPE_BODY = re.compile(r"(?:void|any|unknown|string|number|boolean)\s*[;,}\n]|Promise<")
+_NOT_METHODS = STYLE.keywords - {
+    "delete",
+    "default",
+    "import",
+    "require",
+    "catch",
+    "return",
+    "throw",
+    "of",
+    "in",
+}
+_OWN = ("this", "self", "that", "exports", "module.exports")
+
+LOOK_BACK = 200  # characters in which a key or an assignment's target is looked for
+
+
+def read_object_methods(script: Script) -> None:
+    source, code = script.source, script.code
+    for match in _METHOD.finditer(code):
+        name, start = match[2], match.start(1)
+        if name in _NOT_METHODS or script.in_type[start] or match.end() in script.scope.not_calls:
+            continue
+        opener = script.angle_end(match.end()) if code[match.end()] == "<" else match.end()
+        if script.at(opener) != "(" or script.at(source.skip_space(source.after(opener))) not in ("{", ":"):
+            continue
+        function, block = Function(start), source.block(start)
+        if block in script.member_blocks or not read_function(script, function, match.end()):
+            continue
+        name = source.string(*match.span(2))
+        if function.body >= 0 and NAME.fullmatch(name):
+            kind = "property" if match[1].startswith(("get", "set")) else "method"
+            declare(script, function, name, kind, start, True)
+            script.objects.add(block)
+    for match in _PROTOTYPE_OBJECT.finditer(code):
+        owner = _REVERSED_NAME.match(_before(script, match.start()))
+        if owner:
+            script.outline.prefix(owner[0][::-1], match.end() - 1, source.after(match.end() - 1))
+
+
+def read_variables(script: Script) -> list[tuple[str, int, int, int]]:
+    """Returns the local object literals, as (name, start, ``{``, end of scope)."""
+    source, code = script.source, script.code
+    objects: list[tuple[str, int, int, int]] = []
+    for pattern in _DECLARATIONS:
+        for match in pattern.finditer(code):
+            if script.starts_word(match.start()) and not script.in_type[match.start()]:
+                _Declaration(script, match.start(), objects).read(match.end())
+    for match in _CATCH.finditer(code):
+        script.scope.bind(match[1], "?", match.start(), source.closers[match.end() - 1])
+    return objects
+
+
+def name_local_objects(script: Script, objects: list[tuple[str, int, int, int]]) -> None:
+    """A local object is a symbol only when it has methods, which need it for their names."""
+    for name, start, opener, scope_end in objects:
+        if opener in script.objects:
+            script.outline.add(name, "constant", start, script.source.after(opener), False)
+            script.scope.bind(name, name, opener + 1, scope_end)
+
+
+def name_functions(script: Script) -> None:
+    """Declare the functions that no variable or class has claimed."""
+    for start, function in script.functions.items():
+        if function.symbol or script.in_type[start]:
+            continue
+        before = _before(script, start)
+        if key := _REVERSED_KEY.match(before):
+            _name_by_key(script, function, start - key.end(), start - key.start(1))
+        elif target := _REVERSED_TARGET.match(before):
+            _name_by_target(script, function, target[1][::-1], start - target.end())
+        else:
+            _name_by_itself(script, function)
+
+
+def _before(script: Script, position: int) -> str:
+    return script.code[max(0, position - LOOK_BACK) : position][::-1]
+
+
+def _name_by_key(script: Script, function: Function, start: int, end: int) -> None:
+    name = script.source.string(start, end)
+    if NAME.fullmatch(name) and not _TYPE_BODY.match(script.code, max(0, function.body)):
+        declare(script, function, name, "method", start, True)
+        script.objects.add(script.source.block(start))
+    else:
+        _name_by_itself(script, function)
+
+
+def _name_by_target(script: Script, function: Function, target: str, start: int) -> None:
+    owner, _, name = target.rpartition(".")
+    is_top_level = script.is_top_level(start)
+    if target == "module.exports":
+        declare(script, function, function.name or "default", "function", start, True)
+        _note_constructor(script, function)
+    elif owner.endswith(".prototype"):
+        declare(script, function, f"{owner.split('.')[-2]}.{name}", "method", start, True)
+    elif owner and owner not in _OWN and is_top_level:
+        declare(script, function, f"{owner.rpartition('.')[2]}.{name}", "method", start, True)
+    elif name:
+        kind = "method" if owner and "exports" not in owner else "function"
+        declare(script, function, name, kind, start, bool(owner))
+
+
+def _name_by_itself(script: Script, function: Function) -> None:
+    start, modifiers = script.modifiers_before(function.start)
+    name = function.name or ("default" if "default" in modifiers else "")
+    if name:
+        declare(script, function, name, "function", start, "export" in modifiers)
+        _note_constructor(script, function)
+        block = script.source.block(start)
+        if block not in script.module_blocks:
+            script.scope.bind(name, name, block, script.source.closers[block])
+
+
+def _note_constructor(script: Script, function: Function) -> None:
+    if function.symbol and function.symbol.name[0].isupper() and not script.is_typed:
+        note_own_fields(script, function, function.body)
+
+
+class _Declaration:
+    """One ``const``, ``let`` or ``var`` statement."""
+
+    def __init__(self, script: Script, keyword: int, objects: list[tuple[str, int, int, int]]) -> None:
+        source = script.source
+        self.script = script
+        self.objects = objects
+        self.kind = "constant" if script.code[keyword] == "c" else "variable"
+        block = source.block(keyword)
+        self.scope_end = source.closers.get(block, len(script.code))
+        self.is_symbol = block in script.module_blocks
+        self.start, modifiers = script.modifiers_before(keyword) if self.is_symbol else (keyword, "")
+        self.exported = "export" in modifiers
+        if script.at(keyword - 1) == "(":
+            body = source.skip_space(source.after(keyword - 1))
+            self.scope_end = source.after(body) if script.at(body) == "{" else script.statement_end(body)
+            self.is_symbol = False
+
+    def read(self, position: int) -> None:
+        script = self.script
+        while declarator := _DECLARATOR.match(script.code, position):
+            end = self._read_declarator(declarator)
+            following = _NEXT_DECLARATOR.match(script.code, end)
+            if not following:
+                return
+            self.start = position = following.end()
+
+    def _read_declarator(self, declarator: re.Match[str]) -> int:
+        script, name, start = self.script, declarator[1], declarator.start()
+        ref, end = script.annotation(declarator.end() if name else script.source.after(start))
+        initialiser = _INITIALISER.match(script.code, end)
+        value = initialiser.end() if initialiser else -1
+        function = script.functions.get(value)
+        if initialiser:
+            end = function.end if function else script.expression_end(value)
+        if start in script.imported or value in script.classes:
+            return end
+        if name and function:
+            declare(script, function, name, "function", self.start, self.exported)
+            _note_constructor(script, function)
+            script.scope.bind(name, name, start, self.scope_end)
+        elif name and self.is_symbol:
+            symbol = script.outline.add(
+                name, self.kind, self.start, end, self.exported, "" if ref == "?" else ref
+            )
+            if not ref and value >= 0:
+                script.pending_types.append((symbol, value))
+        else:
+            steps = "" if not initialiser or initialiser[1] else "[]"
+            if initialiser and initialiser[2] == "in":
+                ref = "!"
+            for local, more in [(name, "")] if name else pattern_names(script, start):
+                self._bind(local, ref, value, steps + more, start)
+                if self.exported:
+                    script.outline.add(local, self.kind, start, start + 1)
+            if name and not ref and script.at(value) == "{":
+                self.objects.append((name, self.start, value, self.scope_end))
+        return end
+
+    def _bind(self, name: str, ref: str, value: int, steps: str, start: int) -> None:
+        if ref or value < 0:
+            self.script.scope.bind(
+                name, extend(ref or "?", steps if ref != "!" else ""), start, self.scope_end
+            )
+        else:
+            self.script.scope.infer(name, value, self.scope_end, steps)

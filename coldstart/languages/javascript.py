@@ -1,0 +1,59 @@
+"""JavaScript and TypeScript, with or without JSX. The passes are in ``ecmascript``."""
+
+from __future__ import annotations
+
+from coldstart.languages.braces.calls import is_named
+from coldstart.languages.braces.source import Source
+from coldstart.languages.ecmascript import lexical, modules, types, values
+from coldstart.languages.ecmascript.functions import find_functions
+from coldstart.languages.ecmascript.script import Script
+from coldstart.languages.facts import ANY_COUNT, Facts
+
+
+def extract(path: str, text: str, language: str) -> Facts:
+    # In a .ts file `<Tile>value` is a cast. Elsewhere JSX is possible, and leaves these marks.
+    has_jsx = not path.endswith((".ts", ".mts", ".cts")) and ("</" in text or "/>" in text)
+    script = read_script(text, language == "typescript" or "@flow" in text[:1000], has_jsx)
+    return finish(script)
+
+
+def read_script(text: str, is_typed: bool, has_jsx: bool = False) -> Script:
+    """Find the declarations. A caller may add its own to ``script.outline`` before ``finish``."""
+    code = (lexical.WITH_JSX if has_jsx else lexical.WITHOUT_JSX).mask(text)
+    script = Script(Source(text, code, spread="..."), is_typed)
+    if is_typed:
+        types.read_typescript_declarations(script)
+    find_functions(script)
+    modules.read_imports(script)
+    types.read_classes(script)
+    objects = values.read_variables(script)
+    values.read_object_methods(script)
+    values.name_functions(script)
+    values.name_local_objects(script, objects)
+    if has_jsx:
+        _read_component_tags(script)
+    return script
+
+
+def finish(script: Script) -> Facts:
+    """Name the symbols, and read what needs the locals: inferred types, calls and exports."""
+    facts, scope = script.facts, script.scope
+    for symbol, value in script.pending_types:
+        ref = scope.value(value)
+        symbol.type = "" if ref[0] == "?" or ref == symbol.name else ref
+    for name, owner, value in script.pending_fields:
+        ref = scope.value(value)
+        if ref[0] != "?" and ref not in ("null", "undefined"):
+            script.outline.field(name, owner, ref)
+    script.outline.finish(facts)
+    facts.calls += scope.calls()
+    modules.read_exports(script)
+    return facts
+
+
+def _read_component_tags(script: Script) -> None:
+    for tag in lexical.COMPONENT_TAG.finditer(script.code):
+        head, dot, members = tag[1].partition(".")
+        ref = script.scope.lookup(head, tag.start()) + dot + members
+        if is_named(ref):
+            script.facts.calls.append((ref, script.source.line(tag.start()), ANY_COUNT))
