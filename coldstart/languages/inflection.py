@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 # (singular ending, plural ending), the most specific first.
 _ENDINGS = (
     ("person", "people"), ("child", "children"), ("woman", "women"), ("news", "news"), ("series", "series"),
@@ -12,7 +10,6 @@ _ENDINGS = (
     ("index", "indices"), ("bus", "buses"), ("elf", "elves"), ("ay", "ays"), ("ey", "eys"), ("oy", "oys"),
     ("y", "ies"), ("ss", "sses"), ("sh", "shes"), ("ch", "ches"), ("x", "xes"),
 )  # fmt: skip
-_WORD_BREAK = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 
 def singular(word: str) -> str:
@@ -30,10 +27,5 @@ def plural(word: str) -> str:
 
 
 def camelize(path: str) -> str:
-    """``admin/issue_status`` -> ``Admin.IssueStatus``."""
-    return ".".join("".join(word.capitalize() for word in part.split("_")) for part in path.split("/"))
-
-
-def underscore(name: str) -> str:
-    """``Admin.IssueStatus`` -> ``admin/issue_status``."""
-    return _WORD_BREAK.sub("_", name).lower().replace(".", "/")
+    """``admin/issue_status`` -> ``Admin::IssueStatus``."""
+    return "::".join("".join(word.capitalize() for word in part.split("_")) for part in path.split("/"))

@@ -1,10 +1,10 @@
 """What Rails reads between the lines of Ruby code: associations, callbacks, helpers and templates.
 
-kind                  value
-has_many and others   the association's name, a space, the ref of its class
-helper                the helper's name
-render                a template or a partial, as written; which of them depends on the caller
-partial, layout       as written
+kind                        value
+has_many and the like       the association's name, a space, its class
+helper                      the helper's name
+partial, template, layout   as written
+render                      a template or a partial, depending on who renders it
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ import re
 
 from coldstart.languages.facts import ANY_COUNT, Facts
 from coldstart.languages.inflection import camelize, singular
-from coldstart.languages.ruby_source import Arguments, Source, constant_ref
+from coldstart.languages.ruby_source import Arguments, Source
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ _CALLBACKS = frozenset(
 _CONDITIONAL = frozenset({"validates", "validates_presence_of", "validates_length_of", "rescue_from"})
 MACROS = ASSOCIATIONS | _CALLBACKS | _CONDITIONAL | {"helper", "layout"}
 
+_CLASS_NAME = re.compile(r"(?:::)?[A-Z][\w:]*")
 _RENDER = re.compile(r"render(?<![\w:@]render)(?:_to_string)?(?=[ (])|partial!")
 _TEMPLATE_OPTIONS = {"partial": "partial", "template": "template", "action": "render", "layout": "layout"}
 
@@ -39,6 +40,10 @@ def add_hints(path: str, source: Source, blocks: list[Block], facts: Facts) -> N
         from coldstart.languages.rails_routes import read_routes
 
         facts.hints += read_routes(source, blocks)
+        for _, target, line in facts.hints:
+            controller, _, action = target.partition("#")
+            if action.isidentifier():
+                facts.calls.append((f"::{camelize(controller)}Controller.{action}", line, 0))
     else:
         read_renders(source, facts)
 
@@ -58,7 +63,7 @@ def read_renders(source: Source, facts: Facts) -> None:
 
 def read_macro(macro: str, arguments: Arguments, line: int, facts: Facts) -> None:
     if macro in ASSOCIATIONS:
-        model = held_by(macro, arguments).rstrip("*")
+        model = held_by(macro, arguments).removesuffix(".all")
         if model:
             facts.hints.append((macro, f"{arguments.first()} {model}", line))
     elif macro in ("helper", "layout"):
@@ -81,4 +86,4 @@ def held_by(macro: str, arguments: Arguments) -> str:
         return ""
     if key in ("", "source"):
         name = camelize(singular(name) if many else name)
-    return constant_ref(name) + "*" * many
+    return name + ".all" * many if _CLASS_NAME.fullmatch(name) else ""

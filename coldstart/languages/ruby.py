@@ -2,6 +2,8 @@
 
 A method of the class and one of its instances are both named ``Owner.name``. Mixins count as bases,
 in the order in which Ruby searches them. An instance variable is the field ``Owner.@name``.
+A path such as ``A::B`` stays one name in a ref, since Ruby looks it up as a whole.
+``config["mixins"]`` says inside which type each mixin was named.
 """
 
 from __future__ import annotations
@@ -13,7 +15,7 @@ from coldstart.languages import rails_hints
 from coldstart.languages.facts import ANY_COUNT, Facts, Import, Symbol
 from coldstart.languages.ruby_blocks import Block, find_blocks, statement_end
 from coldstart.languages.ruby_calls import read_calls
-from coldstart.languages.ruby_source import Arguments, Source, constant_ref, literal
+from coldstart.languages.ruby_source import Arguments, Source, literal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,7 +39,7 @@ _STATEMENT = re.compile(
     r"|(?P<constant>[A-Z]\w*) *(?:\|\|)?=(?![=~>]))"
 )
 _CONSTANT = re.compile(r"(?:::)?[A-Z][\w:]*")
-_CONSTANT_VALUE = re.compile(r" *((?:::)?[A-Z][\w:]*)(?:\.(new|define)\b| *\n)")
+_CONSTANT_VALUE = re.compile(r" *((?:::)?[A-Z][\w:]*)(?:\.(new|define)\b(?:\(([A-Z][\w:]*)\))?| *\n)")
 _CLASS_MAKERS = frozenset({"Struct", "Class", "Module", "Data"})
 _BESIDE_THIS_FILE = re.compile(
     r"""File\.expand_path[( ]\s*["'](?P<expanded>[^"'#]+)["']\s*,\s*(?:(?P<file>__FILE__)|__dir__|File\.dirname)
@@ -106,11 +108,14 @@ class _Outline:
         return symbol
 
     def enter(self, symbol: Symbol, end: int) -> None:
-        self.add_scope(symbol, symbol.name, [])
+        self.add_scope(symbol, symbol.name, "", [])
         self.owners.append(_Owner(symbol, end))
 
-    def add_scope(self, symbol: Symbol, owner: str, parameters: list[str]) -> None:
-        self.scopes += (symbol.start, owner, parameters), (symbol.end + 1, self.owners[-1].name, [])
+    def add_scope(self, symbol: Symbol, owner: str, method: str, parameters: list[str]) -> None:
+        self.scopes += (
+            (symbol.start, owner, method, parameters),
+            (symbol.end + 1, self.owners[-1].name, "", []),
+        )
 
     def read_definition(self, block: Block) -> None:
         self.leave_before(block.start)
@@ -121,10 +126,11 @@ class _Outline:
         elif header["singleton"]:
             self.owners.append(_Owner(self.owners[-1].symbol, block.end))
         else:
-            symbol = self.add(constant_ref(header["name"]), block.keyword, block.start, block.end)
+            name = header["name"].replace("::", ".")
+            symbol = self.add(name, block.keyword, block.start, block.end)
             if self.source.code.startswith("::", header.start("name") - 2):
-                symbol.name = constant_ref(header["name"])
-            symbol.bases = [constant_ref(header["base"])] if header["base"] else []
+                symbol.name = name
+            symbol.bases = [header["base"]] if header["base"] else []
             self.enter(symbol, block.end)
 
     def read_method(self, block: Block, header: re.Match[str]) -> None:
@@ -136,7 +142,7 @@ class _Outline:
         is_marked = self.source.code.endswith("private ", 0, block.start)
         symbol.exported = not (is_marked or (owner.is_private and not receiver))
         parameters = _read_parameters(header["parenthesized"] or header["bare"] or "", symbol)
-        self.add_scope(symbol, owner.name, parameters)
+        self.add_scope(symbol, owner.name, header["name"], parameters)
         owner.methods[name] = symbol
         self.method_end = max(self.method_end, block.end)
 
@@ -157,9 +163,10 @@ class _Outline:
         symbol = self.add(name, "constant", start, end)
         value = _CONSTANT_VALUE.match(code, start)
         if value and value[1] in _CLASS_MAKERS:
+            symbol.kind, symbol.bases = "struct", [value[3]] if value[3] and value[1] == "Class" else []
             self.enter(symbol, end)
         elif value:
-            symbol.type = constant_ref(value[1]) + ("()" if value[2] else "")
+            symbol.type = value[1] + ("()" if value[2] else "")
 
     def read_macro(self, macro: str, arguments: Arguments, start: int) -> None:
         owner = self.owners[-1]
@@ -170,8 +177,9 @@ class _Outline:
                 owner.methods[name].exported = macro != "private"
         elif macro in _MIXINS:
             if owner.symbol:
-                mixins = [constant_ref(name) for name in arguments.positional if _CONSTANT.fullmatch(name)]
+                mixins = [name for name in arguments.positional if _CONSTANT.fullmatch(name)]
                 owner.symbol.bases[:0] = mixins
+                self.facts.config.setdefault("mixins", {}).update(dict.fromkeys(mixins, owner.name))
         elif macro in _ATTRIBUTES:
             for name in arguments.names() if "prefix" not in arguments.options else []:
                 self.add(name, "property", start, arguments.end, f"@.@{name}" * macro.startswith("attr_"))
@@ -182,7 +190,8 @@ class _Outline:
         elif macro in _NAMED_BY_FIRST:
             name = arguments.first() or next(iter(arguments.options), "") * (macro == "task")
             if name.rstrip("?!=").isidentifier():
-                self.add(name, _NAMED_BY_FIRST[macro], start, statement_end(self.source.code, start))
+                end = statement_end(self.source.code, start)
+                self.add(name, _NAMED_BY_FIRST[macro], start, end, "@.all" * (macro == "scope"))
         elif owner.name:
             self.read_rails_macro(macro, arguments, start)
 

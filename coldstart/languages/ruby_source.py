@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from coldstart.languages.outlines import LineCounter
 from coldstart.languages.ruby_literals import mask
 
 MAX_ARGUMENTS_LENGTH = 1500  # characters; the longest lists of attribute names fit
@@ -18,17 +19,10 @@ class Source:
     def __init__(self, text: str) -> None:
         self.text = "\n" + text  # so that every statement follows a line break
         self.code = mask(self.text)
-        self._offset = 0
-        self._line = 0
+        self._lines = LineCounter(self.code)
 
     def line_at(self, offset: int) -> int:
-        """Costs the distance from the offset that was asked last."""
-        if offset >= self._offset:
-            self._line += self.code.count("\n", self._offset, offset)
-        else:
-            self._line -= self.code.count("\n", offset, self._offset)
-        self._offset = offset
-        return self._line
+        return self._lines.at(offset) - 1
 
     def arguments(self, position: int) -> Arguments:
         """Those of the call whose name ends here."""
@@ -98,8 +92,3 @@ def literal(written: str) -> str:
     """The value of a symbol, or of a string without interpolation; "" for anything else."""
     found = _LITERAL.fullmatch(written)
     return (found[1] or found[3]) if found else ""
-
-
-def constant_ref(written: str) -> str:
-    """``A::B`` -> ``A.B``. A leading ``::`` is spelled as what it stands for, ``Object``."""
-    return ("Object" * written.startswith("::") + written).replace("::", ".")

@@ -1,0 +1,270 @@
+"""PHP: types, members, `use`, and calls with the declared types of their receivers.
+
+A qualified name such as ``\\App\\Tile`` stays one name in a ref, since PHP looks it up as a whole.
+Traits count as bases. Types come from signatures, else from ``@var``, ``@return`` and ``@property``.
+"""
+
+from __future__ import annotations
+
+import re
+
+from coldstart.languages import laravel_hints
+from coldstart.languages.braces.calls import Scope
+from coldstart.languages.braces.outline import Outline
+from coldstart.languages.braces.source import Source, match_end, stop_at
+from coldstart.languages.facts import ANY_COUNT, Facts, Import, Symbol
+from coldstart.languages.php_syntax import NAME, STYLE, mask, type_ref
+
+MAX_LOOK_BACK = 60  # characters; all the modifiers of one member fit
+MAX_DOC_LENGTH = 8000
+
+_TYPE_DECLARATION = re.compile(
+    r"(?:class(?<![\w$>:\\]class)|interface(?<![\w$>:\\]interface)|trait(?<![\w$>:\\]trait)"
+    r"|enum(?<![\w$>:\\]enum))\b\s*(?:(?!extends\b|implements\b)(\w+))?"
+)
+_TYPE_CLAUSES = re.compile(r"([\w\s\\,:]{0,2000})\{")
+_FUNCTION = re.compile(r"f(?<![\w$>:\\]f)(?:unction|n)\b\s*&?\s*(\w*)\s*\(")
+_RETURNS = re.compile(r"\s*(?:use\s*\([^()]{0,2000}\)\s*)?(?::([\w\s\\?|&()]{1,300}))?")
+_PARAMETER = re.compile(r"((?:[\w\\?|]+ +){0,4})&?(\.\.\.)?(\$\w+)(\s*=)?")
+_MODIFIER_WORDS = "public|protected|private|static|final|abstract|readonly|var"
+_MODIFIERS_BACKWARDS = re.compile(rf"(?:\s+(?:{_MODIFIER_WORDS[::-1]})\b)*")
+_MEMBER = re.compile(
+    rf"""\s*((?:(?:{_MODIFIER_WORDS})(?:\(set\))?\s+)*)
+    (?: (?P<keyword>use|case|const)\s | (?P<type>[\w\\?|]+\s+)?\$(?P<property>\w+) )?""",
+    re.X,
+)
+_CONSTANT_NAME = re.compile(r"(\w+)\s*(?:=|$)")
+_TOP_STATEMENT = re.compile(
+    r"(?:namespace(?<![\w$>:\\]namespace)|use(?<![\w$>:\\]use)|const(?<![\w$>:\\]const))\s+(?=[\w\\])"
+)
+_USED = re.compile(r"\s*(?:(function|const)\s+)?\\?([\w\\]*\w)(?:\s+as\s+(\w+))?\s*")
+_INCLUDE = re.compile(r"(?:require(?<![\w$>:]require)|include(?<![\w$>:]include))(?:_once)?\b")
+_INCLUDED = re.compile(
+    r"""[\s(]*(__DIR__|dirname\((?:__FILE__|(__DIR__))\)|)[\s.]*["']([^"'$\n]+)["']\s*[;)]"""
+)
+_VARIABLE = re.compile(r"\$\w+")
+_ASSIGNMENT = re.compile(r"(\$(?:this->)?\w+)\s*=(?![=>])")
+_FOREACH = re.compile(r"foreach\s*\(")
+_LOOP_VARIABLE = re.compile(r"&?(\$\w+)\s*$")
+_CATCH = re.compile(rf"catch\s*\(\s*({NAME})\s+(\$\w+)")
+_DOCUMENTED = re.compile(r"@(var|return|property)(?:-read)? +([\w\\?|\[\]]+(?:<[\w\\, ]+>)?)(?: +\$(\w+))?")
+_CALLABLE_ARRAY = re.compile(rf'\[\s*(?:({NAME})::class|\$this)\s*,\s*("+)\s*\]')
+_CLASS_NAME = re.compile(r"[A-Z\\](?<![\w$>:\\].)[\w\\]*")
+_STATEMENT_END = stop_at(";")
+_MEMBER_END = stop_at(r";|\{")
+_EXPRESSION_END = stop_at(";|,")
+
+
+def extract(path: str, text: str, language: str) -> Facts:
+    source = Source(text, mask(text), spread="...")
+    facts = _Reader(source).read()
+    laravel_hints.add_hints(source, facts)
+    return facts
+
+
+class _Reader:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.code = source.code
+        self.facts = Facts()
+        self.outline = Outline(source)
+        self.scope = Scope(source, STYLE)
+        self.bodies: set[int] = set()  # the `{` of every type
+        self.header_end = 0  # of the last `namespace` or `use` before any type
+
+    def read(self) -> Facts:
+        facts, code = self.facts, self.code
+        for name in set(_VARIABLE.findall(code)):
+            self.scope.bind(name, "?", 0, len(code))
+        for found in _TYPE_DECLARATION.finditer(code):
+            self.read_type(found)
+        for found in _FUNCTION.finditer(code):
+            self.read_function(found)
+        self.read_top_statements()
+        self.read_includes()
+        self.bind_locals()
+        self.outline.finish(facts)
+        facts.calls = [call for call in self.scope.calls() if "$" not in call[0]]
+        self.read_callable_arrays()
+        known = {entry.alias for entry in facts.imports}
+        names = set(_CLASS_NAME.findall(code, self.header_end)) - known
+        facts.uses = sorted(name for name in names if not name.isupper() and name.strip("\\"))
+        return facts
+
+    def start_of(self, keyword: int) -> tuple[int, str]:
+        """Where a declaration starts, attributes included, and its modifiers."""
+        source, code = self.source, self.code
+        before = code[max(0, keyword - MAX_LOOK_BACK) : keyword]
+        start = keyword - match_end(_MODIFIERS_BACKWARDS, before[::-1], 0)
+        modifiers = code[start:keyword]
+        while code[(end := source.trim(start)) - 1 : end] == "]":
+            opener = source.opener(end - 1)
+            if opener < 1 or code[opener - 1] != "#":
+                break
+            start = opener - 1
+        return start, modifiers
+
+    def documented(self, start: int) -> list[tuple[str, str, str]]:
+        """The (tag, type, variable) of the doc comment before a declaration."""
+        gap = max(self.source.trim(start), start - MAX_DOC_LENGTH)
+        return _DOCUMENTED.findall(self.source.text, gap, start)
+
+    def declared_type(self, written: str | None, start: int, tag: str) -> str:
+        ref = type_ref(written or "")
+        if ref in ("?", "?*"):
+            ref = next((type_ref(type) for name, type, _ in self.documented(start) if name == tag), ref)
+        return "" if ref == "?" else ref
+
+    def read_type(self, found: re.Match[str]) -> None:
+        source, name, position = self.source, found[1], found.end()
+        if not name and self.code.startswith("(", position):
+            position = source.after(position)
+        clauses = _TYPE_CLAUSES.match(self.code, position)
+        if not clauses or clauses.end() - 1 in self.bodies:
+            return
+        body, start = clauses.end() - 1, self.start_of(found.start())[0]
+        self.bodies.add(body)
+        words = clauses[1].replace(",", " ").replace(":", " ").split()
+        bases = [word for word in words if word not in ("extends", "implements", "int", "string")]
+        kind = found[0].split()[0] if name else "object"
+        symbol = self.outline.add(name or "class", kind, start, source.after(body), bool(name), bases=bases)
+        for tag, written, variable in self.documented(start):
+            if tag == "property" and variable:
+                self.outline.field(variable, body, type_ref(written).strip("?"))
+        self.read_members(body, symbol)
+
+    def read_members(self, body: int, owner: Symbol) -> None:
+        """Everything but methods."""
+        source, code = self.source, self.code
+        position, limit = body + 1, source.closers[body]
+        while (start := source.skip_space(position)) < limit:
+            if code.startswith("#[", start):
+                position = source.after(start + 1)
+                continue
+            member = _MEMBER.match(code, start)
+            assert member is not None
+            end = source.find(_MEMBER_END, member.end(), limit)
+            position = source.after(end) if code.startswith("{", end) else end + 1
+            if member["property"]:
+                self.outline.field(
+                    member["property"], start, self.declared_type(member["type"], start, "var")
+                )
+            elif member["keyword"] == "use":
+                owner.bases[:0] = code[member.end() : end].replace(",", " ").split()
+            elif member["keyword"]:
+                held = "@" if member["keyword"] == "case" else ""
+                self.read_constants(member.end(), end, "private" not in member[1], held)
+
+    def read_constants(self, start: int, end: int, exported: bool, held: str) -> None:
+        for first, last in self.source.split(start, end):
+            name = _CONSTANT_NAME.search(self.code, first, min(last, first + 200))
+            if name:
+                self.outline.add(name[1], "constant", first, last, exported, held)
+
+    def read_function(self, found: re.Match[str]) -> None:
+        source, code, name, opener = self.source, self.code, found[1], found.end() - 1
+        self.scope.not_calls.add(opener)
+        returns = _RETURNS.match(code, source.after(opener))
+        if not returns:
+            return
+        body = source.skip_space(returns.end())
+        if code.startswith("{", body):
+            end = source.after(body)
+        elif code.startswith("=>", body):
+            end = source.find(_EXPRESSION_END, body, min(len(code), body + MAX_DOC_LENGTH))
+        else:
+            end = body + 1 if code.startswith(";", body) else source.after(opener)
+        arity = self.read_parameters(opener, end, found.start())
+        if name:
+            start, modifiers = self.start_of(found.start())
+            is_member = source.block(start) in self.bodies
+            kind = "constructor" if name == "__construct" else "method" if is_member else "function"
+            returned = self.declared_type(returns[1], start, "return")
+            self.outline.add(name, kind, start, end, "private" not in modifiers, returned, None, arity)
+
+    def read_parameters(self, opener: int, end: int, keyword: int) -> tuple[int, int]:
+        """Bind them, note the properties that they declare, and return the least and most arguments."""
+        least = most = 0
+        last = min(self.source.closers[opener], opener + MAX_DOC_LENGTH)
+        for prefix, spread, name, default in _PARAMETER.findall(self.code, opener, last):
+            words = prefix.split()
+            ref = type_ref(words[-1]) if words else "?"
+            self.scope.bind(name, ref + "*" if spread else ref, opener, end)
+            if words and words[0] in ("public", "protected", "private", "readonly"):
+                self.outline.field(name[1:], self.source.block(keyword), ref.strip("?"))
+            least += not (spread or default)
+            most = ANY_COUNT if spread else most + 1
+        return least, most
+
+    def read_top_statements(self) -> None:
+        source, code = self.source, self.code
+        first_body, done = min(self.bodies, default=len(code)), 0
+        for found in _TOP_STATEMENT.finditer(code):
+            if found.start() < done or source.block(found.start()) in self.bodies:
+                continue
+            keyword = found[0].rstrip()
+            done = source.find(
+                _MEMBER_END if keyword == "namespace" else _STATEMENT_END, found.end(), len(code)
+            )
+            if keyword == "const":
+                self.read_constants(found.end(), done, True, "")
+                continue
+            if keyword == "use":
+                self.read_use(code[found.end() : done], source.line(found.start()))
+            else:
+                self.facts.namespaces.append(code[found.end() : done].strip().replace("\\", "."))
+            if done < first_body and not code[self.header_end : found.start()].strip("; \n"):
+                self.header_end = done
+
+    def read_use(self, clause: str, line: int) -> None:
+        group, _, items = clause.rpartition("{")
+        prefix = _USED.match(group)
+        for item in items.rstrip("} \n").split(","):
+            used = _USED.fullmatch(item)
+            if used:
+                module, _, name = (f"{prefix[2]}\\{used[2]}" if prefix else used[2]).rpartition("\\")
+                kind = used[1] or (prefix and prefix[1]) or ""
+                self.facts.imports.append(
+                    Import(module.replace("\\", "."), name, used[3] or name, line, kind)
+                )
+
+    def read_includes(self) -> None:
+        for found in _INCLUDE.finditer(self.code):
+            included = _INCLUDED.match(self.source.text, found.end(), found.end() + 300)
+            if included:
+                module = ("../" if included[2] else "") + included[3].lstrip("/")
+                self.facts.imports.append(Import(module, "", "", self.source.line(found.start()), "file"))
+
+    def bind_locals(self) -> None:
+        source, scope, code = self.source, self.scope, self.code
+        for found in _FOREACH.finditer(code):
+            closer = source.closers[found.end() - 1]
+            variable = _LOOP_VARIABLE.search(code, max(found.end(), closer - MAX_LOOK_BACK), closer)
+            body = source.skip_space(closer + 1)
+            if variable and code.startswith("{", body):
+                scope.bind(variable[1], (found.end(), "[]"), body, source.after(body))
+        for found in _CATCH.finditer(code):
+            scope.bind(found[2], type_ref(found[1]), found.end(), source.block_end(found.end()))
+        for found in _ASSIGNMENT.finditer(code):
+            block = source.block(found.start())
+            if block in self.bodies:
+                continue
+            if "->" not in found[1]:
+                self.bind_assigned(found, source.closers.get(block, len(code)))
+
+    def bind_assigned(self, found: re.Match[str], end: int) -> None:
+        name = found[1]
+        documented = [type for _, type, variable in self.documented(found.start()) if variable == name[1:]]
+        if documented:
+            self.scope.bind(name, type_ref(documented[0]), found.end(), end)
+        else:
+            last = self.source.find(_EXPRESSION_END, found.end(), min(end, found.end() + MAX_DOC_LENGTH))
+            self.scope.bind(name, (found.end(), ""), last, end)
+
+    def read_callable_arrays(self) -> None:
+        """``[Tile::class, 'save']`` will be called by whoever receives it."""
+        for found in _CALLABLE_ARRAY.finditer(self.code):
+            method = self.source.string(*found.span(2))
+            if method.isidentifier():
+                ref = type_ref(found[1] or "self")
+                self.facts.calls.append((f"{ref}.{method}", self.source.line(found.start(2)), ANY_COUNT))
