@@ -49,7 +49,7 @@ _PACKAGE = re.compile(r"\s*package\s+(\w+)")
 _GENERAL = [
     re.compile(rf"{word}(?<![\w.]{word})(?:\s*(\()|[ \t]+)") for word in ("import", "type", "const", "var")
 ]
-_FUNC = re.compile(r"func(?<![\w.]func)[ \t]*(\w*)(?=[(\[])")
+_FUNC = re.compile(r"func(?<![\w.]func)\b[ \t]*(\w*)(?=[(\[])")
 _METHOD_NAME = re.compile(r"[ \t]*(\w+)[ \t]*(?=\()")
 _IMPORT = re.compile(r'([\w.]*)\s*("+)')
 _NAMES = re.compile(r"(\w+(?:\s*,\s*\w+)*)[ \t]*")
@@ -62,10 +62,11 @@ _TYPE_PREFIX = re.compile(
 _EMBEDDED = re.compile(r'\*?([\w.]+)(?:\[.*\])?\s*"*')
 _SHORT_DECLARATION = re.compile(r":=\s*(range\b\s*)?")
 _REVERSED_NAMES = re.compile(r"\s*(\w+(?:\s*,\s*\w+)*)\s*(fi\b|rof\b|hctiws\b|;)?")
+_REVERSED_LITERAL = re.compile(r"\{([\w.]+)(?![\w.\]*])")
 _MADE = re.compile(r"(?:make|new)\(|(?=\[|map\[)")
 _CASE = re.compile(r"case\s+([^:\n]*):|default:")
 # A name, or a package's member, but not the key of a struct literal.
-_WORD = re.compile(r"[A-Za-z_](?<![\w.].)(?:(?<=case .)|(?!\w*:))\w*(?:\.[A-Z]\w*|)")
+_WORD = re.compile(r"[A-Za-z_](?<![\w.].)(?:(?<=case .)|(?<=\*.)|(?!\w*:))\w*(?:\.[A-Z]\w*|)")
 _GAP = re.compile(r"[\s;]*")
 _LINE_END = stop_at(r";|\n")
 _VALUE_END = stop_at(r",|;|\n")
@@ -159,6 +160,7 @@ class _Reader:
                     read(start, end)
         self.outline.finish(self.facts)
         self.facts.calls = self.scope.calls()
+        self._read_composite_literals()
         self._note_uses(package[1] if package else "")
         return self.facts
 
@@ -350,6 +352,14 @@ class _Reader:
             if case := _CASE.match(self.code, start):
                 ref = "?" if "," in (case[1] or ",") else type_ref(case[1], self.generics)
                 self.scope.bind(name, ref, start, self.source.closers[block])
+
+    def _read_composite_literals(self) -> None:
+        """``Tile{...}`` is how Go calls a constructor; ``[]Tile{...}`` is not."""
+        last = len(self.code)
+        for match in _REVERSED_LITERAL.finditer(self.code[::-1]):
+            ref = match[1][::-1]
+            if ref not in _PREDECLARED and ref not in self.generics:
+                self.facts.calls.append((ref, self.source.line(last - match.end()), ANY_COUNT))
 
     def _note_uses(self, package: str) -> None:
         """Names that may be another file's: of this package when bare, else of an imported one."""

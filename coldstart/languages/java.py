@@ -9,7 +9,7 @@ from coldstart.languages.braces.calls import Scope, extend, is_named
 from coldstart.languages.braces.chains import CallStyle
 from coldstart.languages.braces.outline import Outline
 from coldstart.languages.braces.signatures import MAX_MEMO, MAX_TYPE_LENGTH, Types, split_list
-from coldstart.languages.braces.source import Source, match_end, stop_at
+from coldstart.languages.braces.source import Source, any_of, match_end, stop_at
 from coldstart.languages.facts import ANY_COUNT, Facts, Import
 
 SCANNER = scanner.Scanner(
@@ -54,6 +54,10 @@ _PATTERN_VARIABLE = re.compile(rf"instanceof\s+(?:final\s+)?({_TYPE})\s+([\w$]+)
 _CATCH = re.compile(r"catch\s*\((?:final\s+)?[\w.]+\s*\|[\w\s.|]*\s([\w$]+)\s*\)")
 _NEW = re.compile(rf"new\s+{_TYPE}\s*\(")
 _CAST = re.compile(rf"\(\s*({_TYPE})\s*\)\s*[\w(]")
+_ITERATIONS = (
+    "forEach map flatMap filter anyMatch allMatch noneMatch mapToInt mapToLong ifPresent removeIf peek"
+)
+_REVERSED_ITERATION = re.compile(rf"\w+\s*\((?:{any_of(_ITERATIONS[::-1].split())})\.\s*")
 _ARROW = re.compile("->")
 _METHOD_REFERENCE = re.compile(r"::\s*([\w$]+)")
 _EXPLICIT_ARGUMENTS = re.compile(r"\.<[\w\s.,?<>\[\]]{1,200}>(?=\w)")
@@ -328,16 +332,20 @@ class _Reader:
     def _bind_lambda(self, arrow: int) -> None:
         source = self.source
         last = source.trim(arrow)
+        before = self.code[max(0, last - 120) : last][::-1]
         if self.code[last - 1 : last] == ")":
             first = source.opener(last - 1)
             parameters = _parameters(self.code[first + 1 : last - 1])[0] if last - first < MAX_HEADER else []
         else:
-            word = _NAME.match(self.code[max(0, last - 80) : last][::-1])
+            word = _NAME.match(before)
             parameters = [(word[0][::-1], "")] if word and not word[0][-1].isupper() else []
         if parameters:
             end = source.find(_EXPRESSION_END, arrow, min(len(self.code), arrow + 10 * MAX_HEADER))
             for name, written in parameters:
                 self.scope.bind(name, TYPES.ref(written, self.generics), arrow, end)
+            iteration = _REVERSED_ITERATION.match(before)
+            if iteration:
+                self.scope.infer_from_receiver(parameters[0][0], last - iteration.end(), arrow, end)
 
     def _read_method_references(self) -> None:
         for match in _METHOD_REFERENCE.finditer(self.code):

@@ -14,6 +14,10 @@ def extract(path: str, text: str, language: str) -> Facts:
     # In a .ts file `<Tile>value` is a cast. Elsewhere JSX is possible, and leaves these marks.
     has_jsx = not path.endswith((".ts", ".mts", ".cts")) and ("</" in text or "/>" in text)
     script = read_script(text, language == "typescript" or "@flow" in text[:1000], has_jsx)
+    if "angular" in script.code or "$scope" in script.code or "$inject" in script.code:
+        from coldstart.languages.ecmascript import angularjs
+
+        angularjs.read(script)
     return finish(script)
 
 

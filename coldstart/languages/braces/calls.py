@@ -152,6 +152,8 @@ class Scope:
                     ref = self.ref_before(opener - (text[0] == " "))
             elif head in bindings and (steps or callable_locals):
                 ref = self.lookup(head, opener) + steps
+                if not steps and ref != head and (ref[-1] in ")]*" or "." not in ref):
+                    ref = "?"  # a callback: its type is not what is called
             else:
                 ref = head + steps
             end = closers[opener] + 1

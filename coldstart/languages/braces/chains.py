@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 KEYWORD = "<keyword>"
 
-_IN_TYPE = r"[\w\s.,?:*&'\[\]]*"
+_IN_TYPE = r"""[\w\s.,?:;*&|'"{}\[\]]*"""
 
 
 class CallStyle:

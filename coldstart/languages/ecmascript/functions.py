@@ -17,7 +17,7 @@ _FUNCTION = re.compile(r"function\b\s*\*?\s*([\w$]*)\s*(?=[(<])")
 _ARROW = re.compile("=>")
 _RETURN_TYPE = re.compile(r"\)\s*:")
 _REVERSED_PARAMETER = re.compile(r"[\w$]+")
-_REVERSED_ARROW_START = re.compile(r"(?:\s*(>[^()]{1,200}?<)(?![\w$])|)(?:\s*cnysa\b|)")
+_REVERSED_ARROW_START = re.compile(r"(?:\s*(>(?!=)[^;]{1,200}?<)(?![\w$])|)(?:\s*cnysa\b|)")
 _REVERSED_ITERATION = re.compile(
     r"\s*\((?:{})\.[?!]?\s*".format(
         "|".join(

@@ -105,9 +105,7 @@ def _read_load(script: Script, match: re.Match[str]) -> None:
     exported = None if goes_on else _REVERSED_EXPORTS.match(before)
     if exported:
         name = (exported[1] or "")[::-1]
-        _add(
-            script, match.span(1), [(member, name)] if name else [("*", ""), ("default", "default")], "export"
-        )
+        _add(script, match.span(1), [(member, name)] if name else [("*", "")], "export")
         return
     bindings = []
     if declarator and declarator[1]:

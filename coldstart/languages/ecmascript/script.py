@@ -45,7 +45,8 @@ _CARRIED_ON = re.compile(r'[-+*/%=&|^,.?:<>]|"(?<=\n")')
 _TYPE_OPERAND = re.compile(
     r"[\s|&]*(?:(?:typeof|keyof|readonly|new|infer|asserts|unique|abstract)\s+)*(?:([(\[{<])|-?[\w$.]+|\"+)"
 )
-_TYPE_OPERATOR = re.compile(r"([<\[(])|\s*(?:(=>)|\|(?!\|)|&(?!&)|\.|is\s|(extends)\s|([?:]))")
+_TYPE_OPERATOR = re.compile(r"([<\[(])|(?=\")|\s*(?:(=>)|\|(?!\|)|&(?!&)|\.|is\s|(extends)\s|([?:]))")
+_PARAMETERS_START = re.compile(r"\(\s*(?:[).{\[]|[\w$]+\s*[?:,)])")
 _ANGLE_MARK = re.compile(r"=>|[<>(\[{;)\]}]")
 _AFTER_VALUE = re.compile(
     r"!?\s*(?:(as\s+(?!const\b)(?:(?:unknown|any)\s+as\s+)?)|(\?(?!\?)|[-+*/%<>&`\"]|[=!]=|in\b|instanceof\b))"
@@ -138,10 +139,15 @@ class Script:
                 continue
             if not wants_operand:
                 conditions += 2 if match[3] else -1 if match[4] else 0
-                if conditions < 0 or (match[2] and code[position - 1] != ")"):
+                if conditions < 0 or (match[2] and not self._closes_parameters(position - 1)):
                     break
             position, wants_operand = match.end(), not wants_operand
         return position
+
+    def _closes_parameters(self, closer: int) -> bool:
+        """Whether ``=>`` after this goes on with a function type, as it does not after ``(() => void)``."""
+        opener = self.source.opener(closer)
+        return opener >= 0 and bool(_PARAMETERS_START.match(self.code, opener))
 
     def angle_end(self, opener: int) -> int:
         """The offset after the ``>`` that closes this ``<``."""

@@ -18,6 +18,7 @@ _DECLARATIONS = [
 ]
 _DECLARATOR = re.compile(r"([\w$]+)!?|[{\[]")
 _INITIALISER = re.compile(r"\s*(?:(=)|(of|in)\b)\s*")
+_EXTENDED = re.compile(r"((?:[\w$]+\.)*[A-Z][\w$]*)\.extend\(\s*\{")  # a class, in Backbone and its kin
 _NEXT_DECLARATOR = re.compile(r"\s*,\s*")
 _CATCH = re.compile(r"catch\s*\(\s*([\w$]+)[^(){}]{0,40}\)\s*\{")
 _METHOD = re.compile(
@@ -94,12 +95,19 @@ def name_functions(script: Script) -> None:
         if function.symbol or script.in_type[start]:
             continue
         before = _before(script, start)
-        if key := _REVERSED_KEY.match(before):
+        if _is_used_at_once(script, function):
+            _name_by_itself(script, function)
+        elif key := _REVERSED_KEY.match(before):
             _name_by_key(script, function, start - key.end(), start - key.start(1))
         elif target := _REVERSED_TARGET.match(before):
             _name_by_target(script, function, target[1][::-1], start - target.end())
         else:
             _name_by_itself(script, function)
+
+
+def _is_used_at_once(script: Script, function: Function) -> bool:
+    """In ``App = function () { ... }()`` the name is for the result."""
+    return script.at(function.end) == "("
 
 
 def _before(script: Script, position: int) -> str:
@@ -179,6 +187,8 @@ class _Declaration:
         initialiser = _INITIALISER.match(script.code, end)
         value = initialiser.end() if initialiser else -1
         function = script.functions.get(value)
+        if function and _is_used_at_once(script, function):
+            function = None
         if initialiser:
             end = function.end if function else script.expression_end(value)
         if start in script.imported or value in script.classes:
@@ -186,6 +196,9 @@ class _Declaration:
         if name and function:
             declare(script, function, name, "function", self.start, self.exported)
             _note_constructor(script, function)
+            script.scope.bind(name, name, start, self.scope_end)
+        elif name and (extended := _EXTENDED.match(script.code, value, end) if value >= 0 else None):
+            script.outline.add(name, "class", self.start, end, self.exported, bases=[extended[1]])
             script.scope.bind(name, name, start, self.scope_end)
         elif name and self.is_symbol:
             symbol = script.outline.add(
