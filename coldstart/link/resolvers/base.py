@@ -21,6 +21,10 @@ if TYPE_CHECKING:
     from coldstart.link.world import World
 
 
+def name_set(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
 class Resolver:
     # Whether a bare name can be a member, inherited or not, of an enclosing type.
     implicit_self = False

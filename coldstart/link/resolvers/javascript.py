@@ -1,0 +1,96 @@
+"""JavaScript and TypeScript: exports and re-exports of ES modules, CommonJS and AMD."""
+
+from __future__ import annotations
+
+from coldstart.link.paths import folder_of, name_of
+from coldstart.link.records import family_of
+from coldstart.link.resolvers.base import Resolver, name_set
+from coldstart.link.resolvers.js_modules import PACKAGES, STEMS, ModuleFinder
+from coldstart.link.values import EXTERNAL, MODULE, NOT_CALLED, SYMBOLS, UNKNOWN
+from coldstart.link.world import remembered
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from coldstart.languages.facts import Facts
+    from coldstart.link.surface import Binding
+    from coldstart.link.values import Value
+    from coldstart.link.world import World
+
+# What the language, browsers, Node and test runners provide without an import.
+_GLOBALS = name_set(
+    "Array Boolean Buffer Date Error Function Intl JSON Map Math Number Object Promise Proxy Reflect RegExp "
+    "Set String Symbol TypeError URL URLSearchParams WeakMap WeakSet clearInterval clearTimeout console "
+    "decodeURIComponent document encodeURIComponent fetch isNaN localStorage navigator parseFloat parseInt "
+    "performance process require define setInterval setTimeout afterAll afterEach beforeAll beforeEach "
+    "describe expect it test jest vi cy"
+)
+
+
+class JavaScriptResolver(Resolver):
+    structural_kinds = frozenset({"interface", "type"})
+    element_members = name_set("get at find findLast pop shift")
+    collection_members = name_set("values filter slice concat sort reverse toSorted toReversed")
+    ambient_reason = ""
+
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        self.finder = ModuleFinder(world)
+
+    @staticmethod
+    def filing(path: str, facts: Facts) -> Iterable[tuple[str, str]]:
+        if path.endswith((".json", ".jsonc")):
+            return [(PACKAGES, facts.config["name"])] if "name" in facts.config else []
+        stem = name_of(path).rpartition(".")[0]
+        return [(STEMS, name_of(folder_of(path)) if stem == "index" else stem)]
+
+    def module(self, path: str, module: str, kind: str) -> Value:
+        found = (
+            self.finder.config(path, module)
+            if kind == "extends"
+            else self.finder.find(folder_of(path), module)
+        )
+        if found:
+            return (MODULE, found, "")
+        return UNKNOWN if module.startswith((".", "@/", "~", "#", "$")) else EXTERNAL
+
+    def imported(self, path: str, binding: Binding, count: int) -> Value:
+        module, name, kind = binding
+        value = self.module(path, module, kind)
+        if value[0] != MODULE or name in ("", "*"):
+            return value
+        # The default import of a CommonJS module is the whole of it.
+        return self.refs.find(value, name, count) or (value if name == "default" else UNKNOWN)
+
+    @remembered()
+    def module_member(self, path: str, name: str, count: int) -> Value | None:
+        if family_of(self.world.language(path)) != "javascript":
+            return EXTERNAL  # a stylesheet, a picture or data
+        return self._exported(path, name, count) or self._member_of_default(path, name, count)
+
+    def _exported(self, path: str, name: str, count: int) -> Value | None:
+        local = self.world.entry(path, "exports", name)
+        if local:
+            return self.refs.evaluate(path, "", local, count)
+        for binding in self.world.bindings(path, name):
+            if binding[2] == "export":
+                return self.imported(path, binding, count)
+        own = self.refs.defined(path, name, count)
+        if own and any(definition.exported for definition in self.world.definitions(path, name)):
+            return own
+        return self.refs.through_wildcards(path, name, count) or self.refs.in_file(path, name, count)
+
+    def _member_of_default(self, path: str, name: str, count: int) -> Value | None:
+        """After ``module.exports = Tile``, the module's members are those of `Tile`."""
+        default = self.refs.find((MODULE, path, ""), "default", NOT_CALLED) if name != "default" else None
+        return self.refs.find(default, name, count) if default and default[0] in SYMBOLS | {MODULE} else None
+
+    def ambient(self, path: str, scope: str, name: str, count: int) -> Value | None:
+        return None  # a wildcard only re-exports
+
+    def unbound(self, path: str, name: str) -> Value:
+        return EXTERNAL if name in _GLOBALS else UNKNOWN
+
+
+RESOLVER = JavaScriptResolver

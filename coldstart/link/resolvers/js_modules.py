@@ -1,0 +1,216 @@
+"""Finds the file that a JavaScript or TypeScript module specifier names."""
+
+from __future__ import annotations
+
+from coldstart.link.paths import ancestors, closest, folder_of, join, name_of
+from coldstart.link.resolvers.base import name_set
+from coldstart.link.world import remembered
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+    from coldstart.link.world import World
+
+    Patterns = dict[str, list[str]]  # "@/*" -> ["src/*"]
+
+PACKAGES = "npm"  # the space in which package.json files are filed by their name
+STEMS = "js"  # the space in which scripts are filed by their base name without its extension
+
+_EXTENSIONS = (
+    ".ts",
+    ".tsx",
+    ".js",
+    ".jsx",
+    ".mjs",
+    ".cjs",
+    ".mts",
+    ".cts",
+    ".vue",
+    ".svelte",
+    ".json",
+    ".d.ts",
+)
+# TypeScript's imports name the file that the source will be compiled to.
+_COMPILED_FROM = {
+    ".js": (".ts", ".tsx", ".jsx", ".d.ts"),
+    ".jsx": (".tsx",),
+    ".mjs": (".mts",),
+    ".cjs": (".cts",),
+}
+_BUILD_FOLDERS = frozenset({"dist", "build", "lib", "out", "esm", "cjs", "es", "types"})
+# What bundlers' and frameworks' own settings, which are code, nearly always make of these.
+_USUAL_ALIASES = {
+    "@/*": ["src/*", "*"],
+    "~/*": ["src/*", "app/*", "*"],
+    "$lib/*": ["src/lib/*"],
+    "$lib": ["src/lib"],
+}
+_NODE_MODULES = name_set(
+    "assert buffer child_process cluster console constants crypto dns events fs http http2 https module net "
+    "os path process querystring readline stream timers tls tty url util v8 vm worker_threads zlib"
+)
+
+
+class ModuleFinder:
+    def __init__(self, world: World) -> None:
+        self.world = world
+
+    @remembered()
+    def find(self, folder: str, specifier: str) -> str | None:
+        specifier = specifier.rpartition("!")[2].partition("?")[0]  # a loader's prefix, a bundler's query
+        if specifier.startswith("."):
+            return self._file_or_folder(join(folder, specifier))
+        if specifier.startswith("/"):  # from the root that is served
+            return self._first(join(above, specifier) for above in ancestors(folder))
+        if not specifier or ":" in specifier:
+            return None
+        return self._through_tsconfig(folder, specifier) or self._bare(folder, specifier)
+
+    def _bare(self, folder: str, specifier: str) -> str | None:
+        name = _package_name(specifier)
+        if name in _NODE_MODULES and name == specifier:
+            return None
+        project = self.world.nearest(folder, "package.json") or "package.json"
+        if specifier.startswith("#"):
+            return self._subpath(project, specifier)
+        linked = self.world.entry(project, "dependencies", name)
+        if linked:
+            package = join(folder_of(project), linked + "/package.json")
+        else:
+            package = closest(folder + "/", self.world.filed(PACKAGES, name)) or ""
+        if package:
+            return self._in_package(package, "." + specifier[len(name) :])
+        if linked is not None:
+            return None
+        usual = self._first(
+            join(folder_of(project), target) for target in _matches(_USUAL_ALIASES, specifier)
+        )
+        return usual or self._by_ending(folder, specifier)
+
+    # Files
+
+    def _first(self, stems: Iterable[str]) -> str | None:
+        return next(filter(None, map(self._file_or_folder, stems)), None)
+
+    def _file(self, stem: str) -> str | None:
+        dot = stem.rfind(".")
+        sources = [stem[:dot] + extension for extension in _COMPILED_FROM.get(stem[dot:], ())]
+        return next(filter(self.world.has, [stem, *sources, *(stem + end for end in _EXTENSIONS)]), None)
+
+    @remembered()
+    def _file_or_folder(self, stem: str) -> str | None:
+        found = self._file(stem) or self._file(join(stem, "index"))
+        package = join(stem, "package.json")
+        return found or (self._in_package(package, ".") if self.world.has(package) else None)
+
+    def _by_ending(self, folder: str, specifier: str) -> str | None:
+        """AMD's base URL and bundlers' aliases are set in code, so go by how the path ends."""
+        relative = specifier.removeprefix("@/").removeprefix("~/")
+        name = name_of(relative)
+        endings = tuple(f"/{relative}{index}{end}" for index in ("", "/index") for end in ("", *_EXTENSIONS))
+        files = self.world.filed(STEMS, name) + (self.world.named(name) if "." in name else [])
+        candidates = [file for file in files if f"/{file}".endswith(endings)]
+        if "/" not in specifier:  # a lone word is a library, unless it lies in a folder above the importer
+            above = ancestors(folder)[1:] or [""]
+            candidates = [file for file in candidates if folder_of(file) in above]
+        return closest(folder + "/", candidates)
+
+    # Packages
+
+    def _in_package(self, package: str, subpath: str) -> str | None:
+        found = self._subpath(package, subpath)
+        if found:
+            return found
+        if subpath != ".":
+            return self._built_or_source(folder_of(package), [subpath, "src/" + subpath])
+        entries = self.world.setting(package, "entries") or []
+        return self._built_or_source(folder_of(package), [*entries, "index", "src/index", "src/main"])
+
+    def _subpath(self, package: str, subpath: str) -> str | None:
+        targets = list(_matches(self.world.setting(package, "subpaths") or {}, subpath))
+        return self._built_or_source(folder_of(package), targets)
+
+    def _built_or_source(self, root: str, targets: list[str]) -> str | None:
+        """A package names its built files, which are seldom in the repository; their sources are."""
+        for target in targets:
+            for stem in _sources_of(join("", target)):
+                found = self._file(join(root, stem)) or self._file(join(root, stem + "/index"))
+                if found:
+                    return found
+        return None
+
+    # tsconfig.json
+
+    def _through_tsconfig(self, folder: str, specifier: str) -> str | None:
+        for base, patterns in self._mappings(folder):
+            found = self._first(join(base, target) for target in _matches(patterns, specifier))
+            if found:
+                return found
+        return None
+
+    @remembered(())
+    def _mappings(self, folder: str) -> list[tuple[str, Patterns]]:
+        """The patterns in force in a folder, each table with the folder that its targets start from."""
+        found = (self.world.nearest(folder, name) for name in ("tsconfig.json", "jsconfig.json"))
+        config = max(filter(None, found), key=len, default=None)
+        if not config:
+            return []
+        references = self.world.setting(config, "references") or []
+        mappings = []
+        for project in [config, *filter(None, (self.config(config, "./" + each) for each in references))]:
+            paths, base = self._inherited(project, "paths"), self._inherited(project, "baseUrl")
+            root = join(folder_of(base), self.world.setting(base, "baseUrl")) if base else None
+            if paths:
+                mappings.append(
+                    (folder_of(paths) if root is None else root, self.world.setting(paths, "paths"))
+                )
+            if root is not None:
+                mappings.append((root, {"*": ["*"]}))
+        return mappings
+
+    @remembered()
+    def _inherited(self, config: str, option: str) -> str | None:
+        """The file, this or one that it extends, whose value of the option counts."""
+        if self.world.setting(config, option):
+            return config
+        parents = (
+            self.config(config, parent) for parent in reversed(self.world.setting(config, "extends") or [])
+        )
+        return next(filter(None, (self._inherited(parent, option) for parent in parents if parent)), None)
+
+    def config(self, path: str, specifier: str) -> str | None:
+        """The settings file that another extends or refers to."""
+        if specifier.startswith("."):
+            stem = join(folder_of(path), specifier)
+        else:
+            name = _package_name(specifier)
+            package = closest(path, self.world.filed(PACKAGES, name))
+            if not package:
+                return None
+            stem = join(folder_of(package), specifier[len(name) :])
+        return next(filter(self.world.has, (stem, stem + ".json", join(stem, "tsconfig.json"))), None)
+
+
+def _matches(patterns: Patterns, specifier: str) -> Iterator[str]:
+    """The targets of the patterns that fit: an exact one first, then by the length of their prefix."""
+    yield from patterns.get(specifier, ())
+    for pattern in sorted(patterns, key=lambda pattern: -pattern.find("*")):
+        prefix, star, suffix = pattern.partition("*")
+        if star and specifier.startswith(prefix) and specifier[len(prefix) :].endswith(suffix):
+            middle = specifier[len(prefix) : len(specifier) - len(suffix)]
+            yield from (target.replace("*", middle) for target in patterns[pattern])
+
+
+def _sources_of(target: str) -> list[str]:
+    """Where the source of ``dist/esm/tile.js`` may be, then that file itself."""
+    *folders, name = target.split("/")
+    if not folders or folders[0] not in _BUILD_FOLDERS:
+        return [target]
+    stem = name.partition(".")[0]
+    inner = ["/".join([*folders[skipped:], stem]) for skipped in (1, 2)]
+    return [*("src/" + path for path in inner), target, inner[0]]
+
+
+def _package_name(specifier: str) -> str:
+    return "/".join(specifier.split("/")[: 2 if specifier.startswith("@") else 1])

@@ -1,0 +1,114 @@
+"""Java, Kotlin, Scala and Groovy: a file is found by its package and its top-level names."""
+
+from __future__ import annotations
+
+from coldstart.link.paths import closest
+from coldstart.link.resolvers.base import Resolver, name_set
+from coldstart.link.values import CALLABLE, EXTERNAL, NOT_CALLED, PACKAGE, TYPE, UNKNOWN
+from coldstart.link.world import remembered
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    from coldstart.languages.facts import Facts
+    from coldstart.link.surface import Binding
+    from coldstart.link.values import Value
+
+_SPACE = "jvm:"
+# How a fully qualified name starts when it is written amid code.
+_PACKAGE_ROOTS = frozenset({"com", "org", "net", "io", "dev", "java", "javax", "kotlin", "scala", "android"})
+
+
+class JvmResolver(Resolver):
+    implicit_self = True
+    overloads = True
+    element_members = name_set(
+        "get getOrDefault getFirst getLast remove poll pollFirst pollLast peek peekFirst peekLast pop take "
+        "next first last orElse orElseGet orElseThrow computeIfAbsent join firstOrNull lastOrNull single "
+        "find getValue getOrPut getOrElse head"
+    )
+    collection_members = name_set(
+        "values iterator stream filter sorted distinct limit findFirst findAny subList toList toSet "
+        "reversed sortedBy filterNot asSequence"
+    )
+
+    @staticmethod
+    def filing(path: str, facts: Facts) -> Iterable[tuple[str, str]]:
+        space = _SPACE + "".join(facts.namespaces[-1:])
+        return [(space, symbol.name) for symbol in facts.symbols if "." not in symbol.name]
+
+    def module(self, path: str, module: str, kind: str) -> Value:
+        outer, _, name = module.rpartition(".")
+        if not name[:1].isupper():
+            return (PACKAGE, module, "")
+        return self.imported(path, (outer, name, ""), NOT_CALLED)
+
+    def imported(self, path: str, binding: Binding, count: int) -> Value:
+        module, name, kind = binding
+        container = self.module(path, module, kind)
+        if name in ("", "*"):
+            return container
+        if container[0] != PACKAGE:
+            return self.refs.member(container, name, count)
+        return self._in_package(path, module, name, count) or self._relative(path, binding, count)
+
+    def _relative(self, path: str, binding: Binding, count: int) -> Value:
+        """Scala's imports may start from the file's own package."""
+        if path.endswith(".scala"):
+            for package in self.world.namespaces(path):
+                value = self._in_package(path, f"{package}.{binding[0]}".rstrip("."), binding[1], count)
+                if value:
+                    return value
+        return EXTERNAL
+
+    def _in_package(self, path: str, package: str, name: str, count: int) -> Value | None:
+        """Of namesakes, as in sibling modules of one build, the nearest to `path` is meant."""
+        files = self.world.filed(_SPACE + package, name)
+        if len(files) == 1:
+            return self.refs.defined(files[0], name, count)
+        fitting = [file for file in files if self.refs.defined(file, name, count, True)]
+        nearest = closest(path, fitting or files)
+        return None if nearest is None else self.refs.defined(nearest, name, count)
+
+    def package_member(self, package: Value, name: str, count: int) -> Value | None:
+        value = self._in_package("", package[1], name, count)
+        if value or name[:1].isupper() or count != NOT_CALLED:
+            return value or EXTERNAL
+        return (PACKAGE, f"{package[1]}.{name}", "")
+
+    def ambient(self, path: str, scope: str, name: str, count: int) -> Value | None:
+        for package in reversed(self.world.namespaces(path) or [""]):
+            value = self._in_package(path, package, name, count)
+            if value:
+                return value
+        for container in self._wildcards(path):
+            if container[0] == PACKAGE:
+                value = self._in_package(path, container[1], name, count)
+            else:
+                value = self.refs.find(container, name, count)
+            if value and value != EXTERNAL:
+                return value
+        return None
+
+    @remembered(())
+    def _wildcards(self, path: str) -> Sequence[Value]:
+        values = (self.imported(path, binding, NOT_CALLED) for binding in self.world.unnamed_imports(path))
+        return [value for value in values if value[0] in (PACKAGE, TYPE)]
+
+    def unbound(self, path: str, name: str) -> Value:
+        if name in _PACKAGE_ROOTS:
+            return (PACKAGE, name, "")
+        return EXTERNAL if name[:1].isupper() else UNKNOWN
+
+    def extra_member(self, receiver: Value, name: str, count: int) -> Value | None:
+        return self.refs.defined(receiver[1], f"{receiver[2]}.Companion.{name}", count)
+
+    def extension(self, path: str, scope: str, receiver: Value, name: str, count: int) -> Value | None:
+        if count == NOT_CALLED or not path.endswith((".kt", ".kts")):
+            return None
+        value = self.refs.in_file(path, name, count) or self.ambient(path, scope, name, count)
+        return value if value and value[0] == CALLABLE and receiver != UNKNOWN else None
+
+
+RESOLVER = JvmResolver
