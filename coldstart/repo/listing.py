@@ -57,6 +57,8 @@ class Walk:
 
     def everything(self) -> Listing:
         listing = self._listing
+        if self._top != self._root:
+            self._watch([".git"])  # `git init` may follow
         if self._top is None:
             listing.outer_rules[""] = []
         else:
@@ -139,8 +141,6 @@ class Walk:
     def _may_enter(self, folder: str) -> bool:
         """A folder with a ``.git`` is ours if it is a submodule, or if the root is a plain folder of clones."""
         if folder in self._listing.outer_rules:
-            if not folder and self._top == self._root and not self._listing.controls:
-                self._watch([self._full(".git")])  # `git init` since the last pass
             return True
         top = self._full(folder[:-1])
         self._watch([os.path.join(git.own_folders(top)[0], "HEAD")])

@@ -61,3 +61,9 @@ def dumps(value: object) -> str:
 
         return json.dumps(value, separators=(",", ":"), allow_nan=False)
     return "".join(_encode(value, 0))
+
+
+def quote(text: str) -> str:
+    """``dumps`` for a string, at less cost."""
+    quoted: str = dumps(text) if _encode is None else _native.encode_basestring_ascii(text)
+    return quoted

@@ -8,6 +8,12 @@ import sys
 import coldstart
 from coldstart.system import portable
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from subprocess import Popen
+
+_started: list[Popen[bytes]] = []
+
 PACKAGE = os.path.dirname(os.path.abspath(coldstart.__file__))
 
 
@@ -44,12 +50,5 @@ def start_detached(arguments: list[str]) -> None:
 
 def read_resource(name: str) -> bytes:
     """A file of the package, such as ``pages/graph.js``, also when the package is inside a zip."""
-    content: bytes = coldstart.__loader__.get_data(os.path.join(PACKAGE, *name.split("/")))  # type: ignore[attr-defined]
+    content: bytes = coldstart.__loader__.get_data(os.path.join(PACKAGE, *name.split("/")))  # type: ignore[union-attr]
     return content
-
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from subprocess import Popen
-
-_started: list[Popen[bytes]] = []

@@ -69,7 +69,8 @@ def _translate_class(members: str, negated: bool) -> str:
 
 def expand_braces(pattern: str) -> list[str]:
     """``*.{js,ts}`` as ``*.js`` and ``*.ts``."""
-    forms, done = [pattern], []
+    forms = [pattern]
+    done: list[str] = []
     while forms and len(forms) + len(done) < _MOST_BRACE_FORMS:
         form = forms.pop()
         group = re.search(r"\{([^{}]*,[^{}]*)\}", form)

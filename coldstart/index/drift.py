@@ -1,0 +1,43 @@
+"""Comparing a generation with the working tree, by ``stat`` alone."""
+
+from __future__ import annotations
+
+from coldstart.index.snapshot import Snapshot
+from coldstart.repo import fingerprint
+from coldstart.text.display import one_line, plural
+
+
+class Drift:
+    """What may have changed. False when nothing has."""
+
+    __slots__ = ("files", "folders", "controls", "head")
+
+    def __init__(self, files: list[str], folders: list[str], controls: list[str], head: bool) -> None:
+        self.files = files
+        self.folders = folders
+        self.controls = controls
+        self.head = head
+
+    def __bool__(self) -> bool:
+        return bool(self.files or self.folders or self.controls or self.head)
+
+    def describe(self) -> str:
+        groups = (("file", self.files), ("folder", self.folders), ("git or ignore file", self.controls))
+        reasons = [f"{plural(len(paths), noun)} changed ({one_line(min(paths))}{', ...' * (len(paths) > 1)})"
+                   for noun, paths in groups if paths]  # fmt: skip
+        return "; ".join(reasons + ["HEAD may have moved"] * self.head)
+
+
+def measure(snapshot: Snapshot) -> Drift:
+    catalog = snapshot.catalog
+
+    def changed(marks: dict[str, int]) -> list[str]:
+        return _differing(snapshot.root, list(marks), list(marks.values()))
+
+    files = _differing(snapshot.root, catalog.paths, catalog.prints)
+    return Drift(files, changed(catalog.folders), changed(catalog.controls), bool(changed(catalog.heads)))
+
+
+def _differing(root: str, paths: list[str], stored: list[int]) -> list[str]:
+    now = fingerprint.current(root, paths)
+    return [] if now == stored else [path for path, old, new in zip(paths, stored, now) if old != new]

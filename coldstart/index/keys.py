@@ -1,0 +1,66 @@
+"""The keys of a segment, and how a word is turned into them. The layout is in ``snapshot``."""
+
+from __future__ import annotations
+
+from coldstart.text.terms import is_unspaced, parts, squash, stem
+
+# Text segments.
+ROW, WORD, COMPOUND, DEFINITION, FILED = "#", "w", "c", "d", "f"
+NAMED = "N"  # before a WORD or COMPOUND key: the same word in a path or a symbol's name
+OUTLINE, BODY = "o", "b"
+# Link segments, which have ROW too.
+ASKED, IMPORTERS, CALLERS, POSSIBLE, SUBTYPES = "a", "i", "k", "p", "s"
+# Keys whose postings are `id << WEIGHT_BITS | weight`. The others hold lists that start with the id.
+PACKED = (WORD, COMPOUND, DEFINITION, FILED, NAMED, ASKED)
+WEIGHT_BITS = 4
+WEIGHT_MASK = 15
+
+# The weight of a WORD or COMPOUND is the place of its count in this list, rounded down.
+COUNTS = (0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 36, 56, 90, 150, 300, 700)
+# The weight under NAMED: two flags, and in the low bits 1, 2 or 3 for one, a few or many symbols.
+IN_FILE_NAME, IN_FOLDER, SYMBOLS_MASK = 8, 4, 3
+
+# Longer tokens are Base64 and hashes, not names. The scan still finds them.
+_LONGEST_TOKEN = 120
+_MOST_PARTS = 16
+
+
+def row_key(file: int, part: str = "") -> str:
+    return f"{ROW}{file:07d}{part}"
+
+
+def file_of_row(key: str) -> int:
+    return int(key[1:8])
+
+
+def word_key(part: str) -> str:
+    return WORD + stem(part)
+
+
+def compound_key(pieces: list[str]) -> str:
+    """Stemmed as one word, so that ``spatialview`` and ``SpatialViews`` meet."""
+    return COMPOUND + stem("".join(pieces))
+
+
+def definition_key(name: str) -> str:
+    return DEFINITION + squash(name.rpartition(".")[2])
+
+
+def is_indexed_word(part: str) -> bool:
+    """Single letters and most numbers would be in nearly every file, or in just one."""
+    if part.isdigit():
+        return 3 <= len(part) <= 6
+    return len(part) > 1 or is_unspaced(part)
+
+
+def token_keys(token: str) -> list[str]:
+    """Each part, each pair of neighbouring parts, and the whole."""
+    if len(token) > _LONGEST_TOKEN and token.isascii():
+        return []
+    pieces = parts(token)
+    found = [word_key(piece) for piece in pieces if is_indexed_word(piece)]
+    if len(pieces) > 1 and (len(pieces) <= _MOST_PARTS or not token.isascii()):
+        found += [COMPOUND + stem(first + second) for first, second in zip(pieces, pieces[1:])]
+        if 2 < len(pieces) <= _MOST_PARTS:
+            found.append(compound_key(pieces))
+    return found

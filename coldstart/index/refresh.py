@@ -1,0 +1,123 @@
+"""Getting an index that describes the working tree as it is now.
+
+Readers and the keeper call the same functions. Any of them may die at any point, and any cache
+file may be damaged: only the holder of the writer lock changes anything, a generation appears by
+one rename, and damage found at any time leads to a rebuild.
+"""
+
+from __future__ import annotations
+
+import time
+
+from coldstart.index import drift
+from coldstart.index.place import PROGRESS, REPAIR_LOG, WRITER_LOCK, Place
+from coldstart.index.snapshot import Outdated, Snapshot, load
+from coldstart.system import files
+from coldstart.system.errors import Damaged, Refusal
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import TypeVar
+
+    from coldstart.index.progress import Progress
+
+    T = TypeVar("T")
+
+_ATTEMPTS = 8  # at answering while the very files of the answer keep changing
+_SILENT_WAIT_SECONDS = 0.5  # a patch by someone else is over before this
+_REPAIR_LOG_BYTES = 32_768
+
+
+def answer_from(place: Place, progress: Progress, question: Callable[[Snapshot], T]) -> T:
+    """Ask the question of a current index, and again if it meets damage or a file that just changed."""
+    snapshot = current(place, progress)
+    for _ in range(_ATTEMPTS):
+        try:
+            return question(snapshot)
+        except Outdated as error:
+            cause = f"{error} keeps changing"
+            snapshot = refresh(place, progress, suspect=str(error))
+        except Damaged as error:
+            cause = str(error)
+            snapshot = refresh(place, progress, damaged=(snapshot, cause))
+    raise Refusal(f"cannot get a steady answer: {cause}. Try again in a moment.")
+
+
+def current(place: Place, progress: Progress) -> Snapshot:
+    try:
+        snapshot = load(place)
+        seen = None if snapshot is None else (snapshot, drift.measure(snapshot))
+    except Damaged:
+        seen = None  # or a writer has just replaced it; under the lock we can tell
+    if seen and not seen[1]:
+        return seen[0]
+    return refresh(place, progress, seen=seen)
+
+
+def refresh(
+    place: Place,
+    progress: Progress,
+    seen: tuple[Snapshot, drift.Drift] | None = None,
+    damaged: tuple[Snapshot, str] | None = None,
+    suspect: str = "",
+) -> Snapshot:
+    """Patch or build, as the one writer.
+
+    ``seen`` is drift that was already measured, ``damaged`` a generation that must not be built
+    on, and ``suspect`` a file to read again whatever its fingerprint says.
+    """
+    from coldstart.index import update
+
+    with Writing(place, progress):
+        scope = place.scope
+        try:
+            snapshot = load(place)
+            if snapshot is not None:
+                scope = snapshot.manifest["scope"]
+                if damaged and _is_same(snapshot, damaged[0]):
+                    raise Damaged(damaged[1])
+                changes = seen[1] if seen and _is_same(snapshot, seen[0]) else drift.measure(snapshot)
+                if suspect and suspect in snapshot.catalog.ids and suspect not in changes.files:
+                    changes.files.append(suspect)
+                return update.patch(place, snapshot, changes, progress) if changes else snapshot
+        except Damaged as error:
+            log_repair(place, str(error))
+        return update.build(place, scope, progress)
+
+
+def log_repair(place: Place, cause: str) -> None:
+    stamp = time.strftime("%Y-%m-%d %H:%M:%S")
+    files.append_capped(place.file(REPAIR_LOG), f"{stamp} rebuilt: {cause}", _REPAIR_LOG_BYTES)
+
+
+def _is_same(one: Snapshot, other: Snapshot) -> bool:
+    return bool(one.manifest["generation"] == other.manifest["generation"])
+
+
+class Writing:
+    """Holds the writer lock. While waiting for it, passes on the progress of whoever has it."""
+
+    def __init__(self, place: Place, progress: Progress) -> None:
+        self._lock = files.Lock(place.file(WRITER_LOCK))
+        self._progress = progress
+        self._shared_file = place.file(PROGRESS)
+        self._started = time.monotonic()
+
+    def __enter__(self) -> None:
+        self._lock.acquire(self._report_wait)
+        self._progress.shared_file = self._shared_file
+
+    def __exit__(self, *_: object) -> None:
+        self._progress.shared_file = ""
+        files.remove(self._shared_file)
+        self._lock.release()
+        self._progress.finish()
+
+    def _report_wait(self) -> None:
+        try:
+            with open(self._shared_file, encoding="utf-8", errors="replace") as file:
+                self._progress.tick(file.read(200))
+        except OSError:
+            if time.monotonic() - self._started > _SILENT_WAIT_SECONDS:
+                self._progress.tick("waiting for another process to update the index")

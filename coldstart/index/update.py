@@ -1,0 +1,211 @@
+"""Making the next generation. A build is a patch of the empty index, so the two cannot disagree.
+
+The caller holds the writer lock.
+"""
+
+from __future__ import annotations
+
+import os
+import time
+
+from coldstart.index import check, compact, keys, roles
+from coldstart.index.catalog import NOWHERE
+from coldstart.index.drift import Drift
+from coldstart.index.jobs import Jobs, share_out
+from coldstart.index.place import Place
+from coldstart.index.progress import Progress
+from coldstart.index.publish import adopt, new_name, next_number, publish, recount, sweep
+from coldstart.index.snapshot import LINKS, TEXT, Snapshot, empty_snapshot
+from coldstart.index.survey import survey, watch_head
+from coldstart.repo.read import MAX_FILE_BYTES
+from coldstart.system.tables import Table
+from coldstart.text.display import plural
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from coldstart.languages.facts import Facts
+
+# Past this many changed files, and this share of all, patching saves too little over a rebuild.
+_MOST_PATCHED_FILES, _MOST_PATCHED_SHARE = 30, 0.2
+# Work is measured in bytes of source. Below the first figure, workers would take longer to start
+# than it takes to do; the second bounds a worker's memory.
+_WORTH_WORKERS = 700_000
+_MOST_PER_WORKER = {TEXT: 32_000_000, LINKS: 120_000_000}
+_BYTES_PER_FILE = 1500  # what a file costs however short it is
+_BYTES_PER_TOKEN = 9
+
+
+def build(
+    place: Place, scope: list[str], progress: Progress, events: dict[str, Any] | None = None
+) -> Snapshot:
+    started = time.monotonic()
+    progress.tick("building the index")
+    sweep(place)
+    snapshot = empty_snapshot(place.root, scope)
+    snapshot.manifest["events"] = events or {}
+    changed, _ = survey(place, snapshot, None)
+    _Update(place, snapshot, progress).apply(changed, [], history=True)
+    return _finish(place, snapshot, "rebuild", plural(snapshot.file_count(), "file"), started)
+
+
+def patch(place: Place, snapshot: Snapshot, drift: Drift, progress: Progress) -> Snapshot:
+    """Changes the snapshot in place. Raises Damaged if it, or the result, is not sound."""
+    started = time.monotonic()
+    changed, gone = survey(place, snapshot, drift)
+    count = len(changed) + len(gone)
+    if count > max(_MOST_PATCHED_FILES, _MOST_PATCHED_SHARE * snapshot.file_count()):
+        return build(place, snapshot.manifest["scope"], progress, snapshot.manifest["events"])
+    history = drift.head or (bool(drift.controls) and not snapshot.catalog.heads)
+    relinked = _Update(place, snapshot, progress).apply(changed, gone, history)
+    compact.keep_segments_few(place, snapshot)
+    check.after_patch(snapshot, changed + gone)
+    detail = f"{plural(count, 'file')} changed, {relinked:,} linked"
+    return _finish(place, snapshot, "patch" if count else "", detail, started)
+
+
+def _finish(place: Place, snapshot: Snapshot, event: str, detail: str, started: float) -> Snapshot:
+    if event:
+        snapshot.manifest["events"][event] = [time.time(), f"{detail} in {time.monotonic() - started:.2f} s"]
+    publish(place, snapshot)
+    return snapshot
+
+
+class _Update:
+    def __init__(self, place: Place, snapshot: Snapshot, progress: Progress) -> None:
+        self._place = place
+        self._snapshot = snapshot
+        self._catalog = snapshot.catalog
+        self._jobs = Jobs(place, progress)
+
+    def apply(self, changed: list[int], gone: list[int], history: bool) -> int:
+        """Read and link the changed files, and link those that they affect. Returns how many were linked."""
+        snapshot, catalog = self._snapshot, self._catalog
+        sizes = {file: _size(snapshot.root, catalog.paths[file]) for file in changed}
+        is_first = not snapshot.segments[TEXT]
+        try:
+            history_job = self._start_history(sum(sizes.values()) > _WORTH_WORKERS) if history else None
+            before = {file: self._outline(file) for file in changed + gone}
+            names = {file: catalog.paths[file] for file in before}
+            self._unlink([file for file in before if before[file]])
+            for file in changed:
+                catalog.unindex(file)
+            for file in gone:
+                catalog.remove(file)
+            recount(snapshot, TEXT)
+            self._read(sizes)
+            fresh = {file for file in changed if catalog.roles[file] != roles.UNINDEXED}
+            affected = set() if is_first else self._affected(names, before) - fresh
+            self._unlink(sorted(affected))
+            self._link(sorted(fresh | affected))
+            if history_job is not None:
+                name = self._jobs.result_of(history_job, "reading git history")["table"]
+                if name is not None:
+                    snapshot.history = Table(self._place.file(name)) if name else None
+            return len(fresh | affected)
+        except BaseException:
+            self._jobs.cancel()
+            sweep(self._place)
+            raise
+
+    def _start_history(self, in_background: bool) -> dict[str, Any]:
+        watch_head(self._snapshot.root, self._catalog)
+        earlier = self._snapshot.history.path if self._snapshot.history else ""
+        job = {"kind": "history", "root": self._snapshot.root, "earlier": earlier,
+               "out": self._place.file(new_name("history"))}  # fmt: skip
+        if in_background:
+            self._jobs.start_beside(job)
+        return job
+
+    def _outline(self, file: int) -> tuple[str, Facts] | None:
+        return None if self._catalog.roles[file] == roles.UNINDEXED else self._snapshot.outline(file)
+
+    def _read(self, sizes: dict[int, int]) -> None:
+        catalog = self._catalog
+        jobs = self._jobs_for(TEXT, sizes)
+        for job in jobs:
+            job["paths"] = [catalog.paths[file] for file in job["files"]]
+        for job, result in zip(jobs, self._run("reading", jobs, sizes)):
+            number = next_number(self._snapshot, TEXT)
+            for file, digest, role, length, lines, is_ascii in result["indexed"]:
+                catalog.digests[file], catalog.roles[file], catalog.ascii[file] = digest, role, "ny"[is_ascii]
+                catalog.lengths[file], catalog.lines[file], catalog.text_homes[file] = length, lines, number
+            catalog.skipped.update(result["skipped"])
+            catalog.problems.update(result["problems"])
+            adopt(self._snapshot, TEXT, job["out"], number, len(result["indexed"]))
+
+    def _affected(self, names: dict[int, str], before: dict[int, tuple[str, Facts] | None]) -> set[int]:
+        """The unchanged files that asked a question whose answer may now differ."""
+        from coldstart.link.linker import invalidated
+
+        questions: set[tuple[str, ...]] = set()
+        for file, old in before.items():
+            new = self._outline(file)
+            if old and new and old[0] == new[0]:
+                questions.update(invalidated(names[file], new[0], old[1], new[1]))
+                continue
+            questions.update(invalidated(names[file], old[0], old[1], None) if old else ())
+            questions.update(invalidated(names[file], new[0], None, new[1]) if new else ())
+        askers = {
+            key: set(self._snapshot.files_under(keys.ASKED + key, LINKS))
+            for key in {key for question in questions for key in question}
+        }
+        return {
+            file for question in questions for file in set.intersection(*map(askers.__getitem__, question))
+        }
+
+    def _unlink(self, files: list[int]) -> None:
+        catalog = self._catalog
+        for file in files:
+            for target, _ in self._snapshot.row(LINKS, file)[0]:
+                catalog.importers[target] -= 1
+            catalog.link_homes[file] = NOWHERE
+            if catalog.problems.get(catalog.paths[file], "").startswith("no links"):
+                del catalog.problems[catalog.paths[file]]
+        recount(self._snapshot, LINKS)
+
+    def _link(self, files: list[int]) -> None:
+        snapshot, catalog = self._snapshot, self._catalog
+        sizes = {file: catalog.lengths[file] * _BYTES_PER_TOKEN + _BYTES_PER_FILE for file in files}
+        jobs = self._jobs_for(LINKS, sizes)
+        if sum(sizes.values()) > _WORTH_WORKERS:
+            draft = new_name("catalog")
+            catalog.save(self._place.file(draft))
+            rows = [segment.row() for segment in snapshot.segments[TEXT]]
+            manifest = {"catalog": draft, TEXT: rows, LINKS: [], "history": ""}
+            for job in jobs:
+                job.update(manifest=manifest, folders=self._place.folders())
+        for job, result in zip(jobs, self._run("linking", jobs, sizes)):
+            number = next_number(snapshot, LINKS)
+            for file in job["files"]:
+                catalog.link_homes[file] = number
+            for target, count in result["imported"]:
+                catalog.importers[target] += count
+            for path, problem in result["problems"].items():
+                catalog.problems.setdefault(path, problem)
+            adopt(snapshot, LINKS, job["out"], number, len(job["files"]))
+
+    def _jobs_for(self, kind: str, sizes: dict[int, int]) -> list[dict[str, Any]]:
+        return [
+            {
+                "kind": kind,
+                "root": self._snapshot.root,
+                "files": files,
+                "out": self._place.file(new_name(kind)),
+            }
+            for files in share_out(sizes, _WORTH_WORKERS, _MOST_PER_WORKER[kind])
+        ]
+
+    def _run(self, verb: str, jobs: list[dict[str, Any]], sizes: dict[int, int]) -> list[dict[str, Any]]:
+        if sum(sizes.values()) > _WORTH_WORKERS:
+            return self._jobs.in_workers(verb, jobs)
+        return self._jobs.here(jobs, self._snapshot)
+
+
+def _size(root: str, path: str) -> int:
+    try:
+        size = os.lstat(os.path.join(root, path)).st_size
+    except OSError:
+        size = 0
+    return _BYTES_PER_FILE + (size if size <= MAX_FILE_BYTES else 0)
