@@ -163,7 +163,7 @@ class Scope:
                     continue
                 if ref[0] == "?" and ref[1:2] != "*":
                     ref = "?" + steps[steps.rfind(".") :]
-            if end == opener + 2:
+            if end <= opener + 2:
                 calls.append((ref, line, 0))
             elif opener in commas or code[opener + 1] in " \n":
                 calls.append((ref, line, source.count(opener)))

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 
+from coldstart.languages.braces.nesting import nested
 from coldstart.languages.braces.signatures import MAX_MEMO
 from coldstart.languages.braces.source import any_of
 
@@ -53,7 +54,7 @@ class CallStyle:
         self.memo: dict[str, Chain] = {}
 
         letter = rf"[\w{re.escape(name_characters)}]"
-        angles = _nested(">", "<") if type_arguments else "(?!)"
+        angles = nested(">", "<", _IN_TYPE, 3) if type_arguments else "(?!)"
         back_suffix = any_of(word[::-1] for word in suffixes.split()) or "(?!)"
         back_separator = any_of(word[::-1] for word in separators.split())
         name = rf"(?:{angles}|)(?:{back_suffix}|){letter}*" if suffixes else rf"(?:{angles}|){letter}*"
@@ -100,11 +101,3 @@ class CallStyle:
         steps = "." + ".".join(names) if names else ""
         chain = self.memo[reversed_text] = (self.heads.get(head, head), steps, len(reversed_text))
         return chain
-
-
-def _nested(first: str, last: str) -> str:
-    """Type arguments, three deep."""
-    pattern = f"{first}{_IN_TYPE}{last}"
-    for _ in range(2):
-        pattern = f"{first}{_IN_TYPE}(?:{pattern}{_IN_TYPE})*{last}"
-    return pattern

@@ -99,7 +99,7 @@ def name_functions(script: Script) -> None:
             _name_by_itself(script, function)
         elif key := _REVERSED_KEY.match(before):
             _name_by_key(script, function, start - key.end(), start - key.start(1))
-        elif target := _REVERSED_TARGET.match(before):
+        elif (target := _REVERSED_TARGET.match(before)) and not _is_default(script, start - target.end()):
             _name_by_target(script, function, target[1][::-1], start - target.end())
         else:
             _name_by_itself(script, function)
@@ -108,6 +108,16 @@ def name_functions(script: Script) -> None:
 def _is_used_at_once(script: Script, function: Function) -> bool:
     """In ``App = function () { ... }()`` the name is for the result."""
     return script.at(function.end) == "("
+
+
+def _is_default(script: Script, target: int) -> bool:
+    """Whether the assignment is a default, as in ``{ onSave = () => {} } = props``."""
+    source = script.source
+    last = source.trim(target) - 1
+    if script.at(last) == "{":
+        return script.at(source.skip_space(source.after(last))) in ("=", ":")
+    following = _DECLARATOR.match(script.code, target)
+    return script.at(last) in (",", "(") and bool(following and script.at(following.end()) != ".")
 
 
 def _before(script: Script, position: int) -> str:
