@@ -135,4 +135,4 @@ def _calls(code: str) -> str:
         for name in re.findall(_CALLED, masked)
         if not name or all(part.isidentifier() and not iskeyword(part) for part in name.split("."))
     ]
-    return f"({''.join(pieces)})[0]"
+    return f"-({''.join(pieces)})"

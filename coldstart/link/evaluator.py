@@ -93,9 +93,14 @@ class Evaluator:
     def _enclosed(self, path: str, scope: str, name: str, count: int) -> Value | None:
         for place, owner in self._visible_owners(path, scope) if scope else ():
             value = self.defined(place, f"{owner}.{name}", count, self.resolver.overloads)
-            if value:
+            if value and self._goes_by_bare_name(value):
                 return value
         return None
+
+    def _goes_by_bare_name(self, value: Value) -> bool:
+        """A constructor's name means its type, and a method of an object in a function is no local."""
+        hidden = ("constructor",) if self.resolver.implicit_self else ("constructor", "method", "property")
+        return any(d.kind not in hidden for d in self.world.definitions(value[1], value[2]))
 
     @remembered(())
     def _visible_owners(self, path: str, scope: str) -> Sequence[tuple[str, str]]:
@@ -211,10 +216,10 @@ class Evaluator:
         if kind == PACKAGE:
             return self.resolver.package_member(receiver, name, count)
         if kind in SYMBOLS:
-            own = self.defined(place, f"{owner}.{name}", count)
-            if own or kind == CALLABLE:
-                return own
-            return self.find(self.held(receiver), name, count)
+            declared = self.find(self.held(receiver), name, count) if kind == VARIABLE else None
+            if declared and declared[0] in SYMBOLS:
+                return declared
+            return self.defined(place, f"{owner}.{name}", count) or declared
         if is_collection(receiver):
             return self._collection_member(receiver, name, count)
         return EXTERNAL if receiver == EXTERNAL else None
@@ -233,6 +238,8 @@ class Evaluator:
             value = element_of(collection)
         elif name in self.resolver.collection_members:
             value = collection
+        elif self.resolver.members_are_keys and count == NOT_CALLED and name not in ("length", "size"):
+            value = element_of(collection)
         else:
             return EXTERNAL
         return value if count == NOT_CALLED else ("gives " + value[0], value[1], value[2])

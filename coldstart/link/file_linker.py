@@ -97,13 +97,18 @@ class FileLinker:
         except TooDeep:
             receiver, callee = UNKNOWN if written else None, UNKNOWN
         if callee == UNKNOWN:
-            is_member = receiver is not None and receiver[0] not in (MODULE, PACKAGE)
+            is_member = (
+                receiver[0] not in (MODULE, PACKAGE)
+                if receiver
+                else self.resolver.may_be_member(self.path, scope)
+            )
             return [] if name in "@^" else [self._possible(name, is_member)]
         if callee[0] not in SYMBOLS:
             return []
         lists = []
         if callee[0] != VARIABLE or self._is_symbol(callee):
-            lists.append(self.links.calls.setdefault(callee[1], {}).setdefault(callee[2], []))
+            for _, place, symbol in (callee, *self.resolver.variants(callee)):
+                lists.append(self.links.calls.setdefault(place, {}).setdefault(symbol, []))
         if receiver and self.resolver.structural_kinds and self._is_structural_member(callee):
             lists.append(self._possible(name, True))
         return lists

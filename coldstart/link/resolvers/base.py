@@ -37,6 +37,8 @@ class Resolver:
     # Members of a library's collection that give one of its elements, or more of the same elements.
     element_members: frozenset[str] = frozenset()
     collection_members: frozenset[str] = frozenset()
+    # Whether `tiles.first` is `tiles["first"]`.
+    members_are_keys = False
     # The label of a link to a file whose name was found by `ambient`.
     ambient_reason = "same package"
 
@@ -86,6 +88,14 @@ class Resolver:
     def unbound(self, path: str, name: str) -> Value:
         """A name found nowhere. If UNKNOWN, calling it is a possible call of functions of that name."""
         return UNKNOWN
+
+    def may_be_member(self, path: str, scope: str) -> bool:
+        """Whether an unbound name that is called here is a possible call of methods, not of functions."""
+        return False
+
+    def variants(self, callee: Value) -> Iterable[Value]:
+        """Other definitions that stand in for this one in other builds, and so share its callers."""
+        return ()
 
     def scope_of_uses(self, facts: Facts) -> str:
         """The dotted definition from inside which ``Facts.uses``, which have no lines, are looked up."""

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from coldstart.link.paths import ancestors, closest, folder_of, join, name_of
-from coldstart.link.resolvers.base import Resolver
-from coldstart.link.values import EXTERNAL, MODULE, NOT_CALLED, PACKAGE
+from coldstart.link.resolvers.base import Resolver, name_set
+from coldstart.link.values import EXTERNAL, MODULE, NOT_CALLED, PACKAGE, UNKNOWN
 from coldstart.link.world import remembered
 
 TYPE_CHECKING = False
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 _MODULES = "go modules"  # go.mod files, by module path
 _PACKAGE = "go:"  # before a folder: its files, by their top-level names and their methods' types
 _SOURCES = "#sources"  # the name under which every file of a package but its tests is filed too
+_BUILTINS = name_set("any clear close complex copy delete error imag max min print println real recover")
 
 
 class GoResolver(Resolver):
@@ -104,7 +105,20 @@ class GoResolver(Resolver):
         return next((name for name in names if name != "main"), name_of(folder))
 
     def unbound(self, path: str, name: str) -> Value:
-        return EXTERNAL  # a builtin, or a library's package: all else is declared in the folder
+        """A package's name is somewhere in its path, as in ``gopkg.in/yaml.v3`` and ``go-redis/v9``."""
+        is_package = any(name in module for module, _, _ in self.world.unnamed_imports(path))
+        return EXTERNAL if is_package or name in _BUILTINS else UNKNOWN
+
+    @remembered(())
+    def variants(self, callee: Value) -> Iterable[Value]:
+        """Only build constraints let one package declare a name twice."""
+        kind, path, name = callee
+        files = self.world.filed(_PACKAGE + folder_of(path), name.partition(".")[0])
+        package = self.world.namespaces(path)
+        others = [file for file in files if file != path and self.world.definitions(file, name)]
+        if package == ["main"] and any(self.world.definitions(file, "main") for file in others):
+            return ()  # programs that share a folder
+        return [(kind, file, name) for file in others if self.world.namespaces(file) == package]
 
     def parts(self, path: str, name: str) -> Sequence[tuple[str, str]]:
         files = self.world.filed(_PACKAGE + folder_of(path), name)

@@ -32,6 +32,7 @@ class JavaScriptResolver(Resolver):
     structural_kinds = frozenset({"interface", "type"})
     element_members = name_set("get at find findLast pop shift")
     collection_members = name_set("values filter slice concat sort reverse toSorted toReversed")
+    members_are_keys = True
     ambient_reason = ""
 
     def __init__(self, world: World) -> None:

@@ -101,7 +101,13 @@ class JvmResolver(Resolver):
             return (PACKAGE, name, "")
         return EXTERNAL if name[:1].isupper() else UNKNOWN
 
+    def may_be_member(self, path: str, scope: str) -> bool:
+        """A Java method has members only through an anonymous class, whose base is not known."""
+        return path.endswith(".java") and any(d.role != TYPE for d in self.world.definitions(path, scope))
+
     def extra_member(self, receiver: Value, name: str, count: int) -> Value | None:
+        if name == "this":
+            return receiver
         return self.refs.defined(receiver[1], f"{receiver[2]}.Companion.{name}", count)
 
     def extension(self, path: str, scope: str, receiver: Value, name: str, count: int) -> Value | None:
