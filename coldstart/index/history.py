@@ -40,14 +40,14 @@ class History:
         """They need not exist any more."""
         return [self._paths[int(place)] for place in self._commits[commit].split()]
 
-    def edited_together(self, path: str) -> list[tuple[str, int, int]]:
+    def edited_together(self, path: str, least: int = _LEAST_SHARED) -> list[tuple[str, int, int]]:
         """(indexed file, shared commits, all commits of ``path``), the most shared first."""
         commits = self.commits_on(path)
         shared: dict[str, int] = {}
         for place in " ".join([self._commits[commit] for commit in commits]).split():
             shared[place] = shared.get(place, 0) + 1
         ranked = sorted(
-            (-count, self._paths[int(place)]) for place, count in shared.items() if count >= _LEAST_SHARED
+            (-count, self._paths[int(place)]) for place, count in shared.items() if count >= least
         )
         return [
             (other, -count, len(commits))

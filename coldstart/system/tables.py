@@ -36,9 +36,8 @@ class TableWriter:
 
     def __init__(self, path: str) -> None:
         self._path = path
-        self._file = open(
-            os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC | portable.BINARY, files.PRIVATE), "wb"
-        )
+        flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | portable.BINARY
+        self._file = os.fdopen(os.open(path, flags, files.PRIVATE), "wb")
         self._lines: list[str] = []
         self._pending = self._written = 0
         self._first_keys: list[str] = []

@@ -1,0 +1,186 @@
+"""Who calls a symbol and how sure that is; what it calls; what it overrides and what overrides it."""
+
+from __future__ import annotations
+
+from coldstart.index import keys
+from coldstart.languages.facts import CALLABLE_KINDS, TYPE_KINDS, enclosing
+from coldstart.link.records import family_of, possible_key
+from coldstart.navigate.relations import Relations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from coldstart.languages.facts import Symbol
+
+    # (path, line)
+    Site = tuple[str, int]
+    Definition = tuple[str, Symbol]
+
+RESOLVED, POSSIBLE = "resolved", "possible"
+_CONSTRUCTORS = frozenset({"__init__", "__new__", "constructor", "initialize", "__construct"})
+_DATA_KINDS = frozenset({"key", "heading", "table", "element", "block"})
+# Where "not exported" is only a convention, or leaves a member reachable from any file.
+_OPEN_FAMILIES = frozenset({"python", "javascript", "ruby", "php", "c", "rust", "csharp", "swift", "dart"})
+
+
+class Callers:
+    """The sorted call sites of one symbol."""
+
+    __slots__ = ("resolved", "possible", "via")
+
+    def __init__(self, resolved: list[Site], possible: list[Site], via: dict[Site, str]) -> None:
+        self.resolved = resolved
+        self.possible = possible
+        self.via = via  # of the possible ones: those that call a method which this one overrides
+
+    def __bool__(self) -> bool:
+        return bool(self.resolved or self.possible)
+
+
+class CallFinder:
+    def __init__(self, relations: Relations) -> None:
+        self._relations = relations
+        self._incoming: dict[str, dict[str, list[tuple[str, list[int]]]]] = {}
+        self._by_name: dict[str, dict[str, list[Symbol]]] = {}
+        self._ancestors: dict[tuple[str, str], list[tuple[str, str]]] = {}
+
+    def callers(self, path: str, symbol: Symbol) -> Callers:
+        if symbol.kind in _DATA_KINDS:
+            return Callers([], [], {})
+        resolved = set(self.resolved(path, symbol))
+        via: dict[Site, str] = {}
+        for place, base in self.overridden(path, symbol):
+            for site in self._dispatched(place, base):
+                via.setdefault(site, base.name)
+        possible = (via.keys() | self._by_name_alone(path, symbol)) - resolved
+        return Callers(sorted(resolved), sorted(possible), via)
+
+    def resolved(self, path: str, symbol: Symbol) -> list[Site]:
+        """Unsorted. Overloads are told apart by their number of arguments alone."""
+        names = [symbol.name] + ([_owner(symbol)] if self._is_constructor(path, symbol) else [])
+        rivals = [other for other in self._definitions(path, symbol.name) if other is not symbol]
+        found: list[Site] = []
+        for name in names:
+            for caller, sites in self._calls_into(path).get(name, ()):
+                found += [
+                    (caller, line)
+                    for line, count in zip(sites[::2], sites[1::2])
+                    if not rivals
+                    or symbol.accepts(count)
+                    or not any(other.accepts(count) for other in rivals)
+                ]
+        return found
+
+    def overridden(self, path: str, symbol: Symbol) -> list[Definition]:
+        owner = _owner(symbol)
+        if not owner or symbol.kind in TYPE_KINDS or self._is_constructor(path, symbol):
+            return []
+        if (path, owner) not in self._ancestors:
+            self._ancestors[path, owner] = self._relations.ancestors(path, owner)
+        return self._counterparts(path, symbol, self._ancestors[path, owner])
+
+    def overriding(self, path: str, symbol: Symbol) -> list[Definition]:
+        owner = _owner(symbol)
+        if not owner or symbol.kind in TYPE_KINDS or self._is_constructor(path, symbol):
+            return []
+        return self._counterparts(path, symbol, self._relations.descendants(path, owner))
+
+    def callees(self, path: str, symbol: Symbol) -> list[Definition]:
+        """What the symbol's body is resolved to call, in the order of first use."""
+        first_use = []
+        for target, calls in self._relations.calls_from(path).items():
+            for name, sites in calls.items():
+                inside = [
+                    site for site in zip(sites[::2], sites[1::2]) if symbol.start <= site[0] <= symbol.end
+                ]
+                if inside:
+                    first_use.append((min(inside), target, name))
+        found = []
+        for (_, count), target, name in sorted(first_use):
+            candidates = self._definitions(target, name)
+            found += [(target, c) for c in ([c for c in candidates if c.accepts(count)] or candidates)[:1]]
+        return found
+
+    def caller_at(self, site: Site) -> Symbol | None:
+        return enclosing(self._relations.symbols(site[0]), site[1])
+
+    def _counterparts(self, path: str, symbol: Symbol, types: list[tuple[str, str]]) -> list[Definition]:
+        overloads = family_of(self._relations.language(path)) in ("java", "csharp", "c", "swift")
+        found = []
+        for place, type_name in types:
+            name = f"{type_name}.{symbol.short_name}"
+            # In Go, Rust and C++ a method need not be in the file of its type.
+            homes = [place] if self._definitions(place, name) else self._neighbours_defining(place, name)
+            for home in homes:
+                found += [
+                    (home, other)
+                    for other in self._definitions(home, name)
+                    if not overloads or other.max_args == symbol.max_args
+                ]
+        return found
+
+    def _neighbours_defining(self, path: str, name: str) -> list[str]:
+        if family_of(self._relations.language(path)) not in ("go", "rust", "swift", "csharp"):
+            return []
+        folder = path.rpartition("/")[0]
+        return [other for other in self._relations.defining(name) if other.rpartition("/")[0] == folder]
+
+    def _dispatched(self, path: str, base: Symbol) -> list[Site]:
+        """The calls of a base method that may end up in an override: all but ``super.method()``."""
+        sites = self.resolved(path, base)
+        subtypes = {place for place, _ in self._relations.descendants(path, _owner(base))} if sites else set()
+        upward = "^." + base.short_name
+        for caller in subtypes.intersection(caller for caller, _ in sites):
+            lines = {line for ref, line, _ in self._relations.written_calls(caller) if ref == upward}
+            sites = [site for site in sites if site[0] != caller or site[1] not in lines]
+        return sites
+
+    def _by_name_alone(self, path: str, symbol: Symbol) -> set[Site]:
+        language, paths = self._relations.language(path), self._relations.paths
+        called = symbol
+        if self._is_constructor(path, symbol):
+            called = next(iter(self._definitions(path, _owner(symbol))), symbol)
+        owners = self._definitions(path, _owner(called))
+        is_member = "." in called.name
+        if is_member and called.kind != "method" and any(owner.kind in CALLABLE_KINDS for owner in owners):
+            return set()  # local to a function, where every call of it is resolved
+        reach = ""
+        if not called.exported and (not is_member or family_of(language) not in _OPEN_FAMILIES):
+            reach = path if family_of(language) != "go" and not is_member else path[: path.rfind("/") + 1]
+        rows = self._relations.postings(keys.POSSIBLE + possible_key(language, called.short_name, is_member))
+        return {
+            (paths[file], line)
+            for file, sites in rows
+            if paths[file].startswith(reach)
+            for line, count in zip(sites[::2], sites[1::2])
+            if symbol.accepts(count)
+        }
+
+    def _is_constructor(self, path: str, symbol: Symbol) -> bool:
+        if "." not in symbol.name:
+            return False
+        if symbol.kind == "constructor":
+            return True
+        name = symbol.short_name
+        return name in _CONSTRUCTORS and (
+            name[0] == "_"
+            or name == {"ruby": "initialize"}.get(self._relations.language(path), "constructor")
+        )
+
+    def _definitions(self, path: str, name: str) -> list[Symbol]:
+        if path not in self._by_name:
+            self._by_name[path] = {}
+            for symbol in self._relations.symbols(path):
+                self._by_name[path].setdefault(symbol.name, []).append(symbol)
+        return self._by_name[path].get(name, [])
+
+    def _calls_into(self, path: str) -> dict[str, list[tuple[str, list[int]]]]:
+        if path not in self._incoming:
+            incoming = self._incoming[path] = {}
+            for caller, calls in self._relations.calls_to(path).items():
+                for name, sites in calls.items():
+                    incoming.setdefault(name, []).append((caller, sites))
+        return self._incoming[path]
+
+
+def _owner(symbol: Symbol) -> str:
+    return symbol.name.rpartition(".")[0]

@@ -1,0 +1,146 @@
+"""``gs`` on a file: everything that is known of it, as values."""
+
+from __future__ import annotations
+
+from coldstart.index.history import History
+from coldstart.navigate.callers import POSSIBLE, RESOLVED, Callers, CallFinder
+from coldstart.navigate.reaching_tests import TestFinder
+from coldstart.navigate.related import related
+from coldstart.navigate.relations import Relations
+from coldstart.notebook.serve import open_notebook
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from coldstart.languages.facts import Symbol
+    from coldstart.navigate.callers import Definition, Site
+    from coldstart.notebook.freshness import Claim
+
+
+class FileReport:
+    """Each part is worked out when it is asked for, since a view needs only some."""
+
+    def __init__(self, relations: Relations, path: str) -> None:
+        self.relations = relations
+        self.finder = CallFinder(relations)
+        self.path = path
+        self.language = relations.language(path)
+        self.lines = relations.snapshot.catalog.lines[relations.ids[path]]
+        self.problem = relations.snapshot.catalog.problems.get(path, "")
+        self.symbols = relations.symbols(path)
+        self.imports = relations.imports(path)
+        self.importers = relations.importers(path)
+
+    def callers(self, symbol: Symbol) -> Callers:
+        return self.finder.callers(self.path, symbol)
+
+    def tests(self) -> list[tuple[str, str]]:
+        return TestFinder(self.relations).of_file(self.path)
+
+    def edited_together(self) -> list[tuple[str, int, int]]:
+        return History(self.relations.snapshot).edited_together(self.path)
+
+    def related(self) -> list[tuple[str, list[str]]]:
+        return related(self.relations, self.path, {*self.imports, *self.importers})
+
+    def claims(self) -> list[Claim]:
+        notebook = open_notebook(self.relations.snapshot.root)
+        return notebook.claims_on(self.path) if notebook else []
+
+    def caller_tree(self, symbol: Symbol, depth: int) -> list[Branch]:
+        """The resolved callers, their callers and so on. Each symbol is followed once, at its nearest."""
+        top = Branch((self.path, 0), symbol)
+        layer, seen = [top], {(self.path, symbol.name, symbol.start)}
+        for _ in range(depth):
+            layer = [child for branch in layer for child in self._grow(branch, seen)]
+            if not layer:
+                break
+        return top.callers
+
+    def _grow(self, branch: Branch, seen: set[tuple[str, str, int]]) -> list[Branch]:
+        if branch.symbol is None:
+            return []
+        callers = self.finder.callers(branch.site[0], branch.symbol)
+        branch.possible = len(callers.possible)
+        unseen, here = [], set()
+        for site in sorted(callers.resolved, key=lambda site: self.relations.is_test(site[0])):
+            child = Branch(site, self.finder.caller_at(site))
+            key = (site[0], child.symbol.name, child.symbol.start) if child.symbol else (site[0], "", 0)
+            if key not in here:
+                here.add(key)
+                branch.callers.append(child)
+                child.is_repeat = key in seen
+                unseen += [child] * (key not in seen)
+                seen.add(key)
+        return unseen
+
+
+class Branch:
+    """A call site, the symbol that holds it, and that symbol's own callers."""
+
+    __slots__ = ("site", "symbol", "callers", "possible", "is_repeat")
+
+    def __init__(self, site: Site, symbol: Symbol | None) -> None:
+        self.site = site
+        self.symbol = symbol
+        self.callers: list[Branch] = []
+        self.possible = 0  # callers that were not followed, as they are not certain
+        self.is_repeat = False
+
+
+def as_json(report: FileReport, symbols: list[Symbol], in_full: bool, depth: int) -> dict[str, Any]:
+    """``in_full`` adds what ``--symbol`` shows."""
+    reasons = {**report.importers, **report.imports}
+    return {
+        "path": report.path,
+        "language": report.language,
+        "lines": report.lines,
+        "symbols": [_symbol_json(report, symbol, in_full, depth) for symbol in symbols],
+        "imports": list(report.imports),
+        "importers": list(report.importers),
+        "reasons": {path: reason for path, reason in sorted(reasons.items()) if reason},
+        "tests": [test for test, _ in report.tests()],
+        "editedTogether": [{"path": p, "commits": n, "of": of} for p, n, of in report.edited_together()],
+        "related": [{"path": path, "shared": names} for path, names in report.related()],
+        "notes": [claim_json(claim) for claim in report.claims()],
+    }
+
+
+def claim_json(claim: Claim) -> dict[str, Any]:
+    return {"id": claim.id, "type": claim.type, "title": claim.title, "symbols": claim.symbols,
+            "text": claim.text, "state": claim.state, "freshness": claim.label}  # fmt: skip
+
+
+def site_json(finder: CallFinder, site: Site, certainty: str) -> dict[str, Any]:
+    caller = finder.caller_at(site)
+    return {"path": site[0], "line": site[1], "symbol": caller.name if caller else "", "certainty": certainty}
+
+
+def _symbol_json(report: FileReport, symbol: Symbol, in_full: bool, depth: int) -> dict[str, Any]:
+    finder, callers = report.finder, report.callers(symbol)
+    sites = [site_json(finder, site, RESOLVED) for site in callers.resolved]
+    for site in callers.possible:
+        sites.append(
+            site_json(finder, site, POSSIBLE) | ({"via": callers.via[site]} if site in callers.via else {})
+        )
+    entry = {"name": symbol.name, "kind": symbol.kind, "start": symbol.start, "end": symbol.end,
+             "exported": symbol.exported, "bases": symbol.bases, "callers": sites}  # fmt: skip
+    if in_full:
+        entry["body"] = "\n".join(report.relations.source(report.path)[symbol.start : symbol.end + 1])
+        entry["callees"] = _definitions_json(finder.callees(report.path, symbol))
+        entry["overrides"] = _definitions_json(finder.overridden(report.path, symbol))
+        entry["overriddenBy"] = _definitions_json(finder.overriding(report.path, symbol))
+    if depth > 1:
+        entry["callerTree"] = _tree_json(finder, report.caller_tree(symbol, depth))
+    return entry
+
+
+def _definitions_json(definitions: list[Definition]) -> list[dict[str, Any]]:
+    return [{"path": path, "symbol": s.name, "start": s.start, "end": s.end} for path, s in definitions]
+
+
+def _tree_json(finder: CallFinder, branches: list[Branch]) -> list[dict[str, Any]]:
+    return [
+        site_json(finder, b.site, RESOLVED) | {"callers": _tree_json(finder, b.callers)} for b in branches
+    ]

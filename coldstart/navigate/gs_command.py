@@ -1,0 +1,87 @@
+"""``gs``: choosing the page that the arguments ask for."""
+
+from __future__ import annotations
+
+from coldstart.index.snapshot import Snapshot
+from coldstart.languages.facts import enclosing
+from coldstart.navigate import gs_page
+from coldstart.navigate.gs import FileReport, as_json
+from coldstart.navigate.locate import Ambiguous, Target, locate, matching_symbols
+from coldstart.navigate.relations import Relations
+from coldstart.system import portable
+from coldstart.system.command import Answer
+from coldstart.system.errors import Refusal
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from coldstart.languages.facts import Symbol
+    from coldstart.system.command import Arguments
+
+_DEEPEST = 10
+
+
+def answer(snapshot: Snapshot, arguments: Arguments) -> Answer:
+    relations = Relations(snapshot)
+    try:
+        target = locate(relations, arguments["file"])
+    except Ambiguous as choice:
+        return Answer(str(choice), {"error": str(choice), "candidates": choice.candidates}, choice.code)
+    if target.is_folder:
+        from coldstart.navigate import folder_map, folder_page
+
+        overview = folder_map.survey(relations, target.path)
+        return Answer("\n".join(folder_page.page(relations, overview, arguments["max"])), overview)
+    report = FileReport(relations, target.path)
+    if arguments["symbol"] or target.symbol or target.line:
+        return _of_symbols(report, target, arguments)
+    if arguments["match"]:
+        return _of_matches(report, arguments)
+    if arguments["json"]:
+        return Answer("", as_json(report, report.symbols, False, min(arguments["depth"], _DEEPEST)))
+    view = arguments["view"]
+    lines = (
+        gs_page.full_page(report)
+        if view == "full"
+        else gs_page.view_page(report, view, None, arguments["max"])
+    )
+    return Answer("\n".join(lines), warnings=["--depth needs --symbol NAME."] * (arguments["depth"] > 1))
+
+
+def _of_symbols(report: FileReport, target: Target, arguments: Arguments) -> Answer:
+    from coldstart.navigate.symbol_page import symbol_page
+
+    found: dict[int, Symbol] = {}
+    missing = []
+    for name in arguments["symbol"] or [target.symbol] * bool(target.symbol):
+        symbols = matching_symbols(report.symbols, name)
+        found.update((id(symbol), symbol) for symbol in symbols)
+        missing += [name] * (not symbols)
+    at_line = enclosing(report.symbols, target.line)
+    symbols = list(found.values()) or ([at_line] if at_line else [])
+    depth = min(arguments["depth"], _DEEPEST)
+    if arguments["json"]:
+        return Answer("", {**as_json(report, symbols, True, depth), "missing": missing})
+    if not symbols and not missing:
+        return Answer("\n".join(gs_page.full_page(report)))
+    return Answer("\n".join(symbol_page(report, symbols, missing, depth, arguments["max"])))
+
+
+def _of_matches(report: FileReport, arguments: Arguments) -> Answer:
+    from coldstart.navigate.pattern import MATCH_SECONDS, matcher
+
+    matches = matcher(arguments["match"])
+    source = report.relations.source(report.path)
+    subjects = {*source, *(symbol.name for symbol in report.symbols), *report.imports, *report.importers}
+    try:
+        hits: set[str] = portable.within(MATCH_SECONDS, lambda: set(filter(matches, subjects)))
+    except portable.OutOfTime:
+        raise Refusal(
+            f"--match took over {MATCH_SECONDS} s. Simplify the pattern: avoid nested repeats."
+        ) from None
+    if not arguments["json"]:
+        return Answer(
+            "\n".join(gs_page.view_page(report, arguments["view"], hits.__contains__, arguments["max"]))
+        )
+    data = as_json(report, [symbol for symbol in report.symbols if symbol.name in hits], False, 1)
+    data["matches"] = [{"line": n, "text": text} for n, text in enumerate(source) if n and text in hits]
+    return Answer("", data)

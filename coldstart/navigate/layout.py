@@ -1,0 +1,83 @@
+"""What the pages share: short names for long paths, and lists that say how much was cut."""
+
+from __future__ import annotations
+
+from coldstart.navigate.relations import Relations
+from coldstart.text.display import clip, one_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from coldstart.languages.facts import Symbol
+    from coldstart.navigate.callers import Site
+
+PAGE_BYTES = 5000
+CODE_WIDTH = 130
+_SHORT_PATH = 44
+
+
+class Names:
+    """A long path is shortened to ``.../`` and an end that only it has, which ``gs`` accepts."""
+
+    def __init__(self, relations: Relations) -> None:
+        self._paths = relations.paths
+        self._by_name: dict[str, list[str]] = {}
+
+    def __call__(self, path: str) -> str:
+        if len(path) <= _SHORT_PATH:
+            return one_line(path)
+        if not self._by_name:
+            for other in self._paths:
+                self._by_name.setdefault(other[other.rfind("/") + 1 :], []).append(other)
+        pieces = path.split("/")
+        namesakes = ["/" + other for other in self._by_name.get(pieces[-1], ()) if other != path]
+        for start in range(len(pieces) - 1, 0, -1):
+            ending = "/" + "/".join(pieces[start:])
+            if not any(other.endswith(ending) for other in namesakes):
+                return "..." + one_line(ending)
+        return one_line(path)
+
+
+def span(symbol: Symbol) -> str:
+    return f"{symbol.start}-{symbol.end}" if symbol.end > symbol.start else str(symbol.start)
+
+
+def code(line: str) -> str:
+    return one_line(clip(" ".join(line[: CODE_WIDTH * 8].split()), CODE_WIDTH))
+
+
+def more(hidden: int, how: str, indent: str = "  ") -> list[str]:
+    """The line that owns up to a cut, if there was one."""
+    return [f"{indent}+{hidden:,} more ({how})"] if hidden > 0 else []
+
+
+def joined(items: list[str], most: int, how: str = "") -> str:
+    rest = len(items) - most
+    return ", ".join(items[:most]) + (f", +{rest:,} more{f' ({how})' if how else ''}" if rest > 0 else "")
+
+
+def by_folder(paths: list[str], reasons: dict[str, str]) -> list[str]:
+    """A line for each file, or for each folder where that saves repeating a long one."""
+    groups: dict[str, list[str]] = {}
+    for path in paths:
+        folder = path[: path.rfind("/") + 1]
+        groups.setdefault(folder if len(folder) > _SHORT_PATH // 2 else path, []).append(path)
+    lines = []
+    for folder, members in groups.items():
+        cut = len(folder) if len(members) > 1 else 0
+        entries = [
+            one_line(path[cut:]) + (f" ({one_line(reasons[path])})" if reasons.get(path) else "")
+            for path in members
+        ]
+        lines.append("  " + (f"{one_line(folder)}: " if cut else "") + ", ".join(entries))
+    return lines
+
+
+def group_sites(sites: list[Site]) -> dict[str, list[int]]:
+    grouped: dict[str, list[int]] = {}
+    for path, line in sites:
+        grouped.setdefault(path, []).append(line)
+    return grouped
+
+
+def size(lines: list[str]) -> int:
+    return sum(map(len, lines)) + len(lines)

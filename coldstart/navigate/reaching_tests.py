@@ -1,0 +1,153 @@
+"""The tests that reach a file: by their name, by calls, by imports, and by history."""
+
+from __future__ import annotations
+
+from coldstart.index import roles
+from coldstart.index.history import History
+from coldstart.languages.registry import CODE, category_of, language_of
+from coldstart.navigate.relations import Relations
+from coldstart.text.display import plural
+from coldstart.text.terms import parts
+
+# How near each kind of evidence puts a test. They add up; the largest gives the reason.
+NAMED, NAMED_IN_PART, CALLS_CHANGED, CALLS, IMPORTS, HABIT, BESIDE = 10.0, 3.0, 6.0, 2.0, 2.0, 12.0, 1.0
+INDIRECT = 0.4  # share that is left of it for each file in between
+_MOST_STEPS = 3
+_MOST_FOLLOWED = 40  # files per step
+_TEST_WORDS = frozenset({"test", "tests", "spec", "specs", "it", "unittest", "suite"})
+# A file of such a name is known by its folder's.
+_GENERIC_STEMS = frozenset({"index", "init", "mod", "lib", "main"})
+
+
+class Evidence:
+    """Test -> how near it is, and why."""
+
+    def __init__(self) -> None:
+        self.nearness: dict[str, float] = {}
+        self._best: dict[str, tuple[float, str]] = {}
+
+    def add(self, test: str, weight: float, reason: str) -> None:
+        self.nearness[test] = self.nearness.get(test, 0.0) + weight
+        if test not in self._best or weight > self._best[test][0]:
+            self._best[test] = weight, reason
+
+    def ranked(self) -> list[tuple[str, str]]:
+        order = sorted(self.nearness, key=lambda test: (-round(self.nearness[test], 6), test))
+        return [(test, self._best[test][1]) for test in order]
+
+
+class TestFinder:
+    def __init__(self, relations: Relations) -> None:
+        self._relations = relations
+        catalog = relations.snapshot.catalog
+        self._tests = [
+            (path, path.lower()) for path, role in zip(catalog.paths, catalog.roles) if role == roles.TEST
+        ]
+
+    def of_file(self, path: str) -> list[tuple[str, str]]:
+        """(test, reason), the nearest first. Through other files only when no test reaches it directly."""
+        evidence = Evidence()
+        self.add_direct(evidence, path, set())
+        if not evidence.nearness:
+            self.add_indirect(evidence, path, until_found=True)
+        return [(test, reason) for test, reason in evidence.ranked() if test != path]
+
+    def add_direct(self, evidence: Evidence, path: str, changed: set[str]) -> None:
+        """``changed`` holds the dotted names that matter most. The file may be one that was deleted."""
+        relations, name = self._relations, path.rpartition("/")[2]
+        for test, weight in self._named_after(path):
+            evidence.add(test, weight, f"named after {name}")
+        if relations.snapshot.id_of(path) is None:
+            return
+        for test, calls in relations.calls_to(path).items():
+            if self._is_runnable(test):
+                hits = sorted(changed.intersection(calls))
+                weight = CALLS_CHANGED if hits else CALLS
+                evidence.add(test, weight, "calls " + ", ".join((hits or sorted(calls))[:2]))
+        for test, reason in relations.importers(path).items():
+            if self._is_runnable(test):
+                evidence.add(test, IMPORTS * 0.99, f"uses {name}" if reason else f"imports {name}")
+
+    def add_indirect(self, evidence: Evidence, path: str, until_found: bool = False) -> None:
+        relations = self._relations
+        seen, layer, share = {path}, [path], 1.0
+        for _ in range(_MOST_STEPS - 1):
+            users = sorted({user for used in layer for user in relations.importers(used)} - seen)
+            layer = [user for user in users if not self._is_runnable(user)][:_MOST_FOLLOWED]
+            seen.update(users)
+            share *= INDIRECT
+            for user in layer:
+                weight = share / len(layer) ** 0.5
+                reason = f"reaches it through {user.rpartition('/')[2]}"
+                for test, named in self._named_after(user):
+                    evidence.add(test, weight * named, reason)
+                for test in relations.importers(user):
+                    if self._is_runnable(test):
+                        evidence.add(test, weight * IMPORTS * INDIRECT, reason)
+            if until_found and evidence.nearness:
+                return
+
+    def add_habits(self, evidence: Evidence, path: str, history: History) -> None:
+        name, folder = path.rpartition("/")[2], path.rpartition("/")[0]
+        for test, shared, total in history.edited_together(path, least=1):
+            if self._is_runnable(test):
+                reason = f"edited with {name} in {shared} of {plural(total, 'commit')}"
+                evidence.add(test, HABIT * (shared / (total + 2)) ** 0.75, reason)
+        for test, _ in self._tests:
+            if test.rpartition("/")[0] == folder and self._is_runnable(test):
+                evidence.add(test, BESIDE, f"beside {name}")
+
+    def _is_runnable(self, path: str) -> bool:
+        return self._relations.is_test(path) and category_of(language_of(path)) == CODE
+
+    def _named_after(self, path: str) -> list[tuple[str, float]]:
+        subject = _subject(path)
+        if not subject:
+            return []
+        longest, joined = max(subject, key=len), " ".join(subject)
+        exact, partial = [], []
+        for test in [
+            test
+            for test, lower in self._tests
+            if longest in lower[lower.rfind("/", 0, lower.rfind("/")) + 1 :]
+        ]:
+            if test != path and self._is_runnable(test):
+                about = " ".join(_subject(test))
+                if about == joined:
+                    exact.append(test)
+                elif f" {joined} " in f" {about} ":
+                    partial.append(test)
+        # Many files are called utils: of those tests, the ones that share most folders with it are its own.
+        shared = {test: _shared_folders(test, path) for test in exact + partial}
+        best = max((shared[test] for test in exact), default=0)
+        found = [(test, NAMED) for test in exact if shared[test] == best and self._may_be_its_own(test, path)]
+        return found + [
+            (test, NAMED_IN_PART / len(partial) ** 0.5) for test in partial if self._links(test, path)
+        ]
+
+    def _may_be_its_own(self, test: str, path: str) -> bool:
+        """Not if the test imports another file of that name instead."""
+        name = path.rpartition("/")[2]
+        namesakes = [used for used in self._relations.imports(test) if used.rpartition("/")[2] == name]
+        return not namesakes or path in namesakes
+
+    def _links(self, test: str, path: str) -> bool:
+        return path in self._relations.imports(test) or _shared_folders(test, path) > 0
+
+
+def _subject(path: str) -> list[str]:
+    """The words of a file's name, without those that only mark a test."""
+    *folders, name = path.split("/")
+    words = [
+        word for word in parts((name.rpartition(".")[0] or name).replace(".", "_")) if word not in _TEST_WORDS
+    ]
+    if "".join(words) in _GENERIC_STEMS or not words:
+        folders = [folder for folder in folders if not roles.is_test(folder + "/_") and folder != "src"]
+        return parts(folders[-1].replace(".", "_")) if folders else words
+    return words
+
+
+def _shared_folders(one: str, other: str) -> int:
+    return len(set(one.split("/")[:-1]) & set(other.split("/")[:-1])) + (
+        one.rpartition("/")[0] == other.rpartition("/")[0]
+    )
