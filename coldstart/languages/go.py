@@ -168,7 +168,7 @@ class _Reader:
         """The range of a statement: it goes on after a line that ends in an operator or inside a literal."""
         source, code = self.source, self.code
         stop = source.find(_LINE_END, start, len(code))
-        while code.startswith("\n", stop):
+        while code.startswith("\n", stop) and not source.is_overworked:
             last, following = code[source.trim(stop) - 1], source.skip_space(stop)
             if last not in ",.+-*/|&=<" and not (last == '"' and code.startswith('\n"', following - 1)):
                 break

@@ -10,7 +10,7 @@ import re
 
 from coldstart.languages.braces.nesting import nested
 from coldstart.languages.braces.signatures import MAX_MEMO
-from coldstart.languages.braces.source import any_of
+from coldstart.languages.braces.source import any_of, letter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -53,22 +53,22 @@ class CallStyle:
         self.callable_locals = callable_locals
         self.memo: dict[str, Chain] = {}
 
-        letter = rf"[\w{re.escape(name_characters)}]"
+        character = letter(name_characters)
         angles = nested(">", "<", _IN_TYPE, 3) if type_arguments else "(?!)"
         back_suffix = any_of(word[::-1] for word in suffixes.split()) or "(?!)"
         back_separator = any_of(word[::-1] for word in separators.split())
-        name = rf"(?:{angles}|)(?:{back_suffix}|){letter}*" if suffixes else rf"(?:{angles}|){letter}*"
-        chain = rf"{name}(?:\s*(?:{back_separator})(?!\.)\s*{letter}*)*"
+        name = rf"(?:{angles}|)(?:{back_suffix}|){character}*" if suffixes else rf"(?:{angles}|){character}*"
+        chain = rf"{name}(?:\s*(?:{back_separator})(?!\.)\s*{character}*)*"
         self.before_parenthesis = re.compile(rf"\(( ?{chain})")
         self._chain = chain
-        self._names = re.compile(rf"{letter}+")
+        self._names = re.compile(rf"{character}+")
         self._separators = tuple(separators.split())
         self._suffixes = tuple(suffixes.split())
         words = (word + r"\b" if word.isalpha() else re.escape(word) for word in prefixes.split())
-        self.first_name = re.compile(rf"\s*(?:(?:{'|'.join(words) or '(?!)'})\s*)*({letter}*)")
+        self.first_name = re.compile(rf"\s*(?:(?:{'|'.join(words) or '(?!)'})\s*)*({character}*)")
         arguments = r"<[\w\s.,?:*&'<>\[\]]{0,200}>(?=\()|" if type_arguments else ""
         self.next_step = re.compile(
-            rf"\s*(?:{any_of(self._separators)})\s*({letter}+)"
+            rf"\s*(?:{any_of(self._separators)})\s*({character}+)"
             rf"|(?:{arguments}{any_of(self._suffixes) or '(?!)'}|)([(\[])"
         )
 

@@ -47,7 +47,8 @@ class Source:
         self._block_edges: list[int] = []
         self._block_owners = [-1]
         self._allowance = SEARCH_PASSES * len(code) + 100_000
-        if not self._pair(_countable(code, spread)):
+        self.is_balanced = self._pair(_countable(code, spread))
+        if not self.is_balanced:
             from coldstart.languages.braces.recovery import pair_by_indentation
 
             self.closers, self.commas = pair_by_indentation(code)
@@ -61,11 +62,14 @@ class Source:
 
     def skip_space(self, position: int) -> int:
         """The first offset from here on that holds code, or the length of the text."""
-        return match_end(_SPACE, self.code, position)
+        match = _SPACE.match(self.code, position)
+        return match.end() if match else position
 
     def trim(self, end: int) -> int:
         """The end of the last code before this offset."""
         code = self.code
+        if code[end - 1 : end].strip():
+            return end
         while end > 0:
             start = max(0, end - 64)
             kept = len(code[start:end].rstrip())
@@ -126,6 +130,11 @@ class Source:
             start = closers[found] + 1
         self._allowance -= max(0, end - start)
         return end
+
+    @property
+    def is_overworked(self) -> bool:
+        """Whether a loop around ``find`` should give up, to keep the work linear."""
+        return self._allowance < 0
 
     def items(self, opener: int) -> list[tuple[int, int]]:
         """The ranges between the commas of a bracket, trimmed. Commas in ``<...>`` do not count."""
@@ -192,6 +201,12 @@ def match_end(pattern: re.Pattern[str], code: str, position: int) -> int:
     """Where the pattern's match at this offset ends; the offset itself when there is none."""
     match = pattern.match(code, position)
     return match.end() if match else position
+
+
+def letter(extra: str = "") -> str:
+    """A class for the characters of names: like ``\\w``, but several times faster to match."""
+    others = (chr(point) for point in range(33, 127) if not chr(point).isalnum())
+    return rf"[^\x00- {re.escape(''.join(other for other in others if other not in extra + '_'))}]"
 
 
 def any_of(words: Iterable[str]) -> str:

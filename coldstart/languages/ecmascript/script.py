@@ -91,7 +91,7 @@ class Script:
         """The pattern judges a newline by its neighbours; comments may stand between it and the code."""
         source, code = self.source, self.code
         stop = source.find(stops, source.skip_space(start), len(code))
-        while code.startswith("\n", stop):
+        while code.startswith("\n", stop) and not source.is_overworked:
             end, following = source.trim(stop), source.skip_space(stop)
             is_continued = _CARRIES_ON.search(code[max(0, end - 2) : end]) or _CARRIED_ON.match(
                 code, following
