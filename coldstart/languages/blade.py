@@ -56,7 +56,8 @@ def read_blade(path: str, text: str) -> Facts:
 
 def _code_of(text: str) -> str:
     """The PHP alone, each piece on the line where it stood."""
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for found in _CODE.finditer(text):
         start, end = found.span(found.lastindex or 0)
         pieces += "\n" * text.count("\n", position, start), text[start:end], ";"

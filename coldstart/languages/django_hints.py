@@ -11,13 +11,16 @@ from __future__ import annotations
 
 import re
 
+from coldstart.languages.outlines import LineCounter
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from coldstart.languages.facts import Hint
 
 _STRING = r"""[rf]{0,2}(?:"[^"\n]{0,300}"|'[^'\n]{0,300}')"""
 _ROUTE = rf"(?:{_STRING}\s*){{1,8}}(?:%\s*(?:\w+|\([^()]{{0,200}}\))|\.format\([^()]{{0,200}}\))?"
-_URL = rf"(?:path|url|register)\(\s*{_ROUTE}\s*,\s*(?:(?!include)[a-z_]+\(\s*){{0,3}}([A-Za-z_][\w.]*)(?![\w.]*\(\s*[\"'])"
+_DECORATORS = r"(?:(?!include)[a-z_]+\(\s*){0,3}"
+_URL = rf"(?:path|url|register)\(\s*{_ROUTE}\s*,\s*{_DECORATORS}([A-Za-z_][\w.]*)(?![\w.]*\(\s*[\"'])"
 _TEMPLATE_SUFFIX = r"""\.(?:html?|txt|xml|jinja2?|j2)["']"""
 _TEMPLATE_NAME = r"""["']([\w/.-]+)$"""
 # What comes before a string that is a template's name, not that of some other file.
@@ -38,8 +41,12 @@ def hints(path: str, text: str) -> list[Hint]:
     found: list[tuple[int, str, str]] = []
     if "urlpatterns" in text or "router.register(" in text:
         views = ((view.start(1), view[1].removesuffix(".as_view")) for view in re.finditer(_URL, text))
-        found += [(start, "url", view) for start, view in views if view != "include"]
-    if "emplate" in text or "render" in text:
+        found += [
+            (start, "url", view)
+            for start, view in views
+            if view != "include" and not view.startswith("self.")
+        ]
+    if ".htm" in text or "emplate" in text or "render" in text:
         found += _templates(text)
     if "ForeignKey(" in text or "OneToOneField(" in text or "ManyToManyField(" in text:
         found += _all(_RELATION, "model", text) + _all(_KEYWORD_MODEL, "model", text)
@@ -62,7 +69,10 @@ def _templates(text: str) -> list[tuple[int, str, str]]:
     for suffix in re.finditer(_TEMPLATE_SUFFIX, text):
         end = suffix.end() - 1
         name = re.compile(_TEMPLATE_NAME).search(text, max(0, end - LOOK_BACK), end)
-        if name and re.compile(_TAKES_A_TEMPLATE).search(
+        if not name:
+            continue
+        is_page = "/" in name[1] and ".htm" in suffix[0]
+        if is_page or re.compile(_TAKES_A_TEMPLATE).search(
             text, max(0, name.start() - LOOK_BACK), name.start()
         ):
             found.append((name.start(1), "template", name[1]))
@@ -71,11 +81,10 @@ def _templates(text: str) -> list[tuple[int, str, str]]:
 
 def _with_lines(text: str, found: list[tuple[int, str, str]]) -> list[Hint]:
     result = []
-    line, counted = 1, 0
+    lines = LineCounter(text)
     for start, kind, value in found:
-        line, counted = line + text.count("\n", counted, start), start
         before = text[max(0, start - LOOK_BACK) : start].rpartition("\n")[2]
         is_comment = before.lstrip().startswith("#") or " # " in before
         if not is_comment and value != "self":
-            result.append((kind, value, line))
+            result.append((kind, value, lines.at(start)))
     return result

@@ -25,8 +25,7 @@ RELATIONS = (
 MAX_ARGUMENT_LENGTH = 300
 
 _VERBS = "get|post|put|patch|delete|options|any|match|fallback"
-_GROUPS = "resource|apiResource|singleton|apiSingleton|controller"
-_ROUTE = rf"(?:Route::|->)({_VERBS}|{_GROUPS})\("
+_ROUTE = rf"(?:Route::|\)\s*->)({_VERBS}|resource|apiResource|controller|(?<=::)(?:apiS|s)ingleton)\("
 _CLASS = rf"""(?:({NAME})::class|["']({NAME})["'])"""
 _CONTROLLER = rf"""\[?\s*({NAME})::class|(?:\[.*uses["']\s*=>\s*)?["']({NAME}@\w+|[\w\\]+Controller)["']"""
 _RELATION = rf"->({'|'.join(RELATIONS)})\(\s*(?:related: *)?{_CLASS}"
@@ -51,7 +50,7 @@ def add_hints(source: Source, facts: Facts) -> None:
     if "view" in code or "View::" in code or "markdown" in code:
         views = (view for view in _in_code(_VIEW, source) if not code.endswith("Route::", 0, view.start()))
         found += [(view.start(), "view", view[1]) for view in views]
-    if "app" in code or "App::" in code or "ServiceProvider" in code:
+    if "app->" in code or "app()->" in code or "App::" in code or "ServiceProvider" in code:
         found += _bindings(source)
     facts.hints += [(kind, value, source.line(start)) for start, kind, value in sorted(found)]
 
@@ -76,7 +75,7 @@ def _routes(source: Source, facts: Facts) -> list[tuple[int, str, str]]:
         controller = re.match(_CONTROLLER, source.text[start : min(end, start + MAX_ARGUMENT_LENGTH)], re.S)
         if not controller:
             continue
-        routes.append((call.start(), "route", f"{verb} {controller[1] or _qualified(controller[2])}"))
+        routes.append((call.start(1), "route", f"{verb} {controller[1] or _qualified(controller[2])}"))
         if controller[1] and source.code[start] != "[":
             actions = ["__invoke"] if verb in _VERBS.split("|") else []
             if verb.endswith("esource"):

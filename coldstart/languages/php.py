@@ -15,13 +15,18 @@ from coldstart.languages.braces.source import Source, match_end, stop_at
 from coldstart.languages.facts import ANY_COUNT, Facts, Import, Symbol
 from coldstart.languages.php_syntax import NAME, STYLE, mask, type_ref
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from coldstart.languages.facts import Call
+
 MAX_LOOK_BACK = 60  # characters; all the modifiers of one member fit
 MAX_DOC_LENGTH = 8000
 
-_TYPE_DECLARATION = re.compile(
-    r"(?:class(?<![\w$>:\\]class)|interface(?<![\w$>:\\]interface)|trait(?<![\w$>:\\]trait)"
-    r"|enum(?<![\w$>:\\]enum))\b\s*(?:(?!extends\b|implements\b)(\w+))?"
-)
+# A pattern for each keyword, since a search for one whole word is far faster than for a choice.
+_TYPE_DECLARATIONS = {
+    keyword: re.compile(rf"{keyword}(?<![\w$>:\\]{keyword})\b\s*(?:(?!extends\b|implements\b)(\w+))?")
+    for keyword in ("class", "interface", "trait", "enum")
+}
 _TYPE_CLAUSES = re.compile(r"([\w\s\\,:]{0,2000})\{")
 _FUNCTION = re.compile(r"f(?<![\w$>:\\]f)(?:unction|n)\b\s*&?\s*(\w*)\s*\(")
 _RETURNS = re.compile(r"\s*(?:use\s*\([^()]{0,2000}\)\s*)?(?::([\w\s\\?|&()]{1,300}))?")
@@ -37,12 +42,14 @@ _CONSTANT_NAME = re.compile(r"(\w+)\s*(?:=|$)")
 _TOP_STATEMENT = re.compile(
     r"(?:namespace(?<![\w$>:\\]namespace)|use(?<![\w$>:\\]use)|const(?<![\w$>:\\]const))\s+(?=[\w\\])"
 )
+_HEADER_STATEMENT = re.compile(
+    r"\s*(?:use (?:([\w\\]+)\\)?(\w+)|namespace ([\w\\]+)|use\s([^;]*)|declare ?\([^()]*\));"
+)
 _USED = re.compile(r"\s*(?:(function|const)\s+)?\\?([\w\\]*\w)(?:\s+as\s+(\w+))?\s*")
 _INCLUDE = re.compile(r"(?:require(?<![\w$>:]require)|include(?<![\w$>:]include))(?:_once)?\b")
 _INCLUDED = re.compile(
     r"""[\s(]*(__DIR__|dirname\((?:__FILE__|(__DIR__))\)|)[\s.]*["']([^"'$\n]+)["']\s*[;)]"""
 )
-_VARIABLE = re.compile(r"\$\w+")
 _ASSIGNMENT = re.compile(r"(\$(?:this->)?\w+)\s*=(?![=>])")
 _FOREACH = re.compile(r"foreach\s*\(")
 _LOOP_VARIABLE = re.compile(r"&?(\$\w+)\s*$")
@@ -50,6 +57,7 @@ _CATCH = re.compile(rf"catch\s*\(\s*({NAME})\s+(\$\w+)")
 _DOCUMENTED = re.compile(r"@(var|return|property)(?:-read)? +([\w\\?|\[\]]+(?:<[\w\\, ]+>)?)(?: +\$(\w+))?")
 _CALLABLE_ARRAY = re.compile(rf'\[\s*(?:({NAME})::class|\$this)\s*,\s*("+)\s*\]')
 _CLASS_NAME = re.compile(r"[A-Z\\](?<![\w$>:\\].)[\w\\]*")
+_VALUE_END = re.compile(r"\s*(?:[;,)]|as\b|\?\?)")
 _STATEMENT_END = stop_at(";")
 _MEMBER_END = stop_at(r";|\{")
 _EXPRESSION_END = stop_at(";|,")
@@ -62,32 +70,47 @@ def extract(path: str, text: str, language: str) -> Facts:
     return facts
 
 
+def _without_variables(call: Call) -> Call | None:
+    """Nothing is known of a variable that was never bound, nor of a member whose name is in one."""
+    ref, line, count = call
+    if "$" not in ref:
+        return call
+    name = ref.rpartition(".")[2]
+    return None if "$" in name else (f"?.{name}", line, count)
+
+
+class _PhpScope(Scope):
+    def value(self, position: int) -> str:
+        """In ``$a->b() ? $c : $d`` the first chain says nothing of the whole."""
+        ref, end = self.read(position)
+        return ref if "$" not in ref and _VALUE_END.match(self.source.code, end) else "?"
+
+
 class _Reader:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.code = source.code
         self.facts = Facts()
         self.outline = Outline(source)
-        self.scope = Scope(source, STYLE)
+        self.scope = _PhpScope(source, STYLE)
         self.bodies: set[int] = set()  # the `{` of every type
-        self.header_end = 0  # of the last `namespace` or `use` before any type
+        self.typed: set[str] = set()  # the properties of which a type is known
 
     def read(self) -> Facts:
         facts, code = self.facts, self.code
-        for name in set(_VARIABLE.findall(code)):
-            self.scope.bind(name, "?", 0, len(code))
-        for found in _TYPE_DECLARATION.finditer(code):
-            self.read_type(found)
-        for found in _FUNCTION.finditer(code):
-            self.read_function(found)
-        self.read_top_statements()
+        for keyword, declaration in _TYPE_DECLARATIONS.items():
+            for found in declaration.finditer(code) if keyword in code else ():
+                self.read_type(found)
+        self.read_functions()
+        body_start = self.read_header()
+        self.read_top_statements(body_start)
         self.read_includes()
         self.bind_locals()
         self.outline.finish(facts)
-        facts.calls = [call for call in self.scope.calls() if "$" not in call[0]]
+        facts.calls = [*filter(None, map(_without_variables, self.scope.calls()))]
         self.read_callable_arrays()
         known = {entry.alias for entry in facts.imports}
-        names = set(_CLASS_NAME.findall(code, self.header_end)) - known
+        names = set(_CLASS_NAME.findall(code, body_start)) - known
         facts.uses = sorted(name for name in names if not name.isupper() and name.strip("\\"))
         return facts
 
@@ -106,6 +129,8 @@ class _Reader:
 
     def documented(self, start: int) -> list[tuple[str, str, str]]:
         """The (tag, type, variable) of the doc comment before a declaration."""
+        if self.source.text.find("*/", max(0, start - MAX_LOOK_BACK), start) < 0:
+            return []
         gap = max(self.source.trim(start), start - MAX_DOC_LENGTH)
         return _DOCUMENTED.findall(self.source.text, gap, start)
 
@@ -114,6 +139,11 @@ class _Reader:
         if ref in ("?", "?*"):
             ref = next((type_ref(type) for name, type, _ in self.documented(start) if name == tag), ref)
         return "" if ref == "?" else ref
+
+    def add_field(self, name: str, position: int, ref: str) -> None:
+        if ref and ref[0] != "?":
+            self.typed.add(name)
+            self.outline.field(name, position, ref)
 
     def read_type(self, found: re.Match[str]) -> None:
         source, name, position = self.source, found[1], found.end()
@@ -130,7 +160,7 @@ class _Reader:
         symbol = self.outline.add(name or "class", kind, start, source.after(body), bool(name), bases=bases)
         for tag, written, variable in self.documented(start):
             if tag == "property" and variable:
-                self.outline.field(variable, body, type_ref(written).strip("?"))
+                self.add_field(variable, body, type_ref(written))
         self.read_members(body, symbol)
 
     def read_members(self, body: int, owner: Symbol) -> None:
@@ -146,9 +176,7 @@ class _Reader:
             end = source.find(_MEMBER_END, member.end(), limit)
             position = source.after(end) if code.startswith("{", end) else end + 1
             if member["property"]:
-                self.outline.field(
-                    member["property"], start, self.declared_type(member["type"], start, "var")
-                )
+                self.add_field(member["property"], start, self.declared_type(member["type"], start, "var"))
             elif member["keyword"] == "use":
                 owner.bases[:0] = code[member.end() : end].replace(",", " ").split()
             elif member["keyword"]:
@@ -160,6 +188,12 @@ class _Reader:
             name = _CONSTANT_NAME.search(self.code, first, min(last, first + 200))
             if name:
                 self.outline.add(name[1], "constant", first, last, exported, held)
+
+    def read_functions(self) -> None:
+        position = 0
+        while found := _FUNCTION.search(self.code, position):
+            self.read_function(found)
+            position = self.source.after(found.end() - 1)
 
     def read_function(self, found: re.Match[str]) -> None:
         source, code, name, opener = self.source, self.code, found[1], found.end() - 1
@@ -191,30 +225,42 @@ class _Reader:
             ref = type_ref(words[-1]) if words else "?"
             self.scope.bind(name, ref + "*" if spread else ref, opener, end)
             if words and words[0] in ("public", "protected", "private", "readonly"):
-                self.outline.field(name[1:], self.source.block(keyword), ref.strip("?"))
+                self.add_field(name[1:], self.source.block(keyword), ref)
             least += not (spread or default)
             most = ANY_COUNT if spread else most + 1
         return least, most
 
-    def read_top_statements(self) -> None:
+    def read_header(self) -> int:
+        """The `namespace` and `use` lines that open nearly every file. Returns where they end."""
+        position = 0
+        while found := _HEADER_STATEMENT.match(self.code, position):
+            module, name, namespace, clause = found.groups("")
+            position = found.end()
+            if name:
+                entry = Import(
+                    module.replace("\\", ".").lstrip("."), name, name, self.source.line(position - 1)
+                )
+                self.facts.imports.append(entry)
+            elif namespace:
+                self.facts.namespaces.append(namespace.replace("\\", "."))
+            elif clause:
+                self.read_use(clause, self.source.line(found.start(4)))
+        return position
+
+    def read_top_statements(self, position: int) -> None:
         source, code = self.source, self.code
-        first_body, done = min(self.bodies, default=len(code)), 0
-        for found in _TOP_STATEMENT.finditer(code):
-            if found.start() < done or source.block(found.start()) in self.bodies:
+        while found := _TOP_STATEMENT.search(code, position):
+            keyword, position = found[0].rstrip(), found.end()
+            if source.block(position) in self.bodies:
                 continue
-            keyword = found[0].rstrip()
-            done = source.find(
-                _MEMBER_END if keyword == "namespace" else _STATEMENT_END, found.end(), len(code)
-            )
+            end = source.find(_MEMBER_END if keyword == "namespace" else _STATEMENT_END, position, len(code))
             if keyword == "const":
-                self.read_constants(found.end(), done, True, "")
-                continue
-            if keyword == "use":
-                self.read_use(code[found.end() : done], source.line(found.start()))
+                self.read_constants(position, end, True, "")
+            elif keyword == "use":
+                self.read_use(code[position:end], source.line(position))
             else:
-                self.facts.namespaces.append(code[found.end() : done].strip().replace("\\", "."))
-            if done < first_body and not code[self.header_end : found.start()].strip("; \n"):
-                self.header_end = done
+                self.facts.namespaces.append(code[position:end].strip().replace("\\", "."))
+            position = end
 
     def read_use(self, clause: str, line: int) -> None:
         group, _, items = clause.rpartition("{")
@@ -229,6 +275,8 @@ class _Reader:
                 )
 
     def read_includes(self) -> None:
+        if "require" not in self.code and "include" not in self.code:
+            return
         for found in _INCLUDE.finditer(self.code):
             included = _INCLUDED.match(self.source.text, found.end(), found.end() + 300)
             if included:
@@ -245,12 +293,18 @@ class _Reader:
                 scope.bind(variable[1], (found.end(), "[]"), body, source.after(body))
         for found in _CATCH.finditer(code):
             scope.bind(found[2], type_ref(found[1]), found.end(), source.block_end(found.end()))
+        properties = []
         for found in _ASSIGNMENT.finditer(code):
             block = source.block(found.start())
             if block in self.bodies:
                 continue
-            if "->" not in found[1]:
+            if "->" in found[1]:
+                properties.append((found[1].partition(">")[2], source.block(block), found.end()))
+            else:
                 self.bind_assigned(found, source.closers.get(block, len(code)))
+        for name, body, value in properties:
+            if body in self.bodies and name not in self.typed:
+                self.add_field(name, body, scope.value(value))
 
     def bind_assigned(self, found: re.Match[str], end: int) -> None:
         name = found[1]

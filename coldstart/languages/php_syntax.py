@@ -10,12 +10,20 @@ from coldstart.languages.braces.chains import CallStyle
 NAME = r"\\?[A-Za-z_][\w\\]{0,200}"
 
 _OPENING_TAG = r"<\?(?:php\b|=|(?=\s))"
+_HEREDOC = r"""<<< *(?P<quote>["']?)(?P<tag>\w+)["']?(?=\n)(?s:.*?)(?:\n[ \t]*(?P=tag)\b|\Z)"""
 _REST_OF_COMMENT = r"[^\n?]*(?:\?(?!>)[^\n?]*)*"
 
 
 def _skip_markup(scan: scanner.Scan, match: re.Match[str]) -> None:
     scan.put(";")  # a closing tag ends its statement
     scan.hide(match.end())
+
+
+def _skip_heredoc(scan: scanner.Scan, match: re.Match[str]) -> None:
+    end = match.end()
+    while match["quote"] != "'" and (hole := scan.text.find("{$", scan.position, end)) >= 0:
+        scan.hole(hole + 1, "}")
+    scan.hide(max(end, scan.position), scanner.QUOTE)
 
 
 _SCANNER = scanner.Scanner(
@@ -25,13 +33,13 @@ _SCANNER = scanner.Scanner(
     scanner.literal(r"'[^'\\]*(?:\\[\s\S][^'\\]*)*'?"),
     scanner.literal(r'"[^"\\{\n]*"'),
     scanner.interpolated('"', '"', r"\{(?=\$)"),
-    scanner.literal(r"""<<< *["']?(?P<tag>\w+)["']?(?=\n)(?s:.*?)(?:\n[ \t]*(?P=tag)\b|\Z)"""),
+    scanner.Rule(_HEREDOC, _skip_heredoc),
     scanner.Rule(rf"\?>(?s:.*?)(?:{_OPENING_TAG}|\Z)", _skip_markup),
 )
 STYLE = CallStyle(
     keywords="if elseif for foreach while switch catch match return throw echo print isset unset empty array "
     "list use fn function declare exit die and or yield case else class require require_once include "
-    "include_once",
+    "include_once null",
     separators="-> ?-> ::",
     selves="$this self static",
     supers="parent",

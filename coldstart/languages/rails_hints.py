@@ -1,10 +1,11 @@
 """What Rails reads between the lines of Ruby code: associations, callbacks, helpers and templates.
 
 kind                        value
-has_many and the like       the association's name, a space, its class
+has_many and the like       ``name Class``, or ``name Class through source`` where the class is a guess
 helper                      the helper's name
 partial, template, layout   as written
 render                      a template or a partial, depending on who renders it
+record                      the variable in ``render @tiles``
 """
 
 from __future__ import annotations
@@ -13,15 +14,17 @@ import re
 
 from coldstart.languages.facts import ANY_COUNT, Facts
 from coldstart.languages.inflection import camelize, singular
-from coldstart.languages.ruby_source import Arguments, Source
+from coldstart.languages.ruby_source import Arguments, Source, literal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from coldstart.languages.ruby_blocks import Block
 
 ASSOCIATIONS = frozenset({"belongs_to", "has_one", "has_many", "has_and_belongs_to_many"})
-_EVENTS = """action filter validation save create update destroy commit rollback initialize find touch perform
-    create_commit update_commit destroy_commit save_commit""".split()
+_EVENTS = (
+    "action", "filter", "validation", "save", "create", "update", "destroy", "commit", "rollback", "initialize",
+    "find", "touch", "perform", "create_commit", "update_commit", "destroy_commit", "save_commit",
+)  # fmt: skip
 # Their symbols name methods that the framework will call.
 _CALLBACKS = frozenset(
     [f"{when}_{event}" for when in ("before", "after", "around") for event in _EVENTS]
@@ -32,7 +35,10 @@ MACROS = ASSOCIATIONS | _CALLBACKS | _CONDITIONAL | {"helper", "layout"}
 
 _CLASS_NAME = re.compile(r"(?:::)?[A-Z][\w:]*")
 _RENDER = re.compile(r"render(?<![\w:@]render)(?:_to_string)?(?=[ (])|partial!")
-_TEMPLATE_OPTIONS = {"partial": "partial", "template": "template", "action": "render", "layout": "layout"}
+# Partials are also named in tables of tabs, in Turbo streams and the like.
+_PARTIAL = re.compile(r'partial(?<!\wpartial)(?::| *=>) *("[ ]*")(?! *[+.%])')
+_RECORD = re.compile(r"@?(?:[a-z_]+\.)*([a-z_]+)")
+_TEMPLATE_OPTIONS = {"template": "template", "action": "render", "layout": "layout"}
 
 
 def add_hints(path: str, source: Source, blocks: list[Block], facts: Facts) -> None:
@@ -44,11 +50,14 @@ def add_hints(path: str, source: Source, blocks: list[Block], facts: Facts) -> N
             controller, _, action = target.partition("#")
             if action.isidentifier():
                 facts.calls.append((f"::{camelize(controller)}Controller.{action}", line, 0))
-    else:
+    elif "render" in source.code or "partial" in source.code:
         read_renders(source, facts)
 
 
 def read_renders(source: Source, facts: Facts) -> None:
+    for found in _PARTIAL.finditer(source.code):
+        name = literal(source.text[found.start(1) : found.end(1)])
+        facts.hints += [("partial", name, source.line_at(found.start()))] if name else []
     done = 0
     for found in _RENDER.finditer(source.code):
         if found.start() < done:
@@ -58,14 +67,19 @@ def read_renders(source: Source, facts: Facts) -> None:
         named = [(kind, arguments.option(key)) for key, kind in _TEMPLATE_OPTIONS.items()]
         if source.code[found.start() - 1] != "." or found.group() == "partial!":
             named.append(("render", arguments.first()))
+            record = _RECORD.fullmatch("".join(arguments.positional[:1]))
+            named.append(("record", record[1] if record else ""))
         facts.hints += [(kind, name, line) for kind, name in named if name]
 
 
 def read_macro(macro: str, arguments: Arguments, line: int, facts: Facts) -> None:
     if macro in ASSOCIATIONS:
         model = held_by(macro, arguments).removesuffix(".all")
+        words = [arguments.first(), model]
+        if arguments.option("through") and not arguments.options.keys() & {"class_name", "source_type"}:
+            words += arguments.option("through"), arguments.option("source") or arguments.first()
         if model:
-            facts.hints.append((macro, f"{arguments.first()} {model}", line))
+            facts.hints.append((macro, " ".join(words), line))
     elif macro in ("helper", "layout"):
         is_method = macro == "layout" and "".join(arguments.positional).startswith(":")
         facts.hints += [(macro, name, line) for name in arguments.names() if not is_method]

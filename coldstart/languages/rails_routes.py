@@ -29,11 +29,13 @@ def read_routes(source: Source, blocks: list[Block]) -> list[Hint]:
     block_ends = {source.line_at(block.start): block.end for block in blocks if block.keyword == "do"}
     hints: list[Hint] = []
     scopes = [(len(source.code) + 1, "", "")]  # (end, module, controller)
-    for found in _STATEMENT.finditer(source.code):
+    position = 0
+    while found := _STATEMENT.search(source.code, position):
         while scopes[-1][0] <= found.end():
             scopes.pop()
         _, module, controller = scopes[-1]
         verb, line, arguments = found[1], source.line_at(found.end()), source.arguments(found.end())
+        position = arguments.end
         module = _within(module, arguments.option("module") or arguments.first() * (verb == "namespace"))
         named = arguments.option("controller") or arguments.first() * (verb == "controller")
         if verb.startswith("resource"):

@@ -23,10 +23,10 @@ if TYPE_CHECKING:
 
 MAX_NAME_LENGTH = 300  # of an owner; nesting beyond it is not real code, and names would grow quadratically
 
-_ATTRIBUTES = frozenset(
-    """attr_reader attr_writer attr_accessor cattr_reader cattr_accessor mattr_reader mattr_accessor
-    class_attribute delegate""".split()
-)
+_ATTRIBUTES = frozenset({
+    "attr_reader", "attr_writer", "attr_accessor", "cattr_reader", "cattr_accessor", "mattr_reader",
+    "mattr_accessor", "class_attribute", "delegate",
+})  # fmt: skip
 _NAMED_BY_FIRST = {"scope": "scope", "define_method": "property", "task": "task"}
 _MIXINS = frozenset({"include", "extend", "prepend"})
 _REQUIRES = frozenset({"require", "require_relative", "require_dependency", "load", "autoload"})
@@ -35,7 +35,7 @@ _MACROS = {*_ATTRIBUTES, *_NAMED_BY_FIRST, *_MIXINS, *_REQUIRES, *_VISIBILITIES,
 _MACROS |= {"alias", "alias_method"}
 
 _STATEMENT = re.compile(
-    rf"\n[ \t]*(?:(?P<macro>{'|'.join(sorted(_MACROS))})(?![\w?!.:]| *=[^>])"
+    rf"\n[ \t]*(?=\w)(?:(?P<macro>{'|'.join(sorted(_MACROS))})(?![\w?!.:]| *=[^>])"
     r"|(?P<constant>[A-Z]\w*) *(?:\|\|)?=(?![=~>]))"
 )
 _CONSTANT = re.compile(r"(?:::)?[A-Z][\w:]*")
@@ -80,6 +80,7 @@ class _Outline:
         self.scopes: list[Scope] = []
         self.owners = [_Owner(None, len(source.code) + 1)]
         self.method_end = 0
+        self.arguments_end = 0
 
     def read(self, blocks: list[Block]) -> None:
         definitions = [block for block in blocks if block.header]
@@ -148,10 +149,13 @@ class _Outline:
 
     def read_statement(self, statement: re.Match[str]) -> None:
         macro, start = statement["macro"], statement.end()
+        if start < self.arguments_end:
+            return
         if not macro:
             self.read_constant(statement["constant"], start)
             return
         arguments = self.source.arguments(start)
+        self.arguments_end = arguments.end
         if macro in _REQUIRES:
             self.read_require(macro, arguments, start)
         elif start >= self.method_end:
@@ -184,9 +188,9 @@ class _Outline:
             for name in arguments.names() if "prefix" not in arguments.options else []:
                 self.add(name, "property", start, arguments.end, f"@.@{name}" * macro.startswith("attr_"))
         elif macro == "alias":
-            self.read_alias([word.lstrip(":") for word in "".join(arguments.positional).split()], start)
+            self.read_alias("".join(arguments.positional).split(), start)
         elif macro == "alias_method":
-            self.read_alias(arguments.names(), start)
+            self.read_alias(arguments.positional, start)
         elif macro in _NAMED_BY_FIRST:
             name = arguments.first() or next(iter(arguments.options), "") * (macro == "task")
             if name.rstrip("?!=").isidentifier():
@@ -195,11 +199,13 @@ class _Outline:
         elif owner.name:
             self.read_rails_macro(macro, arguments, start)
 
-    def read_alias(self, names: list[str], start: int) -> None:
-        if len(names) == 2 and "." not in "".join(names):
-            self.facts.calls.append(
-                (f"@.{names[1]}", self.add(names[0], "alias", start, start).start, ANY_COUNT)
-            )
+    def read_alias(self, written: list[str], start: int) -> None:
+        """An alias calls its original. Where that is a bare name, `read_calls` sees so too."""
+        names = [literal(word) or word for word in written]
+        if len(names) == 2 and all(name.rstrip("?!=").isidentifier() for name in names):
+            line = self.add(names[0], "alias", start, start).start
+            if names[1] != written[1]:
+                self.facts.calls.append((f"@.{names[1]}", line, ANY_COUNT))
 
     def read_rails_macro(self, macro: str, arguments: Arguments, start: int) -> None:
         if macro in rails_hints.ASSOCIATIONS and arguments.first().isidentifier():
@@ -223,6 +229,9 @@ class _Outline:
 
 def _read_parameters(written: str, method: Symbol) -> list[str]:
     """Set how many arguments the method takes, keywords counting as one, and return the names."""
+    if not written:
+        method.max_args = 0
+        return []
     for _ in range(3):
         written = _NESTED_BRACKETS.sub("", written)
     parameters = [found for found in _PARAMETER.findall(written) if found[0] or found[1]]

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 
 # Each alternative starts with a plain letter, which lets the engine skip to the candidates.
-_KEYWORDS = "def class module if unless while until case begin for do end".split()
+_KEYWORDS = ("def", "class", "module", "if", "unless", "while", "until", "case", "begin", "for", "do", "end")
 _KEYWORD = re.compile(
     "(?:" + "|".join(rf"{word}(?<![\w.@$:]{word})" for word in _KEYWORDS) + r")(?![\w?!]|:(?!:))"
 )
 _DEF_HEADER = re.compile(
-    r"""[ \t]+ (?:(?P<receiver>\w+)\.)? (?P<name>\w+(?:[?!]|=(?=[(\s]))? | \[\]=? | [-+*/%<>=!~^&|`]+@?)
+    r"""[ \t]+ (?:(?P<receiver>[@$]*\w+)\.)? (?P<name>\w+(?:[?!]|=(?=[(\s]))? | \[\]=? | [-+*/%<>=!~^&|`]+@?)
         (?: [ \t]*\( (?P<parenthesized>(?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,2000}) \)
           | [ \t]+ (?P<bare>[\w*&][^\n;]{0,300}) )?
         (?P<endless>[ \t]*=(?![=~>]))?""",

@@ -23,7 +23,7 @@ _NOT_CALLS = """end if unless else elsif while until case when in then do begin 
     require_relative private protected public include extend prepend lambda proc puts attr_reader
     attr_writer attr_accessor block_given? def class module alias undef"""
 _KEYWORDS = frozenset(_NOT_CALLS.split())
-_DEFINING = frozenset({"def", "class", "module"})
+_DEFINING = frozenset({"def", "class", "module", "alias"})
 # (what was skipped, the mark before the names, dotted names, the mark after them, other punctuation)
 # Symbols and labels are skipped where they are cheap to tell, which halves the number of tokens.
 _TOKEN = re.compile(

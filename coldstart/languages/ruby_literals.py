@@ -21,7 +21,24 @@ _IN_INTERPOLATION = re.compile(_OPENERS + r"| \{ | \}", re.X | re.M)
 _LONE_WORD = re.compile(r"^[ \t]*(\S{1,40})$", re.M)
 _LAST_WORD = re.compile(r"[\w?!]*$")
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
-_BEFORE_A_VALUE = frozenset("if unless elsif when in while until and or not return then else do".split())
+_BEFORE_A_VALUE = frozenset(
+    {
+        "if",
+        "unless",
+        "elsif",
+        "when",
+        "in",
+        "while",
+        "until",
+        "and",
+        "or",
+        "not",
+        "return",
+        "then",
+        "else",
+        "?",
+    }
+)
 
 
 def mask(text: str) -> str:
@@ -108,7 +125,7 @@ class _Masker:
         if code[-1] in ")]}\"'.":
             return False
         word = _LAST_WORD.search(code, max(0, len(code) - 8)).group()  # type: ignore[union-attr]
-        if word in _BEFORE_A_VALUE or word == "?":
+        if word in _BEFORE_A_VALUE:
             return True
         is_argument = spaced and text[start + 1 : start + 2] not in " =\n"
         return is_argument and word != "def" and not word.isdigit()

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
+from itertools import accumulate
 
-from coldstart.languages.outlines import LineCounter
 from coldstart.languages.ruby_literals import mask
 
 MAX_ARGUMENTS_LENGTH = 1500  # characters; the longest lists of attribute names fit
@@ -19,10 +20,10 @@ class Source:
     def __init__(self, text: str) -> None:
         self.text = "\n" + text  # so that every statement follows a line break
         self.code = mask(self.text)
-        self._lines = LineCounter(self.code)
+        self._line_starts = [*accumulate(len(line) + 1 for line in self.code.split("\n"))]
 
     def line_at(self, offset: int) -> int:
-        return self._lines.at(offset) - 1
+        return bisect_right(self._line_starts, offset)
 
     def arguments(self, position: int) -> Arguments:
         """Those of the call whose name ends here."""

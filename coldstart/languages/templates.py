@@ -11,9 +11,12 @@ from __future__ import annotations
 import re
 
 from coldstart.languages.facts import Facts, Symbol
+from coldstart.languages.outlines import LineCounter
 
-_COMMENT_EDGE = re.compile(r"\{#|\{%-?\s*comment\b")
-_END_COMMENT = re.compile(r"\{%-?\s*endcomment\b|\Z")
+# A short comment stops at the next opener, so that a stray `{#` in a style sheet hides nothing.
+_COMMENT = re.compile(
+    r"\{(?:#(?:[^#{]|#(?!\})|\{(?!#))*#\}|%-?\s*comment\b.*?(?:\{%-?\s*endcomment\b|\Z))", re.S
+)
 _TAG = re.compile(
     r"""\{%[-+~]?\s*(?:
         (?P<names>extends|include|import|from|embed|use|static)\s+
@@ -24,12 +27,13 @@ _TAG = re.compile(
     re.X,
 )
 _ERB_TAG = re.compile(r"<%(?![%#])[=-]{0,2}((?:[^%]|%(?!>))*)(?:%>|\Z)")
-# The code on a line of Haml or Slim: after `-`, after `=`, or after a tag and its `=`.
+# The code on a line of Haml or Slim: after `-` or `=`, or in a tag's attributes and after its `=`.
 _INDENTED_CODE = re.compile(
-    r"[ \t]*(?:-(?!#)|(?:[%.#]?\w[\w.#-]*(?:\{.*\}|\(.*\))? ?)?[!&=]?=(?=[ <>']|\w+[ (.]))(.*)"
+    r"""[ \t]* (?: (?:-(?!\#)|[!&=]?=) (.*)
+                 | [%.\#]?\w[\w.\#-]* (\{.*\})? (?:\([^()]*\))? (?:\ ?[!&=]?=(?=[ <>']) (.*))? )""",
+    re.X,
 )
 _INTERPOLATION = re.compile(r"#\{([^{}]*)\}")
-LONGEST_INDENTED_LINE = 500
 
 
 def extract(path: str, text: str, language: str) -> Facts:
@@ -42,30 +46,20 @@ def extract(path: str, text: str, language: str) -> Facts:
     return _read_tags(_without_comments(text)) if "{%" in text else Facts()
 
 
-def line_breaks(text: str) -> str:
+def _line_breaks(text: str) -> str:
     return "\n" * text.count("\n")
 
 
 def _without_comments(text: str) -> str:
-    pieces, position = [], 0
-    last_short_end = text.rfind("#}")
-    for found in _COMMENT_EDGE.finditer(text):
-        start = found.start()
-        if start < position or (found.group() == "{#" and start > last_short_end):
-            continue
-        is_short = found.group() == "{#"
-        end = text.find("#}", start) if is_short else _END_COMMENT.search(text, start).end()  # type: ignore[union-attr]
-        pieces += text[position:start], line_breaks(text[start:end])
-        position = end
-    return "".join(pieces) + text[position:]
+    return _COMMENT.sub(lambda comment: _line_breaks(comment[0]), text)
 
 
 def _read_tags(text: str) -> Facts:
     facts = Facts()
     opened: list[Symbol] = []
-    line, counted = 1, 0
+    lines = LineCounter(text)
     for tag in _TAG.finditer(text):
-        line, counted = line + text.count("\n", counted, tag.start()), tag.start()
+        line = lines.at(tag.start())
         if tag["names"]:
             facts.hints.append((tag["names"].replace("from", "import"), tag["template"], line))
         elif tag["libraries"]:
@@ -92,14 +86,14 @@ def _read_ruby(code: str) -> Facts:
 def _ruby_of_erb(text: str) -> str:
     """The code alone, each piece on the line where it stood."""
     pieces = _ERB_TAG.split(text)
-    pieces[::2] = [";" + line_breaks(markup) for markup in pieces[::2]]
+    pieces[::2] = [";" + _line_breaks(markup) for markup in pieces[::2]]
     pieces[1::2] = [_without_last_comment(code.removesuffix("-")) for code in pieces[1::2]]
     return "".join(pieces)
 
 
 def _without_last_comment(code: str) -> str:
     """A comment ends with its tag, not with its line."""
-    return line_breaks(code) if code.lstrip(" ").startswith("#") and "\n" not in code.rstrip() else code
+    return _line_breaks(code) if code.lstrip(" ").startswith("#") and "\n" not in code.rstrip() else code
 
 
 def _ruby_of_indented(text: str) -> str:
@@ -108,6 +102,7 @@ def _ruby_of_indented(text: str) -> str:
         if lines and lines[-1].endswith(","):
             lines.append(line.rstrip())
             continue
-        code = _INDENTED_CODE.match(line[:LONGEST_INDENTED_LINE])
-        lines.append(code[1].rstrip() if code else ";".join(_INTERPOLATION.findall(line)))
+        code = _INDENTED_CODE.match(line)
+        pieces = [piece for piece in code.groups() if piece] if code else []
+        lines.append(";".join(pieces or _INTERPOLATION.findall(line)).rstrip())
     return "\n".join(lines)

@@ -57,13 +57,15 @@ def _template(world: World, path: str, name: str) -> str | None:
 
 
 def _below(world: World, path: str, name: str, roots: tuple[str, ...]) -> str | None:
-    """The nearest other file that has this name below a folder of the usual kind, or above this file.
+    """The nearest other file that has this name below a folder of the usual kind, or above this template.
 
     A template that extends its own name overrides that of another application.
     """
     found = {file: file[: -len(name)] for file in world.ending_with(name) if file != path}
     rooted = [file for file, root in found.items() if root.endswith(roots)]
-    return closest(path, rooted or [file for file, root in found.items() if path.startswith(root)])
+    if rooted or path.endswith(".py"):
+        return closest(path, rooted)
+    return closest(path, [file for file, root in found.items() if path.startswith(root)])
 
 
 def _model(resolver: Resolver, path: str, name: str) -> str | None:
@@ -72,7 +74,9 @@ def _model(resolver: Resolver, path: str, name: str) -> str | None:
     files = resolver.world.filed(_MODEL, model.lower())
     if label:
         return closest(path, [file for file in files if f"/{label}/" in "/" + file])
-    application = ("/" + path).partition("/models")[0] + "/"
+    application = ("/" + folder_of(path)).removesuffix("/migrations").partition("/models/")[0].rstrip(
+        "/"
+    ) + "/"
     return closest(path, [file for file in files if ("/" + file).startswith(application)])
 
 
@@ -86,6 +90,6 @@ def _dotted(resolver: Resolver, path: str, dotted: str) -> str | None:
         return value[1]
     return (
         _model(resolver, path, dotted)
-        if dotted.count(".") == 1 and dotted.rpartition(".")[2].istitle()
+        if dotted.count(".") == 1 and dotted.rpartition(".")[2][0].isupper()
         else None
     )

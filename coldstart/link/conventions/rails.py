@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from coldstart.languages.inflection import camelize
+from coldstart.languages.facts import ANY_COUNT
+from coldstart.languages.inflection import camelize, plural, singular
 from coldstart.link.paths import closest, folder_of, name_of
-from coldstart.link.values import TYPE
+from coldstart.link.values import CALLABLE, NOT_CALLED, TYPE, VARIABLE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,45 +13,68 @@ if TYPE_CHECKING:
 
     from coldstart.languages.facts import Facts
     from coldstart.link.resolvers.base import Resolver
+    from coldstart.link.values import Value
     from coldstart.link.world import World
 
 _VIEWS = "app/views/"
 _VIEW = "rails view"  # by its path below app/views/, without extensions
+_ACTION = "rails action"  # routes files, by ``controller#action``
+_ROUTES = ("route", "resources", "resource")
+_RENDERS = ("render", "partial", "template", "layout", "record")
 _RENDERERS = (("app/controllers/", "_controller.rb"), ("app/mailers/", ".rb"), ("app/models/", "mailer.rb"))
 
 
 def filing(path: str, facts: Facts) -> Iterable[tuple[str, str]]:
-    return [(_VIEW, _view_name(path))] if _VIEWS in path else []
+    pairs = [(_ACTION, value) for kind, value, _ in facts.hints if kind in _ROUTES]
+    return pairs + [(_VIEW, _view_name(path))] * (_VIEWS in path)
 
 
 def edges(path: str, facts: Facts, resolver: Resolver) -> Iterable[tuple[str, str]]:
     world, folder = resolver.world, _own_views(path)
+    scope = resolver.scope_of_uses(facts)
     for kind, value, _ in facts.hints:
-        if kind in ("render", "partial", "template", "layout"):
-            for name in _candidates(path, folder, kind, value):
-                views = _views(world, path, name)
-                yield from ((view, f"{'layout' if kind == 'layout' else 'render'} {value}") for view in views)
-                if views:
-                    break
+        if kind in _RENDERS:
+            found = (_views(world, path, name) for name in _candidates(path, folder, kind, value))
+            reason = f"{'layout' if kind == 'layout' else 'render'} {value}"
+            yield from ((view, reason) for view in next(filter(None, found), ()))
         else:
             ref, reason = _named_class(kind, value)
-            target = resolver.refs.evaluate(path, resolver.scope_of_uses(facts), ref)
-            if target[0] == TYPE:
+            target = _through(resolver, path, scope, *value.split()[2:]) if value.count(" ") == 3 else None
+            target = target or _class(resolver, path, scope, ref)
+            if target:
                 yield target[1], reason
-    if folder and _VIEWS not in path:
-        yield from _views_of_actions(world, path, folder, facts)
+    if _renders_actions(path):
+        yield from _views_of_actions(resolver, path, folder, scope)
 
 
 def _named_class(kind: str, value: str) -> tuple[str, str]:
     """The ref of the class that a hint names, and the reason to give."""
     if kind == "helper":
         return f"::{camelize(value)}Helper", f"helper :{value}"
-    if kind in ("route", "resources", "resource"):
+    if kind in _ROUTES:
         controller = value.partition("#")[0]
         reason = f"route to {value}" if kind == "route" else f"{kind} of {controller}"
         return f"::{camelize(controller)}Controller", reason
-    name, _, model = value.partition(" ")
+    name, model = value.split(" ")[:2]
     return model, f"{kind} :{name}"
+
+
+def _class(resolver: Resolver, path: str, scope: str, ref: str) -> Value | None:
+    """Unlike Ruby, Rails looks in every namespace of the class's name, however the class was opened."""
+    names = [] if ref.startswith("::") or not scope else scope.split(".")
+    refs = ("::".join([*names[:length], ref]) for length in range(len(names), -1, -1))
+    return next((value for ref in refs if (value := resolver.refs.evaluate(path, "", ref))[0] == TYPE), None)
+
+
+def _through(resolver: Resolver, path: str, scope: str, *steps: str) -> Value | None:
+    """The model at the end of a chain of associations, each of which may be named in the singular."""
+    model: Value | None = (TYPE, path, scope)
+    for step in steps:
+        found = (resolver.refs.member(model, name, NOT_CALLED) for name in (step, singular(step)) if model)
+        _, place, name = next((value for value in found if value[0] == VARIABLE), (TYPE, "", ""))
+        held = "".join(it.type for it in resolver.world.definitions(place, name)[:1]).removesuffix(".all")
+        model = _class(resolver, place, name.rpartition(".")[0], held) if held else None
+    return model
 
 
 def _view_name(path: str) -> str:
@@ -58,26 +82,34 @@ def _view_name(path: str) -> str:
     return relative[: len(relative) - len(name_of(relative))] + name_of(relative).partition(".")[0]
 
 
+def _renders_actions(path: str) -> bool:
+    return any(root in path and path.endswith(suffix) for root, suffix in _RENDERERS)
+
+
 def _own_views(path: str) -> str:
     """The folder below app/views/ in which this file's short template names are looked for."""
     if _VIEWS in path:
         return folder_of(_view_name(path))
-    for root, suffix in _RENDERERS:
-        if root in path and path.endswith(suffix):
-            return path.rpartition(root)[2].removesuffix(".rb").removesuffix("_controller")
+    if _renders_actions(path) or "app/helpers/" in path:
+        below = ("/" + path).rpartition("/app/")[2].partition("/")[2]
+        return below.removesuffix(".rb").removesuffix("_controller").removesuffix("_helper")
     return ""
 
 
 def _candidates(path: str, folder: str, kind: str, written: str) -> list[str]:
-    """A bare `render "x"` means a template in a controller, and a partial anywhere else."""
+    """A bare `render "x"` means a template in a controller, and a partial in a view."""
     place, _, name = written.lstrip("/").rpartition("/")
     name = name.partition(".")[0]
-    is_controller = bool(folder) and _VIEWS not in path
-    if kind == "layout" and is_controller:
-        return [f"{place}/{name}" if place.startswith("layouts") else f"layouts/{written}"]
-    if kind in ("partial", "layout") or (kind == "render" and not is_controller):
-        name = "_" + name
-    return [f"{it}/{name}" for it in ([place] if place else [folder, "application"] if folder else [])]
+    if kind == "record":
+        return [f"{plural(singular(name))}/_{singular(name)}"]
+    if kind == "layout" and _renders_actions(path):
+        return [written if place.startswith("layouts") else f"layouts/{written}"]
+    if kind == "render" and not _renders_actions(path):
+        names = ["_" + name] if _VIEWS in path else ["_" + name, name]
+    else:
+        names = ["_" + name if kind in ("partial", "layout") else name]
+    places = [place] if place else [folder, "application"] if folder else []
+    return [f"{place}/{name}" for place in places for name in names]
 
 
 def _views(world: World, path: str, name: str) -> list[str]:
@@ -89,13 +121,16 @@ def _views(world: World, path: str, name: str) -> list[str]:
     return [view for view in views if name_of(view).split(".")[1:2] == own_format] or views
 
 
-def _views_of_actions(world: World, path: str, folder: str, facts: Facts) -> Iterable[tuple[str, str]]:
-    """An action renders the view of its name. It need not even be written, or may be inherited."""
+def _views_of_actions(resolver: Resolver, path: str, folder: str, scope: str) -> Iterable[tuple[str, str]]:
+    """An action renders the view of its name. It may be inherited, or exist only as a route."""
+    world, controller = resolver.world, resolver.refs.self_type(path, scope)
     root = next(path.rpartition(root)[0] for root, _ in _RENDERERS if root in path)
-    methods = {symbol.short_name for symbol in facts.symbols}
     for view in world.in_folder(root + _VIEWS + folder):
         action = name_of(view).partition(".")[0]
-        if action and action[0] != "_":
-            yield view, f"view of {action}" if action in methods else "in its folder of views"
+        if not action or action[0] == "_":
+            continue
+        is_written = resolver.refs.member(controller, action, ANY_COUNT)[0] == CALLABLE
+        if is_written or world.filed(_ACTION, f"{folder}#{action}"):
+            yield view, f"view of {action}"
     for layout in _views(world, path, f"layouts/{folder}"):
         yield layout, f"layout {folder}"

@@ -9,7 +9,7 @@ from __future__ import annotations
 from coldstart.languages.facts import CALLABLE_KINDS, TYPE_KINDS
 from coldstart.link.evaluator import Evaluator
 from coldstart.link.paths import closest, folder_of, join, name_of
-from coldstart.link.resolvers.base import Resolver
+from coldstart.link.resolvers.base import Resolver, name_set
 from coldstart.link.values import (
     EXTERNAL,
     MODULE,
@@ -34,18 +34,21 @@ if TYPE_CHECKING:
 MAX_PARTS = 40  # files that reopen one class; more means a name that many scripts use for their own
 
 _CONSTANT = "ruby constant"  # by dotted name
+_SPELLING = "ruby spelling"  # controllers and helpers, by dotted name in lower case
 _BODY = "ruby body"  # the same, for the files that give a type methods or bases
 _FUNCTION = "ruby function"  # defined outside any type
 _HELPER = "ruby helper"  # methods that Rails offers to templates
 _LOOSE = "ruby loose"  # methods of modules, and ``Base.name`` for those of subclasses
 _PATCH = "ruby patch"  # methods added to a library's classes
 
+# Rails makes these names from paths, with acronyms that each application chooses.
+_INFLECTED = ("Controller", "Helper")
 _MAIN = ("main", "", "")  # `self` outside any type
 _LOAD_PATH = frozenset({"", "lib", "test", "spec", "src", "ext", "app", "tests", "models", "controllers"})
 _PATCH_FOLDERS = ("config/initializers/", "core_ext", "patches/")
-_CORE = frozenset(
-    """Object Kernel Module Class String Symbol Array Hash Integer Float Numeric Range Time Date DateTime
-    NilClass Enumerable Comparable File Dir IO Regexp Proc Struct Exception Thread""".split()
+_CORE = name_set(
+    "Object Kernel Module Class String Symbol Array Hash Integer Float Numeric Range Time Date "
+    "DateTime NilClass Enumerable Comparable File Dir IO Regexp Proc Struct Exception Thread"
 )
 
 
@@ -59,13 +62,13 @@ class RubyResolver(Resolver):
     open_kinds = frozenset()
     ambient_reason = "used by name"
     # A relation of Active Record counts as a collection of its model.
-    element_members = frozenset(
-        """first last take find find_by find_by! find_by_id find_by_name create create! build
-        find_or_create_by find_or_initialize_by detect""".split()
+    element_members = name_set(
+        "first last take find find_by find_by! find_by_id find_by_name create create! build "
+        "find_or_create_by find_or_initialize_by detect"
     )
-    collection_members = frozenset(
-        """all where not order reorder joins includes preload eager_load limit offset distinct unscoped
-        select reject sort sort_by to_a uniq compact reverse""".split()
+    collection_members = name_set(
+        "all where not order reorder joins includes preload eager_load limit offset distinct unscoped "
+        "select reject sort sort_by to_a uniq compact reverse"
     )
 
     def __init__(self, world: World) -> None:
@@ -82,6 +85,8 @@ class RubyResolver(Resolver):
             if symbol.kind in TYPE_KINDS or symbol.kind == "constant":
                 if symbol.name not in _CORE:
                     yield _CONSTANT, symbol.name
+                if symbol.name.endswith(_INFLECTED):
+                    yield _SPELLING, symbol.name.lower()
                 if symbol.bases:
                     yield _BODY, symbol.name
             elif owner:
@@ -150,7 +155,12 @@ class RubyResolver(Resolver):
 
     def _home(self, path: str, dotted: str) -> Value | None:
         files = self.world.filed(_CONSTANT, dotted)
-        named = [file for file in files if _is_named_after(file, dotted)]
+        if not files and dotted.endswith(_INFLECTED):
+            files = self.world.filed(_SPELLING, dotted.lower())[:1]
+            dotted = next(
+                (it for file in files for it in self.world.names(file) if it.lower() == dotted.lower()), ""
+            )
+        named = [file for file in files if _is_named_after(file, dotted) and not _is_patch(file)]
         home = closest(path, named or [file for file in files if self._defines(file, dotted, path)])
         return self.refs.defined(home, dotted, NOT_CALLED) if home else None
 
@@ -207,7 +217,7 @@ class RubyResolver(Resolver):
             return UNKNOWN if self.world.filed(_PATCH, name) else None
         if is_collection(receiver):
             return self._relation_member(element_of(receiver), name, count)
-        if receiver == _MAIN and self.world.language(path) == "erb":
+        if receiver == _MAIN and "app/views/" in path:
             return self._helper(name, count)
         if receiver == _MAIN or (receiver[0] == TYPE and receiver == self.refs.self_type(path, scope)):
             files = self.world.filed(_FUNCTION, name)
