@@ -50,6 +50,7 @@ def _is_shallow(code: str) -> bool:
 
 
 def repair(text: str) -> str:
+    text = re.sub(r"[\r\f\0]", " ", text)  # to the parser a line's end, a new indent, and the text's end
     statements = [(line, indent, _repaired(code)) for line, indent, code in _statements(text)]
     pieces, current_line, indents = [], 0, [0]
     for (line, indent, code), (_, next_indent, following) in zip(statements, statements[1:] + [(0, 0, "")]):
@@ -122,7 +123,7 @@ def _repaired(code: str) -> str:
 def _parses(code: str) -> bool:
     if not code or not _is_shallow(code):
         return False
-    return bool(try_parse(code + ("\ndef f(): 0" if code[0] == "@" else " 0" if code[-1] == ":" else "")))
+    return bool(try_parse(code + ("\ndef f(): 0" if code[0] == "@" else " pass" if code[-1] == ":" else "")))
 
 
 def _calls(code: str) -> str:

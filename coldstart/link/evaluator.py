@@ -74,7 +74,7 @@ class Evaluator:
     def head(self, path: str, scope: str, name: str, count: int, witness: Witness | None = None) -> Value:
         if name in "?!@^":
             return self._marked_head(path, scope, name)
-        value = self._enclosed(path, scope, name, count) or self.in_file(path, name, count)
+        value = (scope and self._enclosed(path, scope, name, count)) or self.in_file(path, name, count)
         if value:
             return value
         value = self.resolver.ambient(path, scope, name, count)
@@ -91,8 +91,8 @@ class Evaluator:
         return EXTERNAL if mark == "!" else UNKNOWN
 
     def _enclosed(self, path: str, scope: str, name: str, count: int) -> Value | None:
-        for place, owner in self._visible_owners(path, scope) if scope else ():
-            value = self.defined(place, f"{owner}.{name}", count, self.resolver.overloads)
+        for place, member in self.world.members_named(self._visible_owners(path, scope), name):
+            value = self.defined(place, member, count, self.resolver.overloads)
             if value and self._goes_by_bare_name(value):
                 return value
         return None
@@ -226,8 +226,8 @@ class Evaluator:
 
     def _inherited(self, receiver: Value, name: str, count: int, skip: int) -> Value | None:
         owners, has_library_base = self.lineage(receiver)
-        for place, owner in owners[skip:]:
-            value = self.defined(place, f"{owner}.{name}", count, self.resolver.overloads)
+        for place, member in self.world.members_named(owners[skip:], name):
+            value = self.defined(place, member, count, self.resolver.overloads)
             if value:
                 return value
         value = self.resolver.extra_member(receiver, name, count)

@@ -51,7 +51,11 @@ class FileLinker:
 
     def _link_imports(self) -> None:
         for entry in self.facts.imports:
-            for target in self.resolver.import_targets(self.path, (entry.module, entry.name, entry.kind)):
+            try:
+                targets = self.resolver.import_targets(self.path, (entry.module, entry.name, entry.kind))
+            except TooDeep:
+                targets = self.resolver.import_targets(self.path, (entry.module, "", entry.kind))
+            for target in targets:
                 self.links.imports[target] = ""
 
     def _link_bases(self) -> None:

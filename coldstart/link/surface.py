@@ -1,7 +1,7 @@
 """The part of a file that other files' links may rest on, and how two versions of it differ.
 
 A surface holds no line numbers, so moving code about changes nobody's links. Everything in it lies
-under a *topic*: a short name, or a word that starts with ``#``.
+under a *topic*: a symbol's short name, ``=`` and an import's alias, or ``#`` and another word.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     Binding = tuple[str, str, str]  # an import's (module, name, kind)
 
 TYPED_NAME = "typed"  # the kind of an entry of `Facts.fields`, which is no symbol
-NAMESPACES, NAMES, UNNAMED = "#namespaces", "#names", "#unnamed"
+NAMESPACES, NAMES = "#namespaces", "#names"
 
 _ROLES = {**dict.fromkeys(TYPE_KINDS, TYPE), **dict.fromkeys(CALLABLE_KINDS, CALLABLE)}
 
@@ -59,9 +59,7 @@ class Surface:
             self.definitions.setdefault(name, []).append(Definition(TYPED_NAME, ref, [], True, 0, ANY_COUNT))
         self.bindings: dict[str, list[Binding]] = {}
         for entry in facts.imports:
-            self.bindings.setdefault(entry.alias or UNNAMED, []).append(
-                (entry.module, entry.name, entry.kind)
-            )
+            self.bindings.setdefault("=" + entry.alias, []).append((entry.module, entry.name, entry.kind))
         self.hints: dict[str, list[str]] = {}
         for kind, value, _ in facts.hints:
             self.hints.setdefault("#" + kind, []).append(value)

@@ -8,11 +8,11 @@ from __future__ import annotations
 
 from coldstart.languages.facts import Facts
 from coldstart.link.questions import file_key, filing_key, space_key
-from coldstart.link.surface import NAMES, NAMESPACES, UNNAMED, Surface, as_table
+from coldstart.link.surface import NAMES, NAMESPACES, Surface, as_table
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Callable, Iterator, Sequence
     from typing import Any, TypeVar
 
     from coldstart.link.records import Source
@@ -39,6 +39,7 @@ class World:
     def __init__(self, source: Source) -> None:
         self.asked: set[str] = set()
         self._source = source
+        self._linking = ""
         self._surfaces: dict[str, tuple[str, Surface]] = {}
         self._surface_entries = 0
         self._filed: dict[tuple[str, str], tuple[str, list[str]]] = {}
@@ -58,7 +59,7 @@ class World:
             self._answers.clear()
             self._filed.clear()
         self._cyclic_answers.clear()
-        self.asked = set()
+        self.asked, self._linking = set(), path
         if path not in self._surfaces:
             self._keep(path, facts)
 
@@ -108,17 +109,26 @@ class World:
         """The symbols of this dotted name (overloads, say), then its entry of ``Facts.fields``."""
         return self._look(path, name.rpartition(".")[2]).definitions.get(name, ())
 
+    def members_named(self, owners: Sequence[tuple[str, str]], name: str) -> Iterator[tuple[str, str]]:
+        """Of these (file, dotted name), each that has this member, as (file, the member's dotted name)."""
+        self.asked.add(name)
+        for path, owner in owners:
+            key, surface = self._surfaces.get(path) or self._read(path)
+            self.asked.add(key)
+            if f"{owner}.{name}" in surface.definitions:
+                yield path, f"{owner}.{name}"
+
     def names(self, path: str) -> list[str]:
         """Every dotted name. Whoever asks is relinked when any comes or goes, so prefer `definitions`."""
         return sorted(self._look(path, NAMES).definitions)
 
     def bindings(self, path: str, alias: str) -> Sequence[Binding]:
         """The imports that have this alias."""
-        return self._look(path, alias).bindings.get(alias, ())
+        return self._look(path, "=" + alias).bindings.get("=" + alias, ())
 
     def unnamed_imports(self, path: str) -> Sequence[Binding]:
         """The imports that have no alias: wildcards, includes and those made for their effects."""
-        return self.bindings(path, UNNAMED)
+        return self.bindings(path, "")
 
     def namespaces(self, path: str) -> list[str]:
         return self._look(path, NAMESPACES).namespaces
@@ -136,12 +146,15 @@ class World:
         return as_table(self._look(path, name).config.get(key)).get(name)
 
     def _look(self, path: str, topic: str) -> Surface:
-        key, surface = self._surfaces.get(path) or self._keep(
-            path, self._source.outline(path) if self._source.has(path) else Facts()
-        )
-        self.asked.add(key)
-        self.asked.add(topic)
+        key, surface = self._surfaces.get(path) or self._read(path)
+        # A file is linked again whenever it changes, but a remembered answer may serve another.
+        if self._in_progress or path != self._linking:
+            self.asked.add(key)
+            self.asked.add(topic)
         return surface
+
+    def _read(self, path: str) -> tuple[str, Surface]:
+        return self._keep(path, self._source.outline(path) if self._source.has(path) else Facts())
 
     def _keep(self, path: str, facts: Facts) -> tuple[str, Surface]:
         entry = self._surfaces[path] = file_key(path), Surface(facts)

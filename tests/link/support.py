@@ -123,9 +123,12 @@ class LinkTest(unittest.TestCase):
             changes.append((path, _mutated(originals[path], list(originals.values()), rng)))
         for path, text in changes:
             project.change(path, text)
-            # The opposite order, so that an answer remembered from another file would show.
-            fresh = project.link(sorted(project.links, reverse=True))
-            self.assertEqual(_shown(project.links), _shown(fresh), f"after {path} became {text!r}")
+            self.assert_fresh(project, f"after {path} became {text!r}")
+
+    def assert_fresh(self, project, message):
+        # The opposite order, so that an answer remembered from another file would show.
+        fresh = project.link(sorted(project.links, reverse=True))
+        self.assertEqual(_shown(project.links), _shown(fresh), message)
 
 
 def _dedent(text):

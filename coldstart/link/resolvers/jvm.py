@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from coldstart.link.paths import closest
 from coldstart.link.resolvers.base import Resolver, name_set
-from coldstart.link.values import CALLABLE, EXTERNAL, NOT_CALLED, PACKAGE, TYPE, UNKNOWN
+from coldstart.link.values import CALLABLE, EXTERNAL, NOT_CALLED, PACKAGE, SYMBOLS, TYPE, UNKNOWN
 from coldstart.link.world import remembered
 
 TYPE_CHECKING = False
@@ -39,19 +39,26 @@ class JvmResolver(Resolver):
         return [(space, symbol.name) for symbol in facts.symbols if "." not in symbol.name]
 
     def module(self, path: str, module: str, kind: str) -> Value:
-        outer, _, name = module.rpartition(".")
-        if not name[:1].isupper():
-            return (PACKAGE, module, "")
-        return self.imported(path, (outer, name, ""), NOT_CALLED)
+        return self._qualified(_source_root(path), module, "", NOT_CALLED)
 
     def imported(self, path: str, binding: Binding, count: int) -> Value:
-        module, name, kind = binding
-        container = self.module(path, module, kind)
-        if name in ("", "*"):
-            return container
-        if container[0] != PACKAGE:
-            return self.refs.member(container, name, count)
-        return self._in_package(path, module, name, count) or self._relative(path, binding, count)
+        value = self._qualified(_source_root(path), binding[0], binding[1].strip("*"), count)
+        return self._relative(path, binding, count) if value is EXTERNAL else value
+
+    def import_targets(self, path: str, binding: Binding) -> Iterable[str]:
+        if binding[0].rpartition(".")[2][:1].isupper():  # a type's member, perhaps inherited
+            return super().import_targets(path, binding)
+        value = self.imported(path, binding, NOT_CALLED)
+        return [value[1]] if value[0] in SYMBOLS else ()
+
+    @remembered(UNKNOWN)
+    def _qualified(self, root: str, module: str, name: str, count: int) -> Value:
+        """A member of a package or type, or without a name that package or type itself."""
+        outer, _, last = module.rpartition(".")
+        if last[:1].isupper():
+            owner = self._qualified(root, outer, last, NOT_CALLED)
+            return self.refs.member(owner, name, count) if name else owner
+        return (self._in_package(root, module, name, count) or EXTERNAL) if name else (PACKAGE, module, "")
 
     def _relative(self, path: str, binding: Binding, count: int) -> Value:
         """Scala's imports may start from the file's own package."""
@@ -65,16 +72,17 @@ class JvmResolver(Resolver):
     def _in_package(self, path: str, package: str, name: str, count: int) -> Value | None:
         """Of namesakes, as in sibling modules of one build, the nearest to `path` is meant."""
         files = self.world.filed(_SPACE + package, name)
-        if len(files) == 1:
-            return self.refs.defined(files[0], name, count)
+        if len(files) < 2:
+            return self.refs.defined(files[0], name, count) if files else None
         fitting = [file for file in files if self.refs.defined(file, name, count, True)]
-        nearest = closest(path, fitting or files)
-        return None if nearest is None else self.refs.defined(nearest, name, count)
+        return self.refs.defined(closest(path, fitting or files) or files[0], name, count)
 
     def package_member(self, package: Value, name: str, count: int) -> Value | None:
         value = self._in_package("", package[1], name, count)
-        if value or name[:1].isupper() or count != NOT_CALLED:
+        if value or name[:1].isupper():
             return value or EXTERNAL
+        if count != NOT_CALLED:
+            return None
         return (PACKAGE, f"{package[1]}.{name}", "")
 
     def ambient(self, path: str, scope: str, name: str, count: int) -> Value | None:
@@ -97,9 +105,10 @@ class JvmResolver(Resolver):
         return [value for value in values if value[0] in (PACKAGE, TYPE)]
 
     def unbound(self, path: str, name: str) -> Value:
-        if name in _PACKAGE_ROOTS:
-            return (PACKAGE, name, "")
-        return EXTERNAL if name[:1].isupper() else UNKNOWN
+        if name[:1].isupper():
+            return EXTERNAL
+        is_own_root = any(package.startswith(name + ".") for package in self.world.namespaces(path))
+        return (PACKAGE, name, "") if is_own_root or name in _PACKAGE_ROOTS else UNKNOWN
 
     def may_be_member(self, path: str, scope: str) -> bool:
         """A Java method has members only through an anonymous class, whose base is not known."""
@@ -115,6 +124,12 @@ class JvmResolver(Resolver):
             return None
         value = self.refs.in_file(path, name, count) or self.ambient(path, scope, name, count)
         return value if value and value[0] == CALLABLE and receiver != UNKNOWN else None
+
+
+def _source_root(path: str) -> str:
+    """The start of the path up to ``src/main/``: enough to choose between namesakes, and shared by many."""
+    start = path.find("src/")
+    return path[: path.find("/", start + len("src/")) + 1 if start >= 0 else path.rfind("/") + 1]
 
 
 RESOLVER = JvmResolver
