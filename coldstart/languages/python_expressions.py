@@ -30,6 +30,7 @@ _SEQUENCES = frozenset({
 _MAPPINGS = frozenset(
     {"dict", "Dict", "Mapping", "MutableMapping", "defaultdict", "DefaultDict", "OrderedDict"}
 )
+_RELATIONS = ("ForeignKey", "OneToOneField", "ManyToManyField")  # Django's fields that read as a model
 _SAME_ELEMENTS = frozenset({"list", "sorted", "reversed", "set", "tuple", "iter"})
 
 
@@ -147,7 +148,16 @@ class Expressions:
             return first if callee == "type" else extended(first, "[]*")
         if callee in ("cast", "typing.cast") and count == 2 and node.args:
             return annotation_ref(node.args[0], self.names)
+        if callee.endswith(_RELATIONS):
+            return self._related_model(node) + "*" * callee.endswith("ManyToManyField")
         return "!" if callee in _PRIMITIVES else extended(callee, "()")
+
+    def _related_model(self, node: ast.Call) -> str:
+        named = node.args[:1] or [keyword.value for keyword in node.keywords if keyword.arg == "to"]
+        if named and isinstance(named[0], ast.Constant) and isinstance(named[0].value, str):
+            model = named[0].value.rpartition(".")[2]
+            return "@" if model == "self" else model if model.isidentifier() else "?"
+        return annotation_ref(named[0], self.names) if named else "?"
 
     def call(self, callee: ast.expr, count: int) -> str:
         """Record a call of an expression, and return its ref."""

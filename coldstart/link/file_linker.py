@@ -94,7 +94,7 @@ class FileLinker:
     def _lists_for(self, scope: str, ref: str, count: int) -> list[list[int]]:
         """The lists of call sites, resolved or possible, to which such a call belongs."""
         written, _, name = ref.rpartition(".")
-        if not name or name[-1] in ")]*?!":
+        if name in "?!" or name[-1] in ")]*":
             return []
         try:
             receiver, callee = self._callee(scope, written, name, count)

@@ -119,18 +119,22 @@ class PythonResolver(Resolver):
     def module_member(self, path: str, name: str, count: int) -> Value | None:
         value = self.refs.in_file(path, name, count)
         if value in (None, UNKNOWN) and name_of(path).startswith("__init__."):
-            value = self._at(join(folder_of(path), name)) or value
+            value = self.package_member((PACKAGE, folder_of(path), ""), name, count) or value
         return value or self.refs.through_wildcards(path, name, count)
 
     def package_member(self, package: Value, name: str, count: int) -> Value | None:
         stem = join(package[1], name)
-        return self._at(stem) or ((PACKAGE, stem, "") if self.world.in_folder(stem) else None)
+        is_folder = count == NOT_CALLED and self.world.in_folder(stem)
+        return self._at(stem) or ((PACKAGE, stem, "") if is_folder else None)
 
     def unbound(self, path: str, name: str) -> Value:
         return EXTERNAL if name in _BUILTINS or name.endswith("Error") else UNKNOWN
 
     def extra_member(self, receiver: Value, name: str, count: int) -> Value | None:
-        return collection_of(receiver) if name == "objects" and count == NOT_CALLED else None
+        """Attributes get set from outside a class, so one that is not seen may hold anything."""
+        if count != NOT_CALLED:
+            return None
+        return collection_of(receiver) if name == "objects" else UNKNOWN
 
 
 def _without_ending(path: str) -> str:
