@@ -1,0 +1,61 @@
+"""Re-running the search behind an absence lesson. Only files that changed since the last run are read."""
+
+from __future__ import annotations
+
+from coldstart.notebook import cache
+from coldstart.notebook.freshness import Absence
+from coldstart.repo import fingerprint
+from coldstart.repo.read import read_text
+from coldstart.repo.scan import files_containing
+from coldstart.system import state
+from coldstart.text.globs import PathFilter
+from coldstart.text.terms import squash
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from coldstart.notebook.note import Note
+
+
+def check(root: str, notes: list[Note], paths: list[str]) -> dict[str, Absence]:
+    """Id -> result. ``paths`` are the repository's files; each is read once for all the lessons."""
+    marks = dict(zip(paths, fingerprint.take(root, paths)))
+    searches = [_Search(root, note, marks) for note in notes]
+    terms = sorted({term for search in searches if search.unread for term in search.terms})
+    found = files_containing(root, terms, sorted({path for search in searches for path in search.unread}))
+    return {note.id: search.finish(found) for note, search in zip(notes, searches)}
+
+
+class _Search:
+    def __init__(self, root: str, note: Note, marks: dict[str, int]) -> None:
+        self._root, self._note, self._marks = root, note, marks
+        self.terms = [term for term in note.scope.get("terms", []) if squash(term).strip()]
+        self._name = f"absence.{state.key_for(note.id)}.json"
+        self._paths = _in_scope(note, marks) if self.terms else []
+        saved = cache.recall(root, self._name)
+        # A fingerprint holds the inode, so it stands for the file as well as for its version.
+        self._clean = set(saved["clean"]) if saved.get("terms") == self.terms else set()
+        self.unread = [path for path in self._paths if marks[path] not in self._clean]
+
+    def finish(self, found: dict[str, list[str]]) -> Absence:
+        holding = {path for term in self.terms for path in found.get(term, [])}
+        clean = {self._marks[path] for path in self._paths if path not in holding} - {fingerprint.UNTRUSTED}
+        if clean != self._clean:
+            cache.remember(self._root, self._name, {"terms": self.terms, "clean": sorted(clean)})
+        squashed = [squash(term) for term in self.terms]
+        matches = [p for p in self._paths if p in holding or any(term in squash(p) for term in squashed)]
+        return Absence([path for path in matches if not self._is_own_spec(path)], len(self._paths))
+
+    def _is_own_spec(self, path: str) -> bool:
+        """The file from which the lesson was written often still lies about, and names every term."""
+        text = (read_text(self._root, path) or "") if path.endswith(".json") else ""
+        return '"absence"' in text and '"terms"' in text
+
+
+def _in_scope(note: Note, marks: dict[str, int]) -> list[str]:
+    present = [path for path, mark in marks.items() if mark != fingerprint.ABSENT]
+    globs = note.scope.get("globs")
+    if not globs:
+        return present
+    # As in .gitignore, a pattern with a slash in it starts at the root.
+    rooted = ["/" * ("/" in glob.rstrip("/") and glob[0] not in "!/.") + glob for glob in globs if glob]
+    return list(filter(PathFilter(rooted).admits, present))
