@@ -36,6 +36,9 @@ class History:
     def commits_saying(self, word: str) -> list[int]:
         return self._table.get(WORD + word, []) if self._table else []
 
+    def is_small(self, commit: int) -> bool:
+        return bool(self._commits[commit])
+
     def paths_in(self, commit: int) -> list[str]:
         """They need not exist any more."""
         return [self._paths[int(place)] for place in self._commits[commit].split()]

@@ -9,7 +9,9 @@ from coldstart.system import files
 from coldstart.text.display import one_line
 
 _SHARE_SECONDS = 0.25
-_LOG_SECONDS = 2.0  # between lines when stderr is no terminal: an agent pays for each
+_LOG_SECONDS = (
+    2.0  # between the first lines when stderr is no terminal; it doubles, as an agent pays for each
+)
 
 
 class Progress:
@@ -18,6 +20,7 @@ class Progress:
         self._quiet = quiet or sys.stderr is None
         self._shown_at = self._shared_at = 0.0
         self._shown = ""
+        self._pause = _LOG_SECONDS / 2
 
     def tick(self, line: str) -> None:
         """Report a line that the next one replaces. A subclass may raise here to call the work off."""
@@ -29,7 +32,8 @@ class Progress:
             return
         if sys.stderr.isatty():
             self._write(f"\rcoldstart: {one_line(line)}".ljust(len(self._shown) + 12))
-        elif now - self._shown_at > _LOG_SECONDS:
+        elif not self._shown_at or now - self._shown_at > self._pause:
+            self._pause *= 2
             self._write(f"coldstart: {one_line(line)}\n")
         else:
             return

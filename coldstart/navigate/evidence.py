@@ -1,0 +1,194 @@
+"""What lets a reader check a hit without opening it: symbols, lines, links and history."""
+
+from __future__ import annotations
+
+from coldstart.index import keys
+from coldstart.index.snapshot import TEXT
+from coldstart.languages.facts import CALLABLE_KINDS, TYPE_KINDS
+from coldstart.navigate.query import Term
+from coldstart.navigate.relations import Relations
+from coldstart.text.terms import parts, squash, stem, tokens, words
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from coldstart.languages.facts import Symbol
+    from coldstart.navigate.find import Found, Hit
+
+DEFINED, IMPORTED, MENTIONED, IN_PATH = "defines", "imports", "mentions", "in path"
+_CLUSTER_LINES = 8  # terms this near each other count as being together
+_MOST_LINES_PER_TERM = 300
+_MOST_SPELLINGS = 3
+_MOST_COMPARED = 30_000  # words tried as near spellings
+
+
+def needle(term: Term) -> str:
+    """What every form of the term contains, once squashed."""
+    return stem(term.joined)
+
+
+def holds(text: str, term: Term) -> bool:
+    """Whether a line or name has the term as a word, or as the start of one, and not merely inside one."""
+    wanted = needle(term)
+    if wanted not in squash(text):
+        return False
+    if len(wanted) > 5 or not wanted.isascii():
+        return True
+    for token in tokens(text):
+        pieces = parts(token.decode())
+        rests = ["".join(pieces[start:]) for start in range(len(pieces))]
+        if any(rest.startswith(term.joined) for rest in rests) or wanted in map(stem, pieces + rests):
+            return True
+    return False
+
+
+def term_roles(relations: Relations, hit: Hit) -> dict[str, list[Term]]:
+    """How the file has each term that it covers."""
+    imported = "\n".join(
+        f"{entry.module} {entry.name} {entry.alias}" for entry in relations.facts(hit.path).imports
+    )
+    found: dict[str, list[Term]] = {DEFINED: [], IMPORTED: [], IN_PATH: [], MENTIONED: []}
+    for term in hit.covered:
+        if term in hit.defines:
+            found[DEFINED].append(term)
+        elif term in hit.in_path:
+            found[IN_PATH].append(term)
+        else:
+            found[IMPORTED if holds(imported, term) else MENTIONED].append(term)
+    return {role: terms for role, terms in found.items() if terms}
+
+
+def matching_symbols(found: Found, hit: Hit) -> list[Symbol]:
+    """Those whose own name has a term, the best first."""
+    scored = []
+    asked = {term.joined for term in hit.defines}
+    endings = tuple("." + squash(name) for name in found.query.names)
+    for symbol in found.relations.symbols(hit.path) if hit.defines else ():
+        name = squash(symbol.short_name)
+        worth = sum(found.rarity[t] for t in hit.defines if needle(t) in name and holds(symbol.short_name, t))
+        if worth and symbol.kind != "constructor":
+            worth *= (1 + (name in asked)) * (1.0 if symbol.kind in TYPE_KINDS | CALLABLE_KINDS else 0.6)
+            worth += 100 * ("." + squash(symbol.name)).endswith(endings)
+            scored.append((-worth, len(name), symbol.start, len(scored), symbol))
+    return [entry[-1] for entry in sorted(scored)]
+
+
+def cluster_lines(found: Found, hit: Hit, most: int) -> list[int]:
+    """The lines where the terms are thickest, chosen so that between them they show every term."""
+    source = found.relations.source(hit.path)
+    text = squash("\n".join(source))
+    terms_at: dict[int, list[Term]] = {}
+    for term in hit.covered:
+        for number in _lines_with(text, needle(term)):
+            terms_at.setdefault(number, []).append(term)
+    facts = found.relations.facts(hit.path)
+    dull = {entry.line for entry in facts.imports}
+    starts = {symbol.start for symbol in facts.symbols}
+    nearby: dict[int, set[Term]] = {}
+    for number, terms in terms_at.items():
+        nearby.setdefault(number // _CLUSTER_LINES, set()).update(terms)
+
+    def worth(number: int, shown: set[Term]) -> tuple[float, int]:
+        own = sum(found.rarity[term] * (0.35 if term in shown else 1) for term in terms_at[number])
+        around = sum(sorted(found.rarity[term] for term in nearby[number // _CLUSTER_LINES]))
+        factor = (
+            0.2 if number in dull else 0.6 if _is_comment(source[number]) else 1.3 if number in starts else 1
+        )
+        return (own + 0.3 * around) * factor, -number
+
+    shown: set[Term] = set()
+    hopeful = sorted((n for n in terms_at if n < len(source)), key=lambda n: worth(n, shown), reverse=True)
+    firsts = [next((n for n in hopeful if term in terms_at[n]), 0) for term in hit.covered]
+    hopeful = [n for n in dict.fromkeys(hopeful[: most * 4] + firsts) if n]
+    checked = [n for n in hopeful if any(holds(source[n][:2000], term) for term in terms_at[n])] or hopeful
+    chosen: dict[str, int] = {}
+    while checked and len(chosen) < most:
+        best = max(checked, key=lambda number: worth(number, shown))
+        checked.remove(best)
+        chosen.setdefault(source[best].strip(), best)
+        shown.update(terms_at[best])
+    return sorted(chosen.values())
+
+
+def _lines_with(text: str, wanted: str) -> list[int]:
+    numbers: list[int] = []
+    number = position = 0
+    while len(numbers) < _MOST_LINES_PER_TERM:
+        at = text.find(wanted, position)
+        if at < 0:
+            break
+        number += text.count("\n", position, at)
+        numbers.append(number)
+        position = text.find("\n", at) if text.find("\n", at) >= 0 else len(text)
+    return numbers
+
+
+def _is_comment(line: str) -> bool:
+    return line.lstrip().startswith(("//", "/*", "* ", "# ", "-- "))
+
+
+def commit_mentions(found: Found, hit: Hit) -> list[tuple[Term, int]]:
+    """(term, how many commits on the file have it in their subject), the most telling first."""
+    commits = set(found.ranker.history.commits_on(hit.path))
+    counts = []
+    for term in found.query.terms:
+        saying = [found.ranker.commits[word] for word in words(term.text)]
+        count = len(commits.intersection(*saying))
+        if count:
+            counts.append(
+                (term in hit.covered, -count * count / min(map(len, saying)), len(counts), term, count)
+            )
+    return [(term, count) for *_, term, count in sorted(counts)]
+
+
+def wires(relations: Relations, paths: list[str], with_names: bool) -> list[tuple[str, str, str, list[str]]]:
+    """(from, to, reason, the names that it calls or imports there) among the paths."""
+    found = []
+    for path in paths:
+        imports = relations.imports(path)
+        calls = relations.calls_from(path) if with_names else {}
+        for target in paths:
+            if target != path and (target in imports or target in calls):
+                names = list(calls.get(target, ()))
+                if with_names:
+                    defined = {symbol.name for symbol in relations.symbols(target)}
+                    names += [entry.name for entry in relations.facts(path).imports if entry.name in defined]
+                found.append((path, target, imports.get(target, ""), sorted(set(names))))
+    return found
+
+
+def near_spellings(relations: Relations, term: Term) -> list[str]:
+    """Words and defined names of the repository that are a slip of the fingers from the term."""
+    from difflib import SequenceMatcher
+
+    word, snapshot = term.joined, relations.snapshot
+    prefixes = [keys.DEFINITION + word[0]] + [keys.WORD + word[0]] * (len(term.pieces) == 1)
+    tried = {
+        key
+        for prefix in prefixes
+        for segment in snapshot.segments[TEXT]
+        for key in segment.table.keys(prefix)
+    }
+    matcher, scored, letters = SequenceMatcher(None, "", word), [], set(word)
+    for key in sorted(key for key in tried if abs(len(key) - 1 - len(word)) < 4)[:_MOST_COMPARED]:
+        if len(letters.symmetric_difference(key[1:])) < 4:
+            matcher.set_seq1(key[1:])
+            if matcher.quick_ratio() >= 0.8 and matcher.ratio() >= 0.78:
+                scored.append((-matcher.ratio(), key))
+    spellings: dict[str, str] = {}
+    for _, key in sorted(scored):
+        spelling = _as_written(relations, key) if len(spellings) < _MOST_SPELLINGS else ""
+        if spelling:
+            spellings.setdefault(stem(squash(spelling)), spelling)
+    return list(spellings.values())
+
+
+def _as_written(relations: Relations, key: str) -> str:
+    """A key is squashed or stemmed; find it in some file. "" if no current file has it."""
+    for path in sorted(relations.paths[file] for file in relations.snapshot.files_under(key))[:1]:
+        if key.startswith(keys.DEFINITION):
+            names = [symbol.short_name for symbol in relations.symbols(path)]
+            return next((name for name in names if keys.definition_key(name) == key), "")
+        lines = (line for line in relations.source(path) if key[1:] in squash(line))
+        pieces = (piece for line in lines for token in tokens(line) for piece in parts(token.decode()))
+        return next((piece for piece in pieces if keys.word_key(piece) == key), "")
+    return ""
