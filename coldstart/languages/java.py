@@ -64,12 +64,15 @@ class _Reader:
         self.facts = Facts()
         self.outline = Outline(source)
         self.generics: dict[str, str] = {}
-        self.scope = JavaScope(source, self.generics)
+        self.start = self._read_imports()
+        foreign = [entry.alias for entry in self.facts.imports if not entry.module.startswith("java.")]
+        self.types = TYPES.without(foreign)
+        self.scope = JavaScope(source, self.types, self.generics)
         self.bodies: list[tuple[int, str, str]] = []  # still to be read: `{`, keyword and name of a type
         self.seen: set[int] = set()  # the `{` of every type body
 
     def read(self) -> Facts:
-        facts, start = self.facts, self._read_imports()
+        facts, start = self.facts, self.start
         self._read_members(start, len(self.code), "", "")
         self._read_bodies()
         self._find_inner_types(start)
@@ -85,7 +88,8 @@ class _Reader:
 
     def _read_imports(self) -> int:
         """Returns where the declarations start."""
-        position, limit = 0, match.start() if (match := _PREAMBLE_END.search(self.code)) else len(self.code)
+        first_body = _PREAMBLE_END.search(self.code)
+        position, limit = 0, first_body.start() if first_body else len(self.code)
         if package := _PACKAGE.search(self.code, 0, limit):
             self.facts.namespaces.append(package[1])
             position = package.end()
@@ -164,7 +168,7 @@ class _Reader:
         if body != stop:
             components, (symbol.min_args, symbol.max_args) = parameters(source.inside(stop))
             for name, written in components:
-                self.outline.field(name, stop, TYPES.declared(written, self.generics))
+                self.outline.field(name, stop, self.types.declared(written, self.generics))
         self._open_body(body, header.keyword, header.name)
         return end
 
@@ -178,7 +182,7 @@ class _Reader:
             return end
         named, arity = parameters(code[opener + 1 : tail - 1])
         kind = "method" if header.type else "constructor"
-        returned = TYPES.declared(header.type, self.generics)
+        returned = self.types.declared(header.type, self.generics)
         self.outline.add(name, kind, start, end, header.exported, returned, None, arity)
         self.scope.not_calls.add(opener)
         if mark == "{":
@@ -198,7 +202,7 @@ class _Reader:
             spans[-1] = (start, values[0][1], spans[-1][2])
             later = ((first, last, NAME.match(self.code, first)) for first, last in values[1:])
             spans += [(first, last, match[0]) for first, last, match in later if match]
-        ref = TYPES.declared(header.type, self.generics)
+        ref = self.types.declared(header.type, self.generics)
         kind = "constant" if is_shared or "final" in header.modifiers else "variable"
         for index, (first, last, each) in enumerate(spans):
             if is_shared or "static" in header.modifiers:

@@ -6,8 +6,9 @@ import re
 
 from coldstart.languages.braces.calls import Scope
 from coldstart.languages.braces.chains import CallStyle
-from coldstart.languages.braces.source import Source, any_of, stop_at
-from coldstart.languages.java_syntax import LETTER, MAX_HEADER, NAME, TYPES, WRITTEN_TYPE, parameters
+from coldstart.languages.braces.signatures import Types
+from coldstart.languages.braces.source import Source, backwards, stop_at
+from coldstart.languages.java_syntax import LETTER, MAX_HEADER, NAME, WRITTEN_TYPE, parameters
 
 STYLE = CallStyle(
     keywords="if for while switch catch try synchronized return throw assert else do case yield instanceof",
@@ -27,7 +28,7 @@ _CAST = re.compile(rf"\s*\(\s*({WRITTEN_TYPE})\s*\)\s*[\w(]")
 _ITERATIONS = (
     "forEach map flatMap filter anyMatch allMatch noneMatch mapToInt mapToLong ifPresent removeIf peek"
 )
-_REVERSED_ITERATION = re.compile(rf"\w+\s*\((?:{any_of(_ITERATIONS[::-1].split())})\.\s*")
+_REVERSED_ITERATION = re.compile(rf"\w+\s*\({backwards(_ITERATIONS)}\.\s*")
 _ARROW = re.compile("->")
 _EXPRESSION_END = stop_at(";|,")
 
@@ -37,19 +38,20 @@ LOOK_BACK = 120  # characters before an arrow that hold its parameter, and the c
 class JavaScope(Scope):
     """``generics`` is the reader's table of type parameters, which fills as it reads."""
 
-    def __init__(self, source: Source, generics: dict[str, str]) -> None:
+    def __init__(self, source: Source, types: Types, generics: dict[str, str]) -> None:
         super().__init__(source, STYLE)
+        self._types = types
         self._generics = generics
 
     def value(self, position: int) -> str:
         cast = _CAST.match(self.source.code, position)
-        return TYPES.ref(cast[1], self._generics) if cast else super().value(position)
+        return self._types.ref(cast[1], self._generics) if cast else super().value(position)
 
     def group(self, opener: int) -> str:
         return self.value(opener + 1) if _CAST.match(self.source.code, opener + 1) else super().group(opener)
 
     def bind_typed(self, name: str, written: str, start: int, end: int) -> None:
-        self.bind(name, TYPES.ref(written, self._generics), start, end)
+        self.bind(name, self._types.ref(written, self._generics), start, end)
 
     def bind_locals(self, start: int, type_bodies: set[int]) -> None:
         source, code = self.source, self.source.code
@@ -78,7 +80,7 @@ class JavaScope(Scope):
             return
         # In `for (Tile tile : tile.parts())` the name is not yet the loop's own.
         start = self.source.find(STATEMENT_END, mark, end) if is_loop else mark
-        self.bind(name, TYPES.ref(written, self._generics), start, end)
+        self.bind(name, self._types.ref(written, self._generics), start, end)
 
     def _statement_end(self, position: int) -> int:
         """The end of the block or the single statement that follows a ``for (...)`` or the like."""

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import re
+
 from coldstart.languages.braces.calls import is_named
 from coldstart.languages.braces.source import Source
 from coldstart.languages.ecmascript import lexical, modules, types, values
 from coldstart.languages.ecmascript.functions import find_functions
+from coldstart.languages.ecmascript.inference import infer_types
 from coldstart.languages.ecmascript.script import Script
 from coldstart.languages.facts import ANY_COUNT, Facts
+
+_BORROWED = re.compile(r"\.(?:call|apply|bind)\(\s*(?:this|self|null|undefined)\b")
 
 
 def extract(path: str, text: str, language: str) -> Facts:
@@ -42,15 +47,10 @@ def read_script(text: str, is_typed: bool, has_jsx: bool = False) -> Script:
 def finish(script: Script) -> Facts:
     """Name the symbols, and read what needs the locals: inferred types, calls and exports."""
     facts, scope = script.facts, script.scope
-    for symbol, value in script.pending_types:
-        ref = scope.value(value)
-        symbol.type = "" if ref[0] == "?" or ref == symbol.name else ref
-    for name, owner, value in script.pending_fields:
-        ref = scope.value(value)
-        if ref[0] != "?" and ref not in ("null", "undefined"):
-            script.outline.field(name, owner, ref)
+    infer_types(script)
     script.outline.finish(facts)
     facts.calls += scope.calls()
+    _read_borrowed_calls(script)
     modules.read_exports(script)
     return facts
 
@@ -61,3 +61,11 @@ def _read_component_tags(script: Script) -> None:
         ref = script.scope.lookup(head, tag.start()) + dot + members
         if is_named(ref):
             script.facts.calls.append((ref, script.source.line(tag.start()), ANY_COUNT))
+
+
+def _read_borrowed_calls(script: Script) -> None:
+    """``Base.prototype.save.call(this)`` calls ``Base.save``."""
+    for match in _BORROWED.finditer(script.code):
+        ref = script.scope.ref_before(match.start()).replace(".prototype.", ".")
+        if is_named(ref):
+            script.facts.calls.append((ref, script.source.line(match.start()), ANY_COUNT))

@@ -54,9 +54,11 @@ class Scope:
         expression = self.source.skip_space(expression)
         self.bind(name, (expression, steps), expression + 1, end)
 
-    def infer_from_receiver(self, name: str, receiver_end: int, start: int, end: int) -> None:
+    def infer_from_receiver(
+        self, name: str, receiver_end: int, start: int, end: int, steps: str = "[]"
+    ) -> None:
         """The name is an element of the chain that ends at this offset: ``tiles.forEach(tile -> ...)``."""
-        self.bind(name, (-receiver_end, "[]"), start, end)
+        self.bind(name, (-receiver_end, steps), start, end)
 
     def lookup(self, name: str, position: int) -> str:
         """The ref that a name has at this offset: itself, unless it is a local."""
@@ -77,6 +79,16 @@ class Scope:
             self._depth -= 1
         return extend(self._inferred[expression], steps)
 
+    def local_names(self) -> set[str]:
+        return set(self._bindings)
+
+    def is_bound_within(self, name: str, start: int, end: int) -> bool:
+        """Whether the name changes its meaning in this range."""
+        if name not in self._bindings:
+            return False
+        edges, _ = self._timelines.get(name) or self._lay_out(name)
+        return bisect_right(edges, start - 1) < bisect_right(edges, end)
+
     def value(self, position: int) -> str:
         """The ref of the expression that starts here: that of its first chain."""
         return self.read(position)[0]
@@ -94,6 +106,10 @@ class Scope:
         self._depth += 1
         ref, end = self._read_head(first[1], first.end(), max(position, seen_from))
         self._depth -= 1
+        return self.follow(ref, end)
+
+    def follow(self, ref: str, end: int) -> tuple[str, int]:
+        """Add to a ref the members, calls and indexes that are written from this offset on."""
         code, closers = self.source.code, self.source.closers
         for _ in range(MAX_STEPS):
             step = self.style.next_step.match(code, end)
@@ -115,9 +131,10 @@ class Scope:
                 return extend(self._head(head, steps, start), steps)
             if head == KEYWORD and length:
                 break
-            last, opener = source.code[start - 1 : start], source.opener(start - 1)
+            last = source.code[start - 1 : start]
             if last == '"':
                 return "!"
+            opener = source.opener(start - 1)
             if last == "}" and opener in self.trailing_blocks:
                 end = source.trim(opener)
                 steps = steps if source.code[end - 1] == ")" else "()" + steps
@@ -141,8 +158,10 @@ class Scope:
         results: dict[int, str] = {}  # what was called, by the offset that follows its arguments
         calls: list[Call] = []
         for opener, text, line in zip(openers, reversed(texts), lines):
+            if opener in not_calls:
+                continue
             head, steps, length = memo.get(text) or style.parse(text)
-            if head == KEYWORD or opener in not_calls:
+            if head is KEYWORD:
                 continue
             if not head:
                 called = results.get(opener - length)
@@ -152,7 +171,7 @@ class Scope:
                     ref = self.ref_before(opener - (text[0] == " "))
             elif head in bindings and (steps or callable_locals):
                 ref = self.lookup(head, opener) + steps
-                if not steps and ref != head and (ref[-1] in ")]*" or "." not in ref):
+                if not steps and ref.rpartition(".")[2] != head:
                     ref = "?"  # a callback: its type is not what is called
             else:
                 ref = head + steps

@@ -84,7 +84,8 @@ class CallStyle:
         text = reversed_text[::-1].strip()
         if "<" in text:
             text = text.partition("<")[0]
-        names = self._names.findall(text)
+        spaced = text.replace(".", " ")
+        names = spaced.split() if spaced.replace(" ", "_").isidentifier() else self._names.findall(text)
         goes_on = text.startswith(self._separators)
         if text.endswith(".") and not text.endswith(self._suffixes):  # Go's `value.(Tile)`
             head = KEYWORD

@@ -206,7 +206,7 @@ def interpolated(opener: str, closer: str, hole: str, escape: str = r"\\[\s\S]")
 
 
 LINE_COMMENT = comment(r"//[^\n]*")
-BLOCK_COMMENT = comment(r"/\*[^*]*(?:\*(?!/)[^*]*)*(?:\*/)?")
+BLOCK_COMMENT = comment(r"/\*/?[^/]*(?:(?<!\*)/[^/]*)*/?")
 DOUBLE_QUOTED = quoted('"')
 SINGLE_QUOTED = quoted("'")
 TRIPLE_QUOTED = literal(r'"""[^"\\]*(?:(?:\\[\s\S]|"(?!""))[^"\\]*)*(?:""")?')

@@ -55,6 +55,17 @@ class Types:
         self._modifiers = frozenset(modifiers.split())
         self._memo: dict[str, str] = {}
 
+    def without(self, names: Iterable[str]) -> Types:
+        """The same, for a file in which these names are not the library's: it imports its own ``Future``."""
+        taken = self._containers.union(self._fixed).intersection(names)
+        if not taken:
+            return self
+        other = Types()
+        other._fixed = {name: ref for name, ref in self._fixed.items() if name not in taken}
+        other._containers = self._containers - taken
+        other._wrappers, other._modifiers = self._wrappers, self._modifiers
+        return other
+
     def ref(self, text: str, generics: dict[str, str] | None = None) -> str:
         """The ref of a type, or ``?``. ``generics`` maps the type parameters in scope to their refs."""
         ref = self._memo.get(text)

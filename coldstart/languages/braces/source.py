@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from itertools import accumulate
+from itertools import accumulate, count
+from operator import add
 
 from coldstart.languages.facts import ANY_COUNT
 
@@ -19,12 +20,13 @@ SEARCH_PASSES, BRACKET_COST, SHORT_SEARCH = 20, 20, 100
 # Stands for a spread operator while commas are counted, and outweighs any real number of them.
 _SPREAD, _SPREAD_WEIGHT = "\x01", 1 << 20
 _MARKS = b"(){}[],\x01"
+# Opening bracket, closing bracket, comma, spread.
+_ROLES = bytes.maketrans(_MARKS, bytes([0, 1, 0, 1, 0, 1, 2, 3]))
 _NOT_MARKS = bytes(byte for byte in range(256) if byte not in _MARKS)
-_BREAK_TABLES: dict[bytes, bytes] = {}
 
 _SPACE = re.compile(r"\s*")
 _TRAILING_COMMA = re.compile(r",(?=\s*\))")
-_TYPE_ARGUMENTS = re.compile(r"<(?<=[\w.:]<)[\w .?:\[\]]{1,80},[\w .,?:<>\[\]]{0,200}>")
+_TYPE_ARGUMENTS = re.compile(r"<(?<=[\w.:]<)[\w\s.?:\[\]]{1,80},[\w\s.,?:<>\[\]]{0,200}>")
 _ITEM_MARK = re.compile(r"[-=]>|<[<=]|<(?<=[\w:]<)|[(\[{>,]")
 
 
@@ -40,7 +42,7 @@ class Source:
         self.text = text
         self.code = code
         self._ascii = code.encode("ascii", "replace")
-        self.line_starts = [0, *(position + 1 for position in self.positions(b"\n"))]
+        self.line_starts = [0, *_positions(self._ascii, b"\n", 1)]
         self.closers: dict[int, int] = {}
         self.commas: dict[int, int] = {}  # directly inside each bracket that has any
         self._openers: dict[int, int] = {}
@@ -188,10 +190,6 @@ class Source:
             owners.append(opener)
 
 
-# Opening bracket, closing bracket, comma, spread.
-_ROLES = bytes.maketrans(_MARKS, bytes([0, 1, 0, 1, 0, 1, 2, 3]))
-
-
 def stop_at(pattern: str) -> re.Pattern[str]:
     """A pattern for ``Source.find``. It is fastest when each choice starts with a plain character."""
     return re.compile(pattern + r"|\)|\]|\}|[(\[{](?P<skip>)")
@@ -214,12 +212,17 @@ def any_of(words: Iterable[str]) -> str:
     return "|".join(re.escape(word) for word in sorted(words, key=lambda word: (-len(word), word)))
 
 
-def _positions(data: bytes, characters: bytes) -> list[int]:
-    """Turns the characters into line ends and adds up the lines' lengths, all at the speed of C."""
-    if characters not in _BREAK_TABLES:
-        _BREAK_TABLES[characters] = bytes(10 if byte in characters else 32 for byte in range(256))
-    pieces = (data.translate(_BREAK_TABLES[characters]) + b" ").splitlines(True)
-    return list(accumulate(map(len, pieces), initial=-1))[1:-1]
+def backwards(words: str) -> str:
+    """A group that matches any of these words, parted by spaces, in reversed text."""
+    return rf"(?:{any_of(words[::-1].split())})\b"
+
+
+def _positions(data: bytes, characters: bytes, offset: int = 0) -> list[int]:
+    """Splits at the characters and adds up the lengths of the pieces, all at the speed of C."""
+    first = characters[:1]
+    if characters != first:
+        data = data.translate(bytes.maketrans(characters, first * len(characters)))
+    return list(map(add, accumulate(map(len, data.split(first)[:-1])), count(offset)))
 
 
 def _countable(code: str, spread: str) -> bytes:

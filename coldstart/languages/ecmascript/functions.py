@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from coldstart.languages.braces.calls import extend
+from coldstart.languages.braces.source import backwards
 from coldstart.languages.ecmascript.script import NAME
 from coldstart.languages.facts import ANY_COUNT
 
@@ -16,16 +17,10 @@ if TYPE_CHECKING:
 _FUNCTION = re.compile(r"function\b\s*\*?\s*([\w$]*)\s*(?=[(<])")
 _ARROW = re.compile("=>")
 _RETURN_TYPE = re.compile(r"\)\s*:")
-_REVERSED_PARAMETER = re.compile(r"[\w$]+")
-_REVERSED_ARROW_START = re.compile(r"(?:\s*(>(?!=)[^;]{1,200}?<)(?![\w$])|)(?:\s*cnysa\b|)")
-_REVERSED_ITERATION = re.compile(
-    r"\s*\((?:{})\.[?!]?\s*".format(
-        "|".join(
-            name[::-1]
-            for name in ("forEach", "map", "flatMap", "filter", "find", "findIndex", "some", "every")
-        )
-    )
-)
+_REVERSED_ARROW_START = re.compile(rf"(?:\s*(>(?!=)[^;]{{1,200}}?<)(?![\w$])|)(?:\s*{backwards('async')}|)")
+# Methods that hand their callback an element. `then` hands it the value, since refs see through promises.
+_ITERATIONS = "forEach map flatMap filter find findIndex some every then"
+_REVERSED_ITERATION = re.compile(rf"\s*\(({backwards(_ITERATIONS)})\.[?!]?\s*")
 _PLAIN_PARAMETERS = re.compile(r"[\w$\s,]*")
 _PARAMETER = re.compile(
     r"((?:(?:public|private|protected|readonly|override)\s+)*)(\.\.\.|)([\w$]+|[{\[])(\??)"
@@ -137,8 +132,8 @@ def _read_arrow(script: Script, arrow: int, closer: int | None) -> None:
     if script.at(last) == ")":
         start = source.opener(last)
     else:
-        name = _REVERSED_PARAMETER.match(code[max(0, last - 80) : last + 1][::-1])
-        start = last + 1 - name.end() if name else -1
+        word = NAME.match(code[max(0, last - 80) : last + 1][::-1])
+        start = last + 1 - word.end() if word else -1
     if start < 0:
         return
     before = code[max(0, start - 220) : start][::-1]
@@ -157,15 +152,11 @@ def _read_arrow(script: Script, arrow: int, closer: int | None) -> None:
     script.functions[function.start] = function
     _bind(script, function, start)
     iteration = _REVERSED_ITERATION.match(before, lead.end())
-    if (
-        iteration
-        and function.parameters
-        and function.parameters[0][1] == "?"
-        and script.at(start + 1) not in "{["
-    ):
-        script.scope.infer_from_receiver(
-            function.parameters[0][0], start - iteration.end(), body, function.end
-        )
+    if iteration and function.parameters and script.at(start + 1) not in "{[":
+        name, ref = function.parameters[0]
+        if ref == "?":
+            steps = "" if iteration[1][::-1] == "then" else "[]"
+            script.scope.infer_from_receiver(name, start - iteration.end(), body, function.end, steps)
 
 
 def _read_parameters(script: Script, function: Function, opener: int) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from coldstart.languages.braces.source import backwards
 from coldstart.languages.ecmascript.functions import pattern_names
 from coldstart.languages.facts import Import
 
@@ -23,9 +24,9 @@ _LOADS = [
     for word in ("require", "import")
 ]
 _REVERSED_DECLARATOR = re.compile(
-    r"(?:\s*tiawa|)\s*=\s*(?:([\w$]+)(?=\s*,|\s+(?:tsnoc|tel|rav|tropmi)\b)|(\}))"
+    rf"(?:\s*{backwards('await')}|)\s*=\s*(?:([\w$]+)(?=\s*,|\s+{backwards('const let var import')})|(\}}))"
 )
-_REVERSED_EXPORTS = re.compile(r"\s*=\s*(?:([\w$]+)\.|)stropxe\b")
+_REVERSED_EXPORTS = re.compile(rf"\s*=\s*(?:([\w$]+)\.|){backwards('exports')}")
 _DEFAULT = re.compile(r"export\s*(?:default\b|=)\s*(?:abstract\s+|async\s+|interface\s+)?")
 _COMMON_EXPORT = re.compile(r"exports(?:\.([\w$]+))?\s*=(?![=>])\s*(?:(?:module\.)?exports\s*=\s*)?")
 _NAMED_VALUE = re.compile(r"(?:async\s+)?(?:function\b\s*\*?\s*|class\s+(?!extends\b))([\w$]+)")

@@ -8,7 +8,7 @@ from coldstart.languages.braces.calls import Scope, extend
 from coldstart.languages.braces.chains import CallStyle
 from coldstart.languages.braces.outline import Outline
 from coldstart.languages.braces.signatures import MAX_TYPE_LENGTH, Types
-from coldstart.languages.braces.source import Source, match_end, stop_at
+from coldstart.languages.braces.source import Source, backwards, match_end, stop_at
 from coldstart.languages.facts import Facts
 
 TYPE_CHECKING = False
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from coldstart.languages.facts import Symbol
 
 TYPES = Types(
-    builtins="string number boolean void null undefined never symbol bigint true false RegExp Date Buffer",
+    builtins="string number boolean void null undefined never symbol bigint true false",
     unknowns="any unknown object const",
     wrappers="Promise PromiseLike Awaited Readonly Partial Required NonNullable Omit Pick",
     containers="Array ReadonlyArray Set ReadonlySet WeakSet Map ReadonlyMap WeakMap Record Iterable "
@@ -51,6 +51,8 @@ _ANGLE_MARK = re.compile(r"=>|[<>(\[{;)\]}]")
 _AFTER_VALUE = re.compile(
     r"!?\s*(?:(as\s+(?!const\b)(?:(?:unknown|any)\s+as\s+)?)|(\?(?!\?)|[-+*/%<>&`\"]|[=!]=|in\b|instanceof\b))"
 )
+_MODIFIERS = "export default declare abstract async const"
+_REVERSED_MODIFIERS = re.compile(rf"(?:\s+{backwards(_MODIFIERS)})*")
 _RETURN_TYPE = re.compile(r"\s*ReturnType<\s*typeof ([\w$.]+)\s*>")
 _MEMBER_TYPE = re.compile(r'\s*([\w$.]+)\[("+)\]\s*')
 
@@ -68,9 +70,9 @@ class Script:
         self.scope = _ScriptScope(self)
         self.generics: dict[str, str] = {}
         self.functions: dict[int, Function] = {}  # by the offset at which each starts
+        self.methods: list[Function] = []  # of classes and object literals
         self.module_blocks = {-1}  # the file, and blocks that stand for it: namespaces, AMD factories
         self.factories: set[int] = set()  # the bodies of AMD modules
-        self.member_blocks: set[int] = set()  # bodies of classes and interfaces
         self.imported: set[int] = set()  # offsets of the declarators that are imports
         self.in_type = bytearray(len(source.code) + 2)  # 1 where the code is a type
         self.pending_types: list[tuple[Symbol, int]] = []  # to take from a value, once locals are known
@@ -113,6 +115,8 @@ class Script:
     def mark_type(self, start: int, end: int) -> None:
         if start < end and not self.in_type[start]:
             self.in_type[start:end] = b"\x01" * (end - start)
+            while (start := self.code.find("(", start, end) + 1) > 0:
+                self.scope.not_calls.add(start - 1)
 
     def type_ref(self, start: int, end: int) -> str:
         if end - start > MAX_TYPE_LENGTH:
@@ -185,13 +189,6 @@ class Script:
         window = self.code[max(0, position - 40) : position]
         start = position - match_end(_REVERSED_MODIFIERS, window[::-1], 0)
         return start, self.code[start:position]
-
-
-_REVERSED_MODIFIERS = re.compile(
-    r"(?:\s+(?:{})\b)*".format(
-        "|".join(word[::-1] for word in ("export", "default", "declare", "abstract", "async", "const"))
-    )
-)
 
 
 class _ScriptScope(Scope):

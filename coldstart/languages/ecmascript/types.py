@@ -24,6 +24,7 @@ _NAMESPACES = (
 )
 _GLOBAL = re.compile(r"declare global\s*\{")
 _HERITAGE_STOP = stop_at(r"\{|<|;|class\b|interface\b")
+_INTERSECTION = stop_at("&")
 _HERITAGE_WORD = re.compile(r"\b(?:extends|implements)\b|,")
 _BASE = re.compile(r"\s*(?:(?:Omit|Pick|Partial|Required|Readonly)<\s*)*([\w$.]+)")
 _GAP = re.compile(r"[\s;,]*")
@@ -104,9 +105,6 @@ def _read_alias(script: Script, match: re.Match[str]) -> None:
     _add(script, match[1], "type", match.start(), end, bases, "" if ref == "?" else ref)
 
 
-_INTERSECTION = stop_at("&")
-
-
 def _read_class(script: Script, keyword: int, name: str, position: int, kind: str) -> None:
     source, code = script.source, script.code
     body = position = script.type_parameters(position)
@@ -139,7 +137,6 @@ def _name_from_context(script: Script, keyword: int) -> str:
 
 
 def _read_members(script: Script, opener: int, is_class: bool) -> None:
-    script.member_blocks.add(opener)
     position, end = opener + 1, script.source.closers[opener]
     while (position := match_end(_GAP, script.code, position)) < end:
         position = max(position + 1, _read_member(script, position, opener, is_class))
@@ -163,6 +160,7 @@ def _read_member(script: Script, start: int, owner: int, is_class: bool) -> int:
     function = Function(start)
     if not read_function(script, function, position):
         return _read_property(script, name, start, position, modifiers, is_class)
+    script.methods.append(function)
     if name == "constructor" and is_class:
         declare(script, function, name, "constructor", start, exported)
         for field, ref in function.properties:

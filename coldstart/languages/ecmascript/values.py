@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from coldstart.languages.braces.calls import extend
+from coldstart.languages.braces.source import backwards
 from coldstart.languages.ecmascript.functions import Function, declare, pattern_names, read_function
 from coldstart.languages.ecmascript.script import NAME, STYLE
 from coldstart.languages.ecmascript.types import note_own_fields
@@ -21,13 +22,13 @@ _INITIALISER = re.compile(r"\s*(?:(=)|(of|in)\b)\s*")
 _EXTENDED = re.compile(r"((?:[\w$]+\.)*[A-Z][\w$]*)\.extend\(\s*\{")  # a class, in Backbone and its kin
 _NEXT_DECLARATOR = re.compile(r"\s*,\s*")
 _CATCH = re.compile(r"catch\s*\(\s*([\w$]+)[^(){}]{0,40}\)\s*\{")
-_METHOD = re.compile(
-    r"[{,]\s*((?:async\s+|[gs]et\s+|)(?:\*\s*|))([\w$]+|\"+)\s*(?=\((?:[^()]{0,300}(?:\)\s*[{:]|\()|[^()]{300})|<)"
+_SIGNATURE_END = re.compile(r"\)\s*[{:]")
+_REVERSED_METHOD = re.compile(
+    rf'(>[^;]*?<|) ?([\w$]+|"+)(?:\s*\*|)(?:\s*{backwards("async")}|\s+({backwards("get set")})|)'
 )
 _REVERSED_KEY = re.compile(r"\s*:\s*([\w$]+|\"+)(?=\s*[{,]|\s*\Z)")
 _REVERSED_TARGET = re.compile(r"\s*=\s*([\w$][\w$.#]*)")
 _PROTOTYPE_OBJECT = re.compile(r"\.prototype\s*[=,]\s*\{")
-_REVERSED_NAME = re.compile(r"[\w$]+")
 _TYPE_BODY = re.compile(r"(?:void|any|unknown|string|number|boolean)\s*[;,}\n]|Promise<")
 _NOT_METHODS = STYLE.keywords - {
     "delete",
@@ -42,30 +43,39 @@ _NOT_METHODS = STYLE.keywords - {
 }
 _OWN = ("this", "self", "that", "exports", "module.exports")
 
+LOOK_AHEAD = 3000  # characters in which the first assignment to a variable is looked for
 LOOK_BACK = 200  # characters in which a key or an assignment's target is looked for
 
 
 def read_object_methods(script: Script) -> None:
     source, code = script.source, script.code
-    for match in _METHOD.finditer(code):
-        name, start = match[2], match.start(1)
-        if name in _NOT_METHODS or script.in_type[start] or match.end() in script.scope.not_calls:
-            continue
-        opener = script.angle_end(match.end()) if code[match.end()] == "<" else match.end()
-        if script.at(opener) != "(" or script.at(source.skip_space(source.after(opener))) not in ("{", ":"):
-            continue
-        function, block = Function(start), source.block(start)
-        if block in script.member_blocks or not read_function(script, function, match.end()):
-            continue
-        name = source.string(*match.span(2))
-        if function.body >= 0 and NAME.fullmatch(name):
-            kind = "property" if match[1].startswith(("get", "set")) else "method"
-            declare(script, function, name, kind, start, True)
-            script.objects.add(block)
+    for match in _SIGNATURE_END.finditer(code):
+        opener = source.opener(match.start())
+        if (
+            opener > 0
+            and opener not in script.scope.not_calls
+            and not code.endswith(("if ", "for "), 0, opener)
+        ):
+            _read_object_method(script, opener)
     for match in _PROTOTYPE_OBJECT.finditer(code):
-        owner = _REVERSED_NAME.match(_before(script, match.start()))
+        owner = NAME.match(_before(script, match.start()))
         if owner:
             script.outline.prefix(owner[0][::-1], match.end() - 1, source.after(match.end() - 1))
+
+
+def _read_object_method(script: Script, opener: int) -> None:
+    source = script.source
+    head = _REVERSED_METHOD.match(_before(script, opener))
+    if not head:
+        return
+    start, name = opener - head.end(), source.string(opener - head.end(2), opener - head.start(2))
+    if name in _NOT_METHODS or script.at(source.trim(start) - 1) not in ("{", ","):
+        return
+    function = Function(start)
+    if read_function(script, function, opener - head.end(1)) and function.body >= 0 and NAME.fullmatch(name):
+        declare(script, function, name, "property" if head[3] else "method", start, True)
+        script.objects.add(source.block(start))
+        script.methods.append(function)
 
 
 def read_variables(script: Script) -> list[tuple[str, int, int, int]]:
@@ -115,7 +125,8 @@ def _is_default(script: Script, target: int) -> bool:
     source = script.source
     last = source.trim(target) - 1
     if script.at(last) == "{":
-        return script.at(source.skip_space(source.after(last))) in ("=", ":")
+        is_parameter = script.at(source.trim(last) - 1) in ("(", ",")
+        return is_parameter or script.at(source.skip_space(source.after(last))) in ("=", ":")
     following = _DECLARATOR.match(script.code, target)
     return script.at(last) in (",", "(") and bool(following and script.at(following.end()) != ".")
 
@@ -203,6 +214,8 @@ class _Declaration:
             end = function.end if function else script.expression_end(value)
         if start in script.imported or value in script.classes:
             return end
+        if name and not ref and not initialiser:
+            value = self._first_assignment(name, end)
         if name and function:
             declare(script, function, name, "function", self.start, self.exported)
             _note_constructor(script, function)
@@ -228,10 +241,15 @@ class _Declaration:
                 self.objects.append((name, self.start, value, self.scope_end))
         return end
 
+    def _first_assignment(self, name: str, position: int) -> int:
+        """The value that ``let server`` is given later, as tests do in ``beforeEach``; or -1."""
+        found = self.script.code.find(f" {name} = ", position, min(self.scope_end, position + LOOK_AHEAD))
+        return found + len(f" {name} = ") if found >= 0 else -1
+
     def _bind(self, name: str, ref: str, value: int, steps: str, start: int) -> None:
         if ref or value < 0:
             self.script.scope.bind(
                 name, extend(ref or "?", steps if ref != "!" else ""), start, self.scope_end
             )
         else:
-            self.script.scope.infer(name, value, self.scope_end, steps)
+            self.script.scope.bind(name, (value, steps), start, self.scope_end)
