@@ -1,0 +1,170 @@
+"""C#. Namespaces prefix no name; where a file has several, ``config["namespaces"]`` says which holds a type."""
+
+from __future__ import annotations
+
+import re
+
+from coldstart.languages.braces import scanner
+from coldstart.languages.braces.chains import CallStyle
+from coldstart.languages.braces.outline import MAX_PREFIX
+from coldstart.languages.braces.signatures import Types
+from coldstart.languages.members.directives import select_branches
+from coldstart.languages.members.lambdas import bind_arrow_parameters
+from coldstart.languages.members.reader import ANGLES
+from coldstart.languages.members.type_first import TypeFirstReader, local_pattern, member_pattern
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from coldstart.languages.facts import Facts, Symbol
+
+# The head of a ref whose next name is a type, though a member is named alike: `Color Color { get; }`.
+TYPE_OF = "typeof"
+
+_USING = re.compile(r"using(?<![\w.]using) +(static +)?(?:(\w+) *= *)?(?:global::)?([\w.]+)(?:<[^;\n]*>)? *;")
+_NAMESPACE = re.compile(r"namespace\s+([\w.]+)\s*([{;])")
+_PATTERN_VARIABLE = re.compile(
+    r"(?:is(?<!\wis)|case(?<!\wcase)|out(?<!\wout)) +(?:not +)?([A-Z][\w.]*(?:<[\w.,? <>]{0,99}>)?\??|var) +(\w+)"
+)
+_INITIALIZED = re.compile(r"new(?<!\wnew) +([\w.]+)(?:<[\w.,? <>\[\]]{0,200}>)?\s*\{")
+_ATTRIBUTE = re.compile(r"\n[ \t]*\[([A-Z]\w*)")
+_THIS = re.compile(r"\(\s*(?:\[[^\]]*\]\s*)?this\s")
+
+
+def extract(path: str, text: str, language: str) -> Facts:
+    return _CSharp(text).read()
+
+
+class _CSharp(TypeFirstReader):
+    scanner = scanner.Scanner(
+        scanner.LINE_COMMENT,
+        scanner.BLOCK_COMMENT,
+        scanner.code(r"#[ \t]*(?:if|elif|else|endif)\b[^\n/]*"),
+        scanner.comment(r"#.*"),
+        scanner.literal(r'"(?<!@")(?P<quotes>"{2,9})(?s:.*?)(?:"(?P=quotes)|\Z)'),
+        scanner.interpolated(r'\$@"', '"', r"\{", escape=r'\{\{|""'),
+        scanner.interpolated(r'@\$"', '"', r"\{", escape=r'\{\{|""'),
+        scanner.interpolated(r'\$"(?!"")', r'"|(?=\n)', r"\{", escape=r"\{\{|\\."),
+        scanner.literal(r'@"[^"]*(?:""[^"]*)*"?'),
+        scanner.comment(r"@(?=\w)"),
+        scanner.DOUBLE_QUOTED,
+        scanner.literal(r"'(?:[^'\\\n]|\\.[^'\n]{0,8})'"),
+    )
+    types = Types(
+        builtins="void",
+        unknowns="var dynamic",
+        wrappers="Task ValueTask Nullable",
+        containers="IEnumerable IAsyncEnumerable IQueryable ICollection IList List IReadOnlyList IReadOnlyCollection "
+        "HashSet ISet Queue Stack Dictionary IDictionary IReadOnlyDictionary ConcurrentDictionary Span ReadOnlySpan "
+        "ImmutableArray Lazy",
+        modifiers="ref out in this params readonly scoped",
+    )
+    style = CallStyle(
+        keywords="if else for foreach while do switch case catch when using lock fixed return throw yield await new "
+        "typeof nameof sizeof default checked unchecked is as in not and or var delegate",
+        separators=". ?. !.",
+        supers="base",
+        prefixes="new await ref",
+        name_characters="_",
+    )
+    variadic = r"^params\s"
+    string_type = "string"
+    used_name = re.compile(r"[A-Z](?<![\w.].)\w*(?![\w(]| =| \{ get|\n\s*\{\s*get)")
+    annotation = re.compile(r"(?=\[)")
+    member = member_pattern(
+        "public private protected internal static readonly const sealed abstract virtual override async extern "
+        "unsafe volatile new partial required event ref file fixed implicit explicit delegate",
+        r"class|interface|struct|enum|record(?:\s+class|\s+struct)?",
+        rf"operator\s*(?:[^\s\w(]+|[\w.]+(?:{ANGLES})?\??(?:\[\]\??)?)|~?(?:\w+(?:{ANGLES})?\.){{0,9}}\w+",
+    )
+    local = local_pattern(
+        r"[;{}(:]\s*", "const using await static async ref", "var string object void int bool"
+    )
+    type_kinds = {}  # noqa: RUF012
+    statements = frozenset(
+        ["using", "return", "await", "throw", "new", "if", "else", "for", "foreach", "while", "do", "switch", "try", "catch", "finally", "lock", "alias"]
+    )
+
+    def mask(self, text: str) -> str:
+        return select_branches(super().mask(text), endings=";{}],")
+
+    def read_imports(self) -> None:
+        self.spaces: list[tuple[str, int, int]] = []  # each namespace and its range
+        for match in _USING.finditer(self.code):
+            is_static, alias, target = match.groups()
+            kind = "global " * self.code.endswith("global ", 0, match.start()) + "static" * bool(is_static)
+            self.add_import(target, "" if alias else "*", alias or "", match, kind.strip())
+
+    def read_member(self, start: int, limit: int, owner: str) -> int:
+        namespace = None if owner else _NAMESPACE.match(self.code, self.skip_annotations(start))
+        if not namespace:
+            return super().read_member(start, limit, owner)
+        opener = namespace.end() - 1
+        name = f"{self._namespace_at(start)}.{namespace[1]}".lstrip(".")[-MAX_PREFIX:]
+        end = self.source.closers.get(opener, limit)
+        self.spaces.append((name, opener, end))
+        self.pending.append((opener + 1, end, ""))
+        return end + 1
+
+    def _namespace_at(self, position: int) -> str:
+        block = self.source.block(position)
+        around = (
+            name for name, opener, end in reversed(self.spaces[-99:]) if block <= opener < position < end
+        )
+        return next(around, "")
+
+    def read_type(self, header: re.Match[str], start: int, limit: int) -> int:
+        if self.source.block(start) not in self.type_bodies:
+            self.homes.setdefault(header["declared"], set()).add(self._namespace_at(start))
+        return super().read_type(header, start, limit)
+
+    def read_declarations(self) -> None:
+        self.homes: dict[str, set[str]] = {}
+        super().read_declarations()
+        self.facts.namespaces = list(dict.fromkeys(name for name, _, _ in self.spaces))
+        if len(self.facts.namespaces) > 1:
+            self.facts.config["namespaces"] = {name: sorted(spaces) for name, spaces in self.homes.items()}
+
+    def name_of(self, header: re.Match[str]) -> str:
+        name = header["name"]
+        return "operator " + name[8:].strip().rpartition(".")[2] if name.startswith("operator") else name
+
+    def declares_function(self, header: re.Match[str]) -> bool:
+        return super().declares_function(header) or header["name"][0] == "~"
+
+    def read_field(self, header: re.Match[str], start: int, limit: int, owner: str) -> int:
+        return super().read_field(header, start, limit, owner) if owner else self.skip_statement(start, limit)
+
+    def field_kind(self, modifiers: str, owner: str) -> str:
+        return "property" if "event" in modifiers else super().field_kind(modifiers, owner)
+
+    def describe_callable(self, symbol: Symbol, header: re.Match[str], named: list[tuple[str, str]]) -> None:
+        if "delegate" in header["modifiers"]:
+            symbol.kind, symbol.type = "type", ""
+        elif named and _THIS.match(self.code, header.end() - 1):
+            symbol.min_args -= 1  # it may be called with or without its receiver among the arguments
+            self.mark_extension(symbol, named[0][1])
+
+    def bind_locals(self) -> None:
+        super().bind_locals()
+        for match in _PATTERN_VARIABLE.finditer(self.code):
+            self.scope.bind(match[2], self.ref(match[1]), match.end(), self.source.block_end(match.end()))
+        bind_arrow_parameters(self, self.arrows)
+
+    def read_calls(self) -> None:
+        super().read_calls()
+        self.facts.calls += [
+            (it[1], self.source.line(it.start()), 0) for it in _INITIALIZED.finditer(self.code)
+        ]
+
+    def read(self) -> Facts:
+        facts = super().read()
+        facts.uses += sorted({name + "Attribute" for name in _ATTRIBUTE.findall(self.code)})
+        members = {symbol.short_name for symbol in facts.symbols if symbol.kind == "property"}
+        members.update(name.rpartition(".")[2] for name in facts.fields)
+        for symbol in facts.symbols:
+            if symbol.type.rstrip("*") in members:
+                symbol.type = f"{TYPE_OF}.{symbol.type}"
+        for name, ref in facts.fields.items():
+            if ref.rstrip("*") in members:
+                facts.fields[name] = f"{TYPE_OF}.{ref}"
+        return facts

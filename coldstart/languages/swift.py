@@ -1,0 +1,167 @@
+"""Swift. An extension is a symbol of the extended type's name, so its members are named as that type's."""
+
+from __future__ import annotations
+
+import re
+
+from coldstart.languages.braces import scanner
+from coldstart.languages.braces.chains import CallStyle
+from coldstart.languages.braces.signatures import Types
+from coldstart.languages.braces.source import stop_at
+from coldstart.languages.members.directives import select_branches
+from coldstart.languages.members.keyword_first import (
+    BACKTICKED,
+    TYPE,
+    KeywordFirstReader,
+    keyword_pattern,
+    modifier_pattern,
+)
+from coldstart.languages.members.lambdas import bind_block_parameters
+from coldstart.languages.members.lines import indentation
+from coldstart.languages.members.reader import ANGLES
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from coldstart.languages.braces.source import Source
+    from coldstart.languages.facts import Facts, Symbol
+
+_COLLECTIONS = ("Array", "Set", "Dictionary", "Collection", "Sequence")
+_IMPORT = re.compile(
+    r"import(?<![^\n ]import) +(?:(?:class|struct|enum|protocol|func|var|let|typealias) +)?(\w+).*"
+)
+_LAMBDA_HEAD = re.compile(
+    r"\{\s*(?:@\w+ +)?(?:\[[^\]\n]{0,99}\] *)?(?!for\b)(\([^(){}]{0,200}\)|\w+(?:, *\w+){0,9}|)"
+    r"(?: +(?:async|throws))*(?: *->[^{}\n]{1,99}?)? +in\b"
+)
+_CONDITION = keyword_pattern("if while for switch catch")
+_BLOCK = stop_at(r"\{|;")
+_INITIALIZER = re.compile(rf"[?!]?({ANGLES})?(?=\s*\()")
+_TARGET = re.compile(r'\.(target|executableTarget|testTarget|macro)(\()\s*name:\s*("+)')
+_PATH = re.compile(r'path:\s*("+)')
+_CASE_LET = re.compile(r"case (?:let|var) [\w.]*\(([^()]{0,200})\)")
+_NAME = re.compile(r"\w+")
+
+
+def extract(path: str, text: str, language: str) -> Facts:
+    reader = _Swift(text)
+    if path.rpartition("/")[2] == "Package.swift":
+        reader.facts.config["targets"] = _targets(reader.source)
+    return reader.read()
+
+
+def _targets(source: Source) -> dict[str, str]:
+    """The folder of each module that a package's manifest declares."""
+    folders = {}
+    for target in _TARGET.finditer(source.code):
+        name = source.string(*target.span(3))
+        items = source.items(target.end(2) - 1)
+        given = next(filter(None, (_PATH.match(source.code, first) for first, _ in items)), None)
+        if given:
+            folders[name] = source.string(*given.span(1))
+        else:  # a dependency is written alike, and must not undo its target's path
+            folders.setdefault(name, f"{'Tests' if target[1] == 'testTarget' else 'Sources'}/{name}")
+    return folders
+
+
+class _Swift(KeywordFirstReader):
+    scanner = scanner.Scanner(
+        scanner.LINE_COMMENT,
+        scanner.nested_comment(),
+        scanner.literal(
+            r'#(?P<hashes>#{0,9})(?:"""(?s:.*?)(?:"""#(?P=hashes)|\Z)|".*?(?:"#(?P=hashes)|(?=\n)|\Z))'
+        ),
+        scanner.literal(r"#/(?s:.*?)(?:/#|\Z)"),
+        scanner.interpolated('"""', '"""', r"\\\("),
+        scanner.literal(r'"[^"\\\n]*"'),
+        scanner.interpolated('"', r'"|(?=\n)', r"\\\("),
+        scanner.literal(r"/(?<=[(=:,] /)(?![ /*])(?:[^/\\\n]|\\.){1,200}/"),
+        BACKTICKED,
+    )
+    types = Types(
+        builtins="Void Never",
+        unknowns="Any AnyObject",
+        wrappers="Optional",
+        containers=" ".join(_COLLECTIONS),
+        modifiers="some any inout",
+        selves="Self",
+    )
+    style = CallStyle(
+        keywords="if else for while repeat do switch case guard return throw catch try await in is as where defer "
+        "let var func get set willSet didSet throws async rethrows escaping autoclosure Sendable",
+        separators=". ?. !.",
+        selves="self Self",
+        prefixes="try? try! try await &",
+        suffixes="? !",
+    )
+    keywords = keyword_pattern(
+        "func let var class struct enum protocol actor extension typealias associatedtype init deinit subscript case"
+    )
+    modifiers = modifier_pattern(
+        "public private fileprivate internal package open final static class override mutating nonmutating lazy "
+        "weak unowned required convenience dynamic indirect nonisolated optional prefix postfix infix consuming "
+        "borrowing distributed"
+    )
+    type_kinds = {  # noqa: RUF012
+        "class": "class", "actor": "class", "struct": "struct", "enum": "enum", "protocol": "interface",
+        "extension": "extension", "typealias": "type", "associatedtype": "type",
+    }  # fmt: skip
+    function_keywords = frozenset({"func"})
+    value_keywords = frozenset({"let", "var"})
+    type_name = re.compile(
+        rf" +(?!(?:func|var|let|subscript|override|final|public|open|private|in|else|as)\b)"
+        rf"(?P<name>\w[\w.]*|\[\w+\])(?P<generics>{ANGLES})?"
+    )
+    function_name = re.compile(rf"\s+(?P<name>\w+|[^\s\w(]+)\s*(?P<generics>{ANGLES})?(?=\s*\()")
+    value_name = re.compile(r" +(?P<name>\w+)")
+    result = re.compile(rf"(?:\s|async|rethrows|throws(?:\([\w. ]*\))?)*->\s*({TYPE})")
+    loop = re.compile(r"for (?:try )?(?:await )?(?!case\b)([\w ,()]{1,80}?) in ")
+
+    def mask(self, text: str) -> str:
+        return select_branches(super().mask(text))
+
+    def read_imports(self) -> None:
+        for match in _IMPORT.finditer(self.code):
+            is_exported = self.code.endswith("@_exported ", 0, match.start())
+            self.add_import(match[1], "*", "", match, "export" if is_exported else "")
+
+    def read_function(self, position: int, after: int) -> Symbol | None:
+        owner, is_member = self.owners[-1], self.is_member(position)
+        symbol = super().read_function(position, after)
+        if symbol and is_member and owner.kind == "extension":
+            self.mark_extension(symbol, owner.name + "<Any>" * (owner.name in _COLLECTIONS))
+        return symbol
+
+    def read_other(self, keyword: str, position: int, after: int) -> None:
+        if not self.is_member(position) or not self.owners[-1].name:
+            return
+        if keyword == "case":
+            self._read_cases(position, after)
+        elif keyword == "deinit":
+            self.add_callable(keyword, "method", position, after)
+        elif header := _INITIALIZER.match(self.code, after):
+            self.note_generics(header[1])
+            symbol = self.add_callable(
+                keyword, "constructor" if keyword == "init" else "method", position, header.end()
+            )
+            symbol.type = "@" if keyword == "init" else symbol.type
+
+    def _read_cases(self, position: int, after: int) -> None:
+        source = self.source
+        end = self.statement_end(position, after, indentation(source, position))
+        for index, (first, last) in enumerate(source.split(after, end)):
+            if name := _NAME.match(self.code, first):
+                start = first if index else self.start_of(position)
+                self.outline.add(self.spelling(*name.span()), "constant", start, last, type="@")
+                self.scope.not_calls.add(name.end())
+        self.resume = end
+
+    def bind_locals(self) -> None:
+        super().bind_locals()
+        for condition in _CONDITION.finditer(self.code):
+            if not self.code.startswith(":", condition.end()):
+                self.bodies.add(self.source.find(_BLOCK, condition.end(), len(self.code)))
+        for case in _CASE_LET.finditer(self.code):
+            self.bind_all(
+                [(name, "") for name in _NAME.findall(case[1])], case.end(), self.source.block_end(case.end())
+            )
+        bind_block_parameters(self, _LAMBDA_HEAD, "$0")
