@@ -315,7 +315,7 @@ class Evaluator:
         if kind.startswith("gives "):
             return (kind[len("gives ") :], callee[1], callee[2])
         # A library's constructor makes a library's object, but its functions may hand ours back.
-        return EXTERNAL if callee == EXTERNAL and name[:1].isupper() else UNKNOWN
+        return EXTERNAL if callee == EXTERNAL and name[:1].isupper() and not name.isupper() else UNKNOWN
 
     def _element(self, value: Value) -> Value:
         value = self.held(value)

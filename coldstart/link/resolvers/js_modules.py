@@ -79,10 +79,9 @@ class ModuleFinder:
             package = join(folder_of(project), linked + "/package.json")
         else:
             package = closest(folder + "/", self.world.filed(PACKAGES, name)) or ""
-        if package:
-            return self._in_package(package, "." + specifier[len(name) :])
-        if linked is not None:
-            return None
+        found = self._in_package(package, "." + specifier[len(name) :]) if package else None
+        if found or linked is not None:
+            return found
         usual = self._first(
             join(folder_of(project), target) for target in _matches(_USUAL_ALIASES, specifier)
         )
