@@ -1,0 +1,78 @@
+// The repository as files, groups and edges. The format of the data is given in graph_data.py.
+
+// In the order in which they are named. A relation's bit is its place here.
+const RELATIONS = [
+  { key: "imports", name: "Imports", tone: "var(--accent)" },
+  { key: "calls", name: "Calls", tone: "var(--green)" },
+  { key: "extends", name: "Extends", tone: "var(--teal)" },
+  { key: "conventions", name: "Conventions", tone: "var(--rose)" },
+  { key: "together", name: "Edited together", tone: "var(--amber)" },
+  { key: "notes", name: "Same note", tone: "var(--violet)" },
+].map((relation, at) => ({ ...relation, bit: 1 << at }));
+const [IMPORTS, CALLS, EXTENDS, CONVENTIONS, TOGETHER, SAME_NOTE] = RELATIONS;
+const ALL_RELATIONS = (1 << RELATIONS.length) - 1;
+
+// Hues in an order that keeps the largest groups far apart.
+const HUES = [262, 165, 55, 335, 215, 125, 22, 298, 88, 190, 358, 240];
+
+function buildGraph(data) {
+  const groups = data.groups.map(([folder, label], at) => ({ folder, label, tone: groupTone(at), files: [] }));
+  const files = data.files.map(([path, group, lines, commits, symbols], id) => ({
+    id, path, lines, commits, symbols, name: baseName(path), group: groups[group],
+    notes: [], edges: [], relations: 0, degree: 0,
+  }));
+  for (const file of files) file.group.files.push(file);
+  const edges = edgesOf(data, files);
+  for (const edge of edges) {
+    for (const file of [edge.from, edge.to]) {
+      file.edges.push(edge);
+      file.relations |= edge.relations;
+    }
+  }
+  countNeighbours(files);
+  const byPath = new Map(files.map((file) => [file.path, file]));
+  const ranked = files.slice().sort(byDegree);
+  return { name: data.name, kinds: data.kinds, counts: data.counts, groups, files, ranked, byPath, edges };
+}
+
+const byDegree = (one, other) => other.degree - one.degree || one.id - other.id;
+const otherEnd = (edge, file) => (edge.from === file ? edge.to : edge.from);
+
+function groupTone(at) {
+  const lap = Math.floor(at / HUES.length);
+  const hue = HUES[at % HUES.length] + lap * 13;
+  const chroma = lap % 2 ? 0.085 : 0.13;
+  return `light-dark(oklch(0.62 ${chroma + 0.015} ${hue}), oklch(0.77 ${chroma} ${hue}))`;
+}
+
+function edgesOf(data, files) {
+  const edges = [];
+  const add = (from, to, relations, about) => edges.push({ from: files[from], to: files[to], relations, about });
+  data.links.forEach((links, from) => {
+    for (const link of links) add(from, link[0], relationsOfLink(link), link);
+  });
+  for (const [one, other, shared] of data.together) add(one, other, TOGETHER.bit, shared);
+  for (const note of data.notes) {
+    note.files.forEach((one, at) => {
+      files[one].notes.push(note);
+      for (const other of note.files.slice(at + 1)) add(one, other, SAME_NOTE.bit, note);
+    });
+  }
+  return edges;
+}
+
+function relationsOfLink([, imported, convention, called, bases]) {
+  const bit = (present, relation) => (present ? relation.bit : 0);
+  return bit(imported, IMPORTS) | bit(convention, CONVENTIONS) | bit(called.length, CALLS) | bit(bases.length, EXTENDS);
+}
+
+function countNeighbours(files) {
+  const lastSeenBy = new Int32Array(files.length).fill(-1);
+  for (const file of files) {
+    for (const edge of file.edges) {
+      const { id } = otherEnd(edge, file);
+      if (lastSeenBy[id] !== file.id) file.degree++;
+      lastSeenBy[id] = file.id;
+    }
+  }
+}

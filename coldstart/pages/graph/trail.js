@@ -1,0 +1,174 @@
+// The flat view: a file, its neighbours, and the neighbours of the one that was chosen among them.
+// The trail is every file opened on the way. Its last two are the levels on show.
+
+const ROWS_AT_FIRST = 6; // per section of a hub, so that each section is within reach
+const HUB_FROM = 18; // neighbours
+const SECTIONS = [
+  [OUT | IN, "Uses and is used by"],
+  [OUT, "Uses"],
+  [IN, "Used by"],
+  [0, "Goes with"],
+];
+const ARROWS = { [OUT]: "→", [IN]: "←" };
+
+class Trail {
+  #stage = byId("trail");
+  #levels = new Map(); // by what they show: a level that stays keeps its scroll position and its filter
+  #length = 0;
+
+  constructor() {
+    const redraw = () => requestAnimationFrame(() => this.#drawWires());
+    new ResizeObserver(redraw).observe(this.#stage);
+    for (const type of ["scroll", "input", "click", "pointerover", "focusin"]) {
+      this.#stage.addEventListener(type, redraw, true);
+    }
+    this.#stage.addEventListener("keydown", (event) => this.#crossLevels(event));
+  }
+
+  show({ trail, relations, symbol }) {
+    const start = Math.max(trail.length - 2, 0);
+    const earlier = this.#levels;
+    const scrolled = [...earlier.values()].map(({ rows }) => [rows, rows.scrollTop]);
+    const positions = new Map([...earlier.values()].map(({ node }) => [node, node.offsetLeft]));
+    const hadFocus = this.#stage.contains(document.activeElement) || document.activeElement === document.body;
+    this.#levels = new Map();
+    for (let at = start; at < trail.length; at++) {
+      const way = trail.slice(0, at + 1);
+      const sought = at === trail.length - 1 ? symbol : null;
+      const key = JSON.stringify([way.map((file) => file.id), relations, sought]);
+      this.#levels.set(key, earlier.get(key) ?? new Level(way, relations, sought));
+    }
+    const levels = [...this.#levels.values()];
+    fill(this.#stage, originCard(trail.slice(0, start + 1)), levels.map((level) => level.node));
+    for (const [rows, top] of scrolled) rows.scrollTop = top;
+    const left = levels.at(-1).chosen;
+    levels.forEach((level, at) => level.choose(trail[start + at + 1]));
+    if (hadFocus) levels.at(-1).focus(left);
+    this.#slide(positions, trail.length - this.#length);
+    this.#length = trail.length;
+    this.#drawWires();
+  }
+
+  /** A level that stays glides from where it was, and the rest come in from the side that we walk to. */
+  #slide(positions, steps) {
+    if (prefersStillness.matches || !steps) return;
+    for (const node of this.#stage.children) {
+      const stays = positions.has(node);
+      const offset = stays ? positions.get(node) - node.offsetLeft : Math.sign(steps) * 80;
+      const from = { translate: `${offset}px`, opacity: stays ? 1 : 0, offset: 0 };
+      node.animate([from], { duration: 280, easing: "cubic-bezier(0.2, 0.7, 0.2, 1)" });
+    }
+  }
+
+  #drawWires() {
+    let source = this.#stage.querySelector(".origin");
+    for (const { node } of this.#levels.values()) {
+      drawWires(node, source);
+      source = node.querySelector("[aria-current]") ?? node.querySelector("header");
+    }
+  }
+
+  /** Right opens the neighbour in focus, and Left steps back. */
+  #crossLevels(event) {
+    if (isTyping(event) || hasModifier(event)) return;
+    const last = [...this.#levels.values()].at(-1);
+    if (event.key === "ArrowLeft") route.go({ file: route.read().getAll("file").slice(0, -1), symbol: null });
+    else if (event.key !== "ArrowRight") return;
+    else if (event.target.matches("[aria-current]")) last.focus();
+    else if (event.target.matches(".neighbour")) event.target.click();
+    event.preventDefault();
+  }
+}
+
+const trailHref = (way, symbol = null) => route.href({ file: way.map((file) => file.path), symbol });
+
+function originCard(way) {
+  const file = way.at(-1);
+  const title = el("span.title", dot(file.group.tone), el("b", file.name));
+  return el("a.origin", { href: trailHref(way), title: file.path }, title, pathTail(folderOf(file.path)));
+}
+
+/** The neighbours of the last file of `way`, in sections, with a filter of their own if they are many. */
+class Level {
+  chosen;
+
+  constructor(way, relations, symbol) {
+    Object.assign(this, { way, relations, symbol, file: way.at(-1) });
+    this.neighbours = neighboursOf(this.file, relations);
+    this.isHub = this.neighbours.length >= HUB_FROM;
+    this.rows = el("div.rows", { tabindex: -1 });
+    this.filter = el("input", { placeholder: "Filter", "aria-label": "Filter these", oninput: () => this.#list() });
+    const title = el("h2.clip", this.file.name);
+    const header = el("header", title, el("span.count", plural(this.neighbours.length, "neighbour")), this.isHub && this.filter);
+    const attributes = { "aria-label": `Connections of ${this.file.path}`, "data-list": "" };
+    this.node = el("section.level", attributes, el("div.wires"), el("div.column", header, this.rows));
+    this.#list();
+  }
+
+  choose(file) {
+    this.chosen = file;
+    if (file && !this.#rowOf(file)) this.#list();
+    this.rows.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    this.#rowOf(file)?.setAttribute("aria-current", "true");
+    this.#rowOf(file)?.scrollIntoView({ block: "nearest" });
+  }
+
+  focus(file) {
+    (this.#rowOf(file) ?? this.rows.querySelector(".neighbour") ?? this.rows).focus({ preventScroll: true });
+  }
+
+  #rowOf(file) {
+    return file && this.rows.querySelector(`[data-file="${file.id}"]`);
+  }
+
+  #ties(neighbour) {
+    return describeTies(this.file, neighbour.edges, this.relations);
+  }
+
+  #list() {
+    const terms = termsOf(this.filter.value);
+    const textOf = (neighbour) =>
+      (neighbour.text ??= searchable([neighbour.file.path, ...this.#ties(neighbour).map((tie) => tie.full)].join(" ")));
+    const shown = this.neighbours.filter((neighbour) => !terms.length || hasAll(textOf(neighbour), terms));
+    const callsSymbol = ({ edges }) =>
+      edges.some((edge) => edge.to === this.file && calledBy(edge).some(([name]) => name === this.symbol));
+    const sections = groupBy(shown, (neighbour) => (this.symbol && callsSymbol(neighbour) ? "callers" : neighbour.direction));
+    const titles = [["callers", ["Calls ", el("code", this.symbol)]], ...SECTIONS];
+    const parts = titles.map(([key, title]) => sections.has(key) && this.#section(title, sections.get(key)));
+    fill(this.rows, el("div.sections", parts, !shown.length && el("p.nothing", this.#whyEmpty())));
+  }
+
+  #section(title, neighbours) {
+    const first = this.isHub ? ROWS_AT_FIRST : Infinity;
+    // The chosen neighbour must be on show however far down it ranks.
+    const at = neighbours.findIndex((neighbour) => neighbour.file === this.chosen);
+    if (at >= first) neighbours.unshift(...neighbours.splice(at, 1));
+    return [heading(title, neighbours.length), paged(neighbours, (neighbour) => this.#row(neighbour), first, 50)];
+  }
+
+  #row(neighbour) {
+    const { file } = neighbour;
+    const ties = this.#ties(neighbour);
+    const attributes = {
+      href: trailHref([...this.way, file]),
+      title: [file.path, ...ties.map((tie) => tie.full)].join("\n"),
+      "aria-current": file === this.chosen || undefined,
+      "data-file": file.id,
+      "data-item": "",
+      "--wire": ties.at(-1).relation.tone,
+    };
+    const title = el("span.title", dot(file.group.tone), el("b.clip", file.name), pathTail(folderOf(file.path)));
+    return el("a.neighbour", attributes, title, el("span.ties", ties.map(tieLabel)));
+  }
+
+  #whyEmpty() {
+    if (this.neighbours.length) return "No neighbour matches this filter.";
+    if (this.file.degree) return "No connection of the chosen kinds. Switch off the filters above to see the others.";
+    return "No import, resolved call, shared history or note ties this file to another.";
+  }
+}
+
+function tieLabel({ relation, direction, text }, at, ties) {
+  const arrow = direction && direction !== ties[at - 1]?.direction && el("span.arrow", ARROWS[direction] + "\u00a0");
+  return el("span.tie", { "--tone": relation.tone }, arrow, text);
+}

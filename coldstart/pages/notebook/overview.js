@@ -1,0 +1,72 @@
+// The first screen: how fresh the notebook is, what needs a look, and where a note is missing.
+
+const CARDS_AT_FIRST = 5;
+const UNNOTED_AT_FIRST = 8;
+
+function overview(notebook) {
+  const { active, unnoted, warnings } = notebook;
+  const stale = active.filter((note) => note.state === "changed" || note.state === "missing");
+  const recent = active.slice().sort((one, other) => (one.updated < other.updated) - (one.updated > other.updated));
+  const cards = (notes, remark) => el("div.cards", { "data-list": "" }, paged(notes, (note) => noteCard(note, remark(note)), CARDS_AT_FIRST));
+  const advice =
+    "Agents write notes as they work, once `coldstart init` has wired them in. To write one yourself, run `coldstart kb write` for a guide; then run `coldstart kb view` again.";
+  return el(
+    "article",
+    active.length ? tally(notebook) : emptyState("No notes yet", advice),
+    part("Damaged logs", warnings, () => [prose(notebook, "These lines were skipped. `coldstart kb lint` says more."), bullets(warnings)]),
+    part("To check again", stale, () => cards(stale, whatDrifted)),
+    part("Much used, and no note yet", unnoted, () => unnotedTable(unnoted), false),
+    part("Last written", recent, () => cards(recent.slice(0, CARDS_AT_FIRST), (note) => day(note.updated)), false),
+  );
+}
+
+/** A titled section, or nothing when it has no items. */
+function part(title, items, content, isCounted = true) {
+  return items.length && el("section", heading(title, isCounted ? items.length : undefined), content());
+}
+
+const bullets = (items) => el("ul.bullets", items.map((item) => el("li", item)));
+
+function tally({ active }) {
+  const claims = active.flatMap((note) => note.claims);
+  const byState = groupBy(active, (note) => note.state);
+  const states = Object.keys(STATE_NAMES).filter((state) => byState.has(state));
+  const files = new Set(active.flatMap((note) => note.paths));
+  const fresh = claims.filter((claim) => claim.state === "fresh").length;
+  return el(
+    "header",
+    el("h1", `${plural(active.length, "note")} on ${plural(files.size, "file")}`),
+    el("p.muted", `${formatCount(fresh)} of ${plural(claims.length, "claim")} matched the code when this page was written.`),
+    el("div.meter", states.map((state) => el("span", { "data-state": state, "--share": byState.get(state).length }))),
+    el("div.legend", states.map((state) => {
+      const label = `${formatCount(byState.get(state).length)} ${STATE_NAMES[state].toLowerCase()}`;
+      return el("a", { href: route.href({ state }) }, badge(state, label));
+    })),
+  );
+}
+
+function whatDrifted(note) {
+  if (note.absence?.count) return `now found in ${plural(note.absence.count, "file")}`;
+  const drifted = note.claims.filter((claim) => claim.state === note.state);
+  return `${drifted.length} of ${plural(note.claims.length, "claim")}`;
+}
+
+function noteCard(note, remark) {
+  const where = note.path ? pathTail(folderOf(note.path)) : el("span.clip.muted", note.type);
+  const attributes = { href: noteHref(note), "data-item": "" };
+  return el("a.card", attributes, el("b.clip", note.name), where, el("span.count", remark), badge(note.state));
+}
+
+function unnotedTable(unnoted) {
+  const most = Math.max(...unnoted.map(([, users]) => users));
+  const row = ([path, users, commits]) =>
+    el(
+      "div.card",
+      { title: path, tabindex: -1 },
+      el("b.clip", baseName(path)),
+      pathTail(folderOf(path)),
+      el("span.count", `used by ${formatCount(users)}`, commits && ` · ${plural(commits, "commit")}`),
+      el("span.gauge", { "--share": users / most }),
+    );
+  return el("div.cards", paged(unnoted, row, UNNOTED_AT_FIRST));
+}

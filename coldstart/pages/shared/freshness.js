@@ -1,0 +1,12 @@
+// How a note, or one claim in it, stands against the code.
+
+const STATE_NAMES = {
+  fresh: "Fresh",
+  moved: "Moved",
+  changed: "Changed",
+  missing: "Gone",
+  unverified: "Unverified",
+  retired: "Retired",
+};
+
+const badge = (state, text = STATE_NAMES[state]) => el("span.badge", { "data-state": state }, dot(), text);

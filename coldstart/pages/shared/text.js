@@ -1,0 +1,12 @@
+// Wording and matching.
+
+const countFormat = new Intl.NumberFormat("en");
+const formatCount = (count) => countFormat.format(count);
+const plural = (count, noun) => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+const baseName = (path) => path.slice(path.lastIndexOf("/") + 1);
+const folderOf = (path) => path.slice(0, Math.max(path.lastIndexOf("/"), 0));
+
+/** Case, width and word separators do not matter: `spatial_view` finds `SpatialView`. */
+const searchable = (text) => text.normalize("NFKC").toLowerCase().replace(/[-_]/g, "");
+const termsOf = (query) => searchable(query).split(/[\s()]+/).filter(Boolean);
+const hasAll = (text, terms) => terms.every((term) => text.includes(term));
