@@ -104,12 +104,12 @@ class Snapshot:
             found += self.still_current(kind, segment, key, segment.table.get(key, ()))
         return found
 
-    def postings_from(self, prefix: str) -> dict[str, list[int]]:
-        """The same for every key of the text segments that starts with the prefix."""
-        found: dict[str, list[int]] = {}
-        for segment in self.segments[TEXT]:
+    def postings_from(self, prefix: str, kind: str = TEXT) -> dict[str, list[Any]]:
+        """The same for every key that starts with the prefix."""
+        found: dict[str, list[Any]] = {}
+        for segment in self.segments[kind]:
             for key, entries in segment.table.items(prefix):
-                found.setdefault(key, []).extend(self.still_current(TEXT, segment, key, entries))
+                found.setdefault(key, []).extend(self.still_current(kind, segment, key, entries))
         return {key: found[key] for key in sorted(found) if found[key]}
 
     def files_under(self, key: str, kind: str = TEXT) -> list[int]:

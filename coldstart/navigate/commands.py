@@ -53,7 +53,9 @@ def _impact(arguments: Arguments) -> Answer:
 
     def answer(snapshot: Snapshot) -> Answer:
         report = impact.assess(snapshot, arguments["paths"], arguments["base"])
-        return Answer("\n".join(impact_page.page(report, arguments["max"])), impact.as_json(report))
+        if arguments["json"]:
+            return Answer("", impact.as_json(report))
+        return Answer("\n".join(impact_page.page(report, arguments["max"])))
 
     return with_index(arguments, answer)
 

@@ -59,7 +59,7 @@ def term_roles(relations: Relations, hit: Hit) -> dict[str, list[Term]]:
 
 def matching_symbols(found: Found, hit: Hit) -> list[Symbol]:
     """Those whose own name has a term, the best first."""
-    scored = []
+    scored: list[tuple[float, int, int, int, Symbol]] = []
     asked = {term.joined for term in hit.defines}
     endings = tuple("." + squash(name) for name in found.query.names)
     for symbol in found.relations.symbols(hit.path) if hit.defines else ():
@@ -129,7 +129,7 @@ def _is_comment(line: str) -> bool:
 def commit_mentions(found: Found, hit: Hit) -> list[tuple[Term, int]]:
     """(term, how many commits on the file have it in their subject), the most telling first."""
     commits = set(found.ranker.history.commits_on(hit.path))
-    counts = []
+    counts: list[tuple[bool, float, int, Term, int]] = []
     for term in found.query.terms:
         saying = [found.ranker.commits[word] for word in words(term.text)]
         count = len(commits.intersection(*saying))

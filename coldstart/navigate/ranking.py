@@ -58,9 +58,9 @@ class Ranker:
             scores[file] += total * 0.3 * min(worth, 1.0)
         for paths in self.noted.values():
             for path in paths:
-                file = self._snapshot.id_of(path)
-                if file is not None:
-                    scores[file] += log(1 + self._snapshot.file_count() / len(paths))
+                noted = self._snapshot.id_of(path)
+                if noted is not None:
+                    scores[noted] += log(1 + self._snapshot.file_count() / len(paths))
         return {file: score for file, score in enumerate(scores) if score}
 
     def is_remembered(self, file: int) -> bool:

@@ -60,20 +60,23 @@ class TestFinder:
         if relations.snapshot.id_of(path) is None:
             return
         for test, calls in relations.calls_to(path).items():
-            if self._is_runnable(test):
+            if self.is_runnable(test):
                 hits = sorted(changed.intersection(calls))
                 weight = CALLS_CHANGED if hits else CALLS
                 evidence.add(test, weight, "calls " + ", ".join((hits or sorted(calls))[:2]))
         for test, reason in relations.importers(path).items():
-            if self._is_runnable(test):
+            if self.is_runnable(test):
                 evidence.add(test, IMPORTS * 0.99, f"uses {name}" if reason else f"imports {name}")
+
+    def add_possible_call(self, evidence: Evidence, test: str, name: str) -> None:
+        evidence.add(test, CALLS, f"may call {name}")
 
     def add_indirect(self, evidence: Evidence, path: str, until_found: bool = False) -> None:
         relations = self._relations
         seen, layer, share = {path}, [path], 1.0
         for _ in range(_MOST_STEPS - 1):
             users = sorted({user for used in layer for user in relations.importers(used)} - seen)
-            layer = [user for user in users if not self._is_runnable(user)][:_MOST_FOLLOWED]
+            layer = [user for user in users if not self.is_runnable(user)][:_MOST_FOLLOWED]
             seen.update(users)
             share *= INDIRECT
             for user in layer:
@@ -82,7 +85,7 @@ class TestFinder:
                 for test, named in self._named_after(user):
                     evidence.add(test, weight * named, reason)
                 for test in relations.importers(user):
-                    if self._is_runnable(test):
+                    if self.is_runnable(test):
                         evidence.add(test, weight * IMPORTS * INDIRECT, reason)
             if until_found and evidence.nearness:
                 return
@@ -90,14 +93,14 @@ class TestFinder:
     def add_habits(self, evidence: Evidence, path: str, history: History) -> None:
         name, folder = path.rpartition("/")[2], path.rpartition("/")[0]
         for test, shared, total in history.edited_together(path, least=1):
-            if self._is_runnable(test):
+            if self.is_runnable(test):
                 reason = f"edited with {name} in {shared} of {plural(total, 'commit')}"
                 evidence.add(test, HABIT * (shared / (total + 2)) ** 0.75, reason)
         for test, _ in self._tests:
-            if test.rpartition("/")[0] == folder and self._is_runnable(test):
+            if test.rpartition("/")[0] == folder and self.is_runnable(test):
                 evidence.add(test, BESIDE, f"beside {name}")
 
-    def _is_runnable(self, path: str) -> bool:
+    def is_runnable(self, path: str) -> bool:
         return self._relations.is_test(path) and category_of(language_of(path)) == CODE
 
     def _named_after(self, path: str) -> list[tuple[str, float]]:
@@ -111,7 +114,7 @@ class TestFinder:
             for test, lower in self._tests
             if longest in lower[lower.rfind("/", 0, lower.rfind("/")) + 1 :]
         ]:
-            if test != path and self._is_runnable(test):
+            if test != path and self.is_runnable(test):
                 about = " ".join(_subject(test))
                 if about == joined:
                     exact.append(test)

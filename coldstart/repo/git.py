@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 # Reading must not take locks, fetch, or start a program that the repository's settings name.
 _SETTINGS = (
     "core.fsmonitor=false", "core.quotePath=false", "protocol.allow=never", "log.showSignature=false",
-    "color.ui=false", "gc.auto=0", "maintenance.auto=false", "diff.autoRefreshIndex=false",
+    "color.ui=false", "gc.auto=0", "maintenance.auto=false",
 )  # fmt: skip
 _ENVIRONMENT = {
     "GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_TERMINAL_PROMPT": "0", "GIT_LITERAL_PATHSPECS": "1",

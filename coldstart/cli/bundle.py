@@ -1,0 +1,89 @@
+"""``bundle``: the whole tool as one executable file."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from coldstart.system import files, launch, state
+from coldstart.system.command import JSON, TEXT, Answer, Command, Option
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from coldstart.system.command import Arguments
+
+_SHIPPED = (".py", ".html", ".css", ".js", ".md", ".txt")
+_SHEBANG = b"#!/usr/bin/env python3\n"
+_EPOCH = (1980, 1, 1, 0, 0, 0)
+
+
+def _bundle(arguments: Arguments) -> Answer:
+    out = os.path.abspath(os.path.expanduser(arguments["out"]))
+    if os.path.isdir(out):
+        out = os.path.join(out, _OUT.default)
+    content = _own_bundle() if launch.bundle_path() else _pack(_package_files())
+    os.makedirs(os.path.dirname(out), exist_ok=True)
+    files.write_atomically(out, content, mode=0o777, durable=True)
+    return Answer(f"Wrote {out} ({len(content) // 1000:,} KB). It runs on any Python 3.9+.", {"path": out})
+
+
+def _own_bundle() -> bytes:
+    with open(launch.bundle_path(), "rb") as file:
+        return file.read()
+
+
+def _package_files() -> dict[str, bytes]:
+    found = {}
+    for folder, _, names in os.walk(launch.PACKAGE):
+        for name in names:
+            if name.endswith(_SHIPPED):
+                inside = os.path.relpath(os.path.join(folder, name), launch.PACKAGE).replace(os.sep, "/")
+                found["coldstart/" + inside] = launch.read_resource(inside).replace(b"\r\n", b"\n")
+    return dict(sorted(found.items()))
+
+
+def _pack(package: dict[str, bytes]) -> bytes:
+    """The same sources give the same bytes: nothing is compressed, since versions of zlib differ."""
+    import hashlib
+
+    content_id = hashlib.sha256(_zip(package)).hexdigest()[:20].encode()
+    starter = package["coldstart/cli/bundle_start.py"].replace(b"<content id>", content_id)
+    return _SHEBANG + _zip({"__main__.py": starter, **package})
+
+
+def _zip(members: dict[str, bytes]) -> bytes:
+    import io
+    import zipfile
+
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in members.items():
+            info = zipfile.ZipInfo(name, _EPOCH)
+            info.create_system, info.external_attr = 3, 0o100644 << 16
+            archive.writestr(info, content)
+    return buffer.getvalue()
+
+
+def unpack(bundle: str, folder: str) -> None:
+    """Copy the package out of the bundle, to where Python can keep its bytecode. Never fails."""
+    import compileall
+    import shutil
+    import zipfile
+
+    draft = f"{folder}.{files.unique_name()}.tmp"
+    if not state.can_write(draft):
+        return
+    try:
+        with zipfile.ZipFile(bundle) as archive:
+            archive.extractall(draft)
+        if sys.dont_write_bytecode:  # otherwise each module is compiled when it is first used
+            compileall.compile_dir(draft, quiet=2, ddir=folder)
+        os.rename(draft, folder)
+    except OSError:
+        pass  # the disk is full, or another process was first
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+_OUT = Option("--out", TEXT, "where to write it (default: coldstart.pyz)", "FILE", default="coldstart.pyz")
+BUNDLE = Command("bundle", "Write the whole tool as one executable file.", [_OUT, JSON], _bundle)

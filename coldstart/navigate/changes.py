@@ -1,0 +1,158 @@
+"""What differs between a revision and the working tree, file by file and symbol by symbol."""
+
+from __future__ import annotations
+
+import os
+
+from coldstart.languages.facts import Facts, Symbol
+from coldstart.languages.registry import extract
+from coldstart.navigate.locate import locate, readings
+from coldstart.navigate.relations import Relations
+from coldstart.repo import git
+from coldstart.repo.read import MAX_FILE_BYTES, to_text
+from coldstart.system.errors import Refusal
+from coldstart.text.display import one_line
+
+ADDED, MODIFIED, DELETED, NAMED = (
+    "added",
+    "modified",
+    "deleted",
+    "named",
+)  # of a file; NAMED: given, but unchanged
+CHANGED, REMOVED = "changed", "removed"  # of a symbol, beside ADDED and NAMED
+MOST_COMPARED = 400  # files whose symbols are compared; past that it is no longer one change
+
+
+class FileChange:
+    __slots__ = ("path", "status", "symbols")
+
+    def __init__(self, path: str, status: str) -> None:
+        self.path = path
+        self.status = status
+        self.symbols: list[tuple[Symbol, str]] = []  # a removed one has its old lines
+
+
+def changes(relations: Relations, given: list[str], base: str) -> tuple[str, list[FileChange]]:
+    """The commit that is compared with ("" if there is none), and the changes by path."""
+    root = relations.snapshot.root
+    commit = _base_commit(root, base)
+    statuses = _differences(relations, commit)
+    if statuses is None and not given:
+        raise Refusal(
+            "impact needs git to see what changed. Without it, name the files: `coldstart impact a.py`."
+        )
+    statuses = statuses or {}
+    if given:
+        statuses = {
+            path: status for text in given for path, status in _selected(relations, text, statuses).items()
+        }
+    found = [FileChange(path, statuses[path]) for path in sorted(statuses)]
+    compared = found[:MOST_COMPARED]
+    old_texts = _texts_at(root, commit, [c.path for c in compared if c.status in (MODIFIED, DELETED)])
+    for change in compared:
+        _compare(relations, change, old_texts.get(change.path, ""))
+    return commit, found
+
+
+def _base_commit(root: str, base: str) -> str:
+    if not base:
+        return git.head(root)
+    commit = (
+        git.output(root, "rev-parse", "--verify", "--quiet", "--end-of-options", base + "^{commit}") or b""
+    )
+    if not commit.strip().isalnum():
+        raise Refusal(
+            f"--base {one_line(base)} is no commit that git knows here. Give a branch, a tag or an id."
+        )
+    return (git.output(root, "merge-base", commit.decode().strip(), "HEAD") or commit).decode().strip()
+
+
+def _differences(relations: Relations, commit: str) -> dict[str, str] | None:
+    snapshot = relations.snapshot
+    listed = git.fields(
+        snapshot.root, "ls-files", "-z", "--others", "--exclude-standard", *["--cached"] * (not commit)
+    )
+    if listed is None:
+        return None
+    statuses = {path: ADDED for path in listed if snapshot.id_of(path) is not None}
+    if commit:
+        options = (
+            "-z",
+            "--name-status",
+            "--no-renames",
+            "--relative",
+            "--no-ext-diff",
+            "--ignore-submodules",
+        )
+        fields = git.fields(snapshot.root, "diff", *options, commit, "--") or []
+        for letter, path in zip(fields[::2], fields[1::2]):
+            if snapshot.id_of(path) is not None:
+                statuses[path] = ADDED if letter == "A" else MODIFIED
+            elif letter == "D" and not path.startswith(".coldstart/"):
+                statuses[path] = DELETED
+    return statuses
+
+
+def _selected(relations: Relations, text: str, statuses: dict[str, str]) -> dict[str, str]:
+    for reading in readings(relations.snapshot.root, text):
+        below = {
+            p: status for p, status in statuses.items() if not reading or (p + "/").startswith(reading + "/")
+        }
+        if below:
+            return below
+    target = locate(relations, text)
+    if target.is_folder:
+        return {path: status for path, status in statuses.items() if path.startswith(target.path + "/")}
+    return {target.path: statuses.get(target.path, NAMED)}
+
+
+def _texts_at(root: str, commit: str, paths: list[str]) -> dict[str, str]:
+    paths = [path for path in paths if "\n" not in path]
+    request = os.fsencode("".join(f"{commit}:./{path}\n" for path in paths))
+    printed = (git.output(root, "cat-file", "--batch", stdin=request) if paths else None) or b""
+    texts, at = {}, 0
+    for path in paths if printed else ():
+        end = printed.index(b"\n", at)
+        size, at = printed[at:end].rpartition(b" ")[2], end + 1
+        if size.isdigit():
+            content, at = printed[at : at + int(size)], at + int(size) + 1
+            texts[path] = (to_text(path, content) or "") if len(content) <= MAX_FILE_BYTES else ""
+    return texts
+
+
+def _compare(relations: Relations, change: FileChange, old_text: str) -> None:
+    path = change.path
+    now = relations.facts(path) if change.status != DELETED else Facts()
+    if change.status in (ADDED, NAMED):
+        change.symbols = [(symbol, change.status) for symbol in now.symbols]
+        return
+    before = extract(path, old_text)
+    old_bodies = _bodies(before.symbols, ["", *old_text.split("\n")])
+    new_bodies = _bodies(now.symbols, relations.source(path) if now.symbols else [])
+    old_names, new_names = {name for name, _ in old_bodies}, {name for name, _ in new_bodies}
+    unchanged = set(old_bodies)
+    for symbol, body in zip(now.symbols, new_bodies):
+        if body not in unchanged:
+            change.symbols.append((symbol, CHANGED if symbol.name in old_names else ADDED))
+    change.symbols += [(symbol, REMOVED) for symbol in before.symbols if symbol.name not in new_names]
+
+
+def _bodies(symbols: list[Symbol], lines: list[str]) -> list[tuple[str, str]]:
+    """(name, its own text): a type has not changed just because one of its methods has."""
+    owners = [-1] * len(lines)
+    for number, symbol in enumerate(symbols):
+        end = min(symbol.end + 1, len(lines))
+        owners[symbol.start : end] = [number] * (end - symbol.start)
+    found = []
+    for number, symbol in enumerate(symbols):
+        is_container = symbol.kind not in ("function", "method", "constructor")
+        own = [
+            lines[line].strip()
+            for line in range(symbol.start, min(symbol.end + 1, len(lines)))
+            if not is_container or owners[line] == number or line == symbol.start
+        ]
+        kept = [
+            text for text in own if text and not (is_container and text.startswith(("//", "/*", "*", "# ")))
+        ]
+        found.append((symbol.name, "\n".join(kept)))
+    return found
