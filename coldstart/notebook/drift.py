@@ -56,7 +56,7 @@ def _spans_from_git(root: str, statement: Statement, stamp: Stamp) -> dict[str, 
     if not spans.keys() >= set(statement.symbols):
         from coldstart.notebook.history import stamped_version
 
-        then = stamped_version(root, statement.path, stamp, search=False)
+        then = stamped_version(root, stamp.get("was") or statement.path, stamp, search=False)
         spans.update({symbol: then.spans_of(symbol) if then else "" for symbol in statement.symbols})
         cache.remember(root, name, saved)
     return spans

@@ -141,6 +141,14 @@ class Evidence:
         text = "\n".join(self.lines)
         return _has_word(text, symbol) or all(_has_word(text, part) for part in dotted(symbol).split("."))
 
+    def contains(self, symbol: str) -> bool:
+        return bool(self.definitions_of(symbol)) or self.mentions(symbol)
+
+    def main_symbols(self, most: int) -> list[str]:
+        """Names of definitions: outer ones before their members, then in the file's order."""
+        names = dict.fromkeys(name for name, _, _ in self.definitions if " " not in name)
+        return sorted(names, key=lambda name: name.count("."))[:most]
+
     def stamp(self, symbols: list[str], head: str) -> Stamp:
         """What an anchor records of this version."""
         stamp: Stamp = {"hash": self.hash, **({"head": head} if head else {})}

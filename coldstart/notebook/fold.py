@@ -201,7 +201,7 @@ def _put_stamps(note: Note, record: Record) -> None:
         else:
             implied = _implied_keys(note, record) if implied is None else implied
             keys = implied.get(anchor["path"], [])
-        stamp = _copy_strings(anchor, {"ts": record["ts"]}, "hash", "head", "lf", "by")
+        stamp = _copy_strings(anchor, {"ts": record["ts"]}, "hash", "head", "lf", "by", "was")
         if isinstance(anchor.get("spans"), dict):
             stamp["spans"] = _copy_strings(anchor["spans"], {}, *anchor["spans"])
         note.stamps.setdefault(anchor["path"], {}).update(dict.fromkeys(keys, stamp))

@@ -126,12 +126,16 @@ def worst(states: list[str]) -> str:
     return max(states, key=_FROM_BEST_TO_WORST.index, default=UNVERIFIED)
 
 
-def label_of(claims: list[Claim], absence: Absence | None = None) -> str:
+def label_of(claims: list[Claim], absence: Absence | None = None, with_symbols: bool = True) -> str:
     """One label for some claims of a note. It is ``[fresh]`` only if they all are."""
     by_state: dict[str, list[Claim]] = {}
     for claim in claims:
         by_state.setdefault(claim.file_state, []).append(claim)
-    labels = [_label(state, by_state[state]) for state in _FROM_BEST_TO_WORST[:0:-1] if state in by_state]
+    labels = [
+        _label(state, by_state[state], with_symbols)
+        for state in _FROM_BEST_TO_WORST[:0:-1]
+        if state in by_state
+    ]
     if absence:
         return " ".join([absence.label, *labels])
     return " ".join(labels) or ("[fresh]" if claims else "[never verified: no anchor]")
@@ -143,14 +147,16 @@ def listed(names: list[str], most: int = _NAMES_SHOWN) -> str:
     return one_line(", ".join(names[:most])) + more
 
 
-def _label(state: str, claims: list[Claim]) -> str:
+def _label(state: str, claims: list[Claim], with_symbols: bool) -> str:
     paths = listed([claim.path for claim in claims])
     if state == MOVED:
         return f"[moved → {paths}] content unchanged"
     if state != CHANGED:
         return f"[{'anchor missing' if state == MISSING else 'never verified'}: {paths}]"
     former = [claim.moved_from for claim in claims if claim.moved_from]
-    remarks = [f"moved from {listed(former)}"] * bool(former) + _symbol_remarks(claims)
+    remarks = [f"moved from {listed(former)}"] * bool(former) + (
+        _symbol_remarks(claims) if with_symbols else []
+    )
     return f"[evidence changed: {paths}] {'; '.join(remarks)}".rstrip()
 
 

@@ -91,6 +91,10 @@ def append(root: str, note_id: str, note_type: str, payloads: list[Record], head
         os.fsync(file.fileno())
     if not content:
         portable.sync_folder(folder)
+    try:
+        os.utime(folder)  # readers of a large notebook watch the folder, not each log
+    except OSError:
+        pass
 
 
 def encode(value: object) -> bytes:

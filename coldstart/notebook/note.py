@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     Entry = dict[str, Any]  # an anchor, facet, step or the like, keyed as in the log
-    # The file when a statement was verified: hash, ts, and where known head, lf, spans and by.
+    # The file when a statement was verified: hash, ts, and where known head, lf, spans, by and was.
     Stamp = dict[str, Any]
 
 ACTIVE, RETRACTED, SUPERSEDED = "active", "retracted", "superseded"

@@ -83,6 +83,12 @@ def search(
     return results
 
 
+def notes_titled(notebook: Notebook, title: str) -> list[Note]:
+    """The active notes with this title, whatever its case and spacing."""
+    hits = search(notebook, title[: limits.QUERY_CHARACTERS], _RESCORED, exact=True).hits
+    return [hit.note for hit in hits if hit.note.title.lower().split() == title.lower().split()]
+
+
 def rarity(frequency: int, notes: int) -> float:
     return log(1 + (notes - frequency + 0.5) / (frequency + 0.5))
 

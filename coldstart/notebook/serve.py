@@ -67,6 +67,12 @@ class Notebook:
         notes = [note for note in map(self.note, ids) if note and note.is_active]
         return sorted(notes, key=lambda note: _TYPE_ORDER.index(note.type))
 
+    def file_note(self, path: str) -> Note | None:
+        """The note about this very file; if it has one under a former name too, the one under this."""
+        owners = {n.own_anchor["path"]: n for n in self.notes_on(path) if n.own_anchor}
+        former = (note for name, note in owners.items() if self.current_path(name) == path)
+        return owners.get(path) or next(former, None)
+
     def claims_on(self, path: str) -> list[Claim]:
         claims = [claim for note in self.notes_on(path) for claim in self.claims_of(note)]
         return [claim for claim in claims if path in (claim.path, claim.statement.path)]
@@ -98,6 +104,12 @@ class Notebook:
     def warnings(self) -> list[str]:
         """What is wrong with the logs, each as ``id: fault``."""
         return sorted(self.catalog.tally("warnings"))
+
+    def damage_notice(self) -> list[str]:
+        """One line if any log is damaged, else none."""
+        first, *rest = self.warnings() or [""]
+        more = f", and {len(rest):,} more" if rest else ""
+        return [f"damaged log {first}{more}. See `coldstart kb lint`."] if first else []
 
     def claims_of(self, note: Note) -> list[Claim]:
         from coldstart.notebook.freshness import Claim

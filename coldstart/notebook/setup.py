@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 ATTRIBUTES, IGNORES = ".gitattributes", ".gitignore"
 VERSION_FILE, OWN_IGNORES = layout.NOTEBOOK + "/okf.yaml", layout.NOTEBOOK + "/.gitignore"
+OWN_ATTRIBUTES = layout.NOTEBOOK + "/.gitattributes"
 UNION_MERGE = layout.LOGS + "/*.jsonl merge=union"
 
 _VERSION_TEXT = b'okf_version: "0.1"\ncoldstart_kb: 1\n'
@@ -41,12 +42,23 @@ def is_private(root: str) -> bool:
     return any(line in _PRIVATE_SPELLINGS for line in _lines(_read(root, IGNORES)))
 
 
-def has_union_merge(root: str) -> bool:
-    return UNION_MERGE in _lines(_read(root, ATTRIBUTES))
+def differences(root: str, path: str, other: bytes | None) -> tuple[bool, bool]:
+    """Whether one of the two files at the root differs from another version in our line, and in any other."""
+    ours = (UNION_MERGE,) if path == ATTRIBUTES else _PRIVATE_SPELLINGS
+    versions = [_lines(_read(root, path) if layout.is_direct(root, path) else other), _lines(other)]
+    has_ours = [any(line in ours for line in lines) for lines in versions]
+    rest = [[line for line in lines if line not in ("", _WAS_EMPTY, *ours)] for lines in versions]
+    return has_ours[0] != has_ours[1], rest[0] != rest[1]
+
+
+def plan_first_write(root: str) -> Plan:
+    """For a notebook begun without ``kb init``: the skeleton, and union merge with no file at the root touched."""
+    if os.path.lexists(os.path.join(root, VERSION_FILE)):
+        return {}
+    return {**plan_skeleton(root), OWN_ATTRIBUTES: b".raw/*.jsonl merge=union\n"}
 
 
 def plan_skeleton(root: str) -> Plan:
-    """What any notebook has, also one that ``kb write`` began."""
     layout.refuse_links(root, layout.LOGS)
     ignores = _read(root, OWN_IGNORES)
     for line in _UNSHARED:

@@ -1,0 +1,248 @@
+"""The ``kb`` commands. Each imports its work only when it runs."""
+
+from __future__ import annotations
+
+import sys
+
+from coldstart.notebook import layout, limits
+from coldstart.notebook.serve import Notebook, open_notebook
+from coldstart.repo.root import find_root
+from coldstart.system.command import FLAG, JSON, LIST, NUMBER, ROOT, TEXT, WORDS, Answer, Command, Option
+from coldstart.system.errors import Refusal
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from coldstart.system.command import Arguments
+
+_HOOK_HITS = 3
+_ALIAS_PAGE = 10
+
+
+def _root(arguments: Arguments) -> str:
+    """The repository, which must have a notebook."""
+    root = find_root(arguments["root"])
+    layout.require(root)
+    return root
+
+
+def _notebook(arguments: Arguments) -> Notebook:
+    return Notebook(_root(arguments), thorough=True)
+
+
+def _search(arguments: Arguments) -> Answer:
+    from coldstart.notebook.results import answer
+
+    query = " ".join(arguments["words"]).strip()
+    if not query:
+        raise Refusal(
+            "give words of the task, a symbol or a file name, as in `coldstart kb search late fee`."
+        )
+    notebook = open_notebook(find_root(arguments["root"]), thorough=True)
+    most = arguments["max"] or _HOOK_HITS * arguments["hook"]
+    return answer(notebook, query, most, arguments["seen"], arguments["json"])
+
+
+def _lookup(arguments: Arguments) -> Answer:
+    from coldstart.notebook.lookup import lookup
+
+    if not arguments["path"]:
+        raise Refusal("give a file, as in `coldstart kb lookup src/app.py [symbol]`.")
+    return lookup(_notebook(arguments), arguments["path"], arguments["symbol"])
+
+
+def write_guide() -> Answer:
+    from coldstart.system.launch import read_resource
+
+    text = read_resource("notebook/guide.md").decode().replace("\r\n", "\n").strip()
+    return Answer(text, {"guide": text})
+
+
+def _write(arguments: Arguments) -> Answer:
+    if not arguments["file"]:
+        return write_guide()
+    from coldstart.notebook import specs
+    from coldstart.notebook.write import write
+
+    root = find_root(arguments["root"])
+    source = "standard input" if arguments["file"] == "-" else arguments["file"]
+    given = specs.parse(_read_input(arguments["file"]), source)
+    return write(root, given, arguments["into"], arguments["new"], arguments["force"])
+
+
+def _read_input(name: str) -> bytes:
+    if name == "-":
+        return sys.stdin.buffer.read(limits.INPUT_BYTES + 1) if sys.stdin else b""
+    if name.lstrip().startswith(("{", "[{")):
+        return name.encode(errors="surrogateescape")
+    try:
+        with open(name, "rb") as file:
+            return file.read(limits.INPUT_BYTES + 1)
+    except OSError as error:
+        raise Refusal(f"cannot read {name}: {error.strerror}. Give a JSON file, or - for stdin.") from None
+
+
+def _diff(arguments: Arguments) -> Answer:
+    from coldstart.notebook.diff import diff
+
+    return diff(_notebook(arguments), arguments["id"], arguments["symbol"], arguments["full"])
+
+
+def _verify(arguments: Arguments) -> Answer:
+    from coldstart.notebook.verify import verify
+
+    return verify(_root(arguments), arguments["id"], arguments["symbol"])
+
+
+def _status(arguments: Arguments) -> Answer:
+    from coldstart.notebook import status
+
+    if arguments["json"] and not layout.exists(find_root(arguments["root"])):
+        return Answer("There is no notebook.", {"notes": [], "paths": []})
+    notebook = _notebook(arguments)
+    return status.of_paths(notebook, arguments["paths"]) if arguments["paths"] else status.overview(notebook)
+
+
+def _lint(arguments: Arguments) -> Answer:
+    from coldstart.notebook.lint import lint
+
+    return lint(_notebook(arguments), arguments["strict"])
+
+
+def _repair(arguments: Arguments) -> Answer:
+    from coldstart.notebook.repair import repair
+
+    return repair(_root(arguments))
+
+
+def _repair_aliases(arguments: Arguments) -> Answer:
+    from coldstart.notebook.repair import repair_aliases
+
+    return repair_aliases(_notebook(arguments), arguments["offset"], arguments["limit"] or _ALIAS_PAGE)
+
+
+def _render(arguments: Arguments) -> Answer:
+    from coldstart.notebook import render
+
+    notebook = _notebook(arguments)
+    notes = notebook.notes()
+    chosen = [note for note in notes if arguments["id"] in ("", note.id)]
+    for note in chosen:
+        render.save_page(notebook.root, note)
+    render.save_index(notebook.root, notes)
+    unknown = [f"there is no note {arguments['id']}."] if arguments["id"] and not chosen else []
+    text = f"Rendered {len(chosen):,} of {len(notes):,} notes in {layout.PAGES}/."
+    return Answer(text, {"rendered": len(chosen)}, warnings=unknown + notebook.damage_notice())
+
+
+def _migrate(arguments: Arguments) -> Answer:
+    from coldstart.notebook.migrate import migrate
+
+    return migrate(_root(arguments))
+
+
+def _commit(arguments: Arguments) -> Answer:
+    from coldstart.notebook.publish import commit
+
+    return commit(_root(arguments), arguments["message"])
+
+
+_NOTE = Option("id", TEXT, "a note's id, or the file of a file note")
+_PART = Option("symbol", TEXT, "only the claims on this symbol, path or step number, or `summary`")
+# Accepted for scripts written for the Node tool, and of no effect.
+_NO_INDEX = Option("--no-index", FLAG, "", hidden=True)
+_SESSION_FLAGS = [
+    Option(name, TEXT, "", hidden=True) for name in ("--session", "--agent", "--decision", "--id", "--why")
+]
+
+SEARCH = Command(
+    "kb search",
+    "search the notes by task words, symbols or file names",
+    [
+        Option("words", WORDS, "what to look for, in any language"),
+        Option("--max", NUMBER, "show this many notes, weak matches too (default: up to 8)", "N"),
+        Option("--seen", LIST, "leave out the notes with these ids", "ID,ID"),
+        Option("--hook", FLAG, "", hidden=True),
+        _NO_INDEX,
+        JSON,
+        ROOT,
+    ],
+    _search,
+)
+LOOKUP = Command(
+    "kb lookup",
+    "show all notes on a file, or on one symbol in it",
+    [
+        Option("path", TEXT, "the file, or the end of its path; or a note's id"),
+        Option("symbol", TEXT, "only what concerns this symbol"),
+        JSON,
+        ROOT,
+    ],
+    _lookup,
+)
+WRITE = Command(
+    "kb write",
+    "add, update, retract or supersede notes; alone, print a guide",
+    [
+        Option("file", TEXT, "a file with one JSON spec or an array of them; - for standard input"),
+        Option("--into", TEXT, "update this note", "ID"),
+        Option("--new", FLAG, "write a new note although one like it exists"),
+        Option("--force", FLAG, "pass the duplicate gate altogether"),
+        *_SESSION_FLAGS,
+        JSON,
+        ROOT,
+    ],
+    _write,
+    "Exit status: 0 all written, 1 a spec was refused, 3 a spec was held as a possible duplicate.",
+)
+DIFF = Command(
+    "kb diff",
+    "show what changed under a note since it was verified",
+    [
+        _NOTE,
+        _PART,
+        Option("--full", FLAG, "the whole diff of each file, not only of the symbols"),
+        JSON,
+        ROOT,
+    ],
+    _diff,
+)
+VERIFY = Command(
+    "kb verify", "mark a note fresh again after re-reading its code", [_NOTE, _PART, JSON, ROOT], _verify
+)
+STATUS = Command(
+    "kb status",
+    "count the notes, and list the stale ones",
+    [Option("--paths", LIST, "instead, list the notes on these files", "A,B"), JSON, ROOT],
+    _status,
+)
+LINT = Command(
+    "kb lint",
+    "report stale, broken and duplicate notes",
+    [Option("--strict", FLAG, "exit with 1 if any note is stale or broken"), _NO_INDEX, JSON, ROOT],
+    _lint,
+)
+REPAIR = Command("kb repair", "fill in symbols, and list notes that are hard to find", [JSON, ROOT], _repair)
+REPAIR_ALIASES = Command(
+    "kb repair-aliases",
+    "list notes whose aliases are due for review",
+    [
+        Option("--offset", NUMBER, "skip this many notes", "N"),
+        Option("--limit", NUMBER, f"show this many (default: {_ALIAS_PAGE})", "N"),
+        JSON,
+        ROOT,
+    ],
+    _repair_aliases,
+)
+RENDER = Command(
+    "kb render",
+    "write every note's Markdown page from its log",
+    [Option("--id", TEXT, "only this note", "ID"), JSON, ROOT],
+    _render,
+)
+MIGRATE = Command("kb migrate", "check the format version, and upgrade older fields", [JSON, ROOT], _migrate)
+COMMIT = Command(
+    "kb commit",
+    "commit the notebook, and nothing else",
+    [Option("--message", TEXT, "the commit message", "TEXT", short="-m"), JSON, ROOT],
+    _commit,
+)

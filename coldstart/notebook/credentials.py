@@ -1,0 +1,72 @@
+"""Spotting a credential in a note before it is written: logs get committed, and cannot be edited."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from coldstart.repo.read import Unreadable, read_bytes
+from coldstart.text.decode import decode
+from coldstart.text.secrets import is_env_file
+
+_TOKENS = {
+    "a private key": r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,10}-----(?:\s|\\n){0,9}[A-Za-z0-9+/=:,-]{9}",
+    "an AWS key": r"\b(?:AKIA|ASIA)[0-9A-Z]{16}\b",
+    "a GitHub token": r"\b(?:gh[pousr]_[A-Za-z0-9]{30}|github_pat_\w{30})",
+    "a GitLab token": r"\bglpat-[\w-]{20}",
+    "a Slack token": r"\bxox[abeprs]-\d[\w-]{10}|hooks\.slack\.com/services/T\w{6,20}/B\w{6,20}/\w{20}",
+    "an API key": r"\b(?:sk-(?=[\w-]{0,60}\d)[\w-]{32}|[sr]k_live_\w{16}|AIza[\w-]{35}|(?:npm|hf)_[A-Za-z0-9]{34})",
+    "a signed token": r"(?<![\w-])eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10}",
+}
+_SECRET_NAME = r"(?:passw(?:or)?d|passphrase|secret|token|api[_-]?key|access[_-]?key|private[_-]?key)"
+_ASSIGNED = re.compile(
+    rf"""(?i){_SECRET_NAME}(?:_?key)?["']? ?(?:[:=]|\bis\b) ?(["'`]?)([^\s"'`,;]{{6,200}})"""
+)
+_BEARER = re.compile(r"\b(?:Bearer|Basic) ([\w.+/=-]{20,200})")
+_IN_ADDRESS = re.compile(r"://[^\s:/@]{0,60}:([^\s/@]{3,200})@")
+# A value that stands for a secret, or says where one comes from.
+_STAND_IN = re.compile(
+    r"(?i)^[$<{%\[*]|\(|\[|xxx|\.\.\.|example|changeme|redacted|your[_-]|^(?:pass(?:word)?|pwd?|secret)$"
+)
+_IDENTIFIER = re.compile(
+    r"[A-Za-z_]+(?:[./:-]+[A-Za-z_]+)*|[A-Z0-9]+(?:_[A-Z0-9]+)+|[a-z]+\d*(?:[_./-][a-z]+\d*)+"
+)
+_ALGORITHM = re.compile(r"(?i)(?:sha|hs|rs|es|aes|base|md|utf|uuid|argon|pbkdf|oauth|u?int|x)[-_]?v?\d")
+_TEMPLATE_ENDINGS = ("example", "sample", "template", "dist")
+_SHORTEST_ENV_VALUE = 6
+
+
+def credential_in(text: str, known_values: list[str]) -> str:
+    """What kind of credential the text evidently holds, or ""."""
+    for kind, pattern in _TOKENS.items():
+        if re.search(pattern, text):
+            return kind
+    if any(not _STAND_IN.search(password) for password in _IN_ADDRESS.findall(text)):
+        return "a password in an address"
+    assigned = [value.rstrip(".)") for _, value in _ASSIGNED.findall(text)]
+    if any(map(_looks_secret, assigned + _BEARER.findall(text))):
+        return "a password or token"
+    return "a secret from a .env file" if any(value in text for value in known_values) else ""
+
+
+def env_secrets(root: str) -> list[str]:
+    """The values of secret-sounding variables in the root's ``.env`` files, other than plain words."""
+    values = []
+    for name in filter(is_env_file, os.listdir(root)):
+        try:
+            text = "" if name.endswith(_TEMPLATE_ENDINGS) else decode(read_bytes(root, name)) or ""
+        except Unreadable:
+            continue
+        for variable, _, value in (line.partition("=") for line in text.split("\n")):
+            value = value.strip().strip("\"'")
+            is_plain = value.isdigit() or (value.isalpha() and value.islower()) or _STAND_IN.search(value)
+            if re.search(rf"(?i){_SECRET_NAME}(?:_key)?\s*$", variable) and not is_plain:
+                values.append(value)
+    return [value for value in values if len(value) >= _SHORTEST_ENV_VALUE]
+
+
+def _looks_secret(value: str) -> bool:
+    has_both = any(map(str.isdigit, value)) and any(map(str.isalpha, value))
+    is_a_name = _STAND_IN.search(value) or _IDENTIFIER.fullmatch(value) or _ALGORITHM.match(value)
+    is_a_measure = re.match(r"\d+-?[a-z]+(?:-[a-z]+)*$", value)  # "32-byte", "3600s"
+    return has_both and value.isascii() and not (is_a_name or is_a_measure)
