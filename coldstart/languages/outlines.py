@@ -12,6 +12,10 @@ MAX_SYMBOLS = 2000
 MAX_NAME_LENGTH = 120
 
 
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 class LineCounter:
     """Line numbers of offsets, at a cost of the distance from the offset that was asked before."""
 

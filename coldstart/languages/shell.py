@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 
 from coldstart.languages.facts import ANY_COUNT, Facts, Import, Symbol
-from coldstart.languages.outlines import LineCounter
+from coldstart.languages.outlines import LineCounter, word_set
 
 _EXPANSIONS = r"""(?P<skip>\\[\s\S]|\$\{[^{}"'`$\\]*\})|(?P<open>\$\(\(|\$\(|\$\{|`|")"""
 _SINGLE_QUOTED = r"""\$'[^'\\]*(?:\\[\s\S][^'\\]*)*'?|'[^']*'?"""
@@ -35,14 +35,14 @@ _PATH = re.compile(
     r"""["']?(?P<path>[\w./+-]{1,200})["']?(?![^\s;&|)])"""
 )
 
-_BEFORE_COMMAND = frozenset("if then else elif do while until ! time exec sudo nohup".split())
+_BEFORE_COMMAND = word_set("if then else elif do while until ! time exec sudo nohup")
 _DECLARATIONS = frozenset({"export", "readonly", "declare", "typeset"})
 _INTERPRETERS = frozenset({"sh", "bash", "zsh"})
 _SCRIPT_SUFFIXES = (".sh", ".bash", ".zsh", ".py")
-_BUILT_IN = frozenset(
+_BUILT_IN = word_set(
     """awk basename break cat cd chmod command continue cp cut dirname done echo eval exit false fi for grep
     head in let local ls mkdir mv printf pwd read return rm sed select set shift shopt sleep sort tail test tr
-    trap true type unset wait wc""".split()
+    trap true type unset wait wc"""
 )
 # What the next word of a frame is.
 _COMMAND, _ARGUMENT, _DECLARED, _SUBJECT, _PATTERN, _VALUE = range(6)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from coldstart.languages.facts import ANY_COUNT, Facts, Symbol
-from coldstart.languages.outlines import MAX_SYMBOLS, LineCounter, Outline
+from coldstart.languages.outlines import MAX_SYMBOLS, LineCounter, Outline, word_set
 
 _PART = r"""(?:"[^"\n]{1,128}"|`[^`\n]{1,128}`|\[[^\]\n]{1,128}\]|[^\W\d][\w$]{0,127})"""
 _NAME = rf"(?:{_PART}\.){{0,2}}(?P<name>{_PART})"  # the schema is left out, as a package would be
@@ -44,11 +44,11 @@ _REFERENCE = re.compile(
 )
 _TABLE_WORDS = frozenset({"from", "join", "into", "update", "references", "table"})
 # Keywords, types and the functions of every database: none is worth a call record.
-_BUILT_IN = frozenset(
+_BUILT_IN = word_set(
     """and any array as avg bigint bit cascade cast char check coalesce concat count datetime decimal enum
     exists float greatest if in int integer key least length lower max min no not now nullif number numeric
     nvarchar of on or over replace restrict return round row select set smallint substring sum table
-    timestamp tinyint trim unique upper using values varchar varchar2 varying where""".split()
+    timestamp tinyint trim unique upper using values varchar varchar2 varying where"""
 )
 
 

@@ -10,7 +10,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_TARGET_TABLES = ("bin", "test", "bench", "example")
 _DEPENDENCY_TABLES = ("dependencies", "dev-dependencies", "build-dependencies")
 
 
@@ -59,7 +58,6 @@ def _resumption(text: str, start: int, reached: int) -> int:
 def _cargo_config(manifest: dict[str, Any]) -> dict[str, Any]:
     """Paths stay relative to the manifest. Crates are spelled as code spells them."""
     package, library, workspace = (_table(manifest, key) for key in ("package", "lib", "workspace"))
-    targets = [target for key in _TARGET_TABLES for target in _list(manifest, key)]
     owners = [manifest, workspace, *_table(manifest, "target").values()]
     dependencies = {
         _crate(name): entry
@@ -70,7 +68,6 @@ def _cargo_config(manifest: dict[str, Any]) -> dict[str, Any]:
     config = {
         "crate": _crate(_string(library, "name") or _string(package, "name")),
         "lib": _string(library, "path"),
-        "roots": [path for target in targets if (path := _string(target, "path"))],
         "paths": {name: path for name, entry in dependencies.items() if (path := _string(entry, "path"))},
         "renamed": {
             name: _crate(real) for name, entry in dependencies.items() if (real := _string(entry, "package"))
@@ -86,11 +83,6 @@ def _crate(name: str) -> str:
 def _table(table: Any, key: str) -> dict[str, Any]:
     value = table.get(key) if isinstance(table, dict) else None
     return value if isinstance(value, dict) else {}
-
-
-def _list(table: dict[str, Any], key: str) -> list[Any]:
-    value = table.get(key)
-    return value if isinstance(value, list) else []
 
 
 def _string(table: Any, key: str) -> str:

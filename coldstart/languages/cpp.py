@@ -1,0 +1,46 @@
+"""C and C++: includes, macros, types, functions with their prototypes, and calls.
+
+`config["prototypes"]` is a table of the functions outside classes that have no body in this file.
+"""
+
+from __future__ import annotations
+
+import re
+
+from coldstart.languages.braces.source import Source
+from coldstart.languages.cfamily.bodies import Bodies
+from coldstart.languages.cfamily.declarations import Declarations
+from coldstart.languages.cfamily.preprocessor import MAX_CONSTANTS, Preprocessed
+from coldstart.languages.cfamily.spelling import simplified, without_templates
+from coldstart.languages.facts import Facts
+
+# A `.h` file may be either language.
+_SIGN_OF_CPP = re.compile(r"\n[ \t]*(?:class[ \t]+\w|namespace[ \t]+[\w{]|template ?<|public:|virtual )")
+
+
+def extract(path: str, text: str, language: str) -> Facts:
+    unit = Preprocessed(text)
+    is_cpp = language == "cpp" or (path.endswith(".h") and _looks_like_cpp(unit.code))
+    code = simplified(unit.code, is_cpp)
+    code, generics = without_templates(code) if is_cpp else (code, set())
+    source = Source(code, code)
+    bodies = Bodies(source, is_cpp)
+    declarations = Declarations(source, unit, bodies, generics)
+    declarations.read()
+    for macro in unit.macro_bodies:
+        bodies.add_macro(*macro)
+
+    facts = unit.facts
+    declarations.outline.finish(facts)
+    facts.symbols.sort(key=lambda symbol: symbol.start)
+    facts.namespaces = list(declarations.namespaces)
+    facts.calls = bodies.all_calls()
+    if prototypes := declarations.prototypes - declarations.defined:
+        facts.config["prototypes"] = dict.fromkeys(sorted(prototypes), 1)
+    if unit.constants > MAX_CONSTANTS:
+        facts.problem = f"only the first {MAX_CONSTANTS} of about {unit.constants} constants are listed"
+    return facts
+
+
+def _looks_like_cpp(code: str) -> bool:
+    return "::" in code or bool(_SIGN_OF_CPP.search("\n" + code))

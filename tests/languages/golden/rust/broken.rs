@@ -1,0 +1,10 @@
+fn before() {}
+
+fn unfinished(tile: Tile) {
+    if tile.ready() {
+        tile.save(
+}
+
+fn after() {
+    before();
+}
