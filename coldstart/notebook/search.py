@@ -22,7 +22,7 @@ _SATURATION, _LENGTH_PENALTY = 1.2, 0.6  # BM25's k1 and b; b is low so that ric
 _PREFIX_WEIGHT = 0.5  # `auth` for `authentication`: a likely meaning, not a sure one
 _SHORTEST_PREFIX = 4
 _MOST_COMPLETIONS = 20
-_NAMED_FILE_BONUS = 2.0  # a factor, for the notes on a file that the query names
+_NAMED_FILE_FACTOR = {"file": 3.0, "flow": 1.5, "lesson": 1.5}  # for notes on a file that the query names
 _RESCORED = 50  # the best hits, which are read to see whether they earn that
 
 
@@ -75,7 +75,7 @@ def search(
         note = notebook.note(note_id)
         if note and note.is_active:
             is_named = any(_is_named(notebook.current_path(path), named) for path in note.paths)
-            score *= -_NAMED_FILE_BONUS if is_named else -1
+            score *= -_NAMED_FILE_FACTOR[note.type] if is_named else -1
             results.hits.append(Hit(note, score, _matched(note_id, postings), notebook.is_inactive(note)))
     results.hits.sort(key=lambda hit: (hit.inactive, -hit.score, hit.note.id))
     del results.hits[limit:]
