@@ -181,7 +181,7 @@ class _Reader:
     ) -> list[tuple[str, str]]:
         """Returns its parameters and named results."""
         parameters, results = self._parameters(opener), self._results(opener)
-        is_variadic = self.code.find("...", opener, self.source.closers[opener]) >= 0
+        is_variadic = "..." in self.source.excerpt(opener, self.source.closers[opener])
         arity = (len(parameters) - 1, ANY_COUNT) if is_variadic else (len(parameters), len(parameters))
         returned = _declared(results[0][1]) if results else ""
         self.outline.add(name, kind, start, end, _is_exported(name.rpartition(".")[2]), returned, None, arity)
@@ -197,7 +197,7 @@ class _Reader:
     def _parameters(self, opener: int, are_types: bool = False) -> list[tuple[str, str]]:
         """(name or "", ref) of each. In ``a, b Tile`` both have the type."""
         self.scope.not_calls.add(opener)
-        inside = self.code[opener + 1 : min(self.source.closers[opener], opener + 10 * MAX_TYPE_LENGTH)]
+        inside = self.source.excerpt(opener + 1, self.source.closers[opener])
         parts = [part.split(None, 1) for part in split_list(inside.replace("<-", "  "))]
         if not any(
             len(part) == 2 and part[0].isidentifier() and part[0] not in ("chan", "func") for part in parts

@@ -166,7 +166,9 @@ class _Reader:
             return end
         symbol = self.outline.add(header.name, header.keyword, start, end, header.exported, bases=supers)
         if body != stop:
-            components, (symbol.min_args, symbol.max_args) = parameters(source.inside(stop))
+            components, (symbol.min_args, symbol.max_args) = parameters(
+                source.excerpt(stop + 1, source.closers[stop])
+            )
             for name, written in components:
                 self.outline.field(name, stop, self.types.declared(written, self.generics))
         self._open_body(body, header.keyword, header.name)
@@ -180,7 +182,7 @@ class _Reader:
         end = closers[body] + 1 if mark == "{" else body + 1 if mark == ";" else tail
         if not name or not (header.type or name == owner):
             return end
-        named, arity = parameters(code[opener + 1 : tail - 1])
+        named, arity = parameters(self.source.excerpt(opener + 1, tail - 1))
         kind = "method" if header.type else "constructor"
         returned = self.types.declared(header.type, self.generics)
         self.outline.add(name, kind, start, end, header.exported, returned, None, arity)

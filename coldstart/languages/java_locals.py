@@ -8,7 +8,7 @@ from coldstart.languages.braces.calls import Scope
 from coldstart.languages.braces.chains import CallStyle
 from coldstart.languages.braces.signatures import Types
 from coldstart.languages.braces.source import Source, backwards, stop_at
-from coldstart.languages.java_syntax import LETTER, MAX_HEADER, NAME, WRITTEN_TYPE, parameters
+from coldstart.languages.java_syntax import LETTER, NAME, WRITTEN_TYPE, parameters
 
 STYLE = CallStyle(
     keywords="if for while switch catch try synchronized return throw assert else do case yield instanceof",
@@ -98,7 +98,7 @@ class JavaScope(Scope):
             return
         if before.startswith(")"):
             first = source.opener(last - 1)
-            named = parameters(code[first + 1 : last - 1])[0] if last - first < MAX_HEADER else []
+            named = parameters(source.excerpt(first + 1, last - 1))[0] if first >= 0 else []
         else:
             word = NAME.match(before)  # with a capital, it is the label of `case RED ->`
             named = [(word[0][::-1], "")] if word and not word[0][-1].isupper() else []

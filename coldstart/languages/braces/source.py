@@ -138,6 +138,11 @@ class Source:
         """Whether a loop around ``find`` should give up, to keep the work linear."""
         return self._allowance < 0
 
+    def excerpt(self, start: int, end: int) -> str:
+        """A slice to be parsed, or "" once slices within slices have made the work more than linear."""
+        self._allowance -= end - start
+        return self.code[start:end] if self._allowance >= 0 or end - start < SHORT_SEARCH else ""
+
     def items(self, opener: int) -> list[tuple[int, int]]:
         """The ranges between the commas of a bracket, trimmed. Commas in ``<...>`` do not count."""
         return self.split(opener + 1, self.closers[opener])

@@ -56,8 +56,8 @@ _REVERSED_MODIFIERS = re.compile(rf"(?:\s+{backwards(_MODIFIERS)})*")
 _RETURN_TYPE = re.compile(r"\s*ReturnType<\s*typeof ([\w$.]+)\s*>")
 _MEMBER_TYPE = re.compile(r'\s*([\w$.]+)\[("+)\]\s*')
 
-# Steps through one type; none written in earnest has more.
-MAX_TYPE_STEPS = 200
+# Steps through one type, and `<` within each other; none written in earnest has more.
+MAX_TYPE_STEPS, MAX_ANGLES = 200, 12
 
 
 class Script:
@@ -164,6 +164,8 @@ class Script:
             depth += (mark[0] == "<") - (mark[0] == ">")
             if not depth:
                 return position
+            if depth > MAX_ANGLES:
+                break
         return opener + 1
 
     def type_parameters(self, position: int) -> int:
