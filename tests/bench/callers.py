@@ -13,6 +13,7 @@ import json
 import os
 import random
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -70,14 +71,12 @@ def ask_checker(clone, language, folder):
 
 
 class Tools:
-    """Each tool's callers of a definition, in a scratch clone with a scratch home."""
+    """Each tool's callers of a definition, in a scratch copy with a scratch home."""
 
     def __init__(self, clone, scratch, peers):
         self.root, self.peers = scratch / "repo", peers
         self.env = {**os.environ, "HOME": str(scratch), "DO_NOT_TRACK": "1"}
-        subprocess.run(
-            ["git", "-c", "advice.detachedHead=false", "clone", "-qs", clone, self.root], check=True
-        )
+        shutil.copytree(clone, self.root, symlinks=True, ignore=shutil.ignore_patterns(".git"))
         self.run = cache(self._run)
 
     def _run(self, *command):

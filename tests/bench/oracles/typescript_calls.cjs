@@ -43,16 +43,20 @@ function target(name) {
   return [lastDefinition(checker.getTypeAtLocation(name).symbol) ? "?" : "-", 0];
 }
 
+function calledName(callee) {
+  if (ts.isNonNullExpression(callee)) return calledName(callee.expression);
+  if (ts.isPropertyAccessExpression(callee)) {
+    return ["call", "apply"].includes(callee.name.text) ? calledName(callee.expression) : callee.name;
+  }
+  return (ts.isMemberName(callee) || callee.kind === ts.SyntaxKind.SuperKeyword) && callee;
+}
+
 function visit(node) {
   if (isDefinition(node) && lastDefinition(node.symbol) === node) {
     console.log(["def", ...place(node.name), node.name.text].join("\t"));
   }
-  if (ts.isCallExpression(node) || ts.isNewExpression(node) || ts.isTaggedTemplateExpression(node)) {
-    let name = node.expression ?? node.tag;
-    if (ts.isNonNullExpression(name)) name = name.expression;
-    if (ts.isPropertyAccessExpression(name)) name = name.name;
-    if (ts.isMemberName(name)) console.log(["call", ...place(name), name.text, ...target(name)].join("\t"));
-  }
+  const name = ts.isCallLikeExpression(node) && calledName(node.expression ?? node.tag ?? node.tagName ?? node);
+  if (name) console.log(["call", ...place(name), name.getText(), ...target(name)].join("\t"));
   ts.forEachChild(node, visit);
 }
 
