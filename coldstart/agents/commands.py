@@ -1,0 +1,105 @@
+"""``init``, ``kb init``, ``unwire`` and the MCP server, with their options."""
+
+from __future__ import annotations
+
+from coldstart.agents.wiring import questions
+from coldstart.agents.wiring.clients import CLAUDE, CLIENTS
+from coldstart.keeper.access import INDEX_OPTIONS
+from coldstart.repo.root import find_root
+from coldstart.system.command import FLAG, JSON, ROOT, TEXT, Answer, Command, Option
+from coldstart.system.errors import Refusal
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from coldstart.agents.wiring.install import Request
+    from coldstart.system.command import Arguments
+
+
+def _init(arguments: Arguments) -> Answer:
+    from coldstart.agents.wiring.install import wire_client
+
+    request = _request(arguments)
+    experience, client = questions.settle(
+        [(questions.EXPERIENCE, arguments["experience"]), (questions.CLIENT, arguments["client"])]
+    )
+    return wire_client(request, CLIENTS.get(client), experience == "mcp")
+
+
+def _kb_init(arguments: Arguments) -> Answer:
+    from coldstart.agents.wiring import hook_entries
+    from coldstart.agents.wiring.install import wire_notebook
+
+    request = _request(arguments)
+    if arguments["client"]:
+        [name] = questions.settle([(questions.CLIENT, arguments["client"])])
+        return wire_notebook(request, [CLIENTS[name]] if name in CLIENTS else [])
+    wired = [client for client in CLIENTS.values() if hook_entries.is_wired(request.root, client)]
+    return wire_notebook(request, wired or [CLAUDE])
+
+
+def _request(arguments: Arguments) -> Request:
+    from coldstart.agents.wiring.install import Request
+
+    private, shared = arguments["private_notebook"], arguments["commit_notebook"]
+    if private and shared:
+        raise Refusal("--private-notebook and --commit-notebook are opposites. Pass one of them.")
+    return Request(find_root(arguments["root"]), private if private or shared else None, arguments["dry_run"])
+
+
+def _unwire(arguments: Arguments) -> Answer:
+    from coldstart.agents.wiring.unwire import unwire
+
+    return unwire(find_root(arguments["root"]), arguments["purge"], arguments["dry_run"])
+
+
+def _serve(arguments: Arguments) -> Answer:
+    from coldstart.agents.mcp.tools import Toolbox
+    from coldstart.agents.mcp.transport import serve_stdio
+
+    if arguments["root"].startswith("${"):  # a variable that the client did not expand
+        arguments = {**arguments, "root": ""}
+    serve_stdio(Toolbox(arguments))
+    return Answer("")
+
+
+_DRY_RUN = Option("--dry-run", FLAG, "list what would change, and change nothing")
+_SETUP_OPTIONS = [
+    Option("--private-notebook", FLAG, "keep the notebook out of git"),
+    Option("--commit-notebook", FLAG, "share the notebook through git (the default for a new one)"),
+    _DRY_RUN,
+    JSON,
+    ROOT,
+]
+_CLIENT_NAMES = tuple(questions.CLIENT.answers)
+
+INIT = Command(
+    "init",
+    "Wire a coding agent to this repository: guidance, hooks, MCP and the notebook.",
+    [
+        Option(
+            "--experience", TEXT, "how agents call coldstart", choices=tuple(questions.EXPERIENCE.answers)
+        ),
+        Option("--client", TEXT, "the client to wire; run init once for each", choices=_CLIENT_NAMES),
+        *_SETUP_OPTIONS,
+    ],
+    _init,
+    "At a terminal it asks for what the flags leave open. It edits only its own entries, and is safe to repeat.",
+)
+KB_INIT = Command(
+    "kb init",
+    "Set up the notebook and its recall and capture hooks alone.",
+    [
+        Option(
+            "--client", TEXT, "whose hooks (default: those wired already, else claude)", choices=_CLIENT_NAMES
+        ),
+        *_SETUP_OPTIONS,
+    ],
+    _kb_init,
+)
+UNWIRE = Command(
+    "unwire",
+    "Undo init for every client, and stop the keeper.",
+    [Option("--purge", FLAG, "also delete the notebook, with all its notes"), _DRY_RUN, JSON, ROOT],
+    _unwire,
+)
+SERVE = Command("mcp", "Serve the queries and the notebook as MCP tools on stdio.", INDEX_OPTIONS, _serve)

@@ -1,0 +1,69 @@
+"""``coldstart hook <client>``: one payload in, at most one answer out, and always exit status 0."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from coldstart.agents.hooks.hosts import HOSTS, Host
+from coldstart.agents.hooks.respond import respond
+from coldstart.system import fastjson, files, portable, state
+
+MAX_INPUT_BYTES = 32 << 20  # a payload can hold a whole file twice; a larger one is ignored
+TIME_LIMIT_SECONDS = 5  # for everything, the wait for input included
+ERROR_LOG = "hook-errors.log"  # in the state folder "logs"
+_ERROR_LOG_BYTES = 64 << 10
+_CHUNK_BYTES = 1 << 20
+_USAGE = b"coldstart: `hook claude|codex|cursor` is run by a client, with an event on stdin. See `coldstart init`.\n"
+
+
+def run_hook(words: list[str]) -> int:
+    try:
+        host = HOSTS.get(words[0] if words else "")
+        if host is None or os.isatty(0):
+            os.write(2, _USAGE)
+        else:
+            answer = portable.within(TIME_LIMIT_SECONDS, lambda: _answer(host))
+            if answer:
+                print(fastjson.dumps(answer), flush=True)
+    except (Exception, portable.OutOfTime) as error:
+        _log(error)
+    return 0
+
+
+def _answer(host: Host) -> dict[str, object] | None:
+    payload = _read_payload()
+    event = host.parse(payload) if isinstance(payload, dict) else None
+    text = respond(event) if event else ""
+    return host.answer(event, text) if event and text else None
+
+
+def _read_payload() -> object:
+    content = bytearray()
+    while chunk := os.read(0, _CHUNK_BYTES):
+        content += chunk
+        if len(content) > MAX_INPUT_BYTES:
+            raise ValueError(f"the payload is over {MAX_INPUT_BYTES >> 20} MB")
+        if chunk.rstrip().endswith(b"}"):  # perhaps all of it, from a client that leaves the pipe open
+            try:
+                return _parse(content)
+            except ValueError:
+                pass
+    return _parse(content) if content.strip() else None
+
+
+def _parse(content: bytearray) -> object:
+    encoding = "utf-16" if content.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8"
+    return fastjson.loads(content.decode(encoding, "replace").lstrip("\ufeff"))
+
+
+def _log(error: BaseException) -> None:
+    try:
+        line = f"{time.strftime('%Y-%m-%d %H:%M:%S')} {type(error).__name__}: {error}"
+        if os.environ.get("COLDSTART_DEBUG"):
+            import traceback
+
+            line += "\n" + "".join(traceback.format_tb(error.__traceback__))
+        files.append_capped(os.path.join(state.writable("logs"), ERROR_LOG), line, _ERROR_LOG_BYTES)
+    except Exception:
+        pass  # there is nowhere left to tell

@@ -1,0 +1,97 @@
+"""What the hooks remember of one session in one repository.
+
+Tools run in parallel and so do their hooks, hence the lock. The memory is saved before a hook speaks:
+one that cannot remember having spoken would repeat itself for ever.
+"""
+
+from __future__ import annotations
+
+import os
+import time
+
+from coldstart.system import files, state
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+FOLDER = "sessions"
+_KEEP_SECONDS = 7 * 86_400  # sessions are resumed within days
+
+
+class AgentMemory:
+    """Of the main agent or one subagent, each of which has a context of its own."""
+
+    def __init__(self) -> None:
+        self.calls = 0
+        self.blind_searches = 0  # since its last query or edit
+        self.finds: dict[str, dict[str, Any]] = {}  # by key, those whose answer it still has
+        self.reads: dict[str, int] = {}  # by path, since it was last asked for notes
+        self.edits: dict[str, int] = {}
+        self.worked = False  # since its last stop
+        self.transcript_offset = 0
+        self.asked_in = ""  # the prompt in which it was last asked for notes
+        self.continuations = 0
+
+
+class Memory:
+    def __init__(self) -> None:
+        self.agents: dict[str, AgentMemory] = {}
+        self.prompts = 0  # typed by the user
+        self.edited: list[str] = []  # since the last prompt
+        self.named: list[str] = []  # as edited together, since the last prompt
+        self.recalled: list[str] = []  # note ids
+        self.recalled_at = 0  # the transcript's size then
+        self.undelivered = ""  # for the next tool call, where context given with a prompt may be lost
+        self.told_stale: list[str] = []
+        self.offered: dict[str, str] = {}  # path -> the state of its notes when they were asked for
+        self.nudged_in: list[int] = []  # prompts
+
+    def of(self, agent: str) -> AgentMemory:
+        return self.agents.setdefault(agent, AgentMemory())
+
+
+class Session:
+    """``with Session(...) as memory``. Nothing is saved after a failure."""
+
+    def __init__(self, root: str, session: str) -> None:
+        self._folder = state.writable(FOLDER, root)
+        self._path = os.path.join(self._folder, state.key_for(f"{root}/{session}") + ".json")
+        self._lock = files.Lock(self._path.removesuffix(".json") + ".lock")
+        self._memory = Memory()
+
+    def __enter__(self) -> Memory:
+        self._lock.acquire()
+        stored = files.read_json(self._path)
+        if isinstance(stored, dict) and isinstance(stored.get("agents"), dict):
+            for name, fields in stored.pop("agents").items():
+                _fill(self._memory.of(name), fields)
+            _fill(self._memory, stored)
+        else:
+            self._forget_old_sessions()
+        return self._memory
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        try:
+            if failure is None:
+                agents = {name: vars(agent) for name, agent in self._memory.agents.items()}
+                files.write_json(self._path, {**vars(self._memory), "agents": agents})
+        finally:
+            self._lock.release()
+
+    def _forget_old_sessions(self) -> None:
+        oldest = time.time() - _KEEP_SECONDS
+        for name in os.listdir(self._folder):
+            path = os.path.join(self._folder, name)
+            try:
+                if path != self._lock.path and os.path.getmtime(path) < oldest:
+                    os.unlink(path)
+            except OSError:
+                pass  # another session's hook was quicker
+
+
+def _fill(record: object, stored: object) -> None:
+    """Take the fields that this release knows."""
+    for name, initial in vars(record).items():
+        if isinstance(stored, dict) and type(stored.get(name)) is type(initial):
+            setattr(record, name, stored[name])

@@ -1,0 +1,124 @@
+"""Pending changes to a repository's text files.
+
+The repository is untrusted: a link is followed only to a plain file inside the root and outside ``.git``.
+"""
+
+from __future__ import annotations
+
+import os
+import stat
+from collections.abc import Callable
+from typing import NamedTuple
+
+from coldstart.repo.read import Unreadable, read_bytes
+from coldstart.repo.root import relative_path
+from coldstart.system import files
+from coldstart.system.errors import Refusal
+
+MAX_SETTINGS_BYTES = 4 << 20
+_BOM = b"\xef\xbb\xbf"
+
+
+class Unsuitable(Refusal):
+    """The file is of a kind that we never write, so it holds nothing of ours."""
+
+
+class Change(NamedTuple):
+    path: str
+    before: str | None  # None stands for no file
+    after: str | None
+
+
+class Draft:
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self._on_disk: dict[str, str | None] = {}
+        self._edited: dict[str, str | None] = {}
+        self._with_bom: set[str] = set()
+
+    def read(self, path: str) -> str | None:
+        """The text with the edits so far, without a BOM. Bytes that are not UTF-8 survive in it."""
+        real = self._resolve(path)
+        if real not in self._on_disk:
+            self._on_disk[real] = self._edited[real] = self._load(real)
+        return self._edited[real]
+
+    def write(self, path: str, text: str | None) -> None:
+        self.read(path)
+        self._edited[self._resolve(path)] = text
+
+    def edit(self, path: str, change: Callable[[str], str], start_with: str = "") -> None:
+        """Apply an editor. A file that is absent or empty begins as ``start_with``."""
+        try:
+            self.write(path, change(self.read(path) or start_with))
+        except ValueError as error:
+            raise Refusal(f"{path}, {error}. It was left untouched. Mend it, then run this again.") from None
+
+    def strip(self, path: str, remove: Callable[[str], str], leftovers: tuple[str, ...] = ()) -> None:
+        """Apply a removal, and delete the file if that leaves only what ``init`` starts a file with."""
+        before = self.read(path)
+        if before and before.strip():
+            self.edit(path, remove)
+            after = self.read(path) or ""
+            if after != before and "".join(after.split()) in ["".join(t.split()) for t in ("", *leftovers)]:
+                self.write(path, None)
+
+    def copy(self) -> Draft:
+        twin = Draft(self.root)
+        twin._on_disk, twin._edited = dict(self._on_disk), dict(self._edited)
+        twin._with_bom = set(self._with_bom)
+        return twin
+
+    def exists(self, path: str) -> bool:
+        return os.path.exists(os.path.join(self.root, path))
+
+    def is_link(self, path: str) -> bool:
+        return os.path.islink(os.path.join(self.root, path))
+
+    def changes(self) -> list[Change]:
+        found = (Change(path, before, self._edited[path]) for path, before in self._on_disk.items())
+        return [change for change in found if change.before != change.after]
+
+    def save(self) -> None:
+        """Each file is replaced atomically and keeps its mode."""
+        for path, before, after in self.changes():
+            full = os.path.join(self.root, path)
+            if after is None:
+                os.unlink(full)
+                continue
+            content = _BOM * (path in self._with_bom) + after.encode(errors="surrogateescape")
+            mode = files.SHARED if before is None else stat.S_IMODE(os.stat(full).st_mode)
+            os.makedirs(os.path.dirname(full), exist_ok=True)
+            files.write_atomically(full, content, mode, durable=True)
+            if before is not None:
+                os.chmod(full, mode)  # the umask may have taken bits away
+
+    def _resolve(self, path: str) -> str:
+        real = relative_path(self.root, path)
+        if not real or ".git" in real.lower().split("/"):
+            raise Unsuitable(
+                f"{path} leads through a link out of the working tree, where coldstart does not write. "
+                "Replace the link with a copy, then run this again."
+            )
+        return real
+
+    def _load(self, path: str) -> str | None:
+        try:
+            os.lstat(os.path.join(self.root, path))
+            content = read_bytes(self.root, path, MAX_SETTINGS_BYTES)
+        except FileNotFoundError:
+            return None
+        except NotADirectoryError:
+            raise Unsuitable(
+                f"{path} cannot be made: a file stands in place of its folder. Move it."
+            ) from None
+        except Unreadable as reason:
+            raise Refusal(f"{path} is {reason}. Make it a readable text file, then run this again.") from None
+        if b"\0" in content:
+            wide = b"coldstart" in content.replace(b"\0", b"")  # converted after we wrote to it
+            raise (Refusal if wide else Unsuitable)(
+                f"{path} is saved as UTF-16 or is binary, which clients do not read. Save it as UTF-8."
+            )
+        if content.startswith(_BOM):
+            self._with_bom.add(path)
+        return content.removeprefix(_BOM).decode(errors="surrogateescape")

@@ -1,0 +1,72 @@
+"""The two choices of ``init``, from flags or from the person at the terminal. Neither is ever guessed."""
+
+from __future__ import annotations
+
+import sys
+from typing import NamedTuple
+
+from coldstart.system.errors import Refusal
+
+
+class Question(NamedTuple):
+    flag: str
+    text: str
+    answers: dict[str, str]  # with their descriptions
+    default: str = ""  # for an empty line at the terminal
+
+
+EXPERIENCE = Question(
+    "--experience",
+    "How should agents call coldstart?",
+    {"cli": "in their shell (recommended)", "mcp": "as MCP tools, for clients without a shell"},
+    default="cli",
+)
+# Answers also go by number, and scripts written for the Node tool count in this order.
+CLIENT = Question(
+    "--client",
+    "Which client do you use?",
+    {
+        "claude": "Claude Code",
+        "cursor": "Cursor",
+        "codex": "Codex",
+        "other": "any other; prints instructions",
+    },
+)
+_SYNONYMS = {"claude-code": "claude", "others": "other"}
+
+
+def settle(given: list[tuple[Question, str]]) -> list[str]:
+    """The answer to each question, where the flag's value may be ""."""
+    for question, value in given:
+        if value and not _understand(question, value):
+            raise Refusal(f"{question.flag} takes {', '.join(question.answers)}, not {value!r}.")
+    unanswered = [question for question, value in given if not value]
+    if unanswered and not (sys.stdin and sys.stdin.isatty()):
+        raise _needs_flags("there is no terminal to ask on", unanswered)
+    return [_understand(question, value) or _ask(question) for question, value in given]
+
+
+def _understand(question: Question, typed: str) -> str:
+    typed = typed.strip().lower()
+    numbered = {str(number): name for number, name in enumerate(question.answers, 1)}
+    name = numbered.get(typed) or _SYNONYMS.get(typed, typed)
+    return name if name in question.answers else ""
+
+
+def _ask(question: Question) -> str:
+    options = [f"  {n}. {name:7}{meaning}" for n, (name, meaning) in enumerate(question.answers.items(), 1)]
+    print(question.text, *options, sep="\n", file=sys.stderr)
+    while True:
+        hint = f" [{question.default}]" if question.default else ""
+        print(f"Name or number{hint}: ", end="", file=sys.stderr, flush=True)
+        line = sys.stdin.readline()
+        if not line:
+            raise _needs_flags("no answer was given", [question])
+        answer = _understand(question, line.strip() or question.default)
+        if answer:
+            return answer
+
+
+def _needs_flags(reason: str, questions: list[Question]) -> Refusal:
+    flags = " and ".join(f"{question.flag} {'|'.join(question.answers)}" for question in questions)
+    return Refusal(f"{reason}, so nothing was changed. Pass {flags}.")
