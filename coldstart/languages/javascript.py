@@ -9,6 +9,7 @@ from coldstart.languages.braces.source import Source
 from coldstart.languages.ecmascript import lexical, modules, types, values
 from coldstart.languages.ecmascript.functions import find_functions
 from coldstart.languages.ecmascript.inference import infer_types
+from coldstart.languages.ecmascript.namesakes import separate_namesakes
 from coldstart.languages.ecmascript.script import Script
 from coldstart.languages.facts import ANY_COUNT, Facts
 
@@ -49,6 +50,7 @@ def finish(script: Script) -> Facts:
     facts, scope = script.facts, script.scope
     infer_types(script)
     script.outline.finish(facts)
+    separate_namesakes(script)
     facts.calls += scope.calls()
     _read_borrowed_calls(script)
     modules.read_exports(script)

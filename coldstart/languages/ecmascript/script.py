@@ -71,6 +71,7 @@ class Script:
         self.generics: dict[str, str] = {}
         self.functions: dict[int, Function] = {}  # by the offset at which each starts
         self.methods: list[Function] = []  # of classes and object literals
+        self.local_blocks: dict[Symbol, int] = {}  # the block of each symbol that is a local
         self.module_blocks = {-1}  # the file, and blocks that stand for it: namespaces, AMD factories
         self.factories: set[int] = set()  # the bodies of AMD modules
         self.imported: set[int] = set()  # offsets of the declarators that are imports
@@ -177,6 +178,13 @@ class Script:
         self.generics.update(TYPES.generics(self.code[position + 1 : end - 1]))
         self.mark_type(position, end)
         return self.source.skip_space(end)
+
+    def note_local(self, symbol: Symbol, position: int) -> None:
+        """Within its block, the name of a nested function or object means that symbol."""
+        block = self.source.block(position)
+        if block not in self.module_blocks:
+            self.local_blocks[symbol] = block
+            self.scope.bind(symbol.name, symbol.name, block + 1, self.source.closers[block])
 
     def is_top_level(self, position: int) -> bool:
         return self.source.block(position) in self.module_blocks

@@ -95,8 +95,10 @@ def name_local_objects(script: Script, objects: list[tuple[str, int, int, int]])
     """A local object is a symbol only when it has methods, which need it for their names."""
     for name, start, opener, scope_end in objects:
         if opener in script.objects:
-            script.outline.add(name, "constant", start, script.source.after(opener), False)
-            script.scope.bind(name, name, opener + 1, scope_end)
+            symbol = script.outline.add(name, "constant", start, script.source.after(opener), False)
+            script.note_local(symbol, start)
+        else:
+            script.scope.bind(name, (opener, ""), start, scope_end)
 
 
 def name_functions(script: Script) -> None:
@@ -163,11 +165,8 @@ def _name_by_itself(script: Script, function: Function) -> None:
     start, modifiers = script.modifiers_before(function.start)
     name = function.name or ("default" if "default" in modifiers else "")
     if name:
-        declare(script, function, name, "function", start, "export" in modifiers)
+        script.note_local(declare(script, function, name, "function", start, "export" in modifiers), start)
         _note_constructor(script, function)
-        block = script.source.block(start)
-        if block not in script.module_blocks:
-            script.scope.bind(name, name, block, script.source.closers[block])
 
 
 def _note_constructor(script: Script, function: Function) -> None:
@@ -217,18 +216,19 @@ class _Declaration:
         if name and not ref and not initialiser:
             value = self._first_assignment(name, end)
         if name and function:
-            declare(script, function, name, "function", self.start, self.exported)
+            script.note_local(declare(script, function, name, "function", self.start, self.exported), start)
             _note_constructor(script, function)
-            script.scope.bind(name, name, start, self.scope_end)
         elif name and (extended := _EXTENDED.match(script.code, value, end) if value >= 0 else None):
-            script.outline.add(name, "class", self.start, end, self.exported, bases=[extended[1]])
-            script.scope.bind(name, name, start, self.scope_end)
+            symbol = script.outline.add(name, "class", self.start, end, self.exported, bases=[extended[1]])
+            script.note_local(symbol, start)
         elif name and self.is_symbol:
             symbol = script.outline.add(
                 name, self.kind, self.start, end, self.exported, "" if ref == "?" else ref
             )
             if not ref and value >= 0:
                 script.pending_types.append((symbol, value))
+        elif name and not ref and initialiser and initialiser[1] and script.at(value) == "{":
+            self.objects.append((name, self.start, value, self.scope_end))
         else:
             steps = "" if not initialiser or initialiser[1] else "[]"
             if initialiser and initialiser[2] == "in":
@@ -237,8 +237,6 @@ class _Declaration:
                 self._bind(local, ref, value, steps + more, start)
                 if self.exported:
                     script.outline.add(local, self.kind, start, start + 1)
-            if name and not ref and script.at(value) == "{":
-                self.objects.append((name, self.start, value, self.scope_end))
         return end
 
     def _first_assignment(self, name: str, position: int) -> int:

@@ -32,3 +32,13 @@ function run({ onDone = () => {} }) {
 var Legacy = function () {
   return { init: function () {} }
 }()
+
+test('one', () => {
+  const render = () => {}
+  render()
+})
+
+test('two', () => {
+  render()
+  function render() {}
+})
