@@ -6,7 +6,7 @@ import difflib
 
 from coldstart.notebook import drift, history
 from coldstart.notebook.finding import find_claims, find_note
-from coldstart.notebook.freshness import CHANGED, FRESH
+from coldstart.notebook.freshness import CHANGED, FRESH, label_of
 from coldstart.notebook.showing import claim_line
 from coldstart.repo import git
 from coldstart.system.command import Answer
@@ -30,13 +30,18 @@ def diff(notebook: Notebook, name: str, part: str, full: bool) -> Answer:
     claims = find_claims(notebook, note, part)
     behind = [claim for claim in claims if claim.file_state != FRESH]
     absence = notebook.absence(note)
-    lines = [note.id + (f" {absence.label}" if absence else "" if behind else f" {notebook.label_of(note)}")]
+    label = label_of(claims, absence, with_symbols=len(claims) == 1)
+    lines = [f"{note.id} {label}"]
     differ = _Differ(notebook, full)
     rows = []
-    for claim in behind:
+    for claim in sorted(behind, key=lambda claim: not claim.symbols):  # narrow diffs before the page is full
         remark, changes = differ.compare(claim) if claim.file_state == CHANGED else ("", [])
         rows.append({**claim.as_json(), "remark": remark, "diff": "\n".join(changes)})
-        lines += [claim_line(claim), *([f"  {remark}"] if remark else []), *differ.fit(changes)]
+        lines += [
+            claim_line(claim, labelled=len(claims) > 1),
+            *([f"  {remark}"] if remark else []),
+            *differ.fit(changes),
+        ]
     if differ.cut:
         lines.append(f"{plural(differ.cut, 'more line')} of diff: name a symbol, or add --full.")
     if behind:
@@ -93,8 +98,7 @@ class _Differ:
         path = stamp.get("was") or claim.statement.path
         key = (path, stamp["hash"])
         if key not in self._versions:
-            visible = ("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", now.path)
-            if not git.fields(root, *visible):
+            if git.top_folder(root) is None or self._notebook.is_ignored(now.path):
                 self._versions[key] = None, "git does not track this file, so its earlier text is not known."
             else:
                 self._versions[key] = _best_version(root, path, claim)

@@ -107,6 +107,8 @@ class Draft:
             self.retract("anchor", anchor["path"])
             anchor["symbols"] = [name for name in listed if name not in gone]
         symbols = [name for statement in statements for name in statement.symbols if name not in gone]
+        if self._notebook.is_ignored(evidence.path):
+            symbols = []  # the hash of one line, such as a password's, is easily guessed
         anchor.update(evidence.stamp(symbols, self._head), claims=[statement.key for statement in statements])
         if self.note.type == "file" and layout.file_note_id(anchor["path"]) == self.note.id:
             names = (name.rpartition(".")[2] for name in evidence.main_symbols(_MOST_DECLARED))

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from coldstart.notebook.serve import Notebook
 
 
-def find_path(notebook: Notebook, given: str) -> str:
-    """A path from the working folder or the root; else the end of exactly one noted path."""
+def find_path(notebook: Notebook, given: str, symbol: str = "") -> str:
+    """A path from the working folder or the root; else the end of a noted path, if need be one with the symbol."""
     root = notebook.root
     spellings = [given, given.replace("\\", "/")]
     paths = [relative_path(root, text, start) for start in (os.getcwd(), root) for text in spellings]
@@ -27,6 +27,10 @@ def find_path(notebook: Notebook, given: str) -> str:
             return path
     ending = "/" + spellings[1].removeprefix("./")
     fitting = sorted(path for path in notebook.noted_paths() if path.endswith(ending))
+    if len(fitting) > 1 and symbol:
+        fitting = [
+            p for p in fitting if any(concerns(c.symbols, symbol) for c in notebook.claims_on(p))
+        ] or fitting
     if len(fitting) > 1:
         raise Refusal(f"several noted files end in {given}: {listed(fitting, 10)}. Give one of them.", 2)
     return fitting[0] if fitting else inside[-1] if inside else given

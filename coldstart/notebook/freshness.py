@@ -13,7 +13,11 @@ if TYPE_CHECKING:
 
 FRESH, MOVED, UNVERIFIED, CHANGED, MISSING = "fresh", "moved", "unverified", "changed", "missing"
 STALE = (CHANGED, MISSING)
-_FROM_BEST_TO_WORST = (FRESH, MOVED, UNVERIFIED, CHANGED, MISSING)
+_WORDING = {
+    FRESH: "fresh", MOVED: "moved", UNVERIFIED: "never verified", CHANGED: "evidence changed",
+    MISSING: "anchor missing",
+}  # fmt: skip
+_FROM_BEST_TO_WORST = list(_WORDING)
 _NAMES_SHOWN = 4
 
 
@@ -91,6 +95,13 @@ class Claim:
     def label(self) -> str:
         return label_of([self], self._notebook.absence(self.note))
 
+    @property
+    def mark(self) -> str:
+        """The label without its paths, for a line below a heading that has them."""
+        verdicts = set(self.symbol_states.values())
+        remarks = _symbol_remarks([self]) if len(verdicts) > 1 else [f"symbol {one}" for one in verdicts]
+        return f"[{_WORDING[self.file_state]}] {'; '.join(remarks)}".rstrip()
+
     def as_json(self) -> dict[str, Any]:
         always = {"kind": self.kind, "path": self.path, "symbols": self.symbols, "text": self.text}
         verdict = {"state": self.state, "label": self.label}
@@ -151,13 +162,11 @@ def _label(state: str, claims: list[Claim], with_symbols: bool) -> str:
     paths = listed([claim.path for claim in claims])
     if state == MOVED:
         return f"[moved → {paths}] content unchanged"
-    if state != CHANGED:
-        return f"[{'anchor missing' if state == MISSING else 'never verified'}: {paths}]"
     former = [claim.moved_from for claim in claims if claim.moved_from]
     remarks = [f"moved from {listed(former)}"] * bool(former) + (
         _symbol_remarks(claims) if with_symbols else []
     )
-    return f"[evidence changed: {paths}] {'; '.join(remarks)}".rstrip()
+    return f"[{_WORDING[state]}: {paths}] {'; '.join(remarks)}".rstrip()
 
 
 def _symbol_remarks(claims: list[Claim]) -> list[str]:

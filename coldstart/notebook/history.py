@@ -27,6 +27,12 @@ def version_at(root: str, commit: str, path: str) -> Evidence | None:
     return Evidence(root, path, content)
 
 
+def ignored_paths(root: str) -> set[str]:
+    """What git ignores. A folder, ending in a slash, stands for all that is in it."""
+    listing = ("ls-files", "--others", "--ignored", "--exclude-standard", "--directory", "-z")
+    return set(git.fields(root, *listing) or []) if git.top_folder(root) else set()
+
+
 def stamped_version(root: str, path: str, stamp: Stamp, search: bool) -> Evidence | None:
     """Exactly what was stamped: from the stamp's commit, or with ``search`` from any that has it."""
     if git.top_folder(root) is None:

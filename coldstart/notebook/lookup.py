@@ -22,7 +22,7 @@ _PAGE_CHARACTERS = 5_000
 
 
 def lookup(notebook: Notebook, given: str, symbol: str) -> Answer:
-    path = notebook.current_path(find_path(notebook, given))
+    path = notebook.current_path(find_path(notebook, given, symbol))
     found: dict[str, list[Claim]] = {}
     for claim in notebook.claims_on(path):
         if not symbol or claim.kind == SUMMARY or not claim.symbols or concerns(claim.symbols, symbol):

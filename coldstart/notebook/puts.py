@@ -7,6 +7,7 @@ import os
 from coldstart.notebook import layout
 from coldstart.notebook.draft import Draft, open_file_draft
 from coldstart.notebook.evidence import read_evidence, resolve
+from coldstart.notebook.freshness import listed
 from coldstart.notebook.note import ABSENCE, ANCHOR, BEHAVIOR, FACET, LESSON_KINDS, STEP, SUMMARY, SUPERSEDED
 from coldstart.repo.read import Unreadable
 from coldstart.system.errors import Refusal
@@ -56,6 +57,9 @@ class Put:
             for path in sorted({step["path"] for step in note.steps} - named - {*unanchored}):
                 self.draft.retract("anchor", path)
         self.draft.put(payload, lambda statement: self._was_read(statement, named))
+        blanked = [field for field in ("summary", "body") if field in self._spec and not self._has_text]
+        if blanked and not (note.text.strip() or note.facets or note.steps):
+            raise Refusal(f"{blanked[0]}: is blank, so the note would say nothing. To remove it, retract it.")
 
     def _was_read(self, statement: Statement, named: set[str]) -> bool:
         """Whether the author has just seen this statement hold: by wording it now, or by saying so."""
@@ -219,10 +223,11 @@ class Put:
         except Unreadable as reason:
             if notebook.vanished.get(path):
                 raise Refusal(f"{field}: {path} has moved. Give {notebook.vanished[path]}.") from None
-            fault = "does not exist" if str(reason) == "gone" else f"is {reason}"
-            raise Refusal(
-                f"{field}: {path} {fault}. Give a file's path from the repository's root."
-            ) from None
+            if str(reason) != "gone":
+                raise Refusal(f"{field}: {path} is {reason}. Give the path of a file.") from None
+            meant = [other for other in notebook.files if other.lower().endswith("/" + path.lower())]
+            fix = f"Did you mean {listed(meant)}?" if meant else "Give a path from the repository's root."
+            raise Refusal(f"{field}: {path} does not exist. {fix}") from None
 
     def _check_symbols(self, evidence: Evidence, symbols: list[str], field: str) -> None:
         for symbol in symbols:

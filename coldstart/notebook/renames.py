@@ -26,6 +26,7 @@ _LEAST_SHARED = 0.5  # of the two versions' text, as for git
 _LEAST_LEAD = 0.1  # over the next best candidate; closer than this, naming either would be a guess
 _MOST_COMPARED = 40  # candidates, those with the most similar paths first
 _MOST_HOPS = 8  # renames of one file
+_NO_HISTORY = "none"  # stands for the commit outside git
 
 
 def git_files(root: str) -> list[str]:
@@ -45,14 +46,19 @@ class Tracer:
         self._changes: dict[str, dict[str, tuple[str, str]]] = {}
 
     def trace(self, path: str, earlier: list[str] | None) -> list[str]:
-        """[the new path or "", the commit at which history showed that there is none or ""]."""
+        """[the new path, ""], or ["", the commit at which history led nowhere, if it did].
+
+        Only a thorough reader looks again for a file of the second kind.
+        """
         target, dead_at = earlier or ("", "")
         if target and os.path.lexists(os.path.join(self._root, target)):
             return [target, ""]
         if dead_at and (not self._thorough or dead_at == self._head_commit()):
             return [self._same_content(path) if self._thorough else "", dead_at]
         target = self._same_content(path)
-        return [target, ""] if target or not self._head_commit() else self._follow_history(path)
+        if target:
+            return [target, ""]
+        return self._follow_history(path) if self._head_commit() else ["", _NO_HISTORY]
 
     def _head_commit(self) -> str:
         if self._head is None:

@@ -44,6 +44,7 @@ class Notebook:
         self._evidence: dict[str, Evidence | None] = {}
         self._absences: dict[str, Absence] = {}
         self._files: list[str] | None = None
+        self._ignored: set[str] | None = None
 
     # By path. These know active notes only, and go by the paths that files have now.
 
@@ -170,6 +171,14 @@ class Notebook:
             self._vanished = vanished_files(self.root, self.catalog, self._thorough)
         return self._vanished
 
+    @property
+    def files(self) -> list[str]:
+        if self._files is None:
+            from coldstart.repo.listing import list_files
+
+            self._files = list_files(self.root)
+        return self._files
+
     def current_path(self, path: str) -> str:
         return self.vanished.get(path) or path
 
@@ -184,6 +193,15 @@ class Notebook:
                 self._evidence[path] = None
         return self._evidence[path]
 
+    def is_ignored(self, path: str) -> bool:
+        """Whether git ignores the file, which may then hold secrets under any name."""
+        if self._ignored is None:
+            from coldstart.notebook.history import ignored_paths
+
+            self._ignored = ignored_paths(self.root)
+        folders = (path[: at + 1] for at, char in enumerate(path) if char == "/")
+        return not self._ignored.isdisjoint([path, *folders])
+
     def absence(self, note: Note) -> Absence | None:
         """The result of an absence lesson's search; None for any other note."""
         if not note.is_absence:
@@ -196,10 +214,8 @@ class Notebook:
         lessons = [note for note in notes if note.is_absence and note.id not in self._absences]
         if lessons:
             from coldstart.notebook import absence
-            from coldstart.repo.listing import list_files
 
-            self._files = list_files(self.root) if self._files is None else self._files
-            self._absences.update(absence.check(self.root, lessons, self._files))
+            self._absences.update(absence.check(self.root, lessons, self.files))
 
     def reread(self, note_id: str) -> None:
         """Take in what was just appended to a log."""

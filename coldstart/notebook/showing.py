@@ -37,7 +37,7 @@ def claim_line(claim: Claim, width: int = PREVIEW_WIDTH, labelled: bool = True) 
     else:
         name = claim.name if claim.kind == FACET else claim.kind + symbols
         line = f"{name}: {flat(claim.text, width)}"
-    return one_line(f"{line} {label_of([claim])}" if labelled else line)
+    return one_line(f"{line} {claim.mark}" if labelled else line)
 
 
 def note_lines(notebook: Notebook, note: Note, claims: list[Claim], width: int, whole: bool) -> list[str]:
@@ -50,7 +50,7 @@ def note_lines(notebook: Notebook, note: Note, claims: list[Claim], width: int, 
     lines = [flat(note.text, width)] if note.text.strip() else []
     summaries = [claim for claim in every if claim.kind == SUMMARY]
     if mixed and summaries:
-        lines[0] += " " + label_of(summaries)
+        lines[0] += " " + summaries[0].mark
     lines += [claim_line(claim, width, mixed) for claim in claims if claim.kind != SUMMARY]
     left_out = len(every) - len(summaries) - sum(claim.kind != SUMMARY for claim in claims)
     if whole:

@@ -10,6 +10,7 @@ from coldstart.notebook.note import LESSON_KINDS
 from coldstart.system.errors import Refusal
 from coldstart.text.decode import decode
 from coldstart.text.display import clip
+from coldstart.text.jsonc import to_plain_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ def parse(content: bytes, source: str) -> Any:
     if text is None or not text.strip():
         raise Refusal(f"{source} holds no JSON. Run `coldstart kb write` alone for examples.")
     try:
-        return json.loads(text, strict=False, object_pairs_hook=_without_repeats)
+        return _loads(text)
     except json.JSONDecodeError as fault:
         place = f"line {fault.lineno}, column {fault.colno}"
         advice = (
@@ -97,6 +98,18 @@ def texts_in(value: object, field: str = "") -> Iterator[tuple[str, str]]:
         for key, item in value.items():
             yield field or "a field's name", key
             yield from texts_in(item, f"{field}.{key}".lstrip("."))
+
+
+def _loads(text: str) -> Any:
+    """A Markdown fence, comments and trailing commas leave no doubt about what is meant."""
+    decoder = json.JSONDecoder(strict=False, object_pairs_hook=_without_repeats)
+    try:
+        return decoder.decode(text)
+    except json.JSONDecodeError:
+        lines = ("" if line.startswith("```") else line for line in text.split("\n"))
+        tidied = to_plain_json("\n".join(lines))
+    # Tidying assumes that strings end on their line, so its result must be strict JSON.
+    return json.loads(tidied, object_pairs_hook=_without_repeats)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

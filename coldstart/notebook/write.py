@@ -157,6 +157,9 @@ class _Writer:
             gaps.append("no identityAliases: add the words that a task would use for this")
         if not note.paths and not note.is_absence:
             gaps.append("no anchor or step, so the note's freshness cannot be checked")
+        ignored = [path for path in note.paths if self._notebook.is_ignored(path)]
+        if ignored:
+            gaps.append(f"git ignores {listed(ignored)}, so in other clones that anchor will be missing")
         behind = [c for c in self._notebook.claims_of(note) if c.file_state not in (FRESH, MOVED)]
         if behind:
             names = listed([claim.path if claim.kind == "anchor" else claim.name for claim in behind])
@@ -226,7 +229,7 @@ def _batch_answer(batch: list[object], results: list[Result]) -> Answer:
 
 
 def _label(spec: object, result: Result) -> str:
-    """What to call a spec. Not by a field that was refused: it may hold a credential."""
-    fields = [f for f in ("path", "title", "id") if not result.get("message", "").startswith(f + ":")]
+    """What to call a spec. Not by a field that was refused for a credential."""
+    fields = [f for f in ("path", "title", "id") if not result.get("message", "").startswith(f + ": holds")]
     names = [spec.get(field) for field in fields] if isinstance(spec, dict) else []
     return clip(next((name for name in names if isinstance(name, str) and name), "spec"), 80)
