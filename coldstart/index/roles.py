@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 CODE, TEST, MARKUP, DATA, PROSE, STYLE = "c", "t", "m", "d", "p", "s"
-EXAMPLE = "e"  # code that shows or measures the product, and is not part of it
+AUXILIARY = "a"  # code that builds, shows or measures the product, and is not part of it
 BORROWED = "v"  # vendored, generated or minified
 UNINDEXED = "-"  # binary, too large or gone
 
@@ -43,6 +43,8 @@ _EXAMPLE_FOLDERS = frozenset(
         "benchmarks",
     }
 )
+_BUILD_ENDINGS = (".gradle", ".gradle.kts", ".sbt", ".gemspec", "gemfile", "rakefile", "jenkinsfile")
+_VIEW_ENDINGS = (".jbuilder", ".builder", ".rsb")
 _BORROWED_FOLDERS = frozenset(
     {"node_modules", "bower_components", "vendor", "vendored", "third_party", "third-party", "thirdparty",
      "site-packages", "pods", "dist", "generated", "__generated__", ".yarn"}
@@ -88,7 +90,10 @@ def role_of(path: str, category: str, text: str) -> str:
     role = _BY_CATEGORY[category]
     if role in (CODE, STYLE) and _looks_machine_made(text):
         return BORROWED
-    return EXAMPLE if role == CODE and not _EXAMPLE_FOLDERS.isdisjoint(folders) else role
+    if role == CODE and lower.endswith(_VIEW_ENDINGS):
+        return MARKUP
+    is_auxiliary = lower.endswith(_BUILD_ENDINGS) or not _EXAMPLE_FOLDERS.isdisjoint(folders)
+    return AUXILIARY if role == CODE and is_auxiliary else role
 
 
 def _looks_machine_made(text: str) -> bool:

@@ -6,6 +6,10 @@ from coldstart.languages.facts import Facts
 
 CODE, DATA, MARKUP, PROSE, STYLE = "code", "data", "markup", "prose", "style"
 
+_UNPARSED_CODE = (
+    ".ex .exs .erl .hrl .hs .ml .mli .fs .fsx .clj .cljs .cljc .lisp .el .scm .rkt .lua .pl .pm .r .jl .m .mm "
+    ".zig .nim .cr .d .elm .gleam .res .v .sv .vhd .f .f90 .pas .vb .ps1 .tcl .sol .pyx .coffee .nix .s .asm .cob"
+)
 # language: (extractor module or "", category, extensions and whole file names)
 LANGUAGES = {
     "python": ("python", CODE, ".py .pyi .pyw"),
@@ -46,7 +50,8 @@ LANGUAGES = {
     "markdown": ("markdown", PROSE, ".md .mdx .markdown .mdc"),
     "prose": ("", PROSE, ".rst .txt .adoc .rdoc .textile .tex LICENSE NOTICE README CHANGELOG COPYING"),
     "css": ("", STYLE, ".css .scss .sass .less .styl .pcss"),
-    "text": ("", CODE, "CMakeLists.txt"),
+    "other": ("", CODE, _UNPARSED_CODE),
+    "text": ("", DATA, "CMakeLists.txt"),
 }
 
 _BY_SUFFIX = {name: language for language, (_, _, names) in LANGUAGES.items() for name in names.split()}
