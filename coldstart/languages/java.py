@@ -41,7 +41,7 @@ _LOCAL_TYPES = [
     for word in ("class", "interface", "enum", "record")
 ]
 # A `new` whose arguments are plain and followed by no brace is passed over by the pattern itself.
-_NEW = re.compile(rf"new\s+{WRITTEN_TYPE}\s*\((?![^()]*\)[;,).])")
+_NEW = re.compile(rf"new\s+({WRITTEN_TYPE})\s*\((?![^()]*\)[;,).])")
 _METHOD_REFERENCE = re.compile(r"::\s*([\w$]+)")
 _EXPLICIT_ARGUMENTS = re.compile(r"\.<[\w\s.,?<>\[\]]{1,200}>(?=\s*\w)")
 _CAPITALISED = re.compile(rf"[A-Z](?<!{letter('$.')}.){LETTER}*")
@@ -241,6 +241,9 @@ class _Reader:
                 "{", body := source.skip_space(tail)
             ):
                 self._open_body(body, "class", "")
+                # Here `this` is not the enclosing type, and has no name that a ref could give.
+                self.scope.bind("@", "?", body, source.closers[body])
+                self.scope.bind_typed("^", match[1], body, source.closers[body])
         for pattern in _LOCAL_TYPES:
             for match in pattern.finditer(code, start):
                 block = source.block(match.start())

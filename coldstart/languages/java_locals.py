@@ -10,7 +10,23 @@ from coldstart.languages.braces.signatures import Types
 from coldstart.languages.braces.source import Source, backwards, stop_at
 from coldstart.languages.java_syntax import LETTER, NAME, WRITTEN_TYPE, parameters
 
-STYLE = CallStyle(
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from coldstart.languages.braces.chains import Chain
+
+
+class _JavaStyle(CallStyle):
+    def parse(self, reversed_text: str) -> Chain:
+        """``Outer.this.save`` is ``Outer.save``, and ``Tile.class`` is the library's."""
+        head, steps, length = chain = super().parse(reversed_text)
+        if steps.startswith((".this.", ".super.")):
+            chain = self.memo[reversed_text] = head, steps[steps.index(".", 1) :], length
+        elif steps.startswith(".class."):
+            chain = self.memo[reversed_text] = "!", steps, length
+        return chain
+
+
+STYLE = _JavaStyle(
     keywords="if for while switch catch try synchronized return throw assert else do case yield instanceof",
     callable_locals=False,
 )
@@ -18,7 +34,7 @@ STATEMENT_END = stop_at(";")
 
 # A primitive has no members, so only a type with a capital is worth the match.
 _DECLARED = rf"(?:final\s+|)(?=[A-Z]|var |(?:java|org|com|scala)\.)({WRITTEN_TYPE})\s+({LETTER}+)\s*"
-_LOCAL = re.compile(rf"[;{{}}:]\s*{_DECLARED}(?=[=;,])")
+_LOCAL = re.compile(rf"[;{{}}:]\s*(?:@\w+(?:\([^()]*\)|)\s*|){_DECLARED}(?=[=;,])")
 _IN_HEADERS = [re.compile(rf"{word} ?(\()\s*{_DECLARED}([=:)])") for word in ("for", "try", "catch")]
 _PATTERN_VARIABLES = [
     re.compile(rf"{word}\s+(?:final\s+)?({WRITTEN_TYPE})\s+([\w$]+)") for word in ("instanceof", "case")
@@ -96,9 +112,9 @@ class JavaScope(Scope):
         before = code[max(0, last - LOOK_BACK) : last][::-1]
         if before.startswith(")("):
             return
-        if before.startswith(")"):
-            first = source.opener(last - 1)
-            named = parameters(source.excerpt(first + 1, last - 1))[0] if first >= 0 else []
+        first = source.opener(last - 1) if before.startswith(")") else -1
+        if first >= 0:
+            named = parameters(source.excerpt(first + 1, last - 1))[0]
         else:
             word = NAME.match(before)  # with a capital, it is the label of `case RED ->`
             named = [(word[0][::-1], "")] if word and not word[0][-1].isupper() else []
@@ -110,3 +126,5 @@ class JavaScope(Scope):
             return
         for name, written in named:
             self.bind_typed(name, written, arrow, end)
+        if len(named) == 2 and not named[1][1] and code.endswith(".forEach(", 0, first):  # of a map
+            self.infer_from_receiver(named[1][0], first - len(".forEach("), arrow, end)

@@ -13,6 +13,7 @@ from coldstart.languages.ecmascript.namesakes import separate_namesakes
 from coldstart.languages.ecmascript.script import Script
 from coldstart.languages.facts import ANY_COUNT, Facts
 
+_TAGGED = re.compile(r"`(?<=\w`)")
 _BORROWED = re.compile(r"\.(?:call|apply|bind)\(\s*(?:this|self|null|undefined)\b")
 
 
@@ -53,6 +54,7 @@ def finish(script: Script) -> Facts:
     separate_namesakes(script)
     facts.calls += scope.calls()
     _read_borrowed_calls(script)
+    _read_template_tags(script)
     modules.read_exports(script)
     return facts
 
@@ -60,14 +62,22 @@ def finish(script: Script) -> Facts:
 def _read_component_tags(script: Script) -> None:
     for tag in lexical.COMPONENT_TAG.finditer(script.code):
         head, dot, members = tag[1].partition(".")
-        ref = script.scope.lookup(head, tag.start()) + dot + members
-        if is_named(ref):
-            script.facts.calls.append((ref, script.source.line(tag.start()), ANY_COUNT))
+        _add_call(script, script.scope.lookup(head, tag.start()) + dot + members, tag.start())
 
 
 def _read_borrowed_calls(script: Script) -> None:
     """``Base.prototype.save.call(this)`` calls ``Base.save``."""
     for match in _BORROWED.finditer(script.code):
-        ref = script.scope.ref_before(match.start()).replace(".prototype.", ".")
-        if is_named(ref):
-            script.facts.calls.append((ref, script.source.line(match.start()), ANY_COUNT))
+        _add_call(script, script.scope.ref_before(match.start()).replace(".prototype.", "."), match.start())
+
+
+def _read_template_tags(script: Script) -> None:
+    """A name before a template is called with it."""
+    for match in _TAGGED.finditer(script.source.text):
+        if script.at(match.start() - 1) not in '" ' and script.at(match.start()) == '"':
+            _add_call(script, script.scope.ref_before(match.start()), match.start())
+
+
+def _add_call(script: Script, ref: str, position: int) -> None:
+    if is_named(ref):
+        script.facts.calls.append((ref, script.source.line(position), ANY_COUNT))

@@ -58,7 +58,7 @@ class Scope:
         self, name: str, receiver_end: int, start: int, end: int, steps: str = "[]"
     ) -> None:
         """The name is an element of the chain that ends at this offset: ``tiles.forEach(tile -> ...)``."""
-        self.bind(name, (-receiver_end, steps), start, end)
+        self.bind(name, (-self.source.trim(receiver_end), steps), start, end)
 
     def lookup(self, name: str, position: int) -> str:
         """The ref that a name has at this offset: itself, unless it is a local."""
@@ -182,6 +182,8 @@ class Scope:
                     continue
                 if ref[0] == "?" and ref[1:2] != "*":
                     ref = "?" + steps[steps.rfind(".") :]
+            if text[:1] == ">":  # type arguments may have moved the parenthesis off the name's line
+                line -= text.count("\n", 0, text.rfind("<"))
             if end <= opener + 2:
                 calls.append((ref, line, 0))
             elif opener in commas or code[opener + 1] in " \n":

@@ -53,6 +53,8 @@ _AFTER_VALUE = re.compile(
 )
 _MODIFIERS = "export default declare abstract async const"
 _REVERSED_MODIFIERS = re.compile(rf"(?:\s+{backwards(_MODIFIERS)})*")
+_NEW_CONTAINER = re.compile(r"new ((?:Weak)?(?:Map|Set)|Array)<")
+_VALUES_OF = "Object.values("
 _RETURN_TYPE = re.compile(r"\s*ReturnType<\s*typeof ([\w$.]+)\s*>")
 _MEMBER_TYPE = re.compile(r'\s*([\w$.]+)\[("+)\]\s*')
 
@@ -212,6 +214,11 @@ class _ScriptScope(Scope):
             return "?"
         if self._script.at(position) == "[":
             ref, end = "?*", self.source.after(position)
+        elif made := _NEW_CONTAINER.match(self.source.code, position):
+            return self._script.type_ref(made.start(1), self._script.angle_end(made.end() - 1))
+        elif self.source.code.startswith(_VALUES_OF, position):
+            opener = position + len(_VALUES_OF) - 1
+            ref, end = self.follow(self.read(opener + 1)[0], self.source.after(opener))
         else:
             ref, end = self.read(position)
         following = _AFTER_VALUE.match(self.source.code, end)

@@ -26,7 +26,10 @@ _GLOBAL = re.compile(r"declare global\s*\{")
 _HERITAGE_STOP = stop_at(r"\{|<|;|class\b|interface\b")
 _INTERSECTION = stop_at("&")
 _HERITAGE_WORD = re.compile(r"\b(?:extends|implements)\b|,")
-_BASE = re.compile(r"\s*(?:(?:Omit|Pick|Partial|Required|Readonly)<\s*)*([\w$.]+)")
+_OBJECT_TYPE = stop_at(r"\{")
+_WRAPPERS = ("Readonly", "Partial", "Required", "Omit", "Pick")
+_BEFORE_OWN_MEMBERS = ("&", *(name + "<" for name in _WRAPPERS))
+_BASE = re.compile(rf"\s*(?:(?:{'|'.join(_WRAPPERS)})<\s*)*([\w$.]+)")
 _GAP = re.compile(r"[\s;,]*")
 _MEMBER = re.compile(
     r"((?:(?:public|private|protected|static|readonly|abstract|override|declare|async|accessor|get|set)"
@@ -91,18 +94,31 @@ def _read_alias(script: Script, match: re.Match[str]) -> None:
         return
     start = source.skip_space(equals + 1)
     end = max(script.type_end(start), script.statement_end(start))
-    bases = []
-    position = start
-    while position < end:  # the parts of an intersection
-        stop = source.find(_INTERSECTION, position, end)
-        if script.at(position) == "{":
-            _read_members(script, position, False)
-        elif (stop < end or position > start) and (base := _BASE.match(script.code, position)):
-            bases.append(base[1])
-        position = source.skip_space(stop + 1)
+    _read_inline_members(script, start, end)
+    parts = _split_intersection(script, start, end)
+    names = (_BASE.match(script.code, part) for part in parts if len(parts) > 1)
+    bases = [name[1] for name in names if name and name[1] not in _WRAPPERS]
     script.mark_type(start, end)
     ref = "" if bases else script.type_ref(start, end)
     _add(script, match[1], "type", match.start(), end, bases, "" if ref == "?" else ref)
+
+
+def _split_intersection(script: Script, start: int, end: int) -> list[int]:
+    """Where each part of ``A & B`` starts."""
+    starts = []
+    while start < end:
+        starts.append(start)
+        start = script.source.find(_INTERSECTION, start, end) + 1
+    return starts
+
+
+def _read_inline_members(script: Script, start: int, end: int) -> None:
+    """Those of the object types that make up a type, as in ``Readonly<Base & { save(): void }>``."""
+    source, position = script.source, start
+    while (opener := source.find(_OBJECT_TYPE, position, end)) < end and script.at(opener) == "{":
+        if opener == start or script.code.endswith(_BEFORE_OWN_MEMBERS, 0, source.trim(opener)):
+            _read_members(script, opener, False)
+        position = source.after(opener)
 
 
 def _read_class(script: Script, keyword: int, name: str, position: int, kind: str) -> None:
@@ -124,7 +140,8 @@ def _read_class(script: Script, keyword: int, name: str, position: int, kind: st
         script.classes.add(keyword)
     _read_members(script, body, kind == "class")
     if kind != "class":
-        script.mark_type(body, source.after(body))
+        _read_inline_members(script, keyword, body)
+        script.mark_type(keyword, source.after(body))
 
 
 def _name_from_context(script: Script, keyword: int) -> str:

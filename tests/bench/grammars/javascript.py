@@ -25,6 +25,7 @@ _NAME_FIELDS = {
     "variable_declarator": "name", "pair": "key", "public_field_definition": "name",
     "field_definition": "property", "assignment_expression": "left",
 }  # fmt: skip
+_WRAPPERS = {"Readonly", "Partial", "Required", "Omit", "Pick"}
 _IDENTIFIER = re.compile(r"#?[\w$]+")
 
 
@@ -73,9 +74,18 @@ def _is_member_signature(node):
     elif node.type != "method_signature":
         return False
     owner = node.parent.parent
-    while owner.type == "intersection_type":
+    while owner.type == "intersection_type" or _is_wrapper(owner):
         owner = owner.parent
-    return node.parent.type != "object_type" or owner.type == "type_alias_declaration"
+    return node.parent.type != "object_type" or owner.type in (
+        "type_alias_declaration",
+        "extends_type_clause",
+    )
+
+
+def _is_wrapper(node):
+    """Whether it is part of a ``Readonly<...>`` or the like, which keeps the members."""
+    generic = node.parent if node.type == "type_arguments" else node
+    return generic.type == "generic_type" and text(generic.children[0]) in _WRAPPERS
 
 
 def _named_value(node):

@@ -78,3 +78,8 @@ export const build = async <T,>(
 
 const LIMIT = 10, registry: Registry = makeRegistry()
 export { LIMIT as MAXIMUM, registry }
+
+type Settings = Readonly<Options & { reload(): void }>
+const byName = new Map<string, Owner>()
+const owners = Object.values(byName)
+export const query = sql`select ${byName.get('a')!.id()}`
