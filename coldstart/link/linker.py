@@ -30,10 +30,13 @@ class Linker:
         self._world.begin(path, facts)
         links = FileLinker(path, language, facts, self._resolver(language)).link()
         for convention, family in conventions_for(language):
+            # A framework's reason says more than "same package", but mostly less than a written import.
+            weaker = {None, self._resolver(language).ambient_reason}
+            if getattr(convention, "LABELS_IMPORTS", False):
+                weaker.add("")
             try:
                 for target, reason in convention.edges(path, facts, self._resolver(family)):
-                    # A framework's reason says more than "same package", but less than a written import.
-                    if links.imports.get(target) in (None, self._resolver(language).ambient_reason):
+                    if links.imports.get(target) in weaker:
                         links.imports[target] = reason
             except TooDeep:
                 continue

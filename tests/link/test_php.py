@@ -81,8 +81,8 @@ class LaravelTest(LinkTest):
         project = self.link(
             {
                 "routes/web.php": r"""
-                    <?php
-                    Route::get('a', [\App\TileController::class, 'show']);
+                    <?php use App\TileController;
+                    Route::get('a', [TileController::class, 'show']);
                     Route::post('b', 'Admin\WallController@store');
                     """,
                 "app/TileController.php": php("App", "class TileController { function show($id) {} }"),

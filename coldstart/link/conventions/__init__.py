@@ -10,4 +10,5 @@ and can follow a name with ``resolver.refs.evaluate``. To find files by what the
     def filing(path: str, facts: Facts) -> Iterable[tuple[str, str]]
 
 which gives the (space, name) pairs for ``World.filed``, from the path and the outline alone.
+With ``LABELS_IMPORTS = True`` its reasons are also shown for files that are imported anyway.
 """

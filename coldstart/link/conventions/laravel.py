@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from coldstart.link.resolvers.base import Resolver
     from coldstart.link.world import World
 
+LABELS_IMPORTS = True  # nearly every controller and model that it names has a `use` line
+
 _BOUND = "laravel binding"  # providers, by the short name of what they bind
 
 
