@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 # The head of a ref whose next name is a type, though a member is named alike: `Color Color { get; }`.
 TYPE_OF = "typeof"
 
+_STATEMENTS = "using return await throw if else for foreach while do switch try catch finally lock alias new"
+
 _USING = re.compile(r"using(?<![\w.]using) +(static +)?(?:(\w+) *= *)?(?:global::)?([\w.]+)(?:<[^;\n]*>)? *;")
 _NAMESPACE = re.compile(r"namespace\s+([\w.]+)\s*([{;])")
 _PATTERN_VARIABLE = re.compile(
@@ -80,9 +82,7 @@ class _CSharp(TypeFirstReader):
         r"[;{}(:]\s*", "const using await static async ref", "var string object void int bool"
     )
     type_kinds = {}  # noqa: RUF012
-    statements = frozenset(
-        ["using", "return", "await", "throw", "new", "if", "else", "for", "foreach", "while", "do", "switch", "try", "catch", "finally", "lock", "alias"]
-    )
+    statements = frozenset(_STATEMENTS.split())
 
     def mask(self, text: str) -> str:
         return select_branches(super().mask(text), endings=";{}],")

@@ -24,7 +24,7 @@ _STATEMENTS = (
     "if else for while do switch case try catch finally return throw assert new import package in as"
 )
 
-_LAMBDA_HEAD = re.compile(r"\{\s*([\w\s,.<>\[\]]{0,200})->")
+_LAMBDA_HEAD = re.compile(r"\{\s*(?!\s)([\w ,.<>\[\]]{0,200})->")
 _ANONYMOUS = re.compile(r"new(?<!\wnew) +[\w.]+(?:<[\w\s.,?<>]{0,200}>)?\(")
 _COMMAND = re.compile(r'\n[ \t]*((?:\w+\.){0,9}([a-z]\w*)) +(?=[\w"])(?!(?:in|as|instanceof)\b)')
 _THROWS = re.compile(r"\s*(?:throws\s[\w\s.,]{1,300}|)\{")

@@ -28,7 +28,7 @@ _RECEIVED_NAME = (
     rf"[ \t]*(?P<generics>{ANGLES})?\s*"
     rf"(?:(?P<receiver>\w+(?:\.\w+){{0,9}}(?:{ANGLES})?\??|\([^=\n]{{1,200}}\)\??)\.)?(?P<name>\w+)"
 )
-_LAMBDA_HEAD = re.compile(r"\{\s*((?:[a-z_(][\w\s,():.<>?]{0,200})?)->")
+_LAMBDA_HEAD = re.compile(r"\{\s*(?!\s)((?:[a-z_(][\w\s,():.<>?]{0,200})?)->")
 _REFERENCE = re.compile(r"::(?!class\b)(\w+)")
 # These hand back their receiver.
 _PASSED_THROUGH = re.compile(r"\.(?:apply|also|takeIf|takeUnless)\(\)")

@@ -42,7 +42,7 @@ _END_MARKER = re.compile(r"\n[ \t]*end [\w$]+(?=[ \t]*(?:\n|\Z))")
 _CASE = re.compile(r"case(?<!\wcase) (?!class|object)([^=\n]{1,200})=>")
 _CASE_NAME = re.compile(r"(?<![\w.])([a-z]\w*)(?:: *([\w.]+))?")
 _NAME = re.compile(r"\w+")
-_SELECTION = re.compile(r"\.([a-z]\w*)\b(?![ \t]*[({])")
+_SELECTION = re.compile(r"\.\w+\b(?![ \t]*[({])")
 
 
 def extract(path: str, text: str, language: str) -> Facts:
@@ -219,7 +219,10 @@ class _Scala(KeywordFirstReader):
     def read_calls(self) -> None:
         """``tile.save`` needs no parentheses to be a call."""
         super().read_calls()
+        source, ref, previous = self.source, "?", -1
         for match in _SELECTION.finditer(self.code, self.header_end):
-            ref = extend(self.scope.ref_before(self.source.trim(match.start())), "." + match[1])
-            if is_named(ref):
-                self.facts.calls.append((ref, self.source.line(match.end() - 1), ANY_COUNT))
+            end = source.trim(match.start())
+            ref = extend(ref if end == previous else self.scope.ref_before(end), match[0])
+            previous = match.end()
+            if is_named(ref) and match[0][1].islower():
+                self.facts.calls.append((ref, source.line(match.start()), ANY_COUNT))

@@ -30,8 +30,8 @@ _IMPORT = re.compile(
     r"import(?<![^\n ]import) +(?:(?:class|struct|enum|protocol|func|var|let|typealias) +)?(\w+).*"
 )
 _LAMBDA_HEAD = re.compile(
-    r"\{\s*(?:@\w+ +)?(?:\[[^\]\n]{0,99}\] *)?(?!for\b)(\([^(){}]{0,200}\)|\w+(?:, *\w+){0,9}|)"
-    r"(?: +(?:async|throws))*(?: *->[^{}\n]{1,99}?)? +in\b"
+    r"\{\s*(?!\s|(?:for|let|var|return|guard|if|case)\b)(?:@\w+ )?(?:\[[^\]\n]{0,99}\] ?)?(\([^(){}]{0,200}\)|\w+\b(?:, ?\w+\b){0,9}|)"
+    r"(?: async)?(?: throws)?(?: ->[^{}\n]{1,99}?)? in\b"
 )
 _CONDITION = keyword_pattern("if while for switch catch")
 _BLOCK = stop_at(r"\{|;")

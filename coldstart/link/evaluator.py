@@ -20,6 +20,7 @@ from coldstart.link.values import (
     collection_of,
     element_of,
     is_collection,
+    is_external,
 )
 from coldstart.link.world import remembered
 
@@ -222,7 +223,7 @@ class Evaluator:
             return self.defined(place, f"{owner}.{name}", count) or declared
         if is_collection(receiver):
             return self._collection_member(receiver, name, count)
-        return EXTERNAL if receiver == EXTERNAL else None
+        return EXTERNAL if is_external(receiver) else None
 
     def _inherited(self, receiver: Value, name: str, count: int, skip: int) -> Value | None:
         owners, has_library_base = self.lineage(receiver)
@@ -260,7 +261,7 @@ class Evaluator:
                 elif base[0] in SYMBOLS:
                     inherited.append((base[1], base[2]))
                 else:
-                    has_library_base |= base == EXTERNAL or is_collection(base)
+                    has_library_base |= is_external(base) or is_collection(base)
         # A base that is reached twice comes after all that derive from it.
         ordered = reversed(dict.fromkeys(reversed(inherited)))
         return parts + [part for part in ordered if part not in parts], has_library_base
@@ -315,10 +316,11 @@ class Evaluator:
         if kind.startswith("gives "):
             return (kind[len("gives ") :], callee[1], callee[2])
         # A library's constructor makes a library's object, but its functions may hand ours back.
-        return EXTERNAL if callee == EXTERNAL and name[:1].isupper() and not name.isupper() else UNKNOWN
+        return callee if is_external(callee) and name[:1].isupper() and not name.isupper() else UNKNOWN
 
     def _element(self, value: Value) -> Value:
         value = self.held(value)
         if value[0] == TYPE:
-            value = self._declared(value)
+            aliased = self._declared(value)
+            return element_of(aliased) if is_collection(aliased) else self.resolver.indexed(value)
         return element_of(value) if is_collection(value) else UNKNOWN

@@ -6,7 +6,7 @@ from coldstart.link.file_linker import FileLinker
 from coldstart.link.filing import entries
 from coldstart.link.questions import file_key, space_key
 from coldstart.link.records import family_of
-from coldstart.link.registry import conventions_for, resolver_class
+from coldstart.link.registry import RESOLVERS, conventions_for, resolver_class
 from coldstart.link.surface import Surface, changed_topics
 from coldstart.link.world import TooDeep, World
 
@@ -45,10 +45,10 @@ class Linker:
         return links
 
     def _resolver(self, language: str) -> Resolver:
-        family = family_of(language)
-        if family not in self._resolvers:
-            self._resolvers[family] = resolver_class(language)(self._world)
-        return self._resolvers[family]
+        key = language if language in RESOLVERS else family_of(language)
+        if key not in self._resolvers:
+            self._resolvers[key] = resolver_class(language)(self._world)
+        return self._resolvers[key]
 
 
 def invalidated(path: str, language: str, old: Facts | None, new: Facts | None) -> list[tuple[str, ...]]:

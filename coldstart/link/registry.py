@@ -9,25 +9,31 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-# family: module of `resolvers`, whose RESOLVER is a subclass of `base.Resolver`
+# family, or one language of it: module of `resolvers`, whose RESOLVER is a subclass of `base.Resolver`
 RESOLVERS = {
     "python": "python",
     "javascript": "javascript",
     "java": "jvm",
+    "kotlin": "kotlin",
+    "groovy": "kotlin",
+    "scala": "scala",
     "go": "go",
     "gomod": "go",
     "json": "javascript",
     "ruby": "ruby",
     "php": "php",
     "rust": "rust",
+    "toml": "rust",
     "c": "c",
     "csharp": "csharp",
     "swift": "swift",
     "dart": "dart",
     "shell": "plain",
     "protobuf": "plain",
-    "terraform": "plain",
-    "graphql": "plain",
+    "xml": "plain",
+    "graphql": "schemas",
+    "sql": "schemas",
+    "terraform": "terraform",
 }
 
 # module of `conventions`: (the family whose resolver it is given, the languages whose files it sees)
@@ -35,6 +41,8 @@ CONVENTIONS = {
     "rails": ("ruby", ("ruby", "erb")),
     "django": ("python", ("python", "html")),
     "laravel": ("php", ("php", "blade")),
+    "c_pairs": ("c", ("c", "cpp")),
+    "gradle": ("java", ("groovy", "kotlin")),
     "angularjs": ("javascript", ("javascript", "typescript", "html")),
 }
 
@@ -42,7 +50,7 @@ _modules: dict[str, Any] = {}
 
 
 def resolver_class(language: str) -> type[Resolver]:
-    name = RESOLVERS.get(family_of(language))
+    name = RESOLVERS.get(language) or RESOLVERS.get(family_of(language))
     module = name and _load("resolvers." + name)
     return module.RESOLVER if module else Resolver
 

@@ -31,6 +31,15 @@ UNKNOWN = ("unknown", "", "")  # could be anything: calls on it are possible cal
 NOT_CALLED = -2
 
 
+def library_type(name: str) -> Value:
+    """As EXTERNAL, but with its name kept: the repository may have extensions of it."""
+    return (EXTERNAL[0], "", name)
+
+
+def is_external(value: Value) -> bool:
+    return value[0] == EXTERNAL[0]
+
+
 def collection_of(element: Value) -> Value:
     return ("*" + element[0], element[1], element[2])
 

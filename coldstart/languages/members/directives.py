@@ -17,7 +17,8 @@ _DIRECTIVE = re.compile(
 
 def select_branches(code: str, endings: str = "") -> str:
     """Masked code without directives or rival branches. A whole branch ends in one of `endings`, if given."""
-    pieces, position, balance, last = [], 0, 0, ""
+    pieces: list[str] = []
+    position, balance, last = 0, 0, ""
     conditionals: list[tuple[int, bool]] = []  # the balance at its start, and whether it is itself dropped
     is_dropped = False
     for directive in _DIRECTIVE.finditer(code):

@@ -11,10 +11,15 @@ if TYPE_CHECKING:
     from coldstart.languages.members.reader import Reader
 
 # Methods of the libraries that hand their lambda an element of their receiver, or the receiver itself.
-_TAKES_ELEMENT = frozenset(
-    ["foreach", "each", "map", "flatmap", "compactmap", "mapnotnull", "filter", "filternot", "where", "select", "selectmany", "any", "all", "none", "every", "exists", "forall", "find", "findall", "first", "firstornull", "firstordefault", "firstwhere", "single", "last", "count", "collect", "oneach", "sortedby", "sortby", "orderby", "groupby", "sumof", "allsatisfy", "contains", "removeall", "removewhere", "takewhile"]
+_ITERATING = (
+    "foreach each map flatmap compactmap mapnotnull filter filternot where select selectmany any all none "
+    "every exists forall find findall first firstornull firstordefault firstwhere single last count collect "
+    "oneach sortedby sortby orderby groupby sumof allsatisfy contains removeall removewhere takewhile"
 )
-_TAKES_RECEIVER = frozenset({"let", "also", "use", "takeif", "takeunless", "tap", "with"})
+_STEPS_TO_ARGUMENT = {
+    **dict.fromkeys(_ITERATING.split(), "[]"),
+    **dict.fromkeys(("let", "also", "use", "takeif", "takeunless", "tap", "with"), ""),
+}
 
 # These two are spelled backwards. The first gives the name before each `{`, or the `)` there.
 _BEFORE_BRACE = re.compile(r"\{[ \t]*(\)|>(?![-=])|\w*)")
@@ -80,9 +85,7 @@ def bind_lambda(reader: Reader, named: list[tuple[str, str]], start: int, end: i
     if len(named) == 1 and not named[0][1]:
         code = reader.code
         method = _METHOD.match(reader.backwards, len(code) - start)
-        name = method[1][::-1].lower() if method else ""
-        if method and (name in _TAKES_ELEMENT or name in _TAKES_RECEIVER):
-            steps = "[]" if name in _TAKES_ELEMENT else ""
+        if method and (steps := _STEPS_TO_ARGUMENT.get(method[1][::-1].lower())) is not None:
             reader.scope.bind(named[0][0], (method.end() - len(code), steps), start, end)
             return
     reader.bind_all(named, start, end)

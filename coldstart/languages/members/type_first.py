@@ -52,7 +52,7 @@ def local_pattern(anchor: str, modifiers: str, inferred: str) -> re.Pattern[str]
     """A local's type, its name and the mark after it. `inferred` are the words that stand for a type."""
     return re.compile(
         rf"{anchor}(?:(?:{any_of(modifiers.split())}) +){{0,3}}"
-        rf"(?=[A-Z]|_[A-Z]|(?:{any_of(inferred.split())})\b)({_LOCAL_TYPE}) +([\w$]+) ?(?=(=(?![=>])|in\b|[;:,)(\n]))"
+        rf"(?=[A-Z]|_[A-Z]|[a-z]+\.[A-Z]|(?:{any_of(inferred.split())})\b)({_LOCAL_TYPE}) +([\w$]+) ?(?=(=(?![=>])|in\b|[;:,)(\n]))"
     )
 
 

@@ -1,10 +1,10 @@
-"""Java, Kotlin, Scala and Groovy: a file is found by its package and its top-level names."""
+"""Java: a file is found by its package and its top-level names. Kotlin, Scala and Groovy build on it."""
 
 from __future__ import annotations
 
 from coldstart.link.paths import closest
 from coldstart.link.resolvers.base import Resolver, name_set
-from coldstart.link.values import CALLABLE, EXTERNAL, NOT_CALLED, PACKAGE, SYMBOLS, TYPE, UNKNOWN
+from coldstart.link.values import EXTERNAL, NOT_CALLED, PACKAGE, SYMBOLS, TYPE, UNKNOWN
 from coldstart.link.world import remembered
 
 TYPE_CHECKING = False
@@ -42,8 +42,7 @@ class JvmResolver(Resolver):
         return self._qualified(_source_root(path), module, "", NOT_CALLED)
 
     def imported(self, path: str, binding: Binding, count: int) -> Value:
-        value = self._qualified(_source_root(path), binding[0], binding[1].strip("*"), count)
-        return self._relative(path, binding, count) if value is EXTERNAL else value
+        return self._qualified(_source_root(path), binding[0], binding[1].strip("*"), count)
 
     def import_targets(self, path: str, binding: Binding) -> Iterable[str]:
         if binding[0].rpartition(".")[2][:1].isupper():  # a type's member, perhaps inherited
@@ -59,15 +58,6 @@ class JvmResolver(Resolver):
             owner = self._qualified(root, outer, last, NOT_CALLED)
             return self.refs.member(owner, name, count) if name else owner
         return (self._in_package(root, module, name, count) or EXTERNAL) if name else (PACKAGE, module, "")
-
-    def _relative(self, path: str, binding: Binding, count: int) -> Value:
-        """Scala's imports may start from the file's own package."""
-        if path.endswith(".scala"):
-            for package in self.world.namespaces(path):
-                value = self._in_package(path, f"{package}.{binding[0]}".rstrip("."), binding[1], count)
-                if value:
-                    return value
-        return EXTERNAL
 
     def _in_package(self, path: str, package: str, name: str, count: int) -> Value | None:
         """Of namesakes, as in sibling modules of one build, the nearest to `path` is meant."""
@@ -115,15 +105,8 @@ class JvmResolver(Resolver):
         return path.endswith(".java") and any(d.role != TYPE for d in self.world.definitions(path, scope))
 
     def extra_member(self, receiver: Value, name: str, count: int) -> Value | None:
-        if name == "this":
-            return receiver
-        return self.refs.defined(receiver[1], f"{receiver[2]}.Companion.{name}", count)
-
-    def extension(self, path: str, scope: str, receiver: Value, name: str, count: int) -> Value | None:
-        if count == NOT_CALLED or not path.endswith((".kt", ".kts")):
-            return None
-        value = self.refs.in_file(path, name, count) or self.ambient(path, scope, name, count)
-        return value if value and value[0] == CALLABLE and receiver != UNKNOWN else None
+        """Java reaches a Kotlin object through a field, which stands for the type that lists its members."""
+        return receiver if name in ("this", "Companion", "INSTANCE") else None
 
 
 def _source_root(path: str) -> str:

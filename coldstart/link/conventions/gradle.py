@@ -1,0 +1,61 @@
+"""Gradle: from a build script to the projects, scripts and convention plugins that it names."""
+
+from __future__ import annotations
+
+from coldstart.link.paths import ancestors, closest, folder_of, join
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from coldstart.languages.facts import Facts
+    from coldstart.link.resolvers.base import Resolver
+    from coldstart.link.world import World
+
+_SUFFIXES = (".gradle", ".gradle.kts")
+
+
+def edges(path: str, facts: Facts, resolver: Resolver) -> Iterable[tuple[str, str]]:
+    if not path.endswith(_SUFFIXES):
+        return
+    world = resolver.world
+    for kind, value, _ in facts.hints:
+        if kind == "plugin":
+            target = closest(path, (file for suffix in _SUFFIXES for file in world.named(value + suffix)))
+        elif kind == "script":
+            target = _applied(world, path, value)
+        elif kind == "includeBuild":
+            target = _script(world, join(folder_of(path), value), "settings", "build")
+        else:
+            target = _project(world, path, value, kind == "accessor")
+        if target:
+            yield target, f"{'project' if kind == 'accessor' else kind} {value}"
+
+
+def _script(world: World, folder: str, *stems: str) -> str | None:
+    return next(
+        filter(world.has, (join(folder, stem + suffix) for stem in stems for suffix in _SUFFIXES)), None
+    )
+
+
+def _applied(world: World, path: str, written: str) -> str | None:
+    """A path that starts with a variable such as ``$rootDir`` is tried from each folder above."""
+    relative = written.partition("/")[2] if written.startswith("$") else written
+    return next(filter(world.has, (join(folder, relative) for folder in ancestors(folder_of(path)))), None)
+
+
+def _project(world: World, path: str, name: str, is_accessor: bool) -> str | None:
+    found = (_script(world, folder, "settings") for folder in ancestors(folder_of(path)))
+    settings = next(filter(None, found), None)
+    if not settings:
+        return None
+    if is_accessor:  # `projects.coreApi` is `:core-api`
+        name = next((it for it in world.hints(settings, "include") if _letters(it) == _letters(name)), "")
+    name = name.strip(":")
+    folder = world.entry(settings, "folders", name) or name.replace(":", "/")
+    folder = join(folder_of(settings), folder.partition("/")[2] if folder.startswith("$") else folder)
+    return _script(world, folder, "build", name.rpartition(":")[2]) if name else None
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name)).lower()

@@ -1,0 +1,161 @@
+"""C#: a type is found by its name, among the namespaces that enclose a file or that it uses."""
+
+from __future__ import annotations
+
+from coldstart.link.paths import ancestors, closest, folder_of
+from coldstart.link.resolvers.base import name_set
+from coldstart.link.resolvers.extending import ExtendingResolver, extension_filing
+from coldstart.link.values import EXTERNAL, NOT_CALLED, PACKAGE, SYMBOLS, TYPE, UNKNOWN, library_type
+from coldstart.link.world import remembered
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    from coldstart.languages.facts import Facts
+    from coldstart.link.surface import Binding
+    from coldstart.link.values import Value
+
+_TYPES, _NAMESPACES, _GLOBAL_USINGS = "csharp type", "csharp namespace", "csharp global"
+# The head of a ref that goes on with a type's name, where a member of that name would hide it.
+_TYPE_OF = "typeof"
+_KEYWORD_TYPES = name_set(
+    "bool byte sbyte char decimal double float int uint long ulong short ushort object string"
+)
+
+
+class CSharpResolver(ExtendingResolver):
+    ambient_reason = "namespace in scope"
+    element_members = name_set(
+        "First FirstOrDefault Last LastOrDefault Single SingleOrDefault ElementAt Find Peek Pop Dequeue Value"
+    )
+    collection_members = name_set(
+        "Where OrderBy OrderByDescending ThenBy Skip Take Distinct ToList ToArray Values"
+    )
+
+    @staticmethod
+    def filing(path: str, facts: Facts) -> Iterable[tuple[str, str]]:
+        yield from ((_TYPES, it.name) for it in facts.symbols if "." not in it.name and it.kind != "function")
+        yield from ((_NAMESPACES, outer) for name in facts.namespaces for outer in _outwards(name)[:-1])
+        yield from extension_filing(facts)
+        if any(entry.kind.startswith("global") for entry in facts.imports):
+            yield _GLOBAL_USINGS, ""
+
+    def module(self, path: str, module: str, kind: str) -> Value:
+        """A ``using`` names a namespace, unless it is static or makes an alias."""
+        return (PACKAGE, module, path)
+
+    def imported(self, path: str, binding: Binding, count: int) -> Value:
+        module, name, kind = binding
+        if name == "*" and "static" not in kind:
+            return self.module(path, module, kind)
+        value: Value = (PACKAGE, "", path)
+        for part in module.split("."):
+            value = self.refs.member(value, part, NOT_CALLED)
+        return value
+
+    def package_member(self, package: Value, name: str, count: int) -> Value | None:
+        _, namespace, path = package
+        if namespace == _TYPE_OF:
+            return self.refs.head(path, "", name, count)
+        return self._type(path, (namespace,), name) or self._namespace(path, (namespace,), name) or EXTERNAL
+
+    def ambient(self, path: str, scope: str, name: str, count: int) -> Value | None:
+        if name == _TYPE_OF:
+            return (PACKAGE, _TYPE_OF, path)
+        return self._in_sight(path, name, count) or self.own_extension(path, scope, name, count)
+
+    @remembered()
+    def _in_sight(self, path: str, name: str, count: int) -> Value | None:
+        value = self._type(path, self._namespaces_in_sight(path), name)
+        if value:
+            return value
+        for file in self._global_files(path):
+            for binding in self.world.bindings(file, name):
+                if binding[2] == "global":
+                    return self.imported(file, binding, count)
+        for binding in self._usings(path):
+            if "static" in binding[2]:
+                value = self.refs.find(self.imported(path, binding, NOT_CALLED), name, count)
+                if value and value[0] in SYMBOLS:
+                    return value
+        return self._namespace(path, self._enclosing(path), name) if count == NOT_CALLED else None
+
+    def unbound(self, path: str, name: str) -> Value:
+        """A project file can bring a namespace into sight, so a type of ours is never ruled out."""
+        is_type = name[:1].isupper() or name in _KEYWORD_TYPES
+        return library_type(name) if is_type and not self.world.filed(_TYPES, name) else UNKNOWN
+
+    def sees_extension(self, path: str, place: str, symbol: str) -> bool:
+        return not set(self._homes(place, symbol.partition(".")[0])).isdisjoint(
+            self._namespaces_in_sight(path)
+        )
+
+    @remembered(())
+    def parts(self, path: str, name: str) -> Sequence[tuple[str, str]]:
+        """The pieces of a partial type, and namesakes that differ only in their type parameters."""
+        outermost = name.partition(".")[0]
+        others = [
+            file
+            for file in self.world.filed(_TYPES, outermost)
+            if file != path
+            and self.refs.defined(file, name, NOT_CALLED) == (TYPE, file, name)
+            and self._homes(file, outermost) == self._homes(path, outermost)
+            and self._project(folder_of(file)) == self._project(folder_of(path))
+        ]
+        return [(file, name) for file in (path, *others)]
+
+    def variants(self, callee: Value) -> Iterable[Value]:
+        return [(TYPE, *part) for part in self.parts(callee[1], callee[2])[1:]] if callee[0] == TYPE else ()
+
+    def _type(self, path: str, namespaces: Sequence[str], name: str) -> Value | None:
+        files = self.world.filed(_TYPES, name)
+        for namespace in namespaces if files else ():
+            nearest = closest(path, (file for file in files if namespace in self._homes(file, name)))
+            if nearest:
+                return (TYPE, nearest, name)
+        return None
+
+    def _namespace(self, path: str, namespaces: Sequence[str], name: str) -> Value | None:
+        dotted = (f"{outer}.{name}".lstrip(".") for outer in namespaces)
+        return next(((PACKAGE, it, path) for it in dotted if self.world.filed(_NAMESPACES, it)), None)
+
+    def _homes(self, path: str, name: str) -> list[str]:
+        """The namespaces in which a file declares this type."""
+        return self.world.entry(path, "namespaces", name) or self.world.namespaces(path) or [""]
+
+    def _enclosing(self, path: str) -> list[str]:
+        names = {outer for name in self.world.namespaces(path) or [""] for outer in _outwards(name)}
+        return sorted(names, key=lambda name: (-len(name), name))
+
+    @remembered(())
+    def _namespaces_in_sight(self, path: str) -> Sequence[str]:
+        return self._enclosing(path) + [
+            module for module, _, kind in self._usings(path) if "static" not in kind
+        ]
+
+    @remembered(())
+    def _usings(self, path: str) -> Sequence[Binding]:
+        shared = (it for file in self._global_files(path) for it in self.world.unnamed_imports(file))
+        return [*self.world.unnamed_imports(path), *(it for it in shared if it[2].startswith("global"))]
+
+    @remembered(())
+    def _global_files(self, path: str) -> Sequence[str]:
+        files = self.world.filed(_GLOBAL_USINGS, "")
+        return [file for file in files if self._project(folder_of(file)) == self._project(folder_of(path))]
+
+    @remembered("")
+    def _project(self, folder: str) -> str:
+        """The nearest folder that holds a project file."""
+        for candidate in ancestors(folder):
+            if any(file.endswith(".csproj") for file in self.world.in_folder(candidate)):
+                return candidate
+        return ""
+
+
+def _outwards(namespace: str) -> list[str]:
+    """The namespace, then each one around it, down to the global one."""
+    return [name.replace("/", ".") for name in ancestors(namespace.replace(".", "/"))]
+
+
+RESOLVER = CSharpResolver

@@ -1,0 +1,97 @@
+"""The base of resolvers for languages in which a function can pose as a member of another's type.
+
+Extractors list such functions in ``config["extensions"]``; see ``languages.members``.
+"""
+
+from __future__ import annotations
+
+from coldstart.link.resolvers.base import Resolver
+from coldstart.link.values import NOT_CALLED, TYPE, UNKNOWN, VARIABLE, is_collection, is_external
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from coldstart.languages.facts import Facts
+    from coldstart.link.values import Value
+
+_SPACE = "extension"
+# How well an extension suits a receiver. What a library's types derive from is not known, hence MAYBE.
+EXACTLY, BY_A_BASE, AS_ANYTHING, MAYBE, NOT_AT_ALL = range(5)
+
+
+def extension_filing(facts: Facts) -> list[tuple[str, str]]:
+    return [(_SPACE, name) for name in facts.config.get("extensions", ())]
+
+
+class ExtendingResolver(Resolver):
+    implicit_self = True
+    overloads = True
+
+    def sees_extension(self, path: str, place: str, symbol: str) -> bool:
+        """Whether the file can call this extension of another file."""
+        raise NotImplementedError
+
+    def extensions_named(self, name: str) -> Iterable[tuple[str, str, str]]:
+        """The file, the dotted symbol and the ref of the extended type, for each in the repository."""
+        for place in self.world.filed(_SPACE, name):
+            for symbol, ref in self.world.entry(place, "extensions", name) or ():
+                yield place, symbol, ref
+
+    def extension(self, path: str, scope: str, receiver: Value, name: str, count: int) -> Value | None:
+        """UNKNOWN where one may be meant, so that the call stays a possible one."""
+        if count == NOT_CALLED or not self.world.filed(_SPACE, name):
+            return None
+        receiver = self._extended(receiver)
+        ranked = [
+            (self._fit(receiver, extended), place != path, callee)
+            for place, callee, extended in self._extensions(path, name, count)
+        ]
+        if not ranked or receiver == UNKNOWN:
+            return None
+        fit, _, callee = min(ranked)
+        if fit == MAYBE and not (len(ranked) == 1 and self.world.bindings(path, name)):
+            return UNKNOWN
+        return None if fit == NOT_AT_ALL else callee
+
+    def own_extension(self, path: str, scope: str, name: str, count: int) -> Value | None:
+        """An extension that is called by its bare name, on ``this``."""
+        if count == NOT_CALLED or not scope or not self.world.filed(_SPACE, name):
+            return None
+        found = self.extension(path, scope, self.refs.self_type(path, scope), name, count)
+        return None if found == UNKNOWN else found
+
+    def extra_member(self, receiver: Value, name: str, count: int) -> Value | None:
+        """A property that holds a function is called like a method."""
+        held = None if count == NOT_CALLED else self.refs.find(receiver, name, NOT_CALLED)
+        return held if held and held[0] == VARIABLE else super().extra_member(receiver, name, count)
+
+    def _extensions(self, path: str, name: str, count: int) -> Iterable[tuple[str, Value, Value]]:
+        for place, symbol, ref in self.extensions_named(name):
+            callee = self.refs.defined(place, symbol, count, True)
+            if callee and (place == path or self.sees_extension(path, place, symbol)):
+                yield place, callee, self.refs.evaluate(place, "", ref)
+
+    def _extended(self, receiver: Value) -> Value:
+        """Inside an extension of a library's type, ``this`` is a type that its file does not define."""
+        receiver = self.refs.held(receiver)
+        if receiver[0] == TYPE and not self.refs.defined(receiver[1], receiver[2], NOT_CALLED):
+            return self.refs.evaluate(receiver[1], "", receiver[2].rpartition(".")[2])
+        return receiver
+
+    def _fit(self, receiver: Value, extended: Value) -> int:
+        if extended == UNKNOWN:
+            return AS_ANYTHING
+        if receiver == extended:
+            return EXACTLY if receiver[2] or is_collection(receiver) else MAYBE
+        if is_collection(receiver) and is_collection(extended):
+            return BY_A_BASE
+        if receiver[0] != TYPE:
+            is_foreign = is_external(receiver) or is_collection(receiver)
+            return MAYBE if is_foreign and extended[0] != TYPE else NOT_AT_ALL
+        owners, has_library_base = self.refs.lineage(receiver)
+        if extended[0] == TYPE:
+            return BY_A_BASE if extended[1:] in owners else NOT_AT_ALL
+        if any(extended in self.refs.bases(*owner) for owner in owners):
+            return BY_A_BASE
+        return MAYBE if has_library_base or extended[2] in ("object", "Object") else NOT_AT_ALL

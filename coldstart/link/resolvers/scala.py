@@ -1,0 +1,73 @@
+"""Scala: as Kotlin, with imports that may start from any name in sight, and package objects."""
+
+from __future__ import annotations
+
+from coldstart.link.resolvers.kotlin import KotlinResolver
+from coldstart.link.values import NOT_CALLED, PACKAGE, SYMBOLS, UNKNOWN
+from coldstart.link.world import remembered
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    from coldstart.languages.facts import Facts
+    from coldstart.link.surface import Binding
+    from coldstart.link.values import Value
+
+_PACKAGES = "scala package"
+
+
+class ScalaResolver(KotlinResolver):
+    @staticmethod
+    def filing(path: str, facts: Facts) -> Iterable[tuple[str, str]]:
+        return [*KotlinResolver.filing(path, facts), *((_PACKAGES, name) for name in facts.namespaces[-1:])]
+
+    @remembered(UNKNOWN)
+    def imported(self, path: str, binding: Binding, count: int) -> Value:
+        value = super().imported(path, binding, count)
+        if value[0] in SYMBOLS:
+            return value
+        module, name, _ = binding
+        for container in self._containers(path, module):
+            found = container if name == "*" else self.refs.member(container, name, count)
+            if name == "*" or found[0] in SYMBOLS:
+                return found
+        return value
+
+    def _containers(self, path: str, module: str) -> Iterable[Value]:
+        """What of ours the start of an import can mean, innermost first."""
+        for package in (*(f"{outer}.{module}" for outer in reversed(self.world.namespaces(path))), module):
+            if self.world.filed(_PACKAGES, package):
+                yield (PACKAGE, package, "")
+            if (named := self._package_object(package))[0] in SYMBOLS:
+                yield named
+        if module[:1].isupper() and (named := self.refs.evaluate(path, "", module))[0] in SYMBOLS:
+            yield named
+
+    def ambient(self, path: str, scope: str, name: str, count: int) -> Value | None:
+        found = (self.refs.find(it, name, count) for it in self._package_objects_in_sight(path))
+        return super().ambient(path, scope, name, count) or next(
+            (it for it in found if it and it[0] in SYMBOLS), None
+        )
+
+    def may_be_member(self, path: str, scope: str) -> bool:
+        """A self type, or an import from a value, brings in members that no base has."""
+        return bool(scope)
+
+    def sees_extension(self, path: str, place: str, symbol: str) -> bool:
+        """One that stands in the companion of its type, and so is named ``Tile.Tile.x``, needs no import."""
+        names = symbol.split(".")
+        return names[-3:-2] == names[-2:-1] or super().sees_extension(path, place, symbol)
+
+    def _package_object(self, package: str) -> Value:
+        outer, _, name = package.rpartition(".")
+        return super().imported("", (outer, name, ""), NOT_CALLED)
+
+    @remembered(())
+    def _package_objects_in_sight(self, path: str) -> Sequence[Value]:
+        imported = (self.imported(path, binding, NOT_CALLED) for binding in self.world.unnamed_imports(path))
+        packages = [*self.world.namespaces(path), *(value[1] for value in imported if value[0] == PACKAGE)]
+        return [value for value in map(self._package_object, packages) if value[0] in SYMBOLS]
+
+
+RESOLVER = ScalaResolver
