@@ -278,7 +278,7 @@ class _Reader:
         *module, name = self._from_file(path or words)
         alias = "" if name == "*" else name if alias in ("", "_") else alias
         if module != ["self"] or alias not in ("", name):  # else it brings in what is in sight already
-            self.facts.imports.append(Import("::".join(module), name, alias, line, kind))
+            self.facts.imports.append(Import(".".join(module), name, alias, line, kind))
 
     def _from_file(self, path: list[str]) -> list[str]:
         modules = self.modules[:MAX_SEGMENTS]

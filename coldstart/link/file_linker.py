@@ -111,8 +111,11 @@ class FileLinker:
             return []
         lists = []
         if callee[0] != VARIABLE or self._is_symbol(callee):
-            for _, place, symbol in (callee, *self.resolver.variants(callee)):
-                lists.append(self.links.calls.setdefault(place, {}).setdefault(symbol, []))
+            for kind, place, symbol in (callee, *self.resolver.variants(callee)):
+                if kind in SYMBOLS:
+                    lists.append(self.links.calls.setdefault(place, {}).setdefault(symbol, []))
+                else:
+                    lists.append(self._possible(name, False))
         if receiver and self.resolver.structural_kinds and self._is_structural_member(callee):
             lists.append(self._possible(name, True))
         return lists

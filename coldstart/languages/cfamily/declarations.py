@@ -298,7 +298,7 @@ class Declarations:
 
     def _add_declarators(self, head: str, start: int, end: int) -> None:
         if ":" in head or "__" in head:
-            head = _BIT_WIDTH.sub("", head).replace("::", ".")
+            head = _BIT_WIDTH.sub("", head)
         first, *others = (split_list(head) or [""]) if "," in head else (head,)
         name, ref = typed_name(first)
         if name:

@@ -94,7 +94,10 @@ class Resolver:
         return False
 
     def variants(self, callee: Value) -> Iterable[Value]:
-        """Other definitions that stand in for this one in other builds, and so share its callers."""
+        """Other definitions that stand in for this one in other builds, and so share its callers.
+
+        UNKNOWN among them makes the call a possible one of every function of that name too.
+        """
         return ()
 
     def scope_of_uses(self, facts: Facts) -> str:
@@ -106,6 +109,10 @@ class Resolver:
     def parts(self, path: str, name: str) -> Sequence[tuple[str, str]]:
         """Each (file, dotted name there) that gives members or bases to the type defined here."""
         return ((path, name),)
+
+    def indexed(self, receiver: Value) -> Value:
+        """An element of a TYPE that is no collection."""
+        return UNKNOWN
 
     def extra_member(self, receiver: Value, name: str, count: int) -> Value | None:
         """A member that a TYPE and its bases lack, such as one that a framework adds."""

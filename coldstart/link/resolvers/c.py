@@ -8,11 +8,11 @@ that are named one level further down.
 
 from __future__ import annotations
 
-from coldstart.languages.facts import CALLABLE_KINDS, TYPE_KINDS
+from coldstart.languages.facts import ANY_COUNT, CALLABLE_KINDS, TYPE_KINDS
 from coldstart.link.paths import folder_of, name_of
 from coldstart.link.resolvers.base import Resolver, name_set
 from coldstart.link.resolvers.c_includes import at_home, included, is_header, names_any, root_of
-from coldstart.link.values import CALLABLE, EXTERNAL, MODULE, NOT_CALLED, PACKAGE, TYPE
+from coldstart.link.values import CALLABLE, EXTERNAL, MODULE, NOT_CALLED, PACKAGE, TYPE, UNKNOWN
 from coldstart.link.world import remembered
 
 TYPE_CHECKING = False
@@ -36,8 +36,6 @@ _STANDARD_FUNCTIONS = name_set(
     "memset min open printf read realloc snprintf sprintf strchr strcmp strcpy strdup strerror strlen "
     "strncmp time vsnprintf write"
 )
-
-_UNSETTLED = ()
 
 
 class CResolver(Resolver):
@@ -89,13 +87,21 @@ class CResolver(Resolver):
         return frozenset(filter(None, found))
 
     @remembered({})
-    def _written_further(self, path: str) -> dict[str, list[str]]:
-        """The texts of the includes of the file's includes, by their base names."""
-        texts: dict[str, list[str]] = {}
+    def _written_further(self, path: str) -> dict[str, list[tuple[str, str, str]]]:
+        """The includes of the file's includes, by their base names. Few ever need to be resolved."""
+        further: dict[str, list[tuple[str, str, str]]] = {}
         for header in sorted(self._includes(path)):
-            for written, _, _ in self.world.unnamed_imports(header):
-                texts.setdefault(name_of(written), []).append(written)
-        return texts
+            for written, _, kind in self.world.unnamed_imports(header):
+                further.setdefault(name_of(written), []).append((folder_of(header), written, kind))
+        return further
+
+    def _named_further(self, path: str, headers: list[str]) -> list[str]:
+        further = self._written_further(path)
+        return [
+            header
+            for header in headers
+            if any(self._included(*include) == header for include in further.get(name_of(header), ()))
+        ]
 
     # Names
 
@@ -128,7 +134,7 @@ class CResolver(Resolver):
         if direct:
             return direct[0]
         named = self._named_further(path, headers)
-        if len(named) == 1 and name not in _STANDARD_FUNCTIONS:
+        if len(named) == 1:
             return named[0]
         near = at_home(folder_of(path), {header: root_of(header) for header in named or headers})
         # Rivals in one folder are one interface for several configurations.
@@ -137,10 +143,6 @@ class CResolver(Resolver):
         further = {found for header in includes for found in self._named_further(header, headers)}
         return further.pop() if len(further) == 1 else None
 
-    def _named_further(self, path: str, headers: list[str]) -> list[str]:
-        texts = self._written_further(path)
-        return [header for header in headers if names_any(texts.get(name_of(header), ()), header)]
-
     # Types and definitions
 
     @remembered(())
@@ -148,6 +150,11 @@ class CResolver(Resolver):
         files = [file for file in self.world.filed(_EXTENDED, name)[:MAX_RIVALS] if file != path]
         own = [file for file in files if self.refs.self_type(file, name) == (TYPE, path, name)]
         return [(file, name) for file in (path, *own)]
+
+    def indexed(self, receiver: Value) -> Value:
+        """Refs leave out pointers, so without an `operator[]` or `begin` this is a pointer to an array."""
+        is_container = any(self.refs.find(receiver, name, ANY_COUNT) for name in ("operator[]", "begin"))
+        return UNKNOWN if is_container else receiver
 
     def variants(self, callee: Value) -> Iterable[Value]:
         """A prototype's definitions, a definition's prototype, and a class's constructors elsewhere."""
@@ -188,13 +195,13 @@ class CResolver(Resolver):
             is_its_own = header and (CALLABLE, path, name) in self._functions_elsewhere(header, name)
             return [(CALLABLE, header, name)] if header and is_its_own else ()
         if len(sources) > MAX_RIVALS:
-            return _UNSETTLED
+            return [UNKNOWN]
         # Several that include the header are its implementations for several platforms.
         including = [source for source in sources if self._names_header(source, path)]
         if not including and len(sources) == 1 and self.world.entry(path, "prototypes", name):
             including = sources
         if not including and sources:
-            return _UNSETTLED
+            return [UNKNOWN]
         return [(CALLABLE, source, name) for source in including]
 
     def _names_header(self, source: str, header: str) -> bool:

@@ -73,7 +73,7 @@ class RustResolver(Resolver):
             return (MODULE, found, "") if found else UNKNOWN
         if not module:
             return UNKNOWN
-        outer, _, name = module.rpartition("::")
+        outer, _, name = module.rpartition(".")
         if outer:
             return self.refs.member(self.module(path, outer, ""), name, NOT_CALLED)
         return self._first_segment(path, name)
