@@ -181,7 +181,7 @@ class AfterToolsTest(HookTest):
             command = [sys.executable, "-S", "-X", "importtime", str(LAUNCHER), "hook", "claude"]
             done = subprocess.run(command, env=self.env, input=call, capture_output=True, check=True)
             modules = {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
-            self.assertIn("coldstart.agents.hooks.respond", modules)
+            self.assertIn("coldstart.agents.hooks.entry", modules)
             self.assertFalse(modules & {"re", "json", "typing", "subprocess", "collections", "enum"}, event)
 
 

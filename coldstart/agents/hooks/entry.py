@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import time
 
+from coldstart.agents.hooks.event import BEFORE_TOOL
 from coldstart.agents.hooks.hosts import HOSTS, Host
-from coldstart.agents.hooks.respond import respond
-from coldstart.system import fastjson, files, portable, state
+from coldstart.system import fastjson, portable
 
 MAX_INPUT_BYTES = 32 << 20  # a payload can hold a whole file twice; a larger one is ignored
 TIME_LIMIT_SECONDS = 5  # for everything, the wait for input included
@@ -34,8 +34,12 @@ def run_hook(words: list[str]) -> int:
 def _answer(host: Host) -> dict[str, object] | None:
     payload = _read_payload()
     event = host.parse(payload) if isinstance(payload, dict) else None
-    text = respond(event) if event else ""
-    return host.answer(event, text) if event and text else None
+    if event is None or (event.kind == BEFORE_TOOL and not event.lone_find):
+        return None
+    from coldstart.agents.hooks.respond import respond
+
+    text = respond(event)
+    return host.answer(event, text) if text else None
 
 
 def _read_payload() -> object:
@@ -59,6 +63,8 @@ def _parse(content: bytearray) -> object:
 
 def _log(error: BaseException) -> None:
     try:
+        from coldstart.system import files, state
+
         line = f"{time.strftime('%Y-%m-%d %H:%M:%S')} {type(error).__name__}: {error}"
         if os.environ.get("COLDSTART_DEBUG"):
             import traceback

@@ -43,7 +43,8 @@ class Host:
         event.can_continue = not payload.get("stop_hook_active") and payload.get("permission_mode") != "plan"
         if event.kind in (BEFORE_TOOL, AFTER_TOOL):
             call = text_at(payload, "tool_name"), payload.get("tool_input"), event.folder
-            event.actions, event.lone_find = tool_calls.actions_of(*call), tool_calls.lone_find(*call)
+            event.lone_find = tool_calls.lone_find(*call)
+            event.actions = tool_calls.actions_of(*call) if event.kind == AFTER_TOOL else []
         return event
 
     def folder_of(self, payload: dict[str, object]) -> str:

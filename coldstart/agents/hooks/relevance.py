@@ -14,12 +14,13 @@ if TYPE_CHECKING:
     from coldstart.notebook.note import Note
     from coldstart.notebook.serve import Notebook
 
-# Evidence is counted in words that only this note has, in its prose.
-_CHANNEL_WEIGHTS = {"names": 1.4, "anchors": 1.1, "text": 1.0}
+# Evidence is counted in words that only one note has. Prose counts least: it holds words in passing, where
+# names are chosen to be found by. Tuned on the vite set of tests/bench/recall.py.
+_CHANNEL_WEIGHTS = {"names": 1.4, "anchors": 1.1, "text": 0.7}
 _EVERYDAY_WEIGHT = 0.3  # for a word that any request may have, however rare it is in the notebook
 _WHOLE_NAME_BONUS = 0.8
 _SPELLED_OUT_BONUS = 3.0  # enough by itself
-_NEEDED = 1.9
+_NEEDED = 1.75
 _USUAL_WORDS, _NEEDED_PER_EXTRA_WORD = 12, 0.03  # a long prompt meets every note somewhere
 _SHARE_OF_BEST = 0.8  # for a second and third note
 _CANDIDATES = 12

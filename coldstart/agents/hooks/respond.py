@@ -17,8 +17,6 @@ _NOTEBOOK = os.path.join(".coldstart", "notebook")
 
 def respond(event: Event) -> str:
     """The text for the agent, or ""."""
-    if event.kind == BEFORE_TOOL and not event.lone_find:
-        return ""
     if event.kind == PROMPT and event.prompt.lstrip().startswith(_MACHINE_PROMPTS):
         return ""
     root = find_root(start=event.folder)
