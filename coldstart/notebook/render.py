@@ -98,10 +98,11 @@ def _save(root: str, path: str, text: str) -> None:
     from coldstart.text.display import printable
 
     content = printable(text.replace("\r\n", "\n")).encode()
-    layout.make_unshared_folder(root, layout.PAGES)
+    layout.refuse_links(root, layout.PAGES)
     try:
         if read_bytes(root, path, limits.LOG_BYTES) == content:
             return
     except Unreadable:
         pass
+    layout.make_unshared_folder(root, layout.PAGES)
     files.write_atomically(os.path.join(root, path), content, files.SHARED)

@@ -21,8 +21,6 @@ if TYPE_CHECKING:
     from coldstart.notebook.freshness import Absence, Claim
     from coldstart.notebook.note import Note
 
-_TYPE_ORDER = ("file", "flow", "lesson")
-
 
 def open_notebook(root: str, thorough: bool = False) -> Notebook | None:
     """``root`` is a real path. ``thorough`` is for commands about the notebook itself: see ``catalog``."""
@@ -63,10 +61,11 @@ class Notebook:
 
     def notes_on(self, path: str) -> list[Note]:
         """The file note, then flows, then lessons. A path that is gone still gives its notes."""
-        names = [path, *(old for old, new in self.vanished.items() if new == path)]
-        ids = sorted({note_id for name in names for note_id in self.catalog.tally("on/" + name)})
+        ids = sorted(
+            {note_id for name in self._names_of(path) for note_id in self.catalog.tally("on/" + name)}
+        )
         notes = [note for note in map(self.note, ids) if note and note.is_active]
-        return sorted(notes, key=lambda note: _TYPE_ORDER.index(note.type))
+        return sorted(notes, key=lambda note: note.type)
 
     def file_note(self, path: str) -> Note | None:
         """The note about this very file; if it has one under a former name too, the one under this."""
@@ -80,19 +79,20 @@ class Notebook:
 
     def summary_for(self, path: str, words: Iterable[str] = ()) -> Claim | None:
         """The claim that has most of the words; among equals, the first of ``claims_on``."""
-        claims = [claim for claim in self.claims_on(path) if claim.text.strip()]
-        if len(claims) < 2:
-            return claims[0] if claims else None
-        from coldstart.text import terms
+        edition = self.catalog.edition
+        rows = [row for name in self._names_of(path) for row in self.catalog.tally("says/" + name)]
+        if not rows:
+            return None
+        wanted = {f" {word} " for word in words}
+        parted = (row.partition(":") for row in sorted(rows))  # by type, which is file, flow or lesson
+        _, note_id, place = max(parted, key=lambda row: sum(word in row[2] for word in wanted))[0].split()
+        note = self.note(note_id)
+        if self.catalog.edition != edition:  # its log had changed
+            return self.summary_for(path, [word.strip() for word in wanted])
+        return self.claims_of(note)[int(place)] if note else None
 
-        wanted = set(words)
-
-        def words_shared(claim: Claim) -> int:
-            title = "" if claim.title == claim.statement.path else claim.title
-            said = [title, *claim.note.aliases, *claim.note.incident_aliases, *claim.symbols, claim.text]
-            return len(wanted.intersection(terms.words("\n".join(said))))
-
-        return max(claims, key=words_shared)
+    def _names_of(self, path: str) -> list[str]:
+        return [path, *(old for old, new in self.vanished.items() if new == path)]
 
     # By note. These know notes of every status.
 

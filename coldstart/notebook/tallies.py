@@ -3,18 +3,19 @@
 Every table maps names to numbers, and the catalog holds their sums over all logs. A log that changed
 is therefore taken out by subtracting what it had added.
 
-    logs          id -> 1 more than its fingerprint, so never 0
+    logs          id -> 1 more than its fingerprint, which may be 0
     warnings      "id: what is wrong" -> 1
     totals        "notes", "words" -> how many, in active notes
     paths         path -> active notes that rest on it
     on/<path>     id -> 1
-    in/<word>     id -> a Posting
+    says/<path>   "type id place: word word " -> 1 for each statement with text, so one is picked unread
+    in/<word>     id -> a posting
     about/<word>  path -> how many statements on it have the word, or belong to a note named by it
 """
 
 from __future__ import annotations
 
-from coldstart.text.terms import STOP_WORDS, stem, words
+from coldstart.text.terms import STOP_WORDS, stem, tokens, words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,10 +27,19 @@ CHANNELS = ("names", "anchors", "text")
 _COUNT_BITS = 4  # a posting is the note's length, then the word's count in each channel, capped
 _MOST_COUNTED = (1 << _COUNT_BITS) - 1
 _STOP_STEMS = frozenset(word for word in STOP_WORDS if stem(word) == word) | {"do", "doe", "ther", "thes"}
+_MOST_REMEMBERED_TOKENS = 100_000
+_words_of_token: dict[bytes, list[str]] = {}  # halves the time that folding a large notebook takes
 
 
 def search_words(text: str) -> list[str]:
-    return [word for word in words(text) if word not in _STOP_STEMS]
+    if len(_words_of_token) > _MOST_REMEMBERED_TOKENS:
+        _words_of_token.clear()
+    found = []
+    for token in tokens(text):
+        if token not in _words_of_token:
+            _words_of_token[token] = [word for word in words(token.decode()) if word not in _STOP_STEMS]
+        found += _words_of_token[token]
+    return found
 
 
 def channel_words(note: Note) -> tuple[list[str], list[str], list[str]]:
@@ -68,8 +78,12 @@ def of_log(note_id: str, mark: int, note: Note | None, warnings: list[str]) -> d
     for word, counts in _counts(channels, search_words(" ".join(note.declared))).items():
         tables["in/" + word] = {note_id: length << 3 * _COUNT_BITS | counts}
     names = set(channels[0])
-    for statement in note.statements():
-        for word in names.union(search_words(statement.text)):
+    for place, statement in enumerate(note.statements()):
+        said = names.union(search_words(statement.text))
+        if statement.text.strip():
+            every = " ".join(sorted(said.union(search_words(" ".join(statement.symbols)))))
+            tables.setdefault("says/" + statement.path, {})[f"{note.type} {note_id} {place:04}: {every} "] = 1
+        for word in said:
             about = tables.setdefault("about/" + word, {})
             about[statement.path] = about.get(statement.path, 0) + 1
     return tables

@@ -130,6 +130,7 @@ def main():
         root = copy_of(options.clone.resolve(), stack.enter_context(tempfile.TemporaryDirectory()))
         queries = generate_notes(root, options.notes, random.Random(1))
         ours = stack.enter_context(tools.ours())
+        ours.env.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed copy is compiled
         wall, cpu = timed(ours, root, "kb", "search", *queries[0])
         print(
             f"{options.notes:,} notes; the first search folds them all: {wall:.0f} ms wall, {cpu:.0f} ms CPU"

@@ -24,7 +24,7 @@ def contents(notebook):
     tables = notebook.catalog
     names = [
         name
-        for prefix in ("in/", "on/", "about/", "paths", "totals", "warn")
+        for prefix in ("in/", "on/", "about/", "says/", "paths", "totals", "warn")
         for name in tables.names(prefix)
     ]
     return [note.row() for note in notebook.notes()], {

@@ -63,3 +63,4 @@ class SearchTest(NotebookTest):
         self.put(file_note("bank/fees.py"))
         with self.assertRaisesRegex(Refusal, "bank/fees.py, shop/fees.py"):
             self.kb("lookup", path="fees.py")
+        self.assertEqual(self.kb("lookup", path="fees.py", symbol="late_fee").data["path"], "shop/fees.py")

@@ -29,6 +29,7 @@ class RefusalTest(NotebookTest):
                 "symbols: tile.py does not contain valid. Did you mean Tile.validate?",
             ),
             (file_note(symbols=["Cell.validate"]), "symbols:"),
+            (file_note("fees.py"), "path: fees.py does not exist. Did you mean shop/fees.py?"),
             (file_note(summary=" "), "summary:"),
             (file_note(summary=3), "summary:"),
             (file_note(sumary="x"), "sumary: not a field. Did you mean summary?"),
@@ -177,6 +178,16 @@ class StoringTest(NotebookTest):
         self.put({**spec, "target": {"kind": "facet", "key": "validate"}})
         self.assertEqual(list(self.labels()), ["f"])
 
+    def test_a_note_cannot_be_blanked_by_an_update(self):
+        self.put(file_note())
+        self.assertIn("summary: is blank", self.refusal(file_note(summary="")))
+
+    def test_no_line_of_an_ignored_file_is_hashed_on_its_own(self):
+        self.commit({".gitignore": "private/\n", "private/settings.py": "PIN = 1234\n"})
+        answer = self.send(file_note("private/settings.py", symbols=["PIN"]))
+        self.assertIn("git ignores private/settings.py", answer.text)
+        self.assertNotIn("spans", self.log(answer.data["id"]).read_text())
+
     def test_a_dropped_step_takes_its_anchor_along(self):
         note_id = self.put(flow())
         self.put({"id": note_id, "steps": flow()["steps"][1:]})
@@ -210,6 +221,10 @@ class CommandLineTest(NotebookTest):
             (self.scratch / "spec.json").write_bytes(text.encode(encoding))
             note_id = self.kb("write", file=str(self.scratch / "spec.json")).data["id"]
             self.assertEqual(self.note(note_id).summary, "料金 café")
+
+    def test_a_fence_a_comment_and_a_trailing_comma_are_passed_over(self):
+        (self.scratch / "spec.json").write_text(f"```json\n// one\n[{json.dumps(lesson())},]\n```\n")
+        self.assertEqual(self.kb("write", file=str(self.scratch / "spec.json")).data["written"], 1)
 
     def test_exit_codes_and_json(self):
         for words, code in (("search x", 0), ("search", 1), ("lookup", 1), ("lookup a", 2), ("lint", 2)):
