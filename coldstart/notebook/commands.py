@@ -121,14 +121,12 @@ def _repair_aliases(arguments: Arguments) -> Answer:
 
 
 def _render(arguments: Arguments) -> Answer:
-    from coldstart.notebook import render
-
     notebook = _notebook(arguments)
     notes = notebook.notes()
     chosen = [note for note in notes if arguments["id"] in ("", note.id)]
     for note in chosen:
-        render.save_page(notebook.root, note)
-    render.save_index(notebook.root, notes)
+        notebook.pages.save(note)
+    notebook.pages.save_index(notes)
     unknown = [f"there is no note {arguments['id']}."] if arguments["id"] and not chosen else []
     text = f"Rendered {len(chosen):,} of {len(notes):,} notes in {layout.PAGES}/."
     return Answer(text, {"rendered": len(chosen)}, warnings=unknown + notebook.damage_notice())

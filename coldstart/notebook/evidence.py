@@ -7,6 +7,7 @@ from zlib import crc32
 
 from coldstart import __version__
 from coldstart.notebook import cache, limits
+from coldstart.repo import fingerprint
 from coldstart.repo.read import MAX_FILE_BYTES, Unreadable, read_bytes
 from coldstart.repo.root import relative_path
 from coldstart.system import state
@@ -27,6 +28,7 @@ else:
         from hashlib import sha256
 
 _OFF_LIMITS = frozenset({".git", ".coldstart"})
+_WORTH_REMEMBERING = 100_000  # bytes; a smaller file is hashed about as fast as its hash is looked up
 
 
 def content_hash(content: bytes) -> str:
@@ -44,7 +46,16 @@ def read_evidence(root: str, path: str) -> Evidence:
     real = resolve(root, path)
     if real is None:
         raise Unreadable("outside the repository's files")
-    return Evidence(root, real, read_bytes(root, real, limits.ANCHORED_FILE_BYTES))
+    [mark] = fingerprint.take(root, [real])
+    content = read_bytes(root, real, limits.ANCHORED_FILE_BYTES)
+    if len(content) < _WORTH_REMEMBERING or mark == fingerprint.UNTRUSTED:
+        return Evidence(root, real, content)
+    name, seen = f"hash.{state.key_for(real)}.json", [mark, crc32(content)]
+    saved = cache.recall(root, name)
+    if saved.get("seen") != seen:
+        saved = {"seen": seen, "hash": content_hash(content)}
+        cache.remember(root, name, saved)
+    return Evidence(root, real, content, saved["hash"])
 
 
 def dotted(symbol: str) -> str:
@@ -73,9 +84,9 @@ def span_of(lines: list[str]) -> str:
 class Evidence:
     """``lines`` have secrets withheld; only hashes are made from the bytes."""
 
-    def __init__(self, root: str, path: str, content: bytes) -> None:
+    def __init__(self, root: str, path: str, content: bytes, known_hash: str = "") -> None:
         self.path = path
-        self.hash = content_hash(content)
+        self.hash = known_hash or content_hash(content)
         self._root = root
         self._content = content
         self._lines: list[str] | None = None

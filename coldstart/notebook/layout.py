@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import stat
 
 from coldstart.system import files
 from coldstart.system.errors import Refusal
@@ -17,7 +16,6 @@ LOG_SUFFIX = ".jsonl"
 _ID_CHARACTERS = "abcdefghijklmnopqrstuvwxyz0123456789-"
 _LONGEST_ID = 100
 _LONGEST_SLUG = 60
-_JUNCTION = 0xA0000003  # a link to a folder on Windows, which lstat does not call one
 
 
 def exists(root: str) -> bool:
@@ -33,15 +31,8 @@ def require(root: str) -> None:
 
 def is_direct(root: str, path: str) -> bool:
     """Whether the path, present or not, is reached from the root without passing a link."""
-    for name in path.split("/"):
-        root = os.path.join(root, name)
-        try:
-            status = os.lstat(root)
-        except OSError:
-            break
-        if stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == _JUNCTION:
-            return False
-    return True
+    full = os.path.normpath(os.path.join(root, path))
+    return os.path.normcase(os.path.realpath(full)) == os.path.normcase(full)
 
 
 def refuse_links(root: str, path: str, code: int = 1) -> None:

@@ -8,6 +8,7 @@ from coldstart.notebook import layout, limits
 from coldstart.notebook.note import RETRACTED, SUPERSEDED
 from coldstart.repo.read import Unreadable, read_bytes
 from coldstart.system import fastjson, files
+from coldstart.text.display import printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,16 +17,32 @@ if TYPE_CHECKING:
 _INDEX_SECTIONS = {"file": "Files", "flow": "Flows", "lesson": "Lessons"}
 
 
-def save_page(root: str, note: Note) -> None:
-    _save(root, layout.page_path(note.id), markdown(note))
+class Pages:
+    """The folder of pages. A page is replaced atomically, and only if it differs."""
 
+    def __init__(self, root: str) -> None:
+        layout.refuse_links(root, layout.PAGES)
+        self._root = root
 
-def save_index(root: str, notes: list[Note]) -> None:
-    lines = ["# Notebook"]
-    for note_type, heading in _INDEX_SECTIONS.items():
-        listed = [note for note in notes if note.type == note_type and note.is_active]
-        lines += _section(heading, [f"- [{_link_text(note.title)}]({note.id}.md)" for note in listed])
-    _save(root, layout.page_path("_index"), "\n".join(lines) + "\n")
+    def save(self, note: Note) -> None:
+        self._save(layout.page_path(note.id), markdown(note))
+
+    def save_index(self, notes: list[Note]) -> None:
+        lines = ["# Notebook"]
+        for note_type, heading in _INDEX_SECTIONS.items():
+            listed = [note for note in notes if note.type == note_type and note.is_active]
+            lines += _section(heading, [f"- [{_link_text(note.title)}]({note.id}.md)" for note in listed])
+        self._save(layout.page_path("_index"), "\n".join(lines) + "\n")
+
+    def _save(self, path: str, text: str) -> None:
+        content = printable(text.replace("\r\n", "\n")).encode()
+        try:
+            if read_bytes(self._root, path, limits.LOG_BYTES) == content:
+                return
+        except Unreadable:
+            pass
+        layout.make_unshared_folder(self._root, layout.PAGES)
+        files.write_atomically(os.path.join(self._root, path), content, files.SHARED)
 
 
 def markdown(note: Note) -> str:
@@ -92,17 +109,3 @@ def _facet_line(facet: Entry) -> str:
 
 def _link_text(title: str) -> str:
     return " ".join(title.split()).replace("[", "\\[").replace("]", "\\]")
-
-
-def _save(root: str, path: str, text: str) -> None:
-    from coldstart.text.display import printable
-
-    content = printable(text.replace("\r\n", "\n")).encode()
-    layout.refuse_links(root, layout.PAGES)
-    try:
-        if read_bytes(root, path, limits.LOG_BYTES) == content:
-            return
-    except Unreadable:
-        pass
-    layout.make_unshared_folder(root, layout.PAGES)
-    files.write_atomically(os.path.join(root, path), content, files.SHARED)

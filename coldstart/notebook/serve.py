@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from coldstart.notebook.evidence import Evidence
     from coldstart.notebook.freshness import Absence, Claim
     from coldstart.notebook.note import Note
+    from coldstart.notebook.render import Pages
 
 
 def open_notebook(root: str, thorough: bool = False) -> Notebook | None:
@@ -43,6 +44,7 @@ class Notebook:
         self._absences: dict[str, Absence] = {}
         self._files: list[str] | None = None
         self._ignored: set[str] | None = None
+        self._pages: Pages | None = None
 
     # By path. These know active notes only, and go by the paths that files have now.
 
@@ -138,14 +140,22 @@ class Notebook:
 
     def page_of(self, note: Note) -> str:
         """The path of the note's Markdown, written now if need be; where that fails, of its log."""
-        from coldstart.notebook import layout, render
+        from coldstart.notebook import layout
         from coldstart.system.errors import Refusal
 
         try:
-            render.save_page(self.root, note)
+            self.pages.save(note)
         except (OSError, Refusal):
             return layout.log_path(note.id)
         return layout.page_path(note.id)
+
+    @property
+    def pages(self) -> Pages:
+        if self._pages is None:
+            from coldstart.notebook.render import Pages
+
+            self._pages = Pages(self.root)
+        return self._pages
 
     def describe(self, note: Note) -> dict[str, Any]:
         """``note.as_json()`` with ``state``, ``label``, ``inactive``, ``claims`` and ``history``."""

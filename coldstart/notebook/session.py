@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from coldstart.notebook import layout, render, setup
+from coldstart.notebook import layout, setup
 from coldstart.notebook.serve import Notebook
 from coldstart.repo import git
 from coldstart.system.errors import Refusal
@@ -30,7 +30,7 @@ class Session:
     def __exit__(self, failure: object, *_: object) -> None:
         try:
             if failure is None and self.notebook.catalog.edition != self._edition:
-                render.save_index(self._root, self.notebook.notes())
+                self.notebook.pages.save_index(self.notebook.notes())
                 self.notebook.catalog.refresh()
         except (OSError, Refusal):
             pass  # the records are on disk; all else is derived from them

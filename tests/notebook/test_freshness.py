@@ -42,6 +42,14 @@ class ClaimTest(NotebookTest):
                 self.write({"tile.py": read.encode()})
                 self.assertEqual(self.labels(), {"summary": "[fresh]"})
 
+    @mock.patch("coldstart.repo.fingerprint._FINE_TICK_NS", 0)
+    def test_the_remembered_hash_of_a_large_file_does_not_outlive_an_edit(self):
+        self.write({"tile.py": TILE + "# padding\n" * 20_000})
+        self.put(file_note())
+        self.assertEqual(self.labels(), {"summary": "[fresh]"})
+        self.edit("x + 1", "x + 2")
+        self.assertEqual(self.labels(), {"summary": CHANGED})
+
     def test_any_file_works_without_symbol_detail(self):
         self.write({"a.zig": "fn main() {}\n", "logo.bin": b"\0\r\n"})
         self.put(file_note("a.zig", symbols=["main"]))
