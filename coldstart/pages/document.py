@@ -28,7 +28,7 @@ class Viewer(NamedTuple):
     files: str  # its styles and scripts, in the order in which they are joined, after the shared ones
 
 
-_SHARED = "base.css text.js dom.js freshness.js route.js shell.js"
+_SHARED = "base.css controls.css text.js dom.js freshness.js route.js shell.js"
 GRAPH = Viewer(
     "graph",
     "Find a file or symbol",

@@ -6,7 +6,7 @@
     files       [path, group, lines, commits, [[symbol, kind, line]]]
     links       for each file, [target, import's label, convention's label, [target's symbols called], [bases]]
     together    [file, later file, shared commits]
-    notes       {type, title, state, text, files}
+    notes       {id, type, title, state, text, files}
     counts      what ``graph --json`` prints
 
 Only resolved calls are drawn. The page holds names and note text, never a line of source.
@@ -19,6 +19,7 @@ from itertools import combinations
 
 from coldstart.index.history import History
 from coldstart.index.snapshot import LINKS, Snapshot
+from coldstart.link.registry import RESOLVERS, resolver_class
 from coldstart.pages.groups import group_by_folder, labels_for
 
 TYPE_CHECKING = False
@@ -30,9 +31,7 @@ if TYPE_CHECKING:
     Row = list[Any]
 
 # The reasons for a link that come from a language's own scoping. Any other is a framework's convention.
-IMPLIED_IMPORTS = frozenset(
-    {"same package", "same module", "used by name", "uses its names", "included indirectly"}
-)
+_IMPLIED_IMPORTS = {resolver_class(language).ambient_reason for language in ("", *RESOLVERS)}
 _PARTNERS = 3  # files edited together, for each file; as many as `gs` names
 
 
@@ -47,7 +46,7 @@ def gather(snapshot: Snapshot, notebook: Notebook | None) -> dict[str, Any]:
     symbols = [_symbols(snapshot, file, kinds) for file in ids]
     data = {
         "name": os.path.basename(snapshot.root),
-        "groups": list(zip(groups, labels_for(list(groups)))),
+        "groups": list(zip(groups, labels_for(groups))),
         "kinds": list(kinds),
         "files": [
             [path, group_of[path], catalog.lines[file], len(history.commits_on(path)), own]
@@ -89,7 +88,7 @@ def _labels(reason: str | None) -> tuple[str, str]:
     """As an import, and as a convention."""
     if reason is None:
         return "", ""
-    return (reason or "imports", "") if not reason or reason in IMPLIED_IMPORTS else ("", reason)
+    return (reason or "imports", "") if not reason or reason in _IMPLIED_IMPORTS else ("", reason)
 
 
 def _most_called(sites: dict[str, list[int]], numbers: dict[str, int]) -> list[int]:
@@ -110,6 +109,7 @@ def _notes(notebook: Notebook, places: dict[str, int]) -> list[dict[str, Any]]:
     notebook.check_absences(active)
     return [
         {
+            "id": note.id,
             "type": note.type,
             "title": note.title,
             "state": notebook.state_of(note),

@@ -8,10 +8,10 @@ from __future__ import annotations
 
 from collections import Counter
 
-_MOST_GROUPS = 40  # about half show at a time, and their names must not crowd
+_MOST_GROUPS = 44  # about half show at a time, and their names must not crowd
 _MOST_NEW_GROUPS = 20  # from one split; the smaller subfolders stay with their parent
 _LARGE_SHARE = 0.07  # of all files: a group above it is worth splitting
-_SMALL_SHARE = 0.006  # a folder below it is not worth a name
+_SMALL_SHARE = 0.008  # a folder below it is not worth a name
 _FEWEST_TO_SPLIT = 12  # files
 _WHOLE_LABEL = 24  # characters; a shorter path is its own label
 
@@ -36,19 +36,35 @@ def group_by_folder(paths: list[str]) -> dict[str, list[str]]:
         # What is left may still be large, where a folder has many subfolders.
         if children and len(groups[folder]) > large:
             splittable.add(folder)
-        if not groups[folder]:
-            del groups[folder]
+        elif len(groups[folder]) < least / 2:
+            _dissolve(folder, groups)
     return dict(sorted(groups.items(), key=lambda item: (-len(item[1]), item[0])))
 
 
-def labels_for(folders: list[str]) -> list[str]:
+def labels_for(groups: dict[str, list[str]]) -> list[str]:
     """Short names that tell the folders apart: the first part and the last, and more where that is not enough."""
-    labels = {folder: _label(folder, []) for folder in folders}
+    folders = list(groups)
+    # A top folder that holds most of the groups says nothing about any of them.
+    tops = Counter(folder.partition("/")[0] + "/" for folder in folders)
+    common = next((top for top, count in tops.items() if count > max(len(folders) / 2, 4)), "")
+    short = {folder: folder.removeprefix(common) for folder in folders}
+    labels = {folder: _label(short[folder], []) for folder in folders}
     for twins in _sharing_a_label(labels):
-        labels.update({folder: _label(folder, twins) for folder in twins})
-    for twins in _sharing_a_label(labels):
-        labels.update(zip(twins, twins))
+        labels.update({folder: _label(short[folder], twins) for folder in twins})
+    while still_alike := _sharing_a_label(labels):
+        labels.update({folder: folder for twins in still_alike for folder in twins})
+    if "" in groups:
+        labels[""] = "other files" if any("/" in path for path in groups[""]) else "top level"
     return list(labels.values())
+
+
+def _dissolve(folder: str, groups: dict[str, list[str]]) -> None:
+    """Hand the crumbs that a split left behind to the nearest group above."""
+    crumbs = groups.pop(folder)
+    while folder and folder not in groups:
+        folder = folder.rpartition("/")[0]
+    if crumbs:
+        groups[folder] = sorted(groups.get(folder, []) + crumbs)
 
 
 def _subfolders(folder: str, paths: list[str], least: int, most: int) -> dict[str, list[str]]:
@@ -65,7 +81,7 @@ def _subfolders(folder: str, paths: list[str], least: int, most: int) -> dict[st
 def _label(folder: str, twins: list[str]) -> str:
     parts = folder.split("/")
     if len(folder) < _WHOLE_LABEL:
-        return folder or "top folder"
+        return folder
     # The first part that not all of the twins have, such as main or test.
     telling = [at for at, part in enumerate(parts) if any(part not in twin.split("/") for twin in twins)]
     kept = {0, *telling[:1], len(parts) - 1}

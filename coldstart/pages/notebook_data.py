@@ -12,6 +12,7 @@ import os
 
 from coldstart.index import roles
 from coldstart.index.history import History
+from coldstart.notebook.unnoted import ignore_rules
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,11 +55,11 @@ def _describe(notebook: Notebook, note: Note) -> dict[str, Any]:
 
 
 def _unnoted(snapshot: Snapshot, noted: set[str]) -> list[tuple[str, int, int]]:
-    """A file that is both depended on and often edited comes first: that is where a note pays most."""
     catalog, history = snapshot.catalog, History(snapshot)
+    rules = ignore_rules(snapshot.root)
     rows = [
         (path, users, len(history.commits_on(path)))
         for path, role, users in zip(catalog.paths, catalog.roles, catalog.importers)
-        if role == roles.CODE and users and path not in noted
+        if role == roles.CODE and users and path not in noted and not rules.ignores_file(path)
     ]
-    return sorted(rows, key=lambda row: (-row[1] * (row[2] + 1), row[0]))[:_MOST_UNNOTED]
+    return sorted(rows, key=lambda row: (-row[1], -row[2], row[0]))[:_MOST_UNNOTED]

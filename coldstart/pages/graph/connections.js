@@ -2,7 +2,7 @@
 
 const OUT = 1;
 const IN = 2;
-const CALLS_NAMED = 4; // the rest are counted, and listed in the tooltip
+const CALLS_NAMED = 3; // the rest are counted, and listed in the tooltip
 
 /** `[{file, edges, direction, weight}]`, the closest tie first. */
 function neighboursOf(file, relations) {
@@ -27,19 +27,27 @@ function weightOf(edge) {
   return 1 + Math.log2(1 + called.length) * 2 + (bases.length ? 3 : 0) + (convention ? 1 : 0);
 }
 
-/** `[{relation, direction, text, full}]` for the edges between a file and one neighbour. */
+/** `[{relation, direction, verb, detail, full}]` for the edges between a file and one neighbour. */
 function describeTies(file, edges, relations) {
   const ties = edges.flatMap((edge) => {
     const direction = directionOf(edge, file);
-    return phrasesFor(file, edge).map(([relation, text, full]) => ({ relation, direction, text, full: full ?? text }));
+    return phrasesFor(file, edge).map(([relation, verb, detail = "", whole = detail]) => ({
+      relation,
+      direction,
+      verb,
+      detail,
+      full: `${verb} ${whole}`.trim(),
+    }));
   });
-  return ties.filter((tie) => tie.relation.bit & relations).sort((a, b) => (a.direction || 3) - (b.direction || 3));
+  return ties
+    .filter((tie) => tie.relation.bit & relations)
+    .sort((a, b) => (a.direction || 3) - (b.direction || 3));
 }
 
 function phrasesFor(file, edge) {
-  if (edge.relations === SAME_NOTE.bit) return [[SAME_NOTE, `same note · ${edge.about.title}`]];
+  if (edge.relations === SAME_NOTE.bit) return [[SAME_NOTE, "same note", `· ${edge.about.title}`]];
   if (edge.relations === TOGETHER.bit) {
-    return [[TOGETHER, `edited together · ${edge.about} of ${plural(file.commits, "commit")}`]];
+    return [[TOGETHER, "edited together", `· ${edge.about} of ${plural(file.commits, "commit")}`]];
   }
   const [, imported, convention, , bases] = edge.about;
   const names = [...new Set(calledBy(edge).map(callName))];
@@ -47,8 +55,8 @@ function phrasesFor(file, edge) {
   return [
     imported && [IMPORTS, imported],
     convention && [CONVENTIONS, convention],
-    bases.length && [EXTENDS, `extends ${bases.join(", ")}`],
-    names.length && [CALLS, `calls ${names.slice(0, CALLS_NAMED).join(", ")}${rest}`, `calls ${names.join(", ")}`],
+    bases.length && [EXTENDS, "extends", bases.join(", ")],
+    names.length && [CALLS, "calls", names.slice(0, CALLS_NAMED).join(", ") + rest, names.join(", ")],
   ].filter(Boolean);
 }
 

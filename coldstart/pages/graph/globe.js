@@ -1,7 +1,7 @@
 // The sphere as a control: what is lit, what is pointed at, and the mouse, fingers and keys that move it.
 // It draws only when something has changed.
 
-const RESTING_ARCS = 90;
+const RESTING_ARCS = 70;
 const POINTED_ARCS = 160;
 const POINTING_PIXELS = 14;
 const CLICK_PIXELS = 5; // a press that travels further is a drag
@@ -20,10 +20,9 @@ class Globe {
   #pointed = null;
   #view = {};
 
-  constructor(graph, open) {
+  constructor(graph) {
     layOut(graph);
     this.graph = graph;
-    this.open = open;
     this.painter = new Painter(this.#canvas, this.#camera, graph);
     new ResizeObserver(() => this.#resize()).observe(this.#canvas);
     this.#listenToPointers();
@@ -32,9 +31,12 @@ class Globe {
 
   show({ relations, group }) {
     if (group !== this.#view.group) {
-      this.#camera.face(group?.centre ?? FRONT, group ? clamp(0.62 / Math.sin(Math.min(group.reach, 1.5)), 1, 4) : 1);
+      this.#camera.face(
+        group?.centre ?? FRONT,
+        group ? clamp(0.62 / Math.sin(Math.min(group.reach, 1.5)), 1, 4) : 1,
+      );
     }
-    this.#view = { relations, group, arcs: strongestArcs(this.graph, relations, group) };
+    this.#view = { relations, group, arcs: restingArcs(this.graph, relations, group) };
     this.#point(null);
     this.redraw();
   }
@@ -63,7 +65,8 @@ class Globe {
     if (isMoving) this.redraw();
     if (!this.#camera.width || !this.#view.arcs) return;
     this.painter.paint(this.#scene());
-    if (this.#isSteeredByKeys && !isMoving) this.#point(this.#nearest(this.#camera.width / 2, this.#camera.height / 2, Infinity));
+    if (this.#isSteeredByKeys && !isMoving)
+      this.#point(this.#nearest(this.#camera.width / 2, this.#camera.height / 2, Infinity));
   }
 
   #scene() {
@@ -72,7 +75,7 @@ class Globe {
     if (this.#pointed) return this.#pointed.scene;
     if (matches) return { isLit: (file) => matches.has(file), arcs: [], isNarrowed: true };
     const isRelated = (file) => relations === ALL_RELATIONS || file.relations & relations;
-    return { isLit: (file) => (!group || file.group === group) && isRelated(file), arcs };
+    return { isLit: (file) => (!group || file.group === group) && isRelated(file), arcs, chosen: group };
   }
 
   #resize() {
@@ -91,10 +94,19 @@ class Globe {
     return best;
   }
 
+  #under({ offsetX: x, offsetY: y }) {
+    const group = this.painter.labels.groupAt(x, y);
+    return { group, file: group ? null : this.#nearest(x, y, POINTING_PIXELS) };
+  }
+
+  #hover({ file, group }) {
+    this.#canvas.classList.toggle("pointing", Boolean(file ?? group));
+    this.#point(file);
+  }
+
   #point(file) {
     if (file === (this.#pointed?.file ?? null)) return;
     this.#pointed = file && { file, scene: sceneAround(file, this.#view.relations) };
-    this.#canvas.classList.toggle("pointing", Boolean(file));
     byId("tip").hidden = !file;
     if (file) showTip(file, this.painter.spots[file.id], this.#camera);
     this.redraw();
@@ -111,12 +123,13 @@ class Globe {
     on("pointermove", (event) => {
       this.#isSteeredByKeys = false;
       if (this.#presses.has(event.pointerId)) this.#drag(event);
-      else this.#point(this.#nearest(event.offsetX, event.offsetY, POINTING_PIXELS));
+      else this.#hover(this.#under(event));
     });
     on("pointerup", (event) => {
       const isClick = this.#presses.delete(event.pointerId) && this.#travel < CLICK_PIXELS;
-      const file = isClick && this.#nearest(event.offsetX, event.offsetY, POINTING_PIXELS);
-      if (file) this.open(file);
+      const { file, group } = isClick ? this.#under(event) : {};
+      if (file) route.go({ file: file.path });
+      else if (group) route.go({ folder: group.key });
     });
     on("pointercancel", (event) => this.#presses.delete(event.pointerId));
     on("pointerleave", () => this.#point(null));
@@ -124,7 +137,11 @@ class Globe {
       event.preventDefault();
       const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
       const { width, height } = this.#camera;
-      this.#zoom(Math.exp(-pixels / (event.ctrlKey ? 100 : 500)), event.offsetX - width / 2, event.offsetY - height / 2);
+      this.#zoom(
+        Math.exp(-pixels / (event.ctrlKey ? 100 : 500)),
+        event.offsetX - width / 2,
+        event.offsetY - height / 2,
+      );
     });
     byId("zoom-in").addEventListener("click", () => this.#zoom(KEY_ZOOMS["+"]));
     byId("zoom-out").addEventListener("click", () => this.#zoom(KEY_ZOOMS["-"]));
@@ -162,7 +179,7 @@ class Globe {
 
   #press({ key, shiftKey }) {
     if (key === "Enter" && this.#pointed) {
-      this.open(this.#pointed.file);
+      route.go({ file: this.#pointed.file.path });
       return true;
     }
     if (!(key in KEY_TURNS || key in KEY_ZOOMS || key === "Enter")) return false;
@@ -173,17 +190,20 @@ class Globe {
   }
 }
 
-/** The closest ties between groups, or of one group. A file gets few, or the hubs would take them all. */
-function strongestArcs(graph, relations, group) {
-  const isWanted = ({ from, to }) => (group ? from.group === group || to.group === group : from.group !== to.group);
+/** A sample of the closest ties: each hub's best one, and in a small repository all of them. */
+function restingArcs(graph, relations, group) {
+  const arcOf = ({ from, to }) => ({ from, to, group: from.group });
+  const isShown = (edge) => edge.relations & relations && (!group || edge.from.group === group);
+  const shown = graph.edges.filter(isShown);
+  if (shown.length <= RESTING_ARCS) return shown.map(arcOf);
+  // A tie to another folder says more than one inside it.
+  const interest = (edge) => weightOf(edge) * (edge.from.group === edge.to.group ? 0.3 : 1);
   const arcs = [];
   for (const file of graph.ranked) {
-    let best = null;
-    for (const edge of group && file.group !== group ? [] : file.edges) {
-      if (edge.from !== file || !(edge.relations & relations) || !isWanted(edge)) continue;
-      if (!best || weightOf(edge) > weightOf(best)) best = edge;
-    }
-    if (best && arcs.push({ from: best.from, to: best.to, owner: file.group }) === RESTING_ARCS) break;
+    const own = file.edges.filter((edge) => edge.from === file && isShown(edge));
+    if (own.length)
+      arcs.push(arcOf(own.reduce((best, edge) => (interest(edge) > interest(best) ? edge : best))));
+    if (arcs.length === RESTING_ARCS) break;
   }
   return arcs;
 }
@@ -191,7 +211,7 @@ function strongestArcs(graph, relations, group) {
 function sceneAround(file, relations) {
   const neighbours = neighboursOf(file, relations);
   const lit = new Set([file, ...neighbours.map((neighbour) => neighbour.file)]);
-  const arcs = neighbours.slice(0, POINTED_ARCS).map(({ file: to }) => ({ from: file, to, owner: to.group }));
+  const arcs = neighbours.slice(0, POINTED_ARCS).map(({ file: to }) => ({ from: file, to, group: to.group }));
   return { isLit: (other) => !neighbours.length || lit.has(other), arcs, pointed: file };
 }
 

@@ -20,23 +20,27 @@ class Labels {
   }
 
   /** A pill centred on the spot, or just above or below it. */
-  group(label, { x, y }, colour) {
+  group(group, { x, y }, colour) {
     const { context, colours } = this;
-    const text = shortened(label);
-    const width = this.#measure(text, `600 12px ${colours.font}`) + 30;
+    const text = shortened(group.label);
+    const width = this.#measure(text, `600 12px ${colours.font}`) + 18;
     const left = x - width / 2;
-    const top = [y - 11, y - 30, y + 8].find((candidate) => this.#claim(left, candidate, width, 22));
+    const top = [y - 10, y - 28, y + 8].find((candidate) => this.#claim(left, candidate, width, 20, group));
     if (top === undefined) return;
     context.beginPath();
-    context.roundRect(left, top, width, 22, 11);
+    context.roundRect(left, top, width, 20, 10);
     context.fillStyle = colours.raised;
-    context.strokeStyle = colours.line;
-    context.lineWidth = 1;
     context.fill();
+    context.strokeStyle = colour;
+    context.lineWidth = 0.7;
     context.stroke();
-    disc(context, left + 12, top + 11, 3.5, colour);
     context.fillStyle = colours.ink;
-    context.fillText(text, left + 21, top + 11.5);
+    context.fillText(text, left + 9, top + 10.5);
+  }
+
+  /** The group whose pill lies at this place, if any. */
+  groupAt(x, y) {
+    return this.#taken.find((box) => x > box.left && x < box.right && y > box.top && y < box.bottom)?.group;
   }
 
   /** A name centred under its point. Says whether there was room. */
@@ -45,9 +49,10 @@ class Labels {
     const text = shortened(name);
     const width = this.#measure(text, `11.5px ${colours.font}`);
     const [left, top] = [x - width / 2, y + size + 2];
-    if (!this.#claim(left, top, width, 14)) return false;
+    // The point is claimed with its name, so that no later name covers it.
+    if (!this.#claim(left, y - size, width, 2 * size + 16)) return false;
     context.strokeStyle = colours.surface;
-    context.lineWidth = 4;
+    context.lineWidth = 3;
     context.strokeText(text, left, top + 7);
     context.fillStyle = colours.soft;
     context.fillText(text, left, top + 7);
@@ -61,8 +66,8 @@ class Labels {
     return this.#widths.get(key);
   }
 
-  #claim(left, top, width, height) {
-    const box = { left, top, right: left + width + LABEL_GAP, bottom: top + height + LABEL_GAP };
+  #claim(left, top, width, height, group) {
+    const box = { left, top, right: left + width + LABEL_GAP, bottom: top + height + LABEL_GAP, group };
     const fits = left > 0 && top > 0 && box.right < this.camera.width && box.bottom < this.camera.height;
     const touches = (other) =>
       box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom;
@@ -75,11 +80,4 @@ class Labels {
 function shortened(text) {
   const half = LONGEST_LABEL / 2;
   return text.length <= LONGEST_LABEL ? text : `${text.slice(0, half - 1)}…${text.slice(-half)}`;
-}
-
-function disc(context, x, y, radius, colour) {
-  context.fillStyle = colour;
-  context.beginPath();
-  context.arc(x, y, radius, 0, 2 * Math.PI);
-  context.fill();
 }

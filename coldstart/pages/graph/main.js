@@ -7,8 +7,11 @@ function viewOf(graph, params) {
   const chosen = RELATIONS.filter(({ key }) => params.getAll("only").includes(key));
   return {
     relations: chosen.reduce((all, { bit }) => all | bit, 0) || ALL_RELATIONS,
-    trail: params.getAll("file").map((path) => graph.byPath.get(path)).filter(Boolean),
-    group: graph.groups.find((group) => (group.folder || ".") === params.get("folder")),
+    trail: params
+      .getAll("file")
+      .map((path) => graph.byPath.get(path))
+      .filter(Boolean),
+    group: graph.groups.find((group) => group.key === params.get("folder")),
     symbol: params.get("symbol"),
   };
 }
@@ -17,7 +20,8 @@ function crumbsOf({ trail, group }) {
   const steps = [["All files", route.href({ file: null, folder: null, symbol: null })]];
   if (group) steps.push([group.label, trailHref([])]);
   trail.forEach((file, at) => steps.push([file.name, trailHref(trail.slice(0, at + 1))]));
-  if (steps.length > CRUMBS_SHOWN + 1) steps.splice(1, steps.length - CRUMBS_SHOWN, ["…", steps.at(-CRUMBS_SHOWN)[1]]);
+  if (steps.length > CRUMBS_SHOWN + 1)
+    steps.splice(1, steps.length - CRUMBS_SHOWN, ["…", steps.at(-CRUMBS_SHOWN)[1]]);
   return steps.map(([name, href]) => el("a.clip", { href }, name));
 }
 
@@ -36,14 +40,19 @@ function showPanel(graph, view, previous) {
   const subjectOf = ({ trail, group }) => trail.at(-1) ?? group;
   const staysPut = previous && subjectOf(view) === subjectOf(previous);
   const focused = [...panel.querySelectorAll("[data-item]")].indexOf(document.activeElement);
-  fill(panel, view.trail.length ? filePanel(graph, view) : view.group ? groupPanel(view.group) : overviewPanel(graph));
+  fill(
+    panel,
+    view.trail.length ? filePanel(graph, view) : view.group ? groupPanel(view.group) : overviewPanel(graph),
+  );
   if (!staysPut) panel.scrollTop = 0;
-  if (focused >= 0 && (staysPut || !view.trail.length)) panel.querySelectorAll("[data-item]")[staysPut ? focused : 0]?.focus();
-  if (panel.scrollHeight > panel.clientHeight) panel.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+  if (focused >= 0 && (staysPut || !view.trail.length))
+    panel.querySelectorAll("[data-item]")[staysPut ? focused : 0]?.focus();
+  if (panel.scrollHeight > panel.clientHeight)
+    panel.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
 }
 
 function startGraph(graph) {
-  const globe = new Globe(graph, (file) => route.go({ file: file.path }));
+  const globe = new Globe(graph);
   const trail = new Trail();
   let previous = null;
   startShell(graph.name, () => globe.retheme());
@@ -60,7 +69,9 @@ function startGraph(graph) {
     fill(byId("crumbs"), crumbsOf(view));
     keepingFocus(() => fill(byId("relations"), chipsOf(graph, view)));
     showPanel(graph, view, previous);
-    if (isFlat) trail.show(view);
+    if (view.trail.at(-1) !== previous?.trail.at(-1) || view.group !== previous?.group)
+      byId("main").scrollTop = 0;
+    if (isFlat) trail.show(view, previous && view.trail.at(-1) !== previous.trail.at(-1));
     else globe.show(view);
     previous = view;
   });
@@ -72,7 +83,8 @@ if (graph.files.length) {
 } else {
   startShell(graph.name);
   byId("search").disabled = true;
-  const advice = "Add some source files and run `coldstart graph` again. If there are some, `coldstart status` says what was skipped, and why.";
+  const advice =
+    "Add some source files and run `coldstart graph` again. If there are some, `coldstart status` says what was skipped, and why.";
   fill(byId("main"), emptyState("No files to draw yet", advice));
 }
 document.body.dataset.ready = "";

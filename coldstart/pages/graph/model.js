@@ -12,14 +12,23 @@ const RELATIONS = [
 const [IMPORTS, CALLS, EXTENDS, CONVENTIONS, TOGETHER, SAME_NOTE] = RELATIONS;
 const ALL_RELATIONS = (1 << RELATIONS.length) - 1;
 
-// Hues in an order that keeps the largest groups far apart.
+// Hues in an order that tells neighbouring groups apart.
 const HUES = [262, 165, 55, 335, 215, 125, 22, 298, 88, 190, 358, 240];
 
 function buildGraph(data) {
-  const groups = data.groups.map(([folder, label], at) => ({ folder, label, tone: groupTone(at), files: [] }));
+  const groups = data.groups.map(([folder, label]) => ({ folder, label, key: folder || ".", files: [] }));
   const files = data.files.map(([path, group, lines, commits, symbols], id) => ({
-    id, path, lines, commits, symbols, name: baseName(path), group: groups[group],
-    notes: [], edges: [], relations: 0, degree: 0,
+    id,
+    path,
+    lines,
+    commits,
+    symbols,
+    name: baseName(path),
+    group: groups[group],
+    notes: [],
+    edges: [],
+    relations: 0,
+    degree: 0,
   }));
   for (const file of files) file.group.files.push(file);
   const edges = edgesOf(data, files);
@@ -30,13 +39,30 @@ function buildGraph(data) {
     }
   }
   countNeighbours(files);
-  const byPath = new Map(files.map((file) => [file.path, file]));
+  groups.sort((one, other) => centrality(other) - centrality(one));
+  groups.forEach((group, at) => (group.tone = groupTone(at)));
+  // A name that is not UTF-8 comes back from a URL with its odd bytes replaced.
+  const byPath = new Map(files.map((file) => [file.path.toWellFormed(), file]));
   const ranked = files.slice().sort(byDegree);
-  return { name: data.name, kinds: data.kinds, counts: data.counts, groups, files, ranked, byPath, edges };
+  const notes = new Map(data.notes.map((note) => [note.id, note]));
+  return {
+    name: data.name,
+    kinds: data.kinds,
+    counts: data.counts,
+    groups,
+    files,
+    ranked,
+    byPath,
+    edges,
+    notes,
+  };
 }
 
 const byDegree = (one, other) => other.degree - one.degree || one.id - other.id;
 const otherEnd = (edge, file) => (edge.from === file ? edge.to : edge.from);
+
+/** The heart of a repository is small and much used. It goes first, and so faces the viewer. */
+const centrality = ({ files }) => files.reduce((sum, file) => sum + file.degree, 0) / (files.length + 5);
 
 function groupTone(at) {
   const lap = Math.floor(at / HUES.length);
@@ -47,7 +73,8 @@ function groupTone(at) {
 
 function edgesOf(data, files) {
   const edges = [];
-  const add = (from, to, relations, about) => edges.push({ from: files[from], to: files[to], relations, about });
+  const add = (from, to, relations, about) =>
+    edges.push({ from: files[from], to: files[to], relations, about });
   data.links.forEach((links, from) => {
     for (const link of links) add(from, link[0], relationsOfLink(link), link);
   });
@@ -63,7 +90,12 @@ function edgesOf(data, files) {
 
 function relationsOfLink([, imported, convention, called, bases]) {
   const bit = (present, relation) => (present ? relation.bit : 0);
-  return bit(imported, IMPORTS) | bit(convention, CONVENTIONS) | bit(called.length, CALLS) | bit(bases.length, EXTENDS);
+  return (
+    bit(imported, IMPORTS) |
+    bit(convention, CONVENTIONS) |
+    bit(called.length, CALLS) |
+    bit(bases.length, EXTENDS)
+  );
 }
 
 function countNeighbours(files) {

@@ -9,18 +9,26 @@ function findInGraph(graph, query) {
   const closeness = (name) => (name === last ? 0 : name.startsWith(last) ? 2 : name.includes(last) ? 4 : 6);
   const found = [];
   for (const file of terms.length ? graph.ranked : []) {
-    file.search ??= { path: searchable(file.path), symbols: searchable(file.symbols.map(([name]) => name).join("\0")) };
+    file.search ??= {
+      path: searchable(file.path),
+      symbols: searchable(file.symbols.map(([name]) => name.replaceAll("\0", "")).join("\0")),
+    };
     const { path, symbols } = file.search;
     if (hasAll(path, terms)) {
       const name = baseName(path);
-      found.push({ file, rank: path === last ? 0 : Math.min(closeness(name), closeness(name.split(".")[0])) });
+      found.push({
+        file,
+        rank: path === last ? 0 : Math.min(closeness(name), closeness(name.split(".")[0])),
+      });
     }
     // Words may name the file and the symbol, as in "tile save", but the last one is of the symbol.
     if (!symbols.includes(last)) continue;
     const missing = terms.filter((term) => term === last || !path.includes(term));
-    symbols.split("\0").forEach((name, at) => {
+    symbols.split("\0").forEach((name, at, names) => {
+      if (name === names[at - 1]) return; // an overload
       const own = last.includes(".") ? name : shortName(name);
-      if (own.includes(last) && hasAll(name, missing)) found.push({ file, symbol: file.symbols[at], rank: closeness(own) + 1 });
+      if (own.includes(last) && hasAll(name, missing))
+        found.push({ file, symbol: file.symbols[at], rank: closeness(own) + 1 });
     });
   }
   return found.sort((one, other) => one.rank - other.rank);
@@ -47,8 +55,14 @@ function startSearch(graph, onMatches) {
     const isOpen = document.activeElement === input && termsOf(input.value).length > 0;
     const found = isOpen ? findInGraph(graph, input.value) : [];
     const rest = found.length - RESULTS_SHOWN;
-    const footer = found.length ? rest > 0 && `${formatCount(rest)} more. Add a word to narrow them.` : "No file or symbol matches.";
-    fill(list, found.slice(0, RESULTS_SHOWN).map((match, at) => resultRow(graph, match, at)), footer && el("p.nothing", footer));
+    const footer = found.length
+      ? rest > 0 && `${formatCount(rest)} more. Add a word to narrow them.`
+      : "No file or symbol matches.";
+    fill(
+      list,
+      found.slice(0, RESULTS_SHOWN).map((match, at) => resultRow(graph, match, at)),
+      footer && el("p.nothing", footer),
+    );
     list.hidden = !isOpen;
     input.setAttribute("aria-expanded", isOpen);
     activate(0);
@@ -77,9 +91,14 @@ function startSearch(graph, onMatches) {
 }
 
 function resultRow(graph, { file, symbol }, at) {
-  const attributes = { id: `result-${at}`, role: "option", tabindex: -1, href: trailHref([file], symbol?.[0]) };
+  const attributes = {
+    id: `result-${at}`,
+    role: "option",
+    tabindex: -1,
+    href: trailHref([file], symbol?.[0]),
+  };
   const label = symbol
-    ? [el("code.clip.name", symbol[0]), pathTail(file.path), el("span.count.end", graph.kinds[symbol[1]])]
-    : [el("span.clip.name", file.name), pathTail(folderOf(file.path)), el("span.count.end", "file")];
+    ? [el("code.clip.name", symbol[0]), sparePath(file.path), el("span.count.end", graph.kinds[symbol[1]])]
+    : [el("span.clip.name", file.name), sparePath(folderOf(file.path)), el("span.count.end", "file")];
   return el("a.row", attributes, dot(file.group.tone), label);
 }

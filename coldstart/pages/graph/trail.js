@@ -1,7 +1,7 @@
 // The flat view: a file, its neighbours, and the neighbours of the one that was chosen among them.
 // The trail is every file opened on the way. Its last two are the levels on show.
 
-const ROWS_AT_FIRST = 6; // per section of a hub, so that each section is within reach
+const ROWS_AT_FIRST = 14; // of a hub, shared among its sections so that each is within reach
 const HUB_FROM = 18; // neighbours
 const SECTIONS = [
   [OUT | IN, "Uses and is used by"],
@@ -25,12 +25,12 @@ class Trail {
     this.#stage.addEventListener("keydown", (event) => this.#crossLevels(event));
   }
 
-  show({ trail, relations, symbol }) {
+  show({ trail, relations, symbol }, takesFocus) {
     const start = Math.max(trail.length - 2, 0);
     const earlier = this.#levels;
     const scrolled = [...earlier.values()].map(({ rows }) => [rows, rows.scrollTop]);
     const positions = new Map([...earlier.values()].map(({ node }) => [node, node.offsetLeft]));
-    const hadFocus = this.#stage.contains(document.activeElement) || document.activeElement === document.body;
+    const hadFocus = this.#stage.contains(document.activeElement);
     this.#levels = new Map();
     for (let at = start; at < trail.length; at++) {
       const way = trail.slice(0, at + 1);
@@ -39,11 +39,15 @@ class Trail {
       this.#levels.set(key, earlier.get(key) ?? new Level(way, relations, sought));
     }
     const levels = [...this.#levels.values()];
-    fill(this.#stage, originCard(trail.slice(0, start + 1)), levels.map((level) => level.node));
+    fill(
+      this.#stage,
+      originCard(trail.slice(0, start + 1)),
+      levels.map((level) => level.node),
+    );
     for (const [rows, top] of scrolled) rows.scrollTop = top;
     const left = levels.at(-1).chosen;
     levels.forEach((level, at) => level.choose(trail[start + at + 1]));
-    if (hadFocus) levels.at(-1).focus(left);
+    if (hadFocus || takesFocus) levels.at(-1).focus(left);
     this.#slide(positions, trail.length - this.#length);
     this.#length = trail.length;
     this.#drawWires();
@@ -97,9 +101,18 @@ class Level {
     this.neighbours = neighboursOf(this.file, relations);
     this.isHub = this.neighbours.length >= HUB_FROM;
     this.rows = el("div.rows", { tabindex: -1 });
-    this.filter = el("input", { placeholder: "Filter", "aria-label": "Filter these", oninput: () => this.#list() });
+    this.filter = el("input", {
+      placeholder: "Filter",
+      "aria-label": "Filter these",
+      oninput: () => this.#list(),
+    });
     const title = el("h2.clip", this.file.name);
-    const header = el("header", title, el("span.count", plural(this.neighbours.length, "neighbour")), this.isHub && this.filter);
+    const header = el(
+      "header",
+      title,
+      el("span.count", plural(this.neighbours.length, "neighbour")),
+      this.isHub && this.filter,
+    );
     const attributes = { "aria-label": `Connections of ${this.file.path}`, "data-list": "" };
     this.node = el("section.level", attributes, el("div.wires"), el("div.column", header, this.rows));
     this.#list();
@@ -128,22 +141,31 @@ class Level {
   #list() {
     const terms = termsOf(this.filter.value);
     const textOf = (neighbour) =>
-      (neighbour.text ??= searchable([neighbour.file.path, ...this.#ties(neighbour).map((tie) => tie.full)].join(" ")));
+      (neighbour.text ??= searchable(
+        [neighbour.file.path, ...this.#ties(neighbour).map((tie) => tie.full)].join(" "),
+      ));
     const shown = this.neighbours.filter((neighbour) => !terms.length || hasAll(textOf(neighbour), terms));
     const callsSymbol = ({ edges }) =>
       edges.some((edge) => edge.to === this.file && calledBy(edge).some(([name]) => name === this.symbol));
-    const sections = groupBy(shown, (neighbour) => (this.symbol && callsSymbol(neighbour) ? "callers" : neighbour.direction));
+    const sections = groupBy(shown, (neighbour) =>
+      this.symbol && callsSymbol(neighbour) ? "callers" : neighbour.direction,
+    );
+    const first = this.isHub ? Math.ceil(ROWS_AT_FIRST / sections.size) + 1 : Infinity;
     const titles = [["callers", ["Calls ", el("code", this.symbol)]], ...SECTIONS];
-    const parts = titles.map(([key, title]) => sections.has(key) && this.#section(title, sections.get(key)));
+    const parts = titles.map(
+      ([key, title]) => sections.has(key) && this.#section(title, sections.get(key), first),
+    );
     fill(this.rows, el("div.sections", parts, !shown.length && el("p.nothing", this.#whyEmpty())));
   }
 
-  #section(title, neighbours) {
-    const first = this.isHub ? ROWS_AT_FIRST : Infinity;
+  #section(title, neighbours, first) {
     // The chosen neighbour must be on show however far down it ranks.
     const at = neighbours.findIndex((neighbour) => neighbour.file === this.chosen);
     if (at >= first) neighbours.unshift(...neighbours.splice(at, 1));
-    return [heading(title, neighbours.length), paged(neighbours, (neighbour) => this.#row(neighbour), first, 50)];
+    return [
+      heading(title, neighbours.length),
+      paged(neighbours, (neighbour) => this.#row(neighbour), first, 50),
+    ];
   }
 
   #row(neighbour) {
@@ -155,20 +177,33 @@ class Level {
       "aria-current": file === this.chosen || undefined,
       "data-file": file.id,
       "data-item": "",
-      "--wire": ties.at(-1).relation.tone,
+      "--wire": (ties.findLast((tie) => tie.direction) ?? ties[0]).relation.tone,
     };
-    const title = el("span.title", dot(file.group.tone), el("b.clip", file.name), pathTail(folderOf(file.path)));
-    return el("a.neighbour", attributes, title, el("span.ties", ties.map(tieLabel)));
+    const title = el(
+      "span.title",
+      dot(file.group.tone),
+      el("b.clip", file.name),
+      sparePath(folderOf(file.path)),
+    );
+    return el("a.neighbour", attributes, title, tieLines(ties));
   }
 
   #whyEmpty() {
     if (this.neighbours.length) return "No neighbour matches this filter.";
-    if (this.file.degree) return "No connection of the chosen kinds. Switch off the filters above to see the others.";
+    if (this.file.degree)
+      return "No connection of the chosen kinds. Switch off the filters above to see the others.";
     return "No import, resolved call, shared history or note ties this file to another.";
   }
 }
 
-function tieLabel({ relation, direction, text }, at, ties) {
-  const arrow = direction && direction !== ties[at - 1]?.direction && el("span.arrow", ARROWS[direction] + "\u00a0");
-  return el("span.tie", { "--tone": relation.tone }, arrow, text);
+/** One line for each direction, and one for each tie that has none. */
+function tieLines(ties) {
+  const label = ({ relation, verb, detail }) => [
+    el("span.verb", { "--tone": relation.tone }, verb),
+    detail && ` ${detail}`,
+  ];
+  return [...groupBy(ties, (tie) => tie.direction || tie).values()].map((line) => {
+    const labels = line.map((tie, at) => [at && " · ", label(tie)]);
+    return el("span.ties", { "data-arrow": ARROWS[line[0].direction] }, labels);
+  });
 }

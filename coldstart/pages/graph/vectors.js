@@ -14,14 +14,19 @@ function normalized([x, y, z]) {
 const blend = (a, ofA, b, ofB) =>
   normalized([a[0] * ofA + b[0] * ofB, a[1] * ofA + b[1] * ofB, a[2] * ofA + b[2] * ofB]);
 
+/** The point at a bearing from a centre, given the cosine of its angle from there. */
+function compassAt(centre) {
+  const east = normalized(cross(Math.abs(centre[1]) < 0.99 ? [0, 1, 0] : [1, 0, 0], centre));
+  const north = cross(centre, east);
+  return (bearing, cosine) => {
+    const sideways = blend(east, Math.cos(bearing), north, Math.sin(bearing));
+    return blend(centre, cosine, sideways, Math.sqrt(1 - cosine * cosine));
+  };
+}
+
 /** The nth point of a sunflower spiral around a centre, in which each point has `area` to itself. */
 function spiralAround(centre) {
   const goldenAngle = Math.PI * (3 - Math.sqrt(5));
-  const east = normalized(cross(Math.abs(centre[1]) < 0.99 ? [0, 1, 0] : [1, 0, 0], centre));
-  const north = cross(centre, east);
-  return (n, area) => {
-    const height = Math.max(1 - ((n + 0.5) * area) / (2 * Math.PI), -1);
-    const sideways = blend(east, Math.cos(n * goldenAngle), north, Math.sin(n * goldenAngle));
-    return blend(centre, height, sideways, Math.sqrt(1 - height * height));
-  };
+  const around = compassAt(centre);
+  return (n, area) => around(n * goldenAngle, Math.max(1 - ((n + 0.5) * area) / (2 * Math.PI), -1));
 }

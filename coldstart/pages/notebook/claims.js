@@ -1,17 +1,20 @@
 // A claim is one statement that rests on one file. Each is shown with its own freshness.
 
-const EXPLANATIONS = {
-  changed: "The file has changed since this was verified.",
-  missing: "The file is gone.",
-  unverified: "This was never checked against the file.",
+const CLAIM_STATE_NAMES = {
+  ...STATE_NAMES,
+  moved: "File moved",
+  changed: "File changed",
+  missing: "File gone",
 };
 const SYMBOL_STATES = { unchanged: "fresh", changed: "changed", gone: "missing", unknown: "unverified" };
 
 /** The file that a claim rests on, as a link if that file has a note of its own. */
 function place(notebook, note, path) {
-  const label = [el("span.muted", path.slice(0, -baseName(path).length)), el("b", baseName(path))];
+  const label = [el("b", baseName(path)), sparePath(folderOf(path))];
   const fileNote = notebook.fileNotes.get(path);
-  return fileNote && fileNote !== note ? el("a.place", { href: noteHref(fileNote) }, label) : el("span.place", label);
+  return fileNote && fileNote !== note
+    ? el("a.place", { href: noteHref(fileNote), title: path }, label)
+    : el("span.place", { title: path }, label);
 }
 
 function symbolTags({ symbols, symbolStates = {} }) {
@@ -22,20 +25,24 @@ function symbolTags({ symbols, symbolStates = {} }) {
   return tags.length && el("div.tags", tags);
 }
 
-/** Why the claim is not fresh, and when it last was. */
-function evidence(note, claim) {
-  const isOwnFault = !note.absence || note.absence.state !== claim.state;
-  const sentences = [claim.movedFrom && `Moved from ${claim.movedFrom}.`, isOwnFault && EXPLANATIONS[claim.state]];
-  const reason = sentences.filter(Boolean).join(" ");
-  const verified = claim.verifiedAt && [" Last verified on ", day(claim.verifiedAt), claim.head && ` at ${claim.head.slice(0, 7)}`, "."];
-  return reason && el("p.evidence", reason, verified);
+/** Of a claim that is not fresh: when it last was. */
+function evidence({ state, movedFrom, verifiedAt, head }) {
+  const verified = verifiedAt
+    ? ["Last verified on ", day(verifiedAt), head && ` at ${head.slice(0, 7)}`]
+    : "Never verified";
+  return state !== "fresh" && el("p.evidence", movedFrom && `Moved from ${movedFrom}. `, verified, ".");
 }
 
 function claimBlock(notebook, note, claim, title, ...more) {
   // An anchor's text is the note's own, which stands above.
   const text = claim.kind !== "anchor" && claim.text && prose(notebook, claim.text);
-  const top = el("div.claim-top", title, badge(claim.state));
-  return el("li.claim", { "data-state": claim.state }, top, text, more, evidence(note, claim));
+  // An absence lesson's claims are also as stale as its search, which is no fault of their files.
+  const top = el(
+    "div.claim-top",
+    title,
+    badge(claim.state, (note.absence ? STATE_NAMES : CLAIM_STATE_NAMES)[claim.state]),
+  );
+  return el("li.claim", { "data-state": claim.state }, top, text, more, evidence(claim));
 }
 
 function placedClaim(notebook, note, claim) {
@@ -43,21 +50,35 @@ function placedClaim(notebook, note, claim) {
 }
 
 function facetClaim(notebook, note, claim) {
-  const ids = note.facets.find((facet) => claim.kind === "facet" && facet.symbol === claim.symbols[0])?.flows ?? [];
+  const ids =
+    note.facets.find((facet) => claim.kind === "facet" && facet.symbol === claim.symbols[0])?.flows ?? [];
   const flows = ids.map((id) => notebook.named.get(id)).filter(Boolean);
-  const partOf = flows.length && el("p.evidence", "Part of ", flows.map((flow, at) => [at && ", ", noteLink(flow)]));
+  const partOf =
+    flows.length &&
+    el(
+      "p.evidence",
+      "Part of ",
+      flows.map((flow, at) => [at && ", ", noteLink(flow)]),
+    );
   return claimBlock(notebook, note, claim, symbolTags(claim) || el("b", "Behaviour"), partOf);
 }
 
 function claimSections(notebook, note) {
   const section = (title, kinds, list, render) => {
     const claims = note.claims.filter((claim) => kinds.includes(claim.kind));
-    return part(title, claims, () => el(list, claims.map((claim) => render(notebook, note, claim))));
+    return part(title, claims, () =>
+      el(
+        list,
+        claims.map((claim) => render(notebook, note, claim)),
+      ),
+    );
   };
   return [
-    note.claims.filter((claim) => claim.kind === "summary").map((claim) =>
-      el("ul.claims.lead", claimBlock(notebook, note, claim, heading("Summary"), symbolTags(claim))),
-    ),
+    note.claims
+      .filter((claim) => claim.kind === "summary")
+      .map((claim) =>
+        el("ul.claims.lead", claimBlock(notebook, note, claim, heading("Summary"), symbolTags(claim))),
+      ),
     section("Symbols", ["facet", "behavior"], "ul.claims", facetClaim),
     section("Steps", ["step"], "ol.steps", placedClaim),
     section("Rests on", ["anchor"], "ul.claims", placedClaim),

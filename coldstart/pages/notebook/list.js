@@ -8,7 +8,13 @@ function filterRows(notebook, found, { types, states }) {
     const present = Object.keys(names).filter((value) => notebook.notes.some((note) => note[key] === value));
     const chips = present.map((value) => {
       const count = among.filter((note) => note[key] === value).length;
-      return filterChip(key, value, names[value], count, key === "state" ? { "data-state": value } : undefined);
+      return filterChip(
+        key,
+        value,
+        names[value],
+        count,
+        key === "state" ? { "data-state": value } : undefined,
+      );
     });
     return el("div.chips", { role: "group", "aria-label": label }, chips);
   };
@@ -26,7 +32,10 @@ function noteList(notebook, found, { types, states, terms }) {
     return el("p.nothing", "No note matches. ", el("a.link", { href: everything }, "Show all notes"));
   }
   if (terms.length) return [heading("Matches", notes.length), entries(notes)];
-  const byFolder = groupBy(notes.filter((note) => note.type === "file"), (note) => folderOf(note.path ?? ""));
+  const byFolder = groupBy(
+    notes.filter((note) => note.type === "file"),
+    (note) => folderOf(note.path ?? ""),
+  );
   return [
     ["flow", "lesson"].map((type) => {
       const some = notes.filter((note) => note.type === type);
@@ -34,13 +43,25 @@ function noteList(notebook, found, { types, states, terms }) {
     }),
     [...byFolder.keys()].sort().map((folder) => {
       const some = byFolder.get(folder);
-      return [el("h3.folder", { title: folder }, pathTail(`${folder}/`), counter(some.length)), entries(some)];
+      return [
+        el("h3.folder", { title: folder }, pathTail(`${folder}/`), counter(some.length)),
+        entries(some),
+      ];
     }),
   ];
 }
 
 function listEntry(notebook, note, terms) {
   const attributes = { href: noteHref(note), "data-item": "", "data-note": note.id };
-  const title = el("span.name", el("b.clip", marked(note.name, terms)), note.state !== "fresh" && badge(note.state));
-  return el("a.entry", attributes, title, el("span.clip.muted", marked(gistOf(notebook, note, terms), terms)));
+  const title = el(
+    "span.name",
+    el("b.clip", marked(note.name, terms)),
+    note.state !== "fresh" && badge(note.state),
+  );
+  return el(
+    "a.entry",
+    attributes,
+    title,
+    el("span.clip.muted", marked(gistOf(notebook, note, terms), terms)),
+  );
 }

@@ -45,7 +45,8 @@ function listenToKeys() {
     else if (event.key === "Enter" && event.target === search) firstEntry()?.click();
     else if (event.key === "ArrowDown" && event.target === search) firstEntry()?.focus();
     else if (event.key === "ArrowRight" && inList) byId("reader").focus();
-    else if (event.key === "ArrowLeft" && !inList && !isTyping(event)) (byId("list").querySelector("[aria-current]") ?? firstEntry())?.focus();
+    else if (event.key === "ArrowLeft" && !inList && !isTyping(event))
+      (byId("list").querySelector("[aria-current]") ?? firstEntry())?.focus();
     else return;
     event.preventDefault();
   });

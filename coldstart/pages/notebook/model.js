@@ -2,13 +2,13 @@
 // The format of the data is given in notebook_data.py.
 
 const TYPE_NAMES = { flow: "Flows", lesson: "Lessons", file: "Files" };
-const NOTE_LINK = /\[\[([^\][\n]+)\]\]/g;
 
 function buildNotebook(data) {
   const notes = data.notes.map((note) => ({
     ...note,
     state: note.status === "active" ? note.state : "retired",
-    name: note.path && note.title === (note.claims[0]?.movedFrom ?? note.path) ? baseName(note.path) : note.title,
+    name:
+      note.path && note.title === (note.claims[0]?.movedFrom ?? note.path) ? baseName(note.path) : note.title,
     text: (note.type === "lesson" ? note.body || note.summary : note.summary || note.body) ?? "",
     paths: [...new Set(note.claims.map((claim) => claim.path))],
     linkedFrom: [],
@@ -16,7 +16,9 @@ function buildNotebook(data) {
   notes.sort((one, other) => one.name.localeCompare(other.name, "en"));
   const named = new Map(notes.map((note) => [note.id, note]));
   for (const note of notes) {
-    note.linksTo = [...new Set(linkedIds(note))].map((id) => named.get(id)).filter((other) => other && other !== note);
+    note.linksTo = [...new Set(linkedIds(note))]
+      .map((id) => named.get(id))
+      .filter((other) => other && other !== note);
     for (const other of note.linksTo) other.linkedFrom.push(note);
   }
   const active = notes.filter((note) => note.state !== "retired");
@@ -25,7 +27,8 @@ function buildNotebook(data) {
 }
 
 /** All that a note says in sentences. */
-const passagesOf = (note) => [note.text, ...note.claims.map((claim) => claim.text), ...note.invariants].filter(Boolean);
+const passagesOf = (note) =>
+  [note.text, ...note.claims.map((claim) => claim.text), ...note.invariants].filter(Boolean);
 
 function linkedIds(note) {
   return [
@@ -54,4 +57,5 @@ function searchNotes(notes, terms) {
 
 const isOfType = (types) => (note) => !types.length || types.includes(note.type);
 /** Retired notes show only when they are asked for. */
-const isInState = (states) => (note) => (states.length ? states.includes(note.state) : note.state !== "retired");
+const isInState = (states) => (note) =>
+  states.length ? states.includes(note.state) : note.state !== "retired";

@@ -12,10 +12,31 @@ function notePage(notebook, note) {
     note.text && !isSummaryAClaim && el("div.lead", prose(notebook, note.text)),
     note.absence && absenceSection(note),
     claimSections(notebook, note),
+    repairAdvice(note),
     part("Always true", note.invariants, () => bullets(note.invariants.map((text) => prose(notebook, text)))),
-    part("Linked notes", links, () => el("div.cards", { "data-list": "" }, links.map((link) => noteCard(...link)))),
-    part("Also known as", aliases, () => el("div.tags", aliases.map((alias) => el("span.tag", alias))), false),
-    part("History", note.history, () => el("ol.history", paged(historyOf(note), (entry) => historyEntry(notebook, entry), 8))),
+    part("Linked notes", links, () =>
+      el(
+        "div.cards",
+        { "data-list": "" },
+        links.map((link) => noteCard(...link)),
+      ),
+    ),
+    part(
+      "Also known as",
+      aliases,
+      () =>
+        el(
+          "div.tags",
+          aliases.map((alias) => el("span.tag", alias)),
+        ),
+      false,
+    ),
+    part("History", note.history, () =>
+      el(
+        "ol.history",
+        paged(historyOf(note), (entry) => historyEntry(notebook, entry), 8),
+      ),
+    ),
   );
 }
 
@@ -25,25 +46,47 @@ function noteHeader(note) {
     "header",
     el("div.claim-top", heading(kind), badge(note.state)),
     el("h1", note.name),
-    el("p.count", note.path && [el("code", note.path), " · "], "updated ", day(note.updated)),
+    el("p.count", note.path && [el("code", wrappingPath(note.path)), " · "], "updated ", day(note.updated)),
   );
 }
 
 function retirement(notebook, note) {
   if (note.status === "active") return null;
   const successor = notebook.named.get(note.supersededBy);
-  const fate = note.status === "retracted" ? "retracted" : ["superseded by ", successor ? noteLink(successor) : note.supersededBy];
+  const fate =
+    note.status === "retracted"
+      ? "retracted"
+      : ["superseded by ", successor ? noteLink(successor) : note.supersededBy];
   return el("p.notice", "This note was ", fate, ".");
 }
 
+function repairAdvice({ id, state, absence }) {
+  // The id is a file's name, and this is text to paste into a shell.
+  if (state !== "changed" || absence || !/^[a-z0-9][a-z0-9-]*$/.test(id)) return null;
+  const advice = `\`coldstart kb diff ${id}\` shows what changed. If the note still holds, \`kb verify\` makes it fresh again.`;
+  return el("p.notice.prose", withCode(advice));
+}
+
 function absenceSection({ absence, scope }) {
-  const verdict = { fresh: "Still absent", changed: `Now in ${plural(absence.count, "file")}`, unverified: "Its scope covers no file" };
+  const verdict = {
+    fresh: "Still absent",
+    changed: `Now in ${plural(absence.count, "file")}`,
+    unverified: "Its scope covers no file",
+  };
   const rest = absence.count - absence.paths.length;
   const claim = el(
     "li.claim",
-    el("div.claim-top", symbolTags({ symbols: scope?.terms ?? [] }), badge(absence.state, verdict[absence.state])),
+    el(
+      "div.claim-top",
+      symbolTags({ symbols: scope?.terms ?? [] }),
+      badge(absence.state, verdict[absence.state]),
+    ),
     scope?.globs?.length && el("p.evidence", `Searched in ${scope.globs.join(", ")}`),
-    absence.count && bullets([...absence.paths.map((path) => el("code", path)), ...(rest ? [`and ${formatCount(rest)} more`] : [])]),
+    absence.count &&
+      bullets([
+        ...absence.paths.map((path) => el("code", wrappingPath(path))),
+        ...(rest ? [`and ${formatCount(rest)} more`] : []),
+      ]),
   );
   return el("section", heading("Said to be absent"), el("ul.claims", claim));
 }
@@ -54,14 +97,24 @@ function linksOf(notebook, note) {
   const add = (others, how) => others.forEach((other) => links.has(other) || links.set(other, how));
   add(note.linksTo, "named here");
   add(note.linkedFrom, "names this note");
-  add(notebook.active.filter((other) => other.paths.some((path) => note.paths.includes(path))), "same file");
+  add(
+    notebook.active.filter((other) => other.paths.some((path) => note.paths.includes(path))),
+    "same file",
+  );
   return [...links].slice(1);
 }
 
 /** Newest first. The wording that still stands is not repeated. */
-const historyOf = (note) => note.history.map((entry) => ({ ...entry, text: entry.text === note.text ? "" : entry.text })).reverse();
+const historyOf = (note) =>
+  note.history.map((entry) => ({ ...entry, text: entry.text === note.text ? "" : entry.text })).reverse();
 
 function historyEntry(notebook, { ts, head, what, text }) {
   const earlier = text && el("details", el("summary", "Wording then"), prose(notebook, text));
-  return el("li", { tabindex: -1 }, el("span.count", day(ts)), el("div", what, earlier), el("code.count", head.slice(0, 7)));
+  return el(
+    "li",
+    { tabindex: -1 },
+    el("span.count", day(ts)),
+    el("div", what, earlier),
+    el("code.count", head.slice(0, 7)),
+  );
 }

@@ -6,17 +6,32 @@ const UNNOTED_AT_FIRST = 8;
 function overview(notebook) {
   const { active, unnoted, warnings } = notebook;
   const stale = active.filter((note) => note.state === "changed" || note.state === "missing");
-  const recent = active.slice().sort((one, other) => (one.updated < other.updated) - (one.updated > other.updated));
-  const cards = (notes, remark) => el("div.cards", { "data-list": "" }, paged(notes, (note) => noteCard(note, remark(note)), CARDS_AT_FIRST));
+  const recent = active
+    .slice()
+    .sort((one, other) => (one.updated < other.updated) - (one.updated > other.updated));
+  const cards = (notes, remark) =>
+    el(
+      "div.cards",
+      { "data-list": "" },
+      paged(notes, (note) => noteCard(note, remark(note)), CARDS_AT_FIRST),
+    );
   const advice =
     "Agents write notes as they work, once `coldstart init` has wired them in. To write one yourself, run `coldstart kb write` for a guide; then run `coldstart kb view` again.";
   return el(
     "article",
     active.length ? tally(notebook) : emptyState("No notes yet", advice),
-    part("Damaged logs", warnings, () => [prose(notebook, "These lines were skipped. `coldstart kb lint` says more."), bullets(warnings)]),
+    part("Damaged logs", warnings, () => [
+      prose(notebook, "These lines were skipped. `coldstart kb lint` says more."),
+      bullets(warnings),
+    ]),
     part("To check again", stale, () => cards(stale, whatDrifted)),
     part("Much used, and no note yet", unnoted, () => unnotedTable(unnoted), false),
-    part("Last written", recent, () => cards(recent.slice(0, CARDS_AT_FIRST), (note) => day(note.updated)), false),
+    part(
+      "Last written",
+      recent,
+      () => cards(recent.slice(0, CARDS_AT_FIRST), (note) => day(note.updated)),
+      false,
+    ),
   );
 }
 
@@ -25,7 +40,11 @@ function part(title, items, content, isCounted = true) {
   return items.length && el("section", heading(title, isCounted ? items.length : undefined), content());
 }
 
-const bullets = (items) => el("ul.bullets", items.map((item) => el("li", item)));
+const bullets = (items) =>
+  el(
+    "ul.bullets",
+    items.map((item) => el("li", item)),
+  );
 
 function tally({ active }) {
   const claims = active.flatMap((note) => note.claims);
@@ -36,12 +55,22 @@ function tally({ active }) {
   return el(
     "header",
     el("h1", `${plural(active.length, "note")} on ${plural(files.size, "file")}`),
-    el("p.muted", `${formatCount(fresh)} of ${plural(claims.length, "claim")} matched the code when this page was written.`),
-    el("div.meter", states.map((state) => el("span", { "data-state": state, "--share": byState.get(state).length }))),
-    el("div.legend", states.map((state) => {
-      const label = `${formatCount(byState.get(state).length)} ${STATE_NAMES[state].toLowerCase()}`;
-      return el("a", { href: route.href({ state }) }, badge(state, label));
-    })),
+    claims.length &&
+      el(
+        "p.muted",
+        `${formatCount(fresh)} of ${plural(claims.length, "claim")} matched the code when this page was written.`,
+      ),
+    el(
+      "div.meter",
+      states.map((state) => el("span", { "data-state": state, "--share": byState.get(state).length })),
+    ),
+    el(
+      "div.legend",
+      states.map((state) => {
+        const label = `${formatCount(byState.get(state).length)} ${STATE_NAMES[state].toLowerCase()}`;
+        return el("a", { href: route.href({ state }) }, badge(state, label));
+      }),
+    ),
   );
 }
 
@@ -52,9 +81,16 @@ function whatDrifted(note) {
 }
 
 function noteCard(note, remark) {
-  const where = note.path ? pathTail(folderOf(note.path)) : el("span.clip.muted", note.type);
+  const where = sparePath(note.path ? folderOf(note.path) : note.type);
   const attributes = { href: noteHref(note), "data-item": "" };
-  return el("a.card", attributes, el("b.clip", note.name), where, el("span.count", remark), badge(note.state));
+  return el(
+    "a.card",
+    attributes,
+    el("b.clip", note.name),
+    where,
+    el("span.count", remark),
+    badge(note.state),
+  );
 }
 
 function unnotedTable(unnoted) {
@@ -64,8 +100,12 @@ function unnotedTable(unnoted) {
       "div.card",
       { title: path, tabindex: -1 },
       el("b.clip", baseName(path)),
-      pathTail(folderOf(path)),
-      el("span.count", `used by ${formatCount(users)}`, commits && ` · ${plural(commits, "commit")}`),
+      sparePath(folderOf(path)),
+      el(
+        "span.count",
+        `used by ${formatCount(users)}`,
+        commits && el("span.commits", ` · ${plural(commits, "commit")}`),
+      ),
       el("span.gauge", { "--share": users / most }),
     );
   return el("div.cards", paged(unnoted, row, UNNOTED_AT_FIRST));

@@ -18,13 +18,15 @@ function prose(notebook, text) {
 function gistOf(notebook, note, terms = []) {
   const lines = passagesOf(note).flatMap((text) => text.trim().split(/\n+|(?<=\.) /));
   const line = lines.find((text) => terms.some((term) => searchable(text).includes(term))) ?? lines[0] ?? "";
-  return line.replace(NOTE_LINK, (link, id) => notebook.named.get(id)?.name ?? link).replaceAll("`", "");
+  return withTitles(line, notebook.named).replaceAll("`", "");
 }
 
 /** The text with the words that were searched for marked. */
 function marked(text, terms) {
   const hasTerm = (word) => terms.some((term) => searchable(word).includes(term));
-  return text.split(/([\p{L}\p{N}_-]+)/u).map((piece, at) => (at % 2 && hasTerm(piece) ? el("mark", piece) : piece));
+  return text
+    .split(/([\p{L}\p{N}_-]+)/u)
+    .map((piece, at) => (at % 2 && hasTerm(piece) ? el("mark", piece) : piece));
 }
 
 function day(timestamp) {

@@ -28,6 +28,10 @@ const dot = (tone) => el("span.dot", { "--tone": tone });
 const counter = (count) => el("span.count", formatCount(count));
 const heading = (text, count) => el("h3.heading", text, count !== undefined && counter(count));
 const pathTail = (path) => el("span.clip.tail.muted", el("bdi", { dir: "ltr" }, path));
+/** The same in whatever room a row has to spare. */
+const sparePath = (path) => el("span.clip.tail.spare.muted", el("bdi", { dir: "ltr" }, path));
+/** A path that wraps after its slashes. */
+const wrappingPath = (path) => path.split(/(?<=\/)/).map((part) => [part, el("wbr")]);
 const emptyState = (title, advice) => el("div.empty", el("h2", title), el("p", withCode(advice)));
 
 /** Text in which `backticks` mark code. `plain` renders what lies between. */

@@ -33,7 +33,8 @@ const route = {
 function filterChip(key, value, label, count, attributes) {
   const chosen = route.read().getAll(key);
   const isOn = chosen.includes(value);
-  const onclick = () => route.go({ [key]: isOn ? chosen.filter((other) => other !== value) : [...chosen, value] });
+  const onclick = () =>
+    route.go({ [key]: isOn ? chosen.filter((other) => other !== value) : [...chosen, value] });
   const all = { id: `${key}-${value}`, "aria-pressed": isOn, onclick, ...attributes };
   return el("button.chip", all, attributes && dot(), label, counter(count));
 }
