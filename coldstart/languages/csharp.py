@@ -10,7 +10,7 @@ from coldstart.languages.braces.outline import MAX_PREFIX
 from coldstart.languages.braces.signatures import Types
 from coldstart.languages.members.directives import select_branches
 from coldstart.languages.members.lambdas import bind_arrow_parameters
-from coldstart.languages.members.reader import ANGLES
+from coldstart.languages.members.reader import ANGLES, without_owner_arguments
 from coldstart.languages.members.type_first import TypeFirstReader, local_pattern, member_pattern
 
 TYPE_CHECKING = False
@@ -76,7 +76,7 @@ class _CSharp(TypeFirstReader):
         "public private protected internal static readonly const sealed abstract virtual override async extern "
         "unsafe volatile new partial required event ref file fixed implicit explicit delegate",
         r"class|interface|struct|enum|record(?:\s+class|\s+struct)?",
-        rf"operator\s*(?:[^\s\w(]+|[\w.]+(?:{ANGLES})?\??(?:\[\]\??)?)|~?(?:\w+(?:{ANGLES})?\.){{0,9}}\w+",
+        rf"operator\s*(?:[^\s\w(]+|[\w.]+(?:{ANGLES})?\??(?:\[\]\??)?)|~?(?:\w+ {{0,101}}\.){{0,9}}\w+",
     )
     local = local_pattern(
         r"[;{}(:]\s*", "const using await static async ref", "var string object void int bool"
@@ -85,7 +85,7 @@ class _CSharp(TypeFirstReader):
     statements = frozenset(_STATEMENTS.split())
 
     def mask(self, text: str) -> str:
-        return select_branches(super().mask(text), endings=";{}],")
+        return select_branches(without_owner_arguments(super().mask(text)), endings=";{}],")
 
     def read_imports(self) -> None:
         self.spaces: list[tuple[str, int, int]] = []  # each namespace and its range

@@ -10,7 +10,7 @@ from coldstart.languages.braces.chains import CallStyle
 from coldstart.languages.braces.signatures import Types, split_list
 from coldstart.languages.braces.source import stop_at
 from coldstart.languages.members import lambdas
-from coldstart.languages.members.reader import ANGLES
+from coldstart.languages.members.reader import ANGLES, without_owner_arguments
 from coldstart.languages.members.type_first import TYPE, TypeFirstReader, local_pattern, member_pattern
 
 TYPE_CHECKING = False
@@ -69,6 +69,9 @@ class _Dart(TypeFirstReader):
     local = local_pattern(r"[;{}(]\s*", "final const late", "var final const void int bool double")
     type_kinds = {"mixin": "trait", "type": "class", "const": "class"}  # noqa: RUF012
     statements = frozenset({"import", "export", "part", "library", "return", "await", "throw"})
+
+    def mask(self, text: str) -> str:
+        return without_owner_arguments(super().mask(text))
 
     def read_imports(self) -> None:
         self.header_end = self.source.skip_space(self.code.find("\n") if self.code.startswith("#!") else 0)

@@ -26,7 +26,9 @@ _STATEMENTS = (
 
 _LAMBDA_HEAD = re.compile(r"\{\s*(?!\s)([\w ,.<>\[\]]{0,200})->")
 _ANONYMOUS = re.compile(r"new(?<!\wnew) +[\w.]+(?:<[\w\s.,?<>]{0,200}>)?\(")
-_COMMAND = re.compile(r'\n[ \t]*((?:\w+\.){0,9}([a-z]\w*)) +(?=[\w"])(?!(?:in|as|instanceof)\b)')
+_COMMAND = re.compile(
+    r'\n[ \t]*(?=[\w.]+ [\w\"])((?:\w+\.){0,9}([a-z]\w*)) (?=[\w"])(?!(?:in|as|instanceof)\b)'
+)
 _THROWS = re.compile(r"\s*(?:throws\s[\w\s.,]{1,300}|)\{")
 _LINE_END = stop_at(r"\n|;")
 _SLASHY = r"(?![/*])(?:[^/\\\n]|\\.){1,500}/"

@@ -127,4 +127,7 @@ class _Kotlin(KeywordFirstReader):
         if _PASSED_THROUGH.search(" ".join(call[0] for call in calls)):
             calls[:] = [(_PASSED_THROUGH.sub("", ref), line, count) for ref, line, count in calls]
         for symbol in self.facts.symbols:
-            symbol.type = symbol.type and _PASSED_THROUGH.sub("", symbol.type)
+            if symbol.type in ("@", "apply()", "@.apply()") and "." in symbol.name:  # a builder's method
+                symbol.type = symbol.name.split(".")[-2]
+            elif "(" in symbol.type:
+                symbol.type = _PASSED_THROUGH.sub("", symbol.type)

@@ -41,6 +41,8 @@ _EXTENDED = re.compile(rf" *(?:{_BRACKETS})? *(?=\()")
 _END_MARKER = re.compile(r"\n[ \t]*end [\w$]+(?=[ \t]*(?:\n|\Z))")
 _CASE = re.compile(r"case(?<!\wcase) (?!class|object)([^=\n]{1,200})=>")
 _CASE_NAME = re.compile(r"(?<![\w.])([a-z]\w*)(?:: *([\w.]+))?")
+_SELF_TYPE = re.compile(r"\w+ ?:([\w\s.&\[\]]{1,2000})=>")
+_AND = re.compile(r"&|\bwith\b")
 _NAME = re.compile(r"\w+")
 _SELECTION = re.compile(r"\.\w+\b(?![ \t]*[({])")
 
@@ -138,6 +140,9 @@ class _Scala(KeywordFirstReader):
         if has_braces or self.code.startswith((":", "with"), stop):
             first = source.skip_space(stop + (4 if self.code[stop] == "w" else 1))
             indent = indentation(source, first) if line_start(source, first) > stop else 0
+            if self_type := _SELF_TYPE.match(self.code, first):
+                required = self.types.bases(_AND.split(self_type[1]))
+                self.facts.config.setdefault("self types", {})[name] = required
             self.owners.append(Owner(name, kind, end, stop if has_braces else source.block(position), indent))
 
     # Declarations

@@ -18,7 +18,7 @@ from coldstart.languages.members.keyword_first import (
 )
 from coldstart.languages.members.lambdas import bind_block_parameters
 from coldstart.languages.members.lines import indentation
-from coldstart.languages.members.reader import ANGLES
+from coldstart.languages.members.reader import ANGLES, without_owner_arguments
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,7 +30,8 @@ _IMPORT = re.compile(
     r"import(?<![^\n ]import) +(?:(?:class|struct|enum|protocol|func|var|let|typealias) +)?(\w+).*"
 )
 _LAMBDA_HEAD = re.compile(
-    r"\{\s*(?!\s|(?:for|let|var|return|guard|if|case)\b)(?:@\w+ )?(?:\[[^\]\n]{0,99}\] ?)?(\([^(){}]{0,200}\)|\w+\b(?:, ?\w+\b){0,9}|)"
+    r"\{\s*(?!\s|(?:for|let|var|return|guard|if|case)\b)(?:@\w+ )?(?:\[[^\]\n]{0,99}\] ?)?"
+    r"(\([^(){}]{0,200}\)|\w+\b(?:, ?\w+\b){0,9}|)"
     r"(?: async)?(?: throws)?(?: ->[^{}\n]{1,99}?)? in\b"
 )
 _CONDITION = keyword_pattern("if while for switch catch")
@@ -117,7 +118,7 @@ class _Swift(KeywordFirstReader):
     loop = re.compile(r"for (?:try )?(?:await )?(?!case\b)([\w ,()]{1,80}?) in ")
 
     def mask(self, text: str) -> str:
-        return select_branches(super().mask(text))
+        return select_branches(without_owner_arguments(super().mask(text)))
 
     def read_imports(self) -> None:
         for match in _IMPORT.finditer(self.code):

@@ -16,9 +16,11 @@ class KotlinTest(LanguageTest):
         files = {
             "shop/Tile.kt": """
                 package shop
-                class Tile(val owner: Owner, val onSave: () -> Unit) {
+                class Tile(@get:JvmName("boss") val owner: Owner, val onSave: () -> Unit) {
                     val helper = Owner()
                     fun save() {}
+                    fun size(pixels: Int) = apply { }
+                    fun size(size: String) = size(1)
                     companion object { fun blank(): Tile = TODO() }
                 }
             """,
@@ -36,6 +38,10 @@ class KotlinTest(LanguageTest):
     def test_properties_companions_and_java(self):
         calls = self.use("", "tile.owner.greet()\nval other = Tile.blank()\nother.helper.greet()")
         self.assertEqual(calls, ["Owner.greet", "Tile.blank", "Owner.greet"])
+
+    def test_a_builder_is_followed_through_apply_overloads_and_copy(self):
+        calls = self.use("", "tile\n.size(1)\n.copy()\n.also { }\n.save()")
+        self.assertEqual(calls, ["Tile.size", "Tile", "Tile.save"])
 
     def test_an_extension_is_chosen_by_its_receiver_and_sees_its_members(self):
         calls = self.use("import text.*", '"a".shout()\ntile.shout()\ntile.log()')
@@ -77,8 +83,12 @@ class ScalaTest(LanguageTest):
         calls = self.use("import Tile.blank; import util._", "blank().save()\n  tidy()")
         self.assertEqual(calls, ["Tile.blank", "Tile.save", "util.tidy"])
 
+    def test_a_self_type_brings_members_into_sight(self):
+        text = "package shop\ntrait Page { self: Owner & Other =>\n  def show() = greet()\n}"
+        self.assertEqual(self.calls({}, "Page.scala", text), ["Owner.greet"])
+
     def test_an_extension_in_the_companion_needs_no_import(self):
-        self.assertEqual(self.use("", "tile.shout()"), ["Tile.Tile.shout"])
+        self.assertEqual(self.use("", "tile.shout()"), ["Tile.shout"])
 
 
 class GroovyTest(LanguageTest):

@@ -28,6 +28,16 @@ class Expressions(Scope):
         super().__init__(source, reader.style)
         self._reader = reader
 
+    def lookup(self, name: str, position: int) -> str:
+        """A local that is called holds some function, unless it has a type and a method shares its name."""
+        ref = super().lookup(name, position)
+        code = self.source.code
+        if ref == name or not (
+            code.startswith(name + "(", position) or code.endswith(name + "(", 0, position + 1)
+        ):
+            return ref
+        return name if ref != "?" and name in self._reader.declared_names else "?"
+
     def value(self, position: int) -> str:
         if cast := _CAST.match(self.source.code, position):
             return self._reader.ref(cast[1])
@@ -40,7 +50,7 @@ class Expressions(Scope):
 
     def read(self, position: int, seen_from: int = -1) -> tuple[str, int]:
         code = self.source.code
-        ref, end = super().read(position, seen_from)
+        ref, end = super().read(self.source.skip_space(position), seen_from)
         if ref == "!" and code.startswith('"', end):
             return self._reader.string_type, match_end(_QUOTES, code, end)
         if self.trailing_blocks:

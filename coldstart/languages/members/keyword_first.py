@@ -23,7 +23,9 @@ if TYPE_CHECKING:
 BACKTICKED = Rule(r"`[^`\n]+`", lambda scan, match: scan.put("_" * len(match[0])))
 # As much of a type as names it. It leaves a function's type unmatched, and so unknown.
 TYPE = rf"(?:(?:some|any|inout)\s+)?(?:[\w.]+(?:{ANGLES}|\[[^=\n]{{0,200}}\])?|\[[^=\n{{}}]{{0,200}}\])"
-PARAMETER = re.compile(rf"(?P<name>\w+)\s*:\s*(?:@\w+\s+)*(?:(?P<type>{TYPE}(?:\.\.\.)?)(?!\s*=>))?")
+PARAMETER = re.compile(
+    rf"(?<![\w@])(?P<name>\w+)\s*:\s*(?:@\w+\s+)*(?:(?P<type>{TYPE}(?:\.\.\.)?)(?!\s*=>))?"
+)
 
 _BODY_MARKS = r"\{|;|=(?![=>])(?<!==)"
 _VALUE = re.compile(rf"[ \t]*(?::\s*(?P<type>{TYPE})?[?!]?[ \t]*)?(?P<assigned>=(?![=>])|by\s+lazy\s*\{{)?")
@@ -42,10 +44,9 @@ def keyword_pattern(words: str) -> re.Pattern[str]:
 
 
 def modifier_pattern(words: str) -> re.Pattern[str]:
-    """Matches, in the reversed code, a run of these words and of annotations without arguments."""
-    return re.compile(
-        rf"(?:\s*(?:(?:{any_of(word[::-1] for word in words.split())})(?![\w.])|[\w.:]+@(?!\w)))*"
-    )
+    """In the reversed code: a run of these words and of plain annotations, then any closing bracket."""
+    backwards = any_of(word[::-1] for word in words.split())
+    return re.compile(rf"((?:\s*(?=\w)(?:(?:{backwards})(?![\w.])|[\w.:]+@(?!\w)))*)\s*([)\]])?")
 
 
 class Owner:
@@ -121,9 +122,10 @@ class KeywordFirstReader(Reader):
         """The offset of the first modifier or annotation."""
         source, code, start = self.source, self.code, keyword
         while True:
-            start = self.word_before(self.modifiers, start)
-            last = source.trim(start)
-            opener = source.opener(last - 1) if code.endswith((")", "]"), 0, last) else -1
+            run = self.modifiers.match(self.backwards, len(code) - start)
+            assert run  # every part of it is optional
+            start = len(code) - run.end(1)
+            opener = source.opener(len(code) - run.end()) if run[2] else -1
             if opener < 0:
                 return start
             owner = min(self.word_before(_ANNOTATION_NAME, opener), self.word_before(_QUALIFIED, opener))
@@ -271,7 +273,10 @@ class KeywordFirstReader(Reader):
             self.make_extension(symbol, header["receiver"])
 
     def make_extension(self, symbol: Symbol, receiver: str) -> None:
+        """Inside the extended type or its companion, it has that type's name already."""
         extended = _BASE.match(receiver)
-        symbol.name = f"{extended[1] if extended else 'Any'}.{symbol.name}"
+        name = extended[1] if extended else "Any"
+        if all(owner.name != name or owner.kind == "extension" for owner in self.owners[-3:]):
+            symbol.name = f"{name}.{symbol.name}"
         symbol.kind = "method" if symbol.kind in ("method", "function") else "property"
         self.mark_extension(symbol, receiver)

@@ -7,7 +7,7 @@ import re
 from coldstart.languages.braces.outline import Outline
 from coldstart.languages.braces.signatures import MAX_MEMO, MAX_TYPE_LENGTH, arity, split_list
 from coldstart.languages.braces.source import Source, match_end, stop_at
-from coldstart.languages.facts import TYPE_KINDS, Facts, Import
+from coldstart.languages.facts import CALLABLE_KINDS, TYPE_KINDS, Facts, Import
 from coldstart.languages.members.expressions import Expressions
 
 TYPE_CHECKING = False
@@ -27,10 +27,16 @@ for _ in range(3):
 
 _BETWEEN_IMPORTS = re.compile(r"[\s;]{0,9999}(?:global |@\w+ )?")
 _CONSTANT = re.compile(r"\s*(?:@[\w.]+(?:\([^()]*\))?\s*|\[[^\]]*\]\s*)*([\w$]+)")
+_OWNER_ARGUMENTS = re.compile(r"<(?<=\w<)[\w .,?<>\[\]]{1,99}>(?=\.\w)")
 _SEMICOLON = stop_at(";")
 _WORD = re.compile(r"[ \t]+\w")
 _NEXT_MEMBER = stop_at(r"\n(?<![|=+]\n)[ \t]*[\w@]")  # Groovy needs no semicolon after the last constant
 _PARAMETERS: dict[tuple[type, str], Parameters] = {}
+
+
+def without_owner_arguments(code: str) -> str:
+    """``Cache<Tile>.clear()`` is read as ``Cache.clear()``."""
+    return _OWNER_ARGUMENTS.sub(lambda match: " " * len(match[0]), code)
 
 
 class Reader:
@@ -42,8 +48,8 @@ class Reader:
     optional = r"=(?!>)"
     variadic = r"\.\.\."
     string_type = "String"
-    # A name that may be a type's or a constant's, and is not called.
-    used_name = re.compile(r"[A-Z](?<![\w.$].)[\w$]*(?![\w$(])")
+    # A name that may be a type's or a constant's.
+    used_name = re.compile(r"[A-Z](?<![\w.$].)[\w$]*")
 
     def __init__(self, text: str) -> None:
         self.generics: dict[str, str] = {}
@@ -55,6 +61,7 @@ class Reader:
         self.scope = Expressions(self.source, self)
         self.bodies: set[int] = set()  # the `{` of each declaration, which is no lambda
         self.header_end = 0  # names before this offset are those of imports
+        self.declared_names: set[str] = set()
         self._untyped: list[tuple[Symbol, int]] = []
         self._extensions: list[tuple[Symbol, str]] = []
 
@@ -62,10 +69,12 @@ class Reader:
         self.read_imports()
         self.read_declarations()
         self.bind_locals()
+        self.outline.finish(self.facts)
+        self.declared_names = {it.short_name for it in self.facts.symbols if it.kind in CALLABLE_KINDS}
         for symbol, expression in self._untyped:
             ref = self.scope.value(expression)
-            symbol.type = "" if ref[0] == "?" else ref
-        self.outline.finish(self.facts)
+            # One that passes the call on to an overload must not contradict what that one declares.
+            symbol.type = "" if ref[0] == "?" or ref == symbol.short_name + "()" else ref
         for symbol, receiver in self._extensions:
             table = self.facts.config.setdefault("extensions", {})
             table.setdefault(symbol.short_name, []).append([symbol.name, receiver])

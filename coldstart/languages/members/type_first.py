@@ -51,8 +51,9 @@ def member_pattern(modifiers: str, type_keywords: str, name: str) -> re.Pattern[
 def local_pattern(anchor: str, modifiers: str, inferred: str) -> re.Pattern[str]:
     """A local's type, its name and the mark after it. `inferred` are the words that stand for a type."""
     return re.compile(
-        rf"{anchor}(?:(?:{any_of(modifiers.split())}) +){{0,3}}"
-        rf"(?=[A-Z]|_[A-Z]|[a-z]+\.[A-Z]|(?:{any_of(inferred.split())})\b)({_LOCAL_TYPE}) +([\w$]+) ?(?=(=(?![=>])|in\b|[;:,)(\n]))"
+        rf"{anchor}(?=\w)(?:(?:{any_of(modifiers.split())}) +){{0,3}}"
+        rf"(?=[A-Z]|_[A-Z]|[a-z]+\.[A-Z]|(?:{any_of(inferred.split())})\b)"
+        rf"({_LOCAL_TYPE}) +([\w$]+) ?(?=(=(?![=>])|in\b|[;:,)(\n]))"
     )
 
 

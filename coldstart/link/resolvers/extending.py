@@ -6,7 +6,16 @@ Extractors list such functions in ``config["extensions"]``; see ``languages.memb
 from __future__ import annotations
 
 from coldstart.link.resolvers.base import Resolver
-from coldstart.link.values import NOT_CALLED, TYPE, UNKNOWN, VARIABLE, is_collection, is_external
+from coldstart.link.values import (
+    MODULE,
+    NOT_CALLED,
+    PACKAGE,
+    TYPE,
+    UNKNOWN,
+    VARIABLE,
+    is_collection,
+    is_external,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,7 +56,7 @@ class ExtendingResolver(Resolver):
             (self._fit(receiver, extended), place != path, callee)
             for place, callee, extended in self._extensions(path, name, count)
         ]
-        if not ranked or receiver == UNKNOWN:
+        if not ranked or receiver[0] in (UNKNOWN[0], PACKAGE, MODULE):
             return None
         fit, _, callee = min(ranked)
         if fit == MAYBE and not (len(ranked) == 1 and self.world.bindings(path, name)):
@@ -81,7 +90,7 @@ class ExtendingResolver(Resolver):
 
     def _fit(self, receiver: Value, extended: Value) -> int:
         if extended == UNKNOWN:
-            return AS_ANYTHING
+            return AS_ANYTHING if receiver[0] == TYPE else MAYBE
         if receiver == extended:
             return EXACTLY if receiver[2] or is_collection(receiver) else MAYBE
         if is_collection(receiver) and is_collection(extended):

@@ -50,6 +50,10 @@ class KotlinResolver(ExtendingResolver, JvmResolver):
         """Our functions are found through imports, so what is left is a member of a lambda's receiver."""
         return True
 
+    def extra_member(self, receiver: Value, name: str, count: int) -> Value | None:
+        """The compiler gives a data class a ``copy``, which constructs one."""
+        return receiver if name == "copy" else super().extra_member(receiver, name, count)
+
     def sees_extension(self, path: str, place: str, symbol: str) -> bool:
         if not any(definition.exported for definition in self.world.definitions(place, symbol)):
             return False

@@ -45,19 +45,27 @@ class ScalaResolver(KotlinResolver):
             yield named
 
     def ambient(self, path: str, scope: str, name: str, count: int) -> Value | None:
-        found = (self.refs.find(it, name, count) for it in self._package_objects_in_sight(path))
-        return super().ambient(path, scope, name, count) or next(
-            (it for it in found if it and it[0] in SYMBOLS), None
-        )
+        value = super().ambient(path, scope, name, count)
+        if value:
+            return value
+        holders = *self._self_types(path, scope.partition(".")[0]), *self._package_objects_in_sight(path)
+        found = (self.refs.find(holder, name, count) for holder in holders)
+        return next((it for it in found if it and it[0] in SYMBOLS), None)
+
+    @remembered(())
+    def _self_types(self, path: str, name: str) -> Sequence[Value]:
+        """What ``self: Store =>`` says that a type will be mixed with."""
+        return [self.refs.evaluate(path, "", ref) for ref in self.world.entry(path, "self types", name) or ()]
 
     def may_be_member(self, path: str, scope: str) -> bool:
-        """A self type, or an import from a value, brings in members that no base has."""
+        """An import from a value brings in members that no base has."""
         return bool(scope)
 
-    def sees_extension(self, path: str, place: str, symbol: str) -> bool:
-        """One that stands in the companion of its type, and so is named ``Tile.Tile.x``, needs no import."""
-        names = symbol.split(".")
-        return names[-3:-2] == names[-2:-1] or super().sees_extension(path, place, symbol)
+    def import_targets(self, path: str, binding: Binding) -> Iterable[str]:
+        """Also the object that the import starts from, whose member may be inherited or a library's."""
+        names = binding[0].split(".")
+        starts = (self._package_object(".".join(names[:end])) for end in range(2, len(names) + 1))
+        return [*super().import_targets(path, binding), *[it[1] for it in starts if it[0] in SYMBOLS][:1]]
 
     def _package_object(self, package: str) -> Value:
         outer, _, name = package.rpartition(".")
