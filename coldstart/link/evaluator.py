@@ -13,14 +13,17 @@ from coldstart.link.values import (
     MODULE,
     NOT_CALLED,
     PACKAGE,
+    SUPER,
     SYMBOLS,
     TYPE,
     UNKNOWN,
     VARIABLE,
     collection_of,
     element_of,
+    given_by,
     is_collection,
     is_external,
+    method_giving,
 )
 from coldstart.link.world import remembered
 
@@ -88,7 +91,7 @@ class Evaluator:
             return self.self_type(path, scope)
         if mark == "^":
             owner = self.self_type(path, scope)
-            return ("super", owner[1], owner[2]) if owner[0] == TYPE else UNKNOWN
+            return (SUPER, owner[1], owner[2]) if owner[0] == TYPE else UNKNOWN
         return EXTERNAL if mark == "!" else UNKNOWN
 
     def _enclosed(self, path: str, scope: str, name: str, count: int) -> Value | None:
@@ -210,7 +213,7 @@ class Evaluator:
         kind, place, owner = receiver
         if kind == TYPE:
             return self._inherited(receiver, name, count, 0)
-        if kind == "super":
+        if kind == SUPER:
             return self._inherited((TYPE, place, owner), name, count, len(self.resolver.parts(place, owner)))
         if kind == MODULE:
             return self.resolver.module_member(place, name, count)
@@ -243,7 +246,7 @@ class Evaluator:
             value = element_of(collection)
         else:
             return EXTERNAL
-        return value if count == NOT_CALLED else ("gives " + value[0], value[1], value[2])
+        return value if count == NOT_CALLED else method_giving(value)
 
     # Inheritance
 
@@ -313,8 +316,8 @@ class Evaluator:
             return self._declared(callee)
         if kind == TYPE:
             return callee
-        if kind.startswith("gives "):
-            return (kind[len("gives ") :], callee[1], callee[2])
+        if given := given_by(callee):
+            return given
         # A library's constructor makes a library's object, but its functions may hand ours back.
         return callee if is_external(callee) and name[:1].isupper() and not name.isupper() else UNKNOWN
 

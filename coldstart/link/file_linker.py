@@ -10,6 +10,7 @@ from coldstart.link.values import (
     MODULE,
     NOT_CALLED,
     PACKAGE,
+    SUPER,
     SYMBOLS,
     TYPE,
     UNKNOWN,
@@ -131,7 +132,7 @@ class FileLinker:
             callee = self.refs.select(self.path, scope, receiver, name, count, self._witness)
         else:
             callee = self.refs.head(self.path, scope, name, count, self._witness)
-        if callee[0] == "super":  # `super(...)` constructs the first base
+        if callee[0] == SUPER:  # `super(...)` constructs the first base
             callee = next(iter(self.refs.bases(callee[1], callee[2])), UNKNOWN)
         elif callee[0] == MODULE:  # `require("./tile")(...)` calls what the module is
             callee = self.refs.member(callee, "default", count)

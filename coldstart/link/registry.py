@@ -51,24 +51,19 @@ _modules: dict[str, Any] = {}
 
 def resolver_class(language: str) -> type[Resolver]:
     name = RESOLVERS.get(language) or RESOLVERS.get(family_of(language))
-    module = name and _load("resolvers." + name)
-    return module.RESOLVER if module else Resolver
+    return _load("resolvers." + name).RESOLVER if name else Resolver
 
 
 def conventions_for(language: str) -> list[tuple[Any, str]]:
     """Each module that sees files of this language, with the family of its resolver."""
-    found = [
+    return [
         (_load("conventions." + name), family)
         for name, (family, languages) in CONVENTIONS.items()
         if language in languages
     ]
-    return [entry for entry in found if entry[0]]
 
 
 def _load(name: str) -> Any:
     if name not in _modules:
-        try:
-            _modules[name] = __import__("coldstart.link." + name, fromlist=["*"])
-        except ModuleNotFoundError:
-            _modules[name] = None
+        _modules[name] = __import__("coldstart.link." + name, fromlist=["*"])
     return _modules[name]

@@ -24,7 +24,9 @@ BY_NAME, BY_FOLDER = "name", "folder:"  # the spaces in which every file is file
 
 # Caches are emptied between files once they pass these sizes, about 100 MB each.
 MAX_SURFACE_ENTRIES = 250_000
-MAX_ANSWERS = 150_000
+MAX_ANSWER_BYTES = 100_000_000
+# Measured roughly: an answer with its key, and each question or path that it holds besides.
+_ANSWER_BYTES, _ITEM_BYTES = 400, 40
 # Remembered calls within each other. Each takes a few Python frames, of which there are 1,000.
 MAX_DEPTH = 60
 
@@ -46,6 +48,7 @@ class World:
         self._answers: dict[object, tuple[Any, tuple[str, ...], int]] = {}
         # An answer that met a cycle depends on where the cycle was entered, so it is kept for one file only.
         self._cyclic_answers: dict[object, tuple[Any, tuple[str, ...], int]] = {}
+        self._answer_bytes = 0
         self._cycles_met = 0
         self._in_progress: set[object] = set()
         self._deepest = 0
@@ -55,9 +58,10 @@ class World:
         if self._surface_entries > MAX_SURFACE_ENTRIES:
             self._surfaces.clear()
             self._surface_entries = 0
-        if len(self._answers) + len(self._filed) > MAX_ANSWERS:
+        if self._answer_bytes > MAX_ANSWER_BYTES:
             self._answers.clear()
             self._filed.clear()
+            self._answer_bytes = 0
         self._cyclic_answers.clear()
         self.asked, self._linking = set(), path
         if path not in self._surfaces:
@@ -78,6 +82,7 @@ class World:
         if entry is None:
             entry = space_key(space), self._source.filed_under(filing_key(space, name))
             self._filed[space, name] = entry
+            self._answer_bytes += _ANSWER_BYTES + _ITEM_BYTES * len(entry[1])
         self.asked.add(entry[0])
         self.asked.add(name)
         return entry[1]
@@ -191,6 +196,7 @@ class World:
             answer = key[0](*key[1])
             kept = self._answers if cycles_met == self._cycles_met else self._cyclic_answers
             kept[key] = answer, tuple(asked), self._deepest - depth
+            self._answer_bytes += _ANSWER_BYTES + _ITEM_BYTES * len(asked)
             return answer
         finally:
             self._in_progress.remove(key)

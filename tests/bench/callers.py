@@ -48,7 +48,8 @@ class Truth:
             sites.add((path, int(line)))
 
     def sample(self, seed):
-        called = [definition for definition in self.definitions if definition[2] in self.called]
+        names = self.called - {"__init__", "__new__"}  # a class stands for its constructors
+        called = [definition for definition in self.definitions if definition[2] in names]
         return sorted(random.Random(seed).sample(called, min(SAMPLE, len(called))))
 
     def judge(self, definition, claimed, by_file=False):

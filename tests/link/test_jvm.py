@@ -64,6 +64,20 @@ class JavaTest(LinkTest):
         calls, _, possible = self.use("import org.lib.Store;", "Store s = null;\ns.save();\ns.find().save();")
         self.assertEqual((calls, possible), ([], ["6 .save"]))
 
+    def test_getters_that_are_not_written(self):
+        project = self.link({
+            **SHOP,
+            "src/shop/Order.java": """
+                package shop;
+                record Order(Owner buyer) {
+                  @Data static class Line { private Tile tile; }
+                  void f(Line line) { this.buyer().greet(); line.getTile().owner(); }
+                }
+            """,
+        })  # fmt: skip
+        self.assertEqual(project.callers("src/shop/Tile.java", "Tile.owner"), ["src/shop/Order.java:Order.f"])
+        self.assertIn("4 src/shop/Owner.java:Owner.greet", project.calls("src/shop/Order.java"))
+
     def test_of_namesakes_the_one_in_the_same_module_is_meant(self):
         util = "package util;\npublic class Text { public static void wrap() {} }\n"
         use = "package app;\nimport util.Text;\nclass Use { void f() { Text.wrap(); } }\n"

@@ -2,9 +2,19 @@
 
 from __future__ import annotations
 
+from coldstart.languages.facts import ANY_COUNT
 from coldstart.link.paths import closest
 from coldstart.link.resolvers.base import Resolver, name_set
-from coldstart.link.values import EXTERNAL, NOT_CALLED, PACKAGE, SYMBOLS, TYPE, UNKNOWN
+from coldstart.link.values import (
+    EXTERNAL,
+    NOT_CALLED,
+    PACKAGE,
+    SYMBOLS,
+    TYPE,
+    UNKNOWN,
+    VARIABLE,
+    method_giving,
+)
 from coldstart.link.world import remembered
 
 TYPE_CHECKING = False
@@ -106,7 +116,15 @@ class JvmResolver(Resolver):
 
     def extra_member(self, receiver: Value, name: str, count: int) -> Value | None:
         """Java reaches a Kotlin object through a field, which stands for the type that lists its members."""
-        return receiver if name in ("this", "Companion", "INSTANCE") else None
+        if name in ("this", "Companion", "INSTANCE"):
+            return receiver
+        return self._accessor(receiver, name) if count in (0, ANY_COUNT) else None
+
+    def _accessor(self, receiver: Value, name: str) -> Value | None:
+        """A field's getter that no source spells out: a record's, Lombok's, or a Kotlin property's."""
+        field = name[3:4].lower() + name[4:] if name.startswith("get") and name[3:4].isupper() else name
+        value = self.refs.find(receiver, field, NOT_CALLED)
+        return method_giving(self.refs.held(value)) if value and value[0] == VARIABLE else None
 
 
 def _source_root(path: str) -> str:
