@@ -43,6 +43,7 @@ class Tracer:
         self._head: str | None = None
         self._new_files: list[str] | None = None
         self._files: dict[str, Evidence | None] = {}
+        self._versions: dict[tuple[str, str], Evidence | None] = {}
         self._changes: dict[str, dict[str, tuple[str, str]]] = {}
 
     def trace(self, path: str, earlier: list[str] | None) -> list[str]:
@@ -95,6 +96,11 @@ class Tracer:
                 self._files[path] = None
         return self._files[path]
 
+    def _version(self, commit: str, path: str) -> Evidence | None:
+        if (commit, path) not in self._versions:
+            self._versions[commit, path] = version_at(self._root, commit, path)
+        return self._versions[commit, path]
+
     def _stamps(self, path: str) -> list[Stamp]:
         notes = map(self._catalog.note, list(self._catalog.tally("on/" + path)))
         return [stamp for note in notes if note for stamp in note.stamps.get(path, {}).values()]
@@ -107,7 +113,7 @@ class Tracer:
 
     def _follow_history(self, path: str) -> list[str]:
         for _ in range(_MOST_HOPS):
-            committed = version_at(self._root, "HEAD", path)
+            committed = self._version("HEAD", path)
             if committed:
                 return [_most_alike(committed, self._uncommitted(), self._file), ""]
             path = self._committed_successor(path)
@@ -127,10 +133,8 @@ class Tracer:
         identical = [name for name, blob in added.items() if blob == changes[path][1]]
         if identical:
             return _only(path, identical)
-        last = version_at(self._root, commit + "^", path) if added else None
-        return (
-            _most_alike(last, list(added), lambda name: version_at(self._root, commit, name)) if last else ""
-        )
+        last = self._version(commit + "^", path) if added else None
+        return _most_alike(last, list(added), lambda name: self._version(commit, name)) if last else ""
 
     def _changes_in(self, commit: str) -> dict[str, tuple[str, str]]:
         """Path -> (A or D, the blob that came or went)."""
