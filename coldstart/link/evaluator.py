@@ -281,7 +281,7 @@ class Evaluator:
             for binding in self.world.bindings(path, ref):
                 return self.resolver.imported(path, binding, NOT_CALLED)
             return UNKNOWN
-        held = self.held(value)
+        held = self.held(self.as_one_value(value))
         return value if held == UNKNOWN else held
 
     def _aliased(self, path: str, name: str) -> list[Value]:
@@ -293,6 +293,10 @@ class Evaluator:
     def held(self, value: Value) -> Value:
         """What a variable holds. Any other value is itself."""
         return self._declared(value) if value[0] == VARIABLE else value
+
+    def as_one_value(self, value: Value) -> Value:
+        """A module that is called or extended, as ``require("./tile")`` can be, is its default export."""
+        return self.member(value, "default", ANY_COUNT) if value[0] == MODULE else value
 
     @remembered(UNKNOWN)
     def _declared(self, value: Value) -> Value:
@@ -310,10 +314,11 @@ class Evaluator:
         return value[0] == VARIABLE and not any(d.type for d in self.world.definitions(value[1], value[2]))
 
     def _result(self, callee: Value, name: str) -> Value:
-        callee = self.held(callee)
+        callee = self.held(self.as_one_value(callee))
         kind = callee[0]
         if kind == CALLABLE:
-            return self._declared(callee)
+            result = self._declared(callee)
+            return callee if result == UNKNOWN and self.resolver.constructs(callee) else result
         if kind == TYPE:
             return callee
         if given := given_by(callee):

@@ -102,12 +102,7 @@ class FileLinker:
         except TooDeep:
             receiver, callee = UNKNOWN if written else None, UNKNOWN
         if callee == UNKNOWN:
-            is_member = (
-                receiver[0] not in (MODULE, PACKAGE)
-                if receiver
-                else self.resolver.may_be_member(self.path, scope)
-            )
-            return [] if name in "@^" else [self._possible(name, is_member)]
+            return [self._possible(name, is_member) for is_member in self._guises(scope, receiver, name)]
         if callee[0] not in SYMBOLS:
             return []
         lists = []
@@ -134,9 +129,15 @@ class FileLinker:
             callee = self.refs.head(self.path, scope, name, count, self._witness)
         if callee[0] == SUPER:  # `super(...)` constructs the first base
             callee = next(iter(self.refs.bases(callee[1], callee[2])), UNKNOWN)
-        elif callee[0] == MODULE:  # `require("./tile")(...)` calls what the module is
-            callee = self.refs.member(callee, "default", count)
-        return receiver, callee
+        return receiver, self.refs.as_one_value(callee)
+
+    def _guises(self, scope: str, receiver: Value | None, name: str) -> tuple[bool, ...]:
+        """Whether an unresolved call may be of a member (True), of a function (False), or of either."""
+        if receiver is None:
+            return () if name in "@^" else (self.resolver.may_be_member(self.path, scope),)
+        if receiver[0] == MODULE:  # it may export an object whose origin was not seen
+            return False, True
+        return (receiver[0] != PACKAGE,)
 
     def _possible(self, name: str, is_member: bool) -> list[int]:
         return self.links.possible.setdefault(possible_key(self.language, name, is_member), [])

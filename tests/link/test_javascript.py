@@ -87,6 +87,20 @@ class CallTest(LinkTest):
         })  # fmt: skip
         self.assertEqual(project.calls("main.ts"), ["3 text.ts:greet"])
 
+    def test_a_required_constructor_function(self):
+        project = self.link({
+            "router.js": "function Router() {}\nRouter.prototype.use = function () {}\nmodule.exports = Router\n",
+            "main.js": """
+                const Router = require('./router')
+                new Router().use()
+                class Mine extends Router { start() { this.use() } }
+            """,
+        })  # fmt: skip
+        self.assertEqual(
+            project.calls("main.js"),
+            ["2 router.js:Router", "2 router.js:Router.use", "3 router.js:Router.use"],
+        )
+
     def test_a_call_through_an_interface_is_also_possible_by_name(self):
         project = self.link({
             "log.ts": "export interface Logger {\n  warn(text: string): void\n}\n",

@@ -110,6 +110,10 @@ class Resolver:
         """Each (file, dotted name there) that gives members or bases to the type defined here."""
         return ((path, name),)
 
+    def constructs(self, function: Value) -> bool:
+        """Whether a CALLABLE serves as a type, so that its result has the function's own members."""
+        return False
+
     def indexed(self, receiver: Value) -> Value:
         """An element of a TYPE that is no collection."""
         return UNKNOWN

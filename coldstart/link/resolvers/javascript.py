@@ -90,6 +90,9 @@ class JavaScriptResolver(Resolver):
     def ambient(self, path: str, scope: str, name: str, count: int) -> Value | None:
         return None  # a wildcard only re-exports
 
+    def constructs(self, function: Value) -> bool:
+        return function[2][:1].isupper() and "." not in function[2]
+
     def unbound(self, path: str, name: str) -> Value:
         return EXTERNAL if name in _GLOBALS else UNKNOWN
 
