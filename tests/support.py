@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import textwrap
+import time
 import unittest
 from pathlib import Path
 
@@ -84,3 +85,27 @@ class RepoTest(unittest.TestCase):
 
     def json(self, *args, **options):
         return json.loads(self.cli(*args, "--json", **options))
+
+    def ranked(self, *args, **options):
+        """The paths that ``find`` gives."""
+        return [row["path"] for row in self.json("find", *args, **options)["ranked"]]
+
+    def symbol(self, path, name):
+        """The entry of one symbol in ``gs --json``."""
+        [found] = [symbol for symbol in self.json("gs", path)["symbols"] if symbol["name"] == name]
+        return found
+
+    def call_sites(self, path, name):
+        return [
+            (site["path"], site["line"], site["certainty"]) for site in self.symbol(path, name)["callers"]
+        ]
+
+    def state_files(self, pattern="*"):
+        return sorted(path for path in (self.home / ".coldstart").rglob(pattern) if path.is_file())
+
+    def eventually(self, condition):
+        """Wait for another process to bring something about."""
+        deadline = time.monotonic() + 60
+        while not condition():
+            self.assertLess(time.monotonic(), deadline, "it never happened")
+            time.sleep(0.03)

@@ -12,7 +12,8 @@ linker never sees a local name.
             ^       super, base
             ?       nothing is known: an untyped parameter, a lambda's argument
             !       certainly not of this repository: a literal, a primitive
-    steps   .name   a member; `::`, `->`, `?.` and `\\` are all written as a dot
+    steps   .name   a member; `::`, `->` and `?.` are written as a dot, except in the constant
+                    paths of Ruby and PHP, which are looked up whole
             ()      the result of calling it; for a type, a new instance
             []      an element of it, by index or by iteration
             *       a list, array or map whose elements are it, so that `Tile*[]` is `Tile`

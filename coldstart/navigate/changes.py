@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 
+from coldstart.index.roles import is_test
 from coldstart.languages.facts import Facts, Symbol
-from coldstart.languages.registry import extract
+from coldstart.languages.registry import CODE, category_of, extract, language_of
 from coldstart.navigate.locate import locate, readings
 from coldstart.navigate.relations import Relations
 from coldstart.repo import git
@@ -33,7 +34,7 @@ class FileChange:
 
 
 def changes(relations: Relations, given: list[str], base: str) -> tuple[str, list[FileChange]]:
-    """The commit that is compared with ("" if there is none), and the changes by path."""
+    """The commit that is compared with ("" if there is none), and the changes: code, its tests, then the rest."""
     root = relations.snapshot.root
     commit = _base_commit(root, base)
     statuses = _differences(relations, commit)
@@ -46,7 +47,8 @@ def changes(relations: Relations, given: list[str], base: str) -> tuple[str, lis
         statuses = {
             path: status for text in given for path, status in _selected(relations, text, statuses).items()
         }
-    found = [FileChange(path, statuses[path]) for path in sorted(statuses)]
+    order = sorted(statuses, key=lambda path: (category_of(language_of(path)) != CODE, is_test(path), path))
+    found = [FileChange(path, statuses[path]) for path in order]
     compared = found[:MOST_COMPARED]
     old_texts = _texts_at(root, commit, [c.path for c in compared if c.status in (MODIFIED, DELETED)])
     for change in compared:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from coldstart.index import keys
-from coldstart.index.snapshot import TEXT
 from coldstart.languages.facts import CALLABLE_KINDS, TYPE_KINDS
 from coldstart.navigate.query import Term
 from coldstart.navigate.relations import Relations
@@ -17,8 +15,6 @@ if TYPE_CHECKING:
 DEFINED, IMPORTED, MENTIONED, IN_PATH = "defines", "imports", "mentions", "in path"
 _CLUSTER_LINES = 8  # terms this near each other count as being together
 _MOST_LINES_PER_TERM = 300
-_MOST_SPELLINGS = 3
-_MOST_COMPARED = 30_000  # words tried as near spellings
 
 
 def needle(term: Term) -> str:
@@ -154,41 +150,3 @@ def wires(relations: Relations, paths: list[str], with_names: bool) -> list[tupl
                     names += [entry.name for entry in relations.facts(path).imports if entry.name in defined]
                 found.append((path, target, imports.get(target, ""), sorted(set(names))))
     return found
-
-
-def near_spellings(relations: Relations, term: Term) -> list[str]:
-    """Words and defined names of the repository that are a slip of the fingers from the term."""
-    from difflib import SequenceMatcher
-
-    word, snapshot = term.joined, relations.snapshot
-    prefixes = [keys.DEFINITION + word[0]] + [keys.WORD + word[0]] * (len(term.pieces) == 1)
-    tried = {
-        key
-        for prefix in prefixes
-        for segment in snapshot.segments[TEXT]
-        for key in segment.table.keys(prefix)
-    }
-    matcher, scored, letters = SequenceMatcher(None, "", word), [], set(word)
-    for key in sorted(key for key in tried if abs(len(key) - 1 - len(word)) < 4)[:_MOST_COMPARED]:
-        if len(letters.symmetric_difference(key[1:])) < 4:
-            matcher.set_seq1(key[1:])
-            if matcher.quick_ratio() >= 0.8 and matcher.ratio() >= 0.78:
-                scored.append((-matcher.ratio(), key))
-    spellings: dict[str, str] = {}
-    for _, key in sorted(scored):
-        spelling = _as_written(relations, key) if len(spellings) < _MOST_SPELLINGS else ""
-        if spelling:
-            spellings.setdefault(stem(squash(spelling)), spelling)
-    return list(spellings.values())
-
-
-def _as_written(relations: Relations, key: str) -> str:
-    """A key is squashed or stemmed; find it in some file. "" if no current file has it."""
-    for path in sorted(relations.paths[file] for file in relations.snapshot.files_under(key))[:1]:
-        if key.startswith(keys.DEFINITION):
-            names = [symbol.short_name for symbol in relations.symbols(path)]
-            return next((name for name in names if keys.definition_key(name) == key), "")
-        lines = (line for line in relations.source(path) if key[1:] in squash(line))
-        pieces = (piece for line in lines for token in tokens(line) for piece in parts(token.decode()))
-        return next((piece for piece in pieces if keys.word_key(piece) == key), "")
-    return ""

@@ -148,7 +148,8 @@ def _add_coverage(hits: dict[int, Hit], clues: list[Clue]) -> None:
 def as_json(found: Found, most: int, via: bool) -> dict[str, Any]:
     from math import exp, log1p
 
-    from coldstart.navigate.evidence import near_spellings, wires
+    from coldstart.navigate.evidence import wires
+    from coldstart.navigate.spelling import near_spellings
 
     hits = found.hits[: most or JSON_ROWS]
     rarities = sorted(found.rarity.values())

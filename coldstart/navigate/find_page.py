@@ -6,6 +6,7 @@ from coldstart.index import roles
 from coldstart.navigate import evidence, layout
 from coldstart.navigate.find import MAIN, Found, Hit
 from coldstart.navigate.layout import Names, span
+from coldstart.navigate.spelling import near_spellings
 from coldstart.text.display import clip, one_line, plural
 from coldstart.text.terms import squash, words
 
@@ -54,7 +55,7 @@ def _texts(terms: list[Term]) -> str:
 def _absences(found: Found) -> list[str]:
     lines = []
     for term in found.absent[:_SPELLED_TERMS]:
-        near = evidence.near_spellings(found.relations, term)
+        near = near_spellings(found.relations, term)
         lines.append(
             f"No indexed file contains {clip(term.text, 80)}." + f" Near: {', '.join(near)}." * bool(near)
         )

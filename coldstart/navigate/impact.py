@@ -5,7 +5,7 @@ from __future__ import annotations
 from coldstart.index import keys
 from coldstart.index.history import History
 from coldstart.index.snapshot import Snapshot
-from coldstart.languages.registry import language_of
+from coldstart.languages.registry import CODE, category_of, language_of
 from coldstart.link.records import family_of, possible_key
 from coldstart.navigate.callers import POSSIBLE, RESOLVED, Callers, CallFinder
 from coldstart.navigate.changes import ADDED, CHANGED, DELETED, NAMED, REMOVED, FileChange, changes
@@ -101,22 +101,27 @@ def _outside(
 def _orphaned_calls(relations: Relations, file: FileChange, symbol: Symbol) -> list[Site]:
     """Calls of a removed symbol's name that now lead nowhere, in files that could have meant it."""
     name, language, pieces = symbol.short_name, language_of(file.path), parts(symbol.short_name)
-    rows = relations.postings(keys.POSSIBLE + possible_key(language, name, "." in symbol.name))
+    owner = symbol.name.rpartition(".")[0]
+    owner_is_gone = any(other.name == owner and change == REMOVED for other, change in file.symbols)
+    if not pieces or owner_is_gone or category_of(language) != CODE:
+        return []
+    rows = relations.postings(keys.POSSIBLE + possible_key(language, name, bool(owner)))
     sites = {(relations.paths[caller], line) for caller, calls in rows for line in calls[::2]}
-    if not pieces:
-        return sorted(sites)
     key = keys.compound_key(pieces) if len(pieces) > 1 else keys.word_key(pieces[0])
     for path in map(relations.paths.__getitem__, relations.snapshot.files_under(key)):
         if family_of(language_of(path)) == family_of(language) and _could_mean(relations, path, file, symbol):
-            names = {name} | {entry.alias for entry in relations.facts(path).imports if entry.name == name}
-            lines = {
-                line for ref, line, _ in relations.written_calls(path) if ref.rpartition(".")[2] in names
-            }
-            for calls in relations.calls_from(path).values() if lines else ():
-                for target, found in calls.items():
-                    lines.difference_update(found[::2] if target.rpartition(".")[2] == name else ())
-            sites.update((path, line) for line in lines)
+            sites.update((path, line) for line in _unresolved_lines(relations, path, name))
     return sorted(sites)
+
+
+def _unresolved_lines(relations: Relations, path: str, name: str) -> set[int]:
+    names = {name} | {entry.alias for entry in relations.facts(path).imports if entry.name == name}
+    lines = {line for ref, line, _ in relations.written_calls(path) if ref.rpartition(".")[2] in names}
+    for calls in relations.calls_from(path).values():
+        for target, sites in calls.items():
+            if target.rpartition(".")[2] == name:
+                lines.difference_update(sites[::2])
+    return lines
 
 
 def _could_mean(relations: Relations, path: str, file: FileChange, symbol: Symbol) -> bool:

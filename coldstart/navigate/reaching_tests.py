@@ -15,6 +15,7 @@ INDIRECT = 0.4  # share that is left of it for each file in between
 _MOST_STEPS = 3
 _MOST_FOLLOWED = 40  # files per step
 _TEST_WORDS = frozenset({"test", "tests", "spec", "specs", "it", "unittest", "suite"})
+_FIXTURE_FOLDERS = frozenset({"fixtures", "__fixtures__", "testdata", "__mocks__"})
 # A file of such a name is known by its folder's.
 _GENERIC_STEMS = frozenset({"index", "init", "mod", "lib", "main"})
 
@@ -101,7 +102,9 @@ class TestFinder:
                 evidence.add(test, BESIDE, f"beside {name}")
 
     def is_runnable(self, path: str) -> bool:
-        return self._relations.is_test(path) and category_of(language_of(path)) == CODE
+        return (
+            self._relations.is_test(path) and category_of(language_of(path)) == CODE and not _is_support(path)
+        )
 
     def _named_after(self, path: str) -> list[tuple[str, float]]:
         subject = _subject(path)
@@ -136,6 +139,13 @@ class TestFinder:
 
     def _links(self, test: str, path: str) -> bool:
         return path in self._relations.imports(test) or _shared_folders(test, path) > 0
+
+
+def _is_support(path: str) -> bool:
+    """Whether the file is there for tests to use or to work on, and holds none."""
+    name = path.rpartition("/")[2]
+    in_fixtures = not _FIXTURE_FOLDERS.isdisjoint(path.split("/")) and not roles.is_test(name)
+    return in_fixtures or name in ("__init__.py", "conftest.py")
 
 
 def _subject(path: str) -> list[str]:

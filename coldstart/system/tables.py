@@ -128,7 +128,7 @@ class Table:
     def keys(self, prefix: str = "") -> Iterator[str]:
         """The same keys, without the cost of parsing their values."""
         for line in self.lines(prefix):
-            key = line[2 : line.index(b'",')]
+            key = line[2 : line.index(b'",', 2)]
             yield fastjson.loads(line)[0] if b"\\" in key else key.decode()
 
     def lines(self, prefix: str = "") -> Iterator[bytes]:

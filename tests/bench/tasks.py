@@ -83,3 +83,8 @@ def measures(rankings, answers):
 
 def show(figures):
     return " / ".join(f"{figure:.3f}".removeprefix("0") for figure in figures)
+
+
+def is_test_case(path):
+    """A file that holds tests, as opposed to their fixtures and playgrounds."""
+    return bool(TEST.search(path.rpartition("/")[2]) or re.search(r"(^|/)tests/(?!.*fixtures/)", path))
