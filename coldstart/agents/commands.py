@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from coldstart.agents.wiring import questions
 from coldstart.agents.wiring.clients import CLAUDE, CLIENTS
-from coldstart.keeper.access import INDEX_OPTIONS
+from coldstart.keeper import control
+from coldstart.keeper.access import INDEX_OPTIONS, scope_of
+from coldstart.notebook import layout
 from coldstart.repo.root import find_root
 from coldstart.system.command import FLAG, JSON, ROOT, TEXT, Answer, Command, Option
 from coldstart.system.errors import Refusal
@@ -58,8 +60,19 @@ def _serve(arguments: Arguments) -> Answer:
 
     if arguments["root"].startswith("${"):  # a variable that the client did not expand
         arguments = {**arguments, "root": ""}
+    _warm_index(arguments)
     serve_stdio(Toolbox(arguments))
     return Answer("")
+
+
+def _warm_index(arguments: Arguments) -> None:
+    """So that the first call finds it built. A client may start us in any folder, hence only with a notebook."""
+    try:
+        root = find_root(arguments["root"])
+    except Refusal:
+        return  # each call will say so
+    if layout.exists(root) and not (arguments["no_daemon"] or arguments["cache_dir"] or scope_of(arguments)):
+        control.ensure_running(root)
 
 
 _DRY_RUN = Option("--dry-run", FLAG, "list what would change, and change nothing")

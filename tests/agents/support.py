@@ -34,6 +34,7 @@ class AgentTest(RepoTest):
         python = shlex.quote(sys.executable)
         write_program(self.bin / "coldstart", f'exec {python} -S {shlex.quote(str(LAUNCHER))} "$@"')
         write_program(self.bin / "python3", f'exec {python} -S "$@"')
+        self.env.pop("PYTHONDONTWRITEBYTECODE", None)  # hundreds of processes would each compile everything
         self.env["PATH"] = os.pathsep.join([str(self.bin), os.environ["PATH"]])
 
     def init(self, client="claude", experience="cli", *flags):

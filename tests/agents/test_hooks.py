@@ -21,7 +21,7 @@ class RecallTest(HookTest):
         self.assertEqual(self.prompt("Why is coupon pricing wrong?"), "")
         self.fire("SessionStart", source="compact")
         self.write({"src/a.py": "other = 1\n"})
-        self.assertIn("[evidence changed: src/a.py]", self.prompt("look at src/a.py"))
+        self.assertIn("[evidence changed: src/a.py]", self.prompt(f"look at {self.root}/src/a.py:2"))
 
     def test_no_good_match_no_output(self):
         for prompt in ("thanks", "apply this patch", "<system-reminder>coupon pricing</system-reminder> hello",
@@ -43,9 +43,9 @@ class RecallTest(HookTest):
         self.assertNotIn("</", said)
 
     def test_japanese(self):
-        self.note("src/b.py", "請求書の合計を計算する。", ["請求書の計算"])
+        self.note("src/b.py", "このファイルは請求書の合計を計算しています。", ["請求書の計算"])
         self.assertIn("src/b.py", self.prompt("請求書の合計がおかしいです"))
-        self.assertEqual(self.prompt("ありがとうございます", session_id="other"), "")
+        self.assertEqual(self.prompt("このファイルは誰が編集していますか", session_id="other"), "")
 
     def test_cursor_is_reminded_after_the_next_tool(self):
         self.assertIn("Coupons", self.fire("beforeSubmitPrompt", "cursor", prompt="coupon pricing"))
@@ -85,8 +85,8 @@ class CaptureTest(HookTest):
     def test_ignored_files_do_not_count(self):
         self.commit({".gitignore": "local.py\n"})
         rules = "\ufeffsrc/*\r\n!src/b.py\r\n!package.json\r\n".encode()
-        self.write({".coldstart/.coldstartignore": rules})
-        for path in ("src/a.py", "data.json", "local.py", "../outside.py"):
+        self.write({".coldstart/.coldstartignore": rules, ".coldstartignore": "*.txt\n"})
+        for path in ("src/a.py", "data.json", "a.txt", "local.py", "../outside.py"):
             self.edit(path)
         self.assertEqual(self.stop(), "")
         self.edit("src/b.py")
@@ -135,6 +135,14 @@ class CaptureTest(HookTest):
         self.assertIn("IsADirectoryError", self.logged_errors())
         memory.rmdir()
         self.assertIn("src/a.py", text_of(self.send(stop)))
+
+    def test_a_torn_memory_is_started_afresh(self):
+        self.edit("src/a.py")
+        [memory] = (self.home / ".coldstart/sessions").glob("*.json")
+        memory.write_bytes(memory.read_bytes()[:-9] + b"x" * 5000)
+        self.edit("src/b.py")
+        self.assertIn("src/b.py", self.stop())
+        self.assertEqual(self.stop(), "")
 
     def test_a_teams_own_wording(self):
         self.write({".coldstart/checklist.md": "Use {{CLI}} in {{SID}}.\n"})

@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+import time
 
 from coldstart.text import jsonc, toml
 from tests.agents.support import HOOK_FILES, AgentTest, text_of, write_program
@@ -93,6 +94,15 @@ class InitTest(WiringTest):
         self.assertEqual(done.stderr.count(b"Name or number"), 4)
         self.assertIn(b"approve each hook", done.stdout)
         self.assertFalse((self.root / ".codex/config.toml").exists())
+
+    def test_it_warms_the_index_and_unwire_stops_the_keeper(self):
+        del self.env["COLDSTART_NO_DAEMON"]
+        self.addCleanup(self.run_cli, "stop")
+        self.assertIn("in the background", self.init())
+        deadline = time.monotonic() + 60
+        while not list(self.home.glob(".coldstart/trees/*/keeper.json")) and time.monotonic() < deadline:
+            time.sleep(0.02)
+        self.assertIn("Stopped the keeper", self.cli("unwire"))
 
     def test_dry_run(self):
         before = self.tree()
@@ -196,7 +206,7 @@ class UsersFilesTest(WiringTest):
     def test_what_was_there_but_empty_stays(self):
         self.write({
             ".claude/settings.json": '{"hooks": {"Stop": [ ]}}', ".mcp.json": "{}", "CLAUDE.md": "",
-            "AGENTS.md": "# AGENTS.md\n", ".cursor/hooks.json": '{"hooks": {}}', ".cursor/mcp.json": "",
+            "AGENTS.md": "# AGENTS.md\n", ".cursor/hooks.json": '{"hooks": {}}', ".cursor/mcp.json": b" \n",
         })  # fmt: skip
         (self.root / ".codex").mkdir()
         self.assert_round_trip()

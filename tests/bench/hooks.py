@@ -64,7 +64,7 @@ class Wired:
         """Wall and CPU time in milliseconds."""
         event, fields = events(self.root)[name]
         common = {
-            "session_id": f"{name} {session}".replace(" ", "-"),
+            "session_id": f"{self.root.parts[-3]} {name} {session}".replace(" ", "-"),
             "transcript_path": str(self.transcript),
         }
         payload = {**common, "cwd": str(self.root), "hook_event_name": event, **fields}

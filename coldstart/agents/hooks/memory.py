@@ -9,13 +9,13 @@ from __future__ import annotations
 import os
 import time
 
-from coldstart.system import files, state
+from coldstart.system import fastjson, files, state
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-FOLDER = "sessions"
+_FOLDER = "sessions"
 _KEEP_SECONDS = 7 * 86_400  # sessions are resumed within days
 
 
@@ -52,17 +52,19 @@ class Memory:
 
 
 class Session:
-    """``with Session(...) as memory``. Nothing is saved after a failure."""
+    """``with Session(...) as memory``. Nothing is saved after a failure.
+
+    The locked file itself is rewritten, which is quicker than replacing it. A torn one is a blank memory.
+    """
 
     def __init__(self, root: str, session: str) -> None:
-        self._folder = state.writable(FOLDER, root)
-        self._path = os.path.join(self._folder, state.key_for(f"{root}/{session}") + ".json")
-        self._lock = files.Lock(self._path.removesuffix(".json") + ".lock")
+        self._folder = state.writable(_FOLDER, root)
+        self._lock = files.Lock(os.path.join(self._folder, state.key_for(f"{root}/{session}") + ".json"))
         self._memory = Memory()
 
     def __enter__(self) -> Memory:
         self._lock.acquire()
-        stored = files.read_json(self._path)
+        stored = files.read_json(self._lock.path) if os.path.getsize(self._lock.path) else None
         if isinstance(stored, dict) and isinstance(stored.get("agents"), dict):
             for name, fields in stored.pop("agents").items():
                 _fill(self._memory.of(name), fields)
@@ -75,7 +77,9 @@ class Session:
         try:
             if failure is None:
                 agents = {name: vars(agent) for name, agent in self._memory.agents.items()}
-                files.write_json(self._path, {**vars(self._memory), "agents": agents})
+                with open(self._lock.descriptor, "r+b", closefd=False) as file:
+                    file.write(fastjson.dumps({**vars(self._memory), "agents": agents}).encode())
+                    file.truncate()
         finally:
             self._lock.release()
 

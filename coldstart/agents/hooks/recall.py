@@ -30,7 +30,8 @@ def notice(root: str, event: Event, memory: Memory) -> str:
     notebook = open_notebook(root)
     if notebook is None:
         return ""
-    notes = relevant_notes(notebook, _users_words(event.prompt))[:MOST_NOTES]
+    prompt = _users_words(event.prompt).replace(root + "/", "")  # notes know files from the root
+    notes = relevant_notes(notebook, prompt)[:MOST_NOTES]
     if notes and memory.recalled and transcripts.was_compacted_since(event.transcript, memory.recalled_at):
         memory.recalled.clear()
     # A note shown before is not replaced by the next best: that one did not make the cut.

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 # names are chosen to be found by. Tuned on the vite set of tests/bench/recall.py.
 _CHANNEL_WEIGHTS = {"names": 1.4, "anchors": 1.1, "text": 0.7}
 _EVERYDAY_WEIGHT = 0.3  # for a word that any request may have, however rare it is in the notebook
+# Japanese is matched by pairs of characters. Hiragana is mostly grammar, and one katakana word has many pairs.
+_HIRAGANA_WEIGHT, _KATAKANA_WEIGHT = 0.05, 0.35
 _WHOLE_NAME_BONUS = 0.8
 _SPELLED_OUT_BONUS = 3.0  # enough by itself
 _NEEDED = 1.75
@@ -57,10 +59,17 @@ def _weights(results: Results) -> dict[str, float]:
     """For each word of the prompt, from 0 to 1."""
     everyday = set(search_words(_EVERYDAY))
     notes = results.notes + _IMAGINED_NOTES
-    return {
-        word: rarity(max(count, 1), notes) / rarity(1, notes) * (_EVERYDAY_WEIGHT if word in everyday else 1)
-        for word, count in results.frequency.items()
-    }
+    weights = {}
+    for word, count in results.frequency.items():
+        worth = _EVERYDAY_WEIGHT if word in everyday else _worth_by_script(word)
+        weights[word] = worth * rarity(max(count, 1), notes) / rarity(1, notes)
+    return weights
+
+
+def _worth_by_script(word: str) -> float:
+    if any("\u3040" <= char <= "\u309f" for char in word):
+        return _HIRAGANA_WEIGHT
+    return _KATAKANA_WEIGHT if "\u30a0" <= word[0] <= "\u30ff" else 1
 
 
 def _evidence(notebook: Notebook, hit: Hit, weights: dict[str, float], spelled: set[str]) -> float:

@@ -9,14 +9,16 @@ from coldstart.agents.hooks.event import MAIN_AGENT, Event
 from coldstart.agents.hooks.memory import AgentMemory
 from coldstart.agents.hooks.stale import version_of
 from coldstart.agents.hooks.switches import read_setting
+from coldstart.notebook.freshness import FRESH, MOVED
 from coldstart.notebook.serve import Notebook, open_notebook
+from coldstart.notebook.unnoted import ignore_rules
 from coldstart.repo import git
 from coldstart.repo.ignore import IgnoreRules
 from coldstart.text.display import clip, one_line
 
 MAX_REQUEST_CHARS = 2_400
-IGNORE_FILE = ".coldstart/.coldstartignore"
 CHECKLIST_FILE = ".coldstart/checklist.md"  # a team's own wording, in place of ours
+_SHARED_IGNORE_FILE = ".coldstartignore"  # at the top, where a team can commit it
 _MOST_LISTED = 10
 _LIST_CHARS = 1_000  # in a team's own wording
 _NOTES_NAMED = 2
@@ -38,8 +40,7 @@ def open_items(root: str, agent: AgentMemory, offered: dict[str, str]) -> list[I
     notebook = open_notebook(root)
     if notebook is None:
         return []
-    settings = [read_setting(root, path) for path in (".coldstartignore", IGNORE_FILE)]
-    rules = IgnoreRules("\n".join([wording.load("ignored-by-default.txt"), *settings]))
+    rules = IgnoreRules(read_setting(root, _SHARED_IGNORE_FILE), outer=ignore_rules(root))
     paths = sorted(
         {*agent.edits, *agent.reads}, key=lambda p: (-agent.edits.get(p, 0), -agent.reads.get(p, 0), p)
     )
@@ -69,7 +70,7 @@ def request_text(root: str, event: Event, items: list[Item]) -> str:
 
 def _item(notebook: Notebook, path: str, edited: bool) -> Item | None:
     claims = notebook.claims_on(path)
-    stale = [claim.note for claim in claims if claim.file_state not in ("fresh", "moved")]
+    stale = [claim.note for claim in claims if claim.file_state not in (FRESH, MOVED)]
     if claims and not stale:
         return None
     return Item(

@@ -38,7 +38,7 @@ CLAUDE = Client(
     project_variable="CLAUDE_PROJECT_DIR",
     mcp_file=".mcp.json",
     command_file=".claude/commands/{}.md",
-    left_to_user="Start Claude Code in this folder and trust it. From a subfolder it does not load the hooks.",
+    left_to_user="Start Claude Code in this folder (a subfolder gets no hooks), trust it, and let it run coldstart.",
     left_for_mcp="Approve the coldstart server when asked. The permission rule mcp__coldstart covers its tools.",
 )
 CODEX = Client(

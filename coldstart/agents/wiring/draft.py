@@ -48,9 +48,10 @@ class Draft:
         self._edited[self._resolve(path)] = text
 
     def edit(self, path: str, change: Callable[[str], str], start_with: str = "") -> None:
-        """Apply an editor. A file that is absent or empty begins as ``start_with``."""
+        """Apply an editor. A file that is absent or blank begins as ``start_with``."""
+        present = self.read(path) or ""
         try:
-            self.write(path, change(self.read(path) or start_with))
+            self.write(path, change(present if present.strip() else start_with))
         except ValueError as error:
             raise Refusal(f"{path}, {error}. It was left untouched. Mend it, then run this again.") from None
 
