@@ -9,6 +9,7 @@ from coldstart.languages.braces.calls import extend, is_named
 from coldstart.languages.braces.chains import CallStyle
 from coldstart.languages.braces.signatures import Types
 from coldstart.languages.facts import ANY_COUNT, Facts
+from coldstart.languages.members.infix import read_infix_calls
 from coldstart.languages.members.jvm_imports import read_jvm_imports
 from coldstart.languages.members.keyword_first import (
     BACKTICKED,
@@ -25,13 +26,20 @@ if TYPE_CHECKING:
     from coldstart.languages.facts import Symbol
 
 _RECEIVED_NAME = (
-    rf"[ \t]*(?P<generics>{ANGLES})?\s*"
+    rf"[ \t]*(?:(?P<generics>{ANGLES})\s*)?"
     rf"(?:(?P<receiver>\w+(?:\.\w+){{0,9}}(?:{ANGLES})?\??|\([^=\n]{{1,200}}\)\??)\.)?(?P<name>\w+)"
 )
 _LAMBDA_HEAD = re.compile(r"\{\s*(?!\s)((?:[a-z_(][\w\s,():.<>?]{0,200})?)->")
 _REFERENCE = re.compile(r"::(?!class\b)(\w+)")
 # These hand back their receiver.
 _PASSED_THROUGH = re.compile(r"\.(?:apply|also|takeIf|takeUnless)\(\)")
+
+_KEYWORDS = "fun val var class interface object typealias constructor"
+_MODIFIERS = (
+    "public private protected internal open abstract final sealed data enum annotation inner value inline "
+    "override suspend operator infix tailrec external const lateinit expect actual companion fun"
+)
+_NOT_INFIX = f"{_KEYWORDS} {_MODIFIERS} reified out where noinline crossinline vararg null true false"
 
 
 def extract(path: str, text: str, language: str) -> Facts:
@@ -69,11 +77,8 @@ class _Kotlin(KeywordFirstReader):
         name_characters="_",
     )
     variadic = r"\bvararg\b"
-    keywords = keyword_pattern("fun val var class interface object typealias constructor")
-    modifiers = modifier_pattern(
-        "public private protected internal open abstract final sealed data enum annotation inner value inline "
-        "override suspend operator infix tailrec external const lateinit expect actual companion fun"
-    )
+    keywords = keyword_pattern(_KEYWORDS)
+    modifiers = modifier_pattern(_MODIFIERS)
     type_kinds = {"class": "class", "interface": "interface", "typealias": "type"}  # noqa: RUF012
     function_keywords = frozenset({"fun"})
     type_name = re.compile(
@@ -118,6 +123,7 @@ class _Kotlin(KeywordFirstReader):
 
     def read_calls(self) -> None:
         super().read_calls()
+        read_infix_calls(self, _NOT_INFIX)
         source, calls = self.source, self.facts.calls
         for match in _REFERENCE.finditer(self.code):
             is_bare = self.code[match.start() - 1] in " (\n"

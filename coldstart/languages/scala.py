@@ -10,6 +10,7 @@ from coldstart.languages.braces.chains import CallStyle
 from coldstart.languages.braces.signatures import Types
 from coldstart.languages.facts import ANY_COUNT
 from coldstart.languages.members import lambdas
+from coldstart.languages.members.infix import read_infix_calls
 from coldstart.languages.members.keyword_first import (
     BACKTICKED,
     KeywordFirstReader,
@@ -46,6 +47,13 @@ _AND = re.compile(r"&|\bwith\b")
 _NAME = re.compile(r"\w+")
 _SELECTION = re.compile(r"\.\w+\b(?![ \t]*[({])")
 
+_KEYWORDS = "def val var class trait object enum type given extension case new"
+_MODIFIERS = (
+    "private protected override abstract final sealed implicit lazy case inline transparent opaque open infix "
+    "package"
+)
+_NOT_INFIX = f"{_KEYWORDS} {_MODIFIERS} import export derives end as null true false"
+
 
 def extract(path: str, text: str, language: str) -> Facts:
     return _Scala(text).read()
@@ -72,11 +80,8 @@ class _Scala(KeywordFirstReader):
         "extension val var def given",
     )
     variadic = r"\*$"
-    keywords = keyword_pattern("def val var class trait object enum type given extension case new")
-    modifiers = modifier_pattern(
-        "private protected override abstract final sealed implicit lazy case inline transparent opaque open infix "
-        "package"
-    )
+    keywords = keyword_pattern(_KEYWORDS)
+    modifiers = modifier_pattern(_MODIFIERS)
     type_kinds = {"class": "class", "trait": "trait", "object": "object", "enum": "enum", "type": "type"}  # noqa: RUF012
     function_keywords = frozenset({"def"})
     type_name = re.compile(_NAMED + r"(?:[ \t]*(?:@\w+(?:\(\))?|(?:private|protected)(?:\[\w+\])?))*")
@@ -224,6 +229,7 @@ class _Scala(KeywordFirstReader):
     def read_calls(self) -> None:
         """``tile.save`` needs no parentheses to be a call."""
         super().read_calls()
+        read_infix_calls(self, _NOT_INFIX)
         source, ref, previous = self.source, "?", -1
         for match in _SELECTION.finditer(self.code, self.header_end):
             end = source.trim(match.start())

@@ -112,7 +112,7 @@ class _Swift(KeywordFirstReader):
         rf" +(?!(?:func|var|let|subscript|override|final|public|open|private|in|else|as)\b)"
         rf"(?P<name>\w[\w.]*|\[\w+\])(?P<generics>{ANGLES})?"
     )
-    function_name = re.compile(rf"\s+(?P<name>\w+|[^\s\w(]+)\s*(?P<generics>{ANGLES})?(?=\s*\()")
+    function_name = re.compile(rf"\s+(?P<name>\w+|[^\s\w(]+)(?: ?(?P<generics>{ANGLES}))?(?=\s*\()")
     value_name = re.compile(r" +(?P<name>\w+)")
     result = re.compile(rf"(?:\s|async|rethrows|throws(?:\([\w. ]*\))?)*->\s*({TYPE})")
     loop = re.compile(r"for (?:try )?(?:await )?(?!case\b)([\w ,()]{1,80}?) in ")

@@ -25,7 +25,6 @@ _STEPS_TO_ARGUMENT = {
 _BEFORE_BRACE = re.compile(r"\{[ \t]*(\)|>(?![-=])|\w*)")
 _METHOD = re.compile(r"\s*\(?(\w+)\.[?!]*\s*")
 _NAME = re.compile(r"\w*")
-_WORD = re.compile(r" ?\w*")
 _NAMES = re.compile(r"\b[a-z]\w*")
 _EXPRESSION_END = stop_at(";|,")
 # A longer list of parameters belongs to no lambda.
@@ -34,17 +33,12 @@ MAX_PARAMETERS = 300
 
 def find_trailing_blocks(reader: Reader) -> list[int]:
     """Tells the scope of each `{` that follows a name or arguments and is neither body nor statement."""
-    code, source, keywords = reader.code, reader.source, reader.style.keywords
+    source, keywords = reader.source, reader.style.keywords
     blocks = []
     for opener, before in zip(source.positions(b"{"), reversed(_BEFORE_BRACE.findall(reader.backwards))):
         if not before or opener in reader.bodies:
             continue
-        if before == ")":
-            arguments = source.opener(source.trim(opener) - 1)
-            word = code[reader.word_before(_WORD, arguments) : arguments].strip()
-        else:
-            word = before[::-1]
-        if word not in keywords:
+        if not (reader.follows_keyword(source.trim(opener)) if before == ")" else before[::-1] in keywords):
             blocks.append(opener)
     reader.scope.trailing_blocks.update(blocks)
     return blocks

@@ -27,7 +27,8 @@ for _ in range(3):
 
 _BETWEEN_IMPORTS = re.compile(r"[\s;]{0,9999}(?:global |@\w+ )?")
 _CONSTANT = re.compile(r"\s*(?:@[\w.]+(?:\([^()]*\))?\s*|\[[^\]]*\]\s*)*([\w$]+)")
-_OWNER_ARGUMENTS = re.compile(r"<(?<=\w<)[\w .,?<>\[\]]{1,99}>(?=\.\w)")
+_OWNER_ARGUMENTS = re.compile(r"<(?<=\w<)(?:[\w .,?\[\]]|<[\w .,?\[\]]{1,80}>){1,99}>(?=\.\w)")
+_LAST_WORD = re.compile(r" ?\w*")  # for the reversed code
 _SEMICOLON = stop_at(";")
 _WORD = re.compile(r"[ \t]+\w")
 _NEXT_MEMBER = stop_at(r"\n(?<![|=+]\n)[ \t]*[\w@]")  # Groovy needs no semicolon after the last constant
@@ -176,6 +177,12 @@ class Reader:
     def word_before(self, pattern: re.Pattern[str], end: int) -> int:
         """Where the text that ends here starts, given a pattern for it spelled backwards."""
         return len(self.code) - match_end(pattern, self.backwards, len(self.code) - end)
+
+    def follows_keyword(self, end: int) -> bool:
+        """Whether the code that ends here is a keyword, or a keyword's parentheses: ``if (ready)``."""
+        if self.code.endswith(")", 0, end):
+            end = max(0, self.source.opener(end - 1))
+        return self.code[self.word_before(_LAST_WORD, end) : end].strip() in self.style.keywords
 
     def _note_uses(self) -> None:
         known = {entry.alias for entry in self.facts.imports}

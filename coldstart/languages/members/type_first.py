@@ -44,7 +44,7 @@ def member_pattern(modifiers: str, type_keywords: str, name: str) -> re.Pattern[
         rf"(?P<modifiers>(?:(?:{any_of(modifiers.split())})\s+){{0,9}})"
         rf"(?:(?P<keyword>{type_keywords})\s+(?P<declared>[\w$]+)\s*(?P<parameters>{ANGLES})?"
         rf"|(?:(?P<leading>{ANGLES})\s*)?(?:(?!(?:get|set|operator)\b)(?P<type>{TYPE})[ \t\n]+(?![ \t\n]))?"
-        rf"(?P<name>{name})(?P<generics>{ANGLES})?[ \t]*(?P<mark>\s*(?:=>|[(\[{{=;,])|\n|\Z))"
+        rf"(?P<name>{name})(?P<generics>{ANGLES})?(?P<mark>\s*(?:=>|[(\[{{=;,])|[ \t]*(?:\n|\Z)))"
     )
 
 

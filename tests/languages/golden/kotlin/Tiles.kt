@@ -65,6 +65,7 @@ fun List<Tile>.saveAll(tiles: List<Tile>, store: Store?) {
     store!!.flush()
     tiles.map(Tile::label)
     "a".toTile()
+    if (store is Store) store holds tiles and 1
 }
 
 fun `saves a tile, twice`() {}

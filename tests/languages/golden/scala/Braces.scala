@@ -19,6 +19,7 @@ final case class Tile[T](id: Int, store: Store) extends Shape(id) with Ordered[T
   ): Option[Owner] = {
     val copy = store.find[Owner](id)
     copy.touch()
+    first overlaps copy
     first match {
       case circle: Circle => circle.draw()
       case Square(side)   => side.draw()

@@ -1,0 +1,31 @@
+"""Calls that are written like operators, as in Kotlin and Scala: ``tile overlaps other``."""
+
+from __future__ import annotations
+
+import re
+
+from coldstart.languages.braces.calls import extend, is_named
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from coldstart.languages.members.reader import Reader
+
+_BETWEEN_OPERANDS = re.compile(r' (?<=[\w)\]"] )([a-z]\w*)(?= [\w"({])')
+_LAST_WORD = re.compile(r"\w*")  # for the reversed code
+
+
+def read_infix_calls(reader: Reader, reserved: str) -> None:
+    """A word between two operands is a method of the first, unless it or that one is a reserved word."""
+    code, words = reader.code, reader.style.keywords.union(reserved.split())
+    operand = -1  # where the right operand of the last call starts, which is no method itself
+    for match in _BETWEEN_OPERANDS.finditer(code, reader.header_end):
+        end = match.start()
+        if match[1] in words or end == operand or code[reader.word_before(_LAST_WORD, end) : end] in words:
+            continue
+        if reader.follows_keyword(end):
+            continue
+        operand = match.end()
+        receiver = reader.string_type if code[end - 1] == '"' else reader.scope.ref_before(end)
+        ref = extend(receiver, "." + match[1])
+        if is_named(ref):
+            reader.facts.calls.append((ref, reader.source.line(end), 1))
