@@ -135,7 +135,8 @@ class FileLinker:
         """Whether an unresolved call may be of a member (True), of a function (False), or of either."""
         if receiver is None:
             return () if name in "@^" else (self.resolver.may_be_member(self.path, scope),)
-        if receiver[0] == MODULE:  # it may export an object whose origin was not seen
+        # A module may export an object whose origin was not seen.
+        if receiver[0] == MODULE or (receiver == UNKNOWN and self.resolver.may_be_function(self.path, name)):
             return False, True
         return (receiver[0] != PACKAGE,)
 

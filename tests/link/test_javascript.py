@@ -87,6 +87,12 @@ class CallTest(LinkTest):
         })  # fmt: skip
         self.assertEqual(project.calls("main.ts"), ["3 text.ts:greet"])
 
+    def test_a_function_of_a_module_that_is_loaded_later(self):
+        project = self.link(
+            {"text.js": GREET, "main.js": "import('./text').then((it) => it.greet(it.other()))\n"}
+        )
+        self.assertEqual([call for call in project.possible("main.js") if "." not in call], ["1 greet"])
+
     def test_a_required_constructor_function(self):
         project = self.link({
             "router.js": "function Router() {}\nRouter.prototype.use = function () {}\nmodule.exports = Router\n",

@@ -93,6 +93,10 @@ class Resolver:
         """Whether an unbound name that is called here is a possible call of methods, not of functions."""
         return False
 
+    def may_be_function(self, path: str, name: str) -> bool:
+        """Whether a call of this member of something unknown is a possible call of functions too."""
+        return False
+
     def variants(self, callee: Value) -> Iterable[Value]:
         """Other definitions that stand in for this one in other builds, and so share its callers.
 

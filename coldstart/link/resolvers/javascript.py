@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from coldstart.languages.facts import ANY_COUNT
 from coldstart.link.paths import folder_of, name_of
 from coldstart.link.records import family_of
 from coldstart.link.resolvers.base import Resolver, name_set
@@ -66,7 +67,7 @@ class JavaScriptResolver(Resolver):
 
     @remembered()
     def module_member(self, path: str, name: str, count: int) -> Value | None:
-        if family_of(self.world.language(path)) != "javascript":
+        if not self._is_script(path):
             return EXTERNAL  # a stylesheet, a picture or data
         return self._exported(path, name, count) or self._member_of_default(path, name, count)
 
@@ -89,6 +90,22 @@ class JavaScriptResolver(Resolver):
 
     def ambient(self, path: str, scope: str, name: str, count: int) -> Value | None:
         return None  # a wildcard only re-exports
+
+    def may_be_function(self, path: str, name: str) -> bool:
+        """The unknown receiver may be what ``import("./tile")`` gave."""
+        return any(self.refs.find(module, name, ANY_COUNT) for module in self._loaded_unnamed(path))
+
+    @remembered(())
+    def _loaded_unnamed(self, path: str) -> list[Value]:
+        modules = (
+            self.module(path, module, kind)
+            for module, name, kind in self.world.unnamed_imports(path)
+            if not name
+        )
+        return [module for module in modules if module[0] == MODULE and self._is_script(module[1])]
+
+    def _is_script(self, path: str) -> bool:
+        return family_of(self.world.language(path)) == "javascript"
 
     def constructs(self, function: Value) -> bool:
         return function[2][:1].isupper() and "." not in function[2]

@@ -40,7 +40,8 @@ function target(name) {
   const definition = lastDefinition(symbol);
   if (definition) return place(definition.name);
   // A variable that merely holds a function, as after `const { f } = await import(...)`, may be either.
-  return [lastDefinition(checker.getTypeAtLocation(name).symbol) ? "?" : "-", 0];
+  const holdsOne = symbol.declarations.some(ts.isBindingElement) || lastDefinition(checker.getTypeAtLocation(name).symbol);
+  return [holdsOne ? "?" : "-", 0];
 }
 
 function calledName(callee) {
