@@ -57,7 +57,8 @@ def save(path: str, page: bytes) -> None:
 def _ignore(root: str, name: str) -> None:
     path = os.path.join(root, _IGNORES)
     # A file of our own making ignores itself too, so that drawing a graph leaves `git status` as it was.
-    content = b".gitignore\n"
+    # The slash spares the notebook's .gitignore, which is shared.
+    content = b"/.gitignore\n"
     if os.path.exists(path):
         with open(path, "rb") as file:
             content = file.read()

@@ -94,6 +94,14 @@ class OutputTest(PageTest):
         self.assertTrue(segments)
         self.assertEqual(sorted(self.home.rglob("text.*")), segments)
 
+    def test_the_notebooks_own_files_stay_visible_to_git(self):
+        self.commit()
+        self.graph()
+        (self.root / ".coldstart" / "notebook").mkdir()
+        self.view()
+        shared = [".coldstart/notebook/.gitignore", ".coldstart/notebook/okf.yaml"]
+        self.assertEqual(self.git("ls-files", "--others", "--exclude-standard").split(), shared)
+
     def test_a_users_ignore_lines_are_kept(self):
         self.write({".coldstart/.gitignore": "mine"})
         self.graph()

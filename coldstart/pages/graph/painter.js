@@ -43,9 +43,10 @@ class Painter {
     for (const group of this.graph.groups) this.#land(group, project, !chosen || chosen === group);
     for (const group of this.graph.groups) this.#points(group, project, isLit);
     this.#arcs(arcs, project, Boolean(pointed));
+    context.globalAlpha = 1;
     this.labels.begin(this.colours);
     this.#groupNames(project, chosen);
-    this.#fileNames(isLit, isNarrowed);
+    this.#fileNames((file) => isLit(file) && file !== pointed, isNarrowed);
     if (pointed) this.#ring(this.spots[pointed.id]);
   }
 
@@ -152,26 +153,24 @@ class Painter {
   #groupNames(project, chosen) {
     for (const group of this.graph.groups) {
       const spot = project(group.centre, {});
-      if (spot.depth < 0.35 || group === chosen) continue;
+      if (spot.depth < 0.33 || group === chosen) continue;
       // A small group would vanish under its own name.
       if (group.files.length < 12)
         spot.y = Math.min(...group.files.map((file) => this.spots[file.id].y)) - 22;
-      this.context.globalAlpha = Math.min((spot.depth - 0.3) * 8, 1);
       this.labels.group(group, spot, this.tones.get(group));
     }
   }
 
-  #fileNames(isLit, isNarrowed) {
+  #fileNames(isWanted, isNarrowed) {
     const { camera } = this;
     const spacing = this.graph.groups[0].spacing * camera.radius;
     const most = isNarrowed
       ? 16
       : Math.min(Math.floor(Math.max(spacing - 16, 0) * NAMES_PER_PIXEL), MOST_NAMES);
     let [placed, tried] = [0, 0];
-    this.context.globalAlpha = 1;
     for (const file of this.graph.ranked) {
       const spot = this.spots[file.id];
-      if (spot.depth < 0.45 || !camera.shows(spot) || !isLit(file)) continue;
+      if (spot.depth < 0.45 || !camera.shows(spot) || !isWanted(file)) continue;
       if (placed >= most || ++tried > most * 3) return;
       if (this.labels.file(file.name, spot)) placed++;
     }
@@ -179,7 +178,6 @@ class Painter {
 
   #ring({ x, y, size }) {
     const { context } = this;
-    context.globalAlpha = 1;
     context.strokeStyle = this.colours.ink;
     context.lineWidth = 1.5;
     context.beginPath();

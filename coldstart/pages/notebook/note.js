@@ -63,7 +63,7 @@ function retirement(notebook, note) {
 function repairAdvice({ id, state, absence }) {
   // The id is a file's name, and this is text to paste into a shell.
   if (state !== "changed" || absence || !/^[a-z0-9][a-z0-9-]*$/.test(id)) return null;
-  const advice = `\`coldstart kb diff ${id}\` shows what changed. If the note still holds, \`kb verify\` makes it fresh again.`;
+  const advice = `\`coldstart kb diff ${id}\` shows what changed. If the note still holds, \`coldstart kb verify\` makes it fresh again.`;
   return el("p.notice.prose", withCode(advice));
 }
 
