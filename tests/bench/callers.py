@@ -72,12 +72,14 @@ def ask_checker(clone, language, folder):
 
 
 class Tools:
-    """Each tool's callers of a definition, in a scratch copy with a scratch home."""
+    """Each tool's callers of a definition, in a scratch copy of the folder, with a scratch home."""
 
-    def __init__(self, clone, scratch, peers):
+    def __init__(self, clone, folder, scratch, peers):
         self.root, self.peers = scratch / "repo", peers
         self.env = {**os.environ, "HOME": str(scratch), "DO_NOT_TRACK": "1"}
-        shutil.copytree(clone, self.root, symlinks=True, ignore=shutil.ignore_patterns(".git"))
+        shutil.copytree(
+            clone / folder, self.root / folder, symlinks=True, ignore=shutil.ignore_patterns(".git")
+        )
         self.run = cache(self._run)
 
     def _run(self, *command):
@@ -164,7 +166,7 @@ def main():
     options = parser.parse_args()
     truth = Truth(ask_checker(options.clone.resolve(), options.language, options.folder))
     with tempfile.TemporaryDirectory() as scratch:
-        tools = Tools(options.clone, Path(scratch), options.peers and options.peers.resolve())
+        tools = Tools(options.clone, options.folder, Path(scratch), options.peers and options.peers.resolve())
         try:
             tallies = measure(truth, tools, options.seed, options.misses)
         finally:
