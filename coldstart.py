@@ -18,4 +18,4 @@ if __name__ == "__main__":
     sys.path[:] = [here]
     __import__("coldstart")
     sys.path[:] = others
-    __import__("coldstart.cli.main", fromlist=["run"]).run()
+    __import__("coldstart.__main__", fromlist=["start"]).start()

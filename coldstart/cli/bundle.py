@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 
 from coldstart.system import files, launch, state
 from coldstart.system.command import JSON, TEXT, Answer, Command, Option
@@ -66,7 +65,6 @@ def _zip(members: dict[str, bytes]) -> bytes:
 
 def unpack(bundle: str, folder: str) -> None:
     """Copy the package out of the bundle, to where Python can keep its bytecode. Never fails."""
-    import compileall
     import shutil
     import zipfile
 
@@ -76,8 +74,6 @@ def unpack(bundle: str, folder: str) -> None:
     try:
         with zipfile.ZipFile(bundle) as archive:
             archive.extractall(draft)
-        if sys.dont_write_bytecode:  # otherwise each module is compiled when it is first used
-            compileall.compile_dir(draft, quiet=2, ddir=folder)
         os.rename(draft, folder)
     except OSError:
         pass  # the disk is full, or another process was first

@@ -16,4 +16,4 @@ if __name__ == "__main__":
     del sys.path[0]
     if not is_unpacked and os.path.isabs(home):
         __import__("coldstart.cli.bundle", fromlist=["unpack"]).unpack(bundle, copy)
-    __import__("coldstart.cli.main", fromlist=["run"]).run()
+    __import__("coldstart.__main__", fromlist=["start"]).start()

@@ -36,8 +36,8 @@ class History:
     def commits_saying(self, word: str) -> list[int]:
         return self._table.get(WORD + word, []) if self._table else []
 
-    def is_small(self, commit: int) -> bool:
-        return bool(self._commits[commit])
+    def small_commits_on(self, path: str) -> list[int]:
+        return list(filter(self._commits.__getitem__, self.commits_on(path)))
 
     def paths_in(self, commit: int) -> list[str]:
         """They need not exist any more."""

@@ -72,6 +72,7 @@ class Snapshot:
     def __init__(self, root: str, manifest: dict[str, Any], folders: list[str]) -> None:
         self.root = root
         self.manifest = manifest
+        self._mean_length = 0.0
         self.catalog = Catalog(_open(folders, manifest["catalog"]) if manifest["catalog"] else None)
         self.segments = {
             kind: [Segment(_open(folders, name), *counts) for name, *counts in manifest[kind]]
@@ -88,6 +89,11 @@ class Snapshot:
 
     def file_count(self) -> int:
         return sum(segment.current for segment in self.segments[TEXT])
+
+    def mean_length(self) -> float:
+        if not self._mean_length:
+            self._mean_length = sum(self.catalog.lengths) / max(self.file_count(), 1)
+        return self._mean_length
 
     def files(self) -> list[int]:
         """The indexed files, in no particular order."""

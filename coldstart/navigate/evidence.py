@@ -124,15 +124,14 @@ def _is_comment(line: str) -> bool:
 
 def commit_mentions(found: Found, hit: Hit) -> list[tuple[Term, int]]:
     """(term, how many commits on the file have it in their subject), the most telling first."""
-    commits = set(found.ranker.history.commits_on(hit.path))
+    past = found.ranker.past
     counts: list[tuple[bool, float, int, Term, int]] = []
     for term in found.query.terms:
-        saying = [found.ranker.commits[word] for word in words(term.text)]
-        count = len(commits.intersection(*saying))
+        own = words(term.text)
+        count = past.mentions(hit.path, own)
         if count:
-            counts.append(
-                (term in hit.covered, -count * count / min(map(len, saying)), len(counts), term, count)
-            )
+            anywhere = min(len(past.saying[word]) for word in own)
+            counts.append((term in hit.covered, -count * count / anywhere, len(counts), term, count))
     return [(term, count) for *_, term, count in sorted(counts)]
 
 

@@ -49,7 +49,7 @@ class Found:
         self.relations = relations
         self.query = query
         self.notebook = open_notebook(relations.snapshot.root)
-        self.ranker = ranking.Ranker(relations.snapshot, clues, self.notebook)
+        self.ranker = ranking.Ranker(relations, clues, self.notebook)
         self.absent = [clue.term for clue in clues if clue.kind == TERM and not clue]
         self.rarity = {clue.term: clue.rarity for clue in clues if clue.kind == TERM}
         self.hits: list[Hit] = []

@@ -27,10 +27,11 @@ def answer(snapshot: Snapshot, arguments: Arguments) -> Answer:
     except Ambiguous as choice:
         return Answer(str(choice), {"error": str(choice), "candidates": choice.candidates}, choice.code)
     if target.is_folder:
-        from coldstart.navigate import folder_map, folder_page
+        from coldstart.navigate.folder_map import survey
+        from coldstart.navigate.folder_page import page
 
-        overview = folder_map.survey(relations, target.path)
-        return Answer("\n".join(folder_page.page(relations, overview, arguments["max"])), overview)
+        overview = survey(relations, target.path)
+        return Answer("\n".join(page(relations, overview, arguments["max"])), overview)
     report = FileReport(relations, target.path)
     if arguments["symbol"] or target.symbol or target.line:
         return _of_symbols(report, target, arguments)

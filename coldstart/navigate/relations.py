@@ -47,6 +47,9 @@ class Relations:
     def symbols(self, path: str) -> list[Symbol]:
         return self.facts(path).symbols
 
+    def short_names(self, path: str) -> list[str]:
+        return [symbol.short_name for symbol in self.symbols(path)]
+
     def named(self, path: str, name: str) -> list[Symbol]:
         """The definitions of a dotted name: several where it is overloaded."""
         return [symbol for symbol in self.symbols(path) if symbol.name == name]
@@ -71,6 +74,10 @@ class Relations:
 
     def importers(self, path: str) -> dict[str, str]:
         return self._by_path(self.postings(f"{keys.IMPORTERS}{self.ids[path]}"))
+
+    def linked_files(self, path: str) -> set[int]:
+        """The ids of what it imports and of what imports it."""
+        return {file for file, _ in self._row(path)[0] + self.postings(f"{keys.IMPORTERS}{self.ids[path]}")}
 
     def calls_from(self, path: str) -> dict[str, Sites]:
         """Called file, this one too -> the resolved calls into it."""

@@ -77,8 +77,7 @@ def _as_written(relations: Relations, key: str) -> str:
     if not path:
         return ""
     if key.startswith(keys.DEFINITION):
-        names = [symbol.short_name for symbol in relations.symbols(path)]
-        return next((name for name in names if keys.definition_key(name) == key), "")
+        return next((name for name in relations.short_names(path) if keys.definition_key(name) == key), "")
     lines = (line for line in relations.source(path) if key[1:] in squash(line))
     for token in (token.decode() for line in lines for token in tokens(line)):
         if key in keys.token_keys(token):

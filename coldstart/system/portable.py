@@ -139,6 +139,21 @@ def find_program(name: str) -> str | None:
     return None
 
 
+def desktop_opener() -> list[str]:
+    """The command that opens a file as a double click would; empty where there is no desktop."""
+    arguments: list[str] = []
+    if sys.platform == "win32":
+        program, arguments = find_program("rundll32"), ["url.dll,FileProtocolHandler"]
+    elif sys.platform == "darwin":
+        program = None if os.environ.get("SSH_CONNECTION") else find_program("open")
+    elif os.environ.get("WSL_DISTRO_NAME") and find_program("wslview"):
+        program = find_program("wslview")
+    else:
+        has_display = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+        program = find_program("xdg-open") if has_display else None
+    return [program, *arguments] if program else []
+
+
 def child_options(detached: bool = False) -> dict[str, Any]:
     """Popen options: no console window, and if detached, no tie to our terminal or process group."""
     if sys.platform == "win32":

@@ -27,7 +27,7 @@ class Tool:
         return self
 
     def __exit__(self, *_):
-        if self.name in ("coldstart", "Node tool", "bundle"):
+        if self.name not in ("rg", "codegraph"):
             self.run(self.home, "stop", "--all")
         shutil.rmtree(self.home, ignore_errors=True)
 

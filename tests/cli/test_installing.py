@@ -82,6 +82,13 @@ class InstallTest(RepoTest):
             self.call(sys.executable, "-m", "coldstart", "find", "alpha", "--root", self.root, cwd=copy),
         )
 
+    def test_bytecode_goes_to_the_state_folder_when_it_may_not_go_beside_the_source(self):
+        copy = self.copy_of_project()
+        self.assert_works(sys.executable, copy / "coldstart.py", PYTHONDONTWRITEBYTECODE="1")
+        self.assertEqual(list(copy.rglob("*.pyc")), [])
+        self.assertEqual(len(self.state_files("ranking.*.pyc")), 1)
+        self.assertTrue(all(copy.name in path.parts for path in self.state_files("*.pyc")))
+
     def test_the_launcher_alone_says_how_to_get_one_file(self):
         shutil.copy(LAUNCHER, self.scratch)
         self.assertIn(

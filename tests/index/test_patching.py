@@ -30,7 +30,7 @@ TEMPLATES = {
     "j/p/{A}.java": "package p;\nclass {A} extends {B} {{\n  {C} {b}() {{ return new {C}().{c}().{a}(); }}\n}}\n",
     "go/{a}.go": "package g\ntype {A} struct {{ {B} }}\nfunc (x {C}) {B}() {{ x.{A}() }}\n",
     "rails/app/models/{a}.rb": "class {A} < ApplicationRecord\n  has_many :{b}s\n  def x\n    {C}.new\n  end\nend\n",
-    "rails/app/controllers/{a}s_controller.rb": "class {A}sController < ApplicationController\n  def show\n  end\nend\n",
+    "rails/app/controllers/{a}s_controller.rb": "class {A}sController < Base\n  def show\n  end\nend\n",
     "rails/app/views/{a}s/show.html.erb": '<%= render "{b}s/row" %>\n',
     "rails/app/views/{a}s/_row.html.erb": "<p></p>\n",
     "rails/config/routes.rb": "Rails.application.routes.draw do\n  resources :{b}s\nend\n",
