@@ -79,7 +79,7 @@ class _CSharp(TypeFirstReader):
         rf"operator\s*(?:[^\s\w(]+|[\w.]+(?:{ANGLES})?\??(?:\[\]\??)?)|~?(?:\w+ {{0,101}}\.){{0,9}}\w+",
     )
     local = local_pattern(
-        r"[;{}(:]\s*", "const using await static async ref", "var string object void int bool"
+        r"[;{}(:\]]\s*", "const using await static async ref", "var string object void int bool"
     )
     type_kinds = {}  # noqa: RUF012
     statements = frozenset(_STATEMENTS.split())

@@ -25,7 +25,7 @@ _STATEMENTS = (
 )
 
 _LAMBDA_HEAD = re.compile(r"\{\s*(?!\s)([\w ,.<>\[\]]{0,200})->")
-_ANONYMOUS = re.compile(r"new(?<!\wnew) +[\w.]+(?:<[\w\s.,?<>]{0,200}>)?\(")
+_ANONYMOUS = re.compile(r"new(?<!\wnew) +[\w.]+(?:<[\w\s.,?<>\[\]]{0,200}>)?\(")
 _COMMAND = re.compile(
     r'\n[ \t]*(?=[\w.]+ [\w\"])((?:\w+\.){0,9}([a-z]\w*)) (?=[\w"])(?!(?:in|as|instanceof)\b)'
 )
@@ -88,6 +88,9 @@ class _Groovy(TypeFirstReader):
         self.read_pending()
 
     def statement_end(self, start: int, position: int, limit: int) -> int:
+        line_end = self.skip_statement(position, limit)
+        if self.code.find("=", position, line_end) < 0:
+            return line_end
         return min(limit, find_end(self.source, position, indentation(self.source, start), ";"))
 
     def skip_statement(self, position: int, limit: int) -> int:

@@ -8,7 +8,7 @@ from coldstart.languages.braces import scanner
 from coldstart.languages.braces.calls import extend, is_named
 from coldstart.languages.braces.chains import CallStyle
 from coldstart.languages.braces.signatures import Types
-from coldstart.languages.facts import ANY_COUNT
+from coldstart.languages.facts import ANY_COUNT, CALLABLE_KINDS
 from coldstart.languages.members import lambdas
 from coldstart.languages.members.infix import read_infix_calls
 from coldstart.languages.members.keyword_first import (
@@ -45,6 +45,7 @@ _CASE_NAME = re.compile(r"(?<![\w.])([a-z]\w*)(?:: *([\w.]+))?")
 _SELF_TYPE = re.compile(r"\w+ ?:([\w\s.&\[\]]{1,2000})=>")
 _AND = re.compile(r"&|\bwith\b")
 _NAME = re.compile(r"\w+")
+_BARE_NAME = re.compile(r"([a-z](?<![\w.$].)\w*)(?:(:(?: [\w(), ]{1,80} =>)? *\n)|\b(?! ?[({:]| = | =>| <-))")
 _SELECTION = re.compile(r"\.\w+\b(?![ \t]*[({])")
 
 _KEYWORDS = "def val var class trait object enum type given extension case new"
@@ -129,8 +130,8 @@ class _Scala(KeywordFirstReader):
         stop = find_end(source, header, indent, r"\{|;|=(?![>:])|:[ \t]*\n|with[ \t]*\n")
         if not self.code.startswith(("{", "=", ":", "with"), stop):
             return stop, source.trim(stop)
+        self.bodies.add(stop)
         if self.code[stop] == "{":
-            self.bodies.add(stop)
             return stop, source.after(stop)
         return stop, source.trim(self.statement_end(position, stop + 1, indent))
 
@@ -227,9 +228,26 @@ class _Scala(KeywordFirstReader):
         lambdas.bind_arrow_parameters(self, arrows)
 
     def read_calls(self) -> None:
-        """``tile.save`` needs no parentheses to be a call."""
         super().read_calls()
         read_infix_calls(self, _NOT_INFIX)
+        self._read_bare_calls()
+        self._read_selections()
+
+    def _read_bare_calls(self) -> None:
+        """A name before an indented block, as in ``retry:``, or that of a parameterless method of this file."""
+        own = {it.short_name for it in self.facts.symbols if it.kind in CALLABLE_KINDS and it.accepts(0)}
+        for match in _BARE_NAME.finditer(self.code, self.header_end):
+            name, start = match[1], match.start()
+            if (
+                (match.end(1) not in self.bodies if match[2] else name in own)
+                and name not in self.style.keywords
+                and not self.code.endswith(("def ", "val ", "var ", "end "), 0, start)
+                and self.scope.lookup(name, start) == name
+            ):
+                self.facts.calls.append((name, self.source.line(start), ANY_COUNT))
+
+    def _read_selections(self) -> None:
+        """``tile.save`` needs no parentheses to be a call."""
         source, ref, previous = self.source, "?", -1
         for match in _SELECTION.finditer(self.code, self.header_end):
             end = source.trim(match.start())

@@ -47,7 +47,12 @@ def extract(path: str, text: str, language: str) -> Facts:
     reader = _Swift(text)
     if path.rpartition("/")[2] == "Package.swift":
         reader.facts.config["targets"] = _targets(reader.source)
-    return reader.read()
+    facts = reader.read()
+    # The step keeps an extended type from being taken for one that this file defines.
+    facts.uses += sorted(
+        {f"{it.name}.self" for it in facts.symbols if it.kind == "extension" and it.name[0] != "["}
+    )
+    return facts
 
 
 def _targets(source: Source) -> dict[str, str]:

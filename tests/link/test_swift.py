@@ -39,6 +39,7 @@ class SwiftTest(LinkTest):
             ],
         )
         self.assertEqual(project.calls("Lib/Tile+Checks.swift"), ["2 Lib/People/Owner.swift:Owner.greet"])
+        self.assertIn("Lib/Tile.swift", project.imports("Lib/Tile+Checks.swift"))
         self.assertEqual(project.calls("Lib/Text.swift"), ["2 Lib/Trim.swift:String.trim"])
 
     def test_another_module_must_be_imported_or_passed_on(self):

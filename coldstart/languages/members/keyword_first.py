@@ -168,7 +168,7 @@ class KeywordFirstReader(Reader):
 
     def read_type(self, kind: str, position: int, after: int) -> Symbol | None:
         header = self.type_name.match(self.code, after)
-        if not header:
+        if not header or self.code.endswith("import ", 0, position):
             return None
         self.note_generics(header["generics"])
         name, start = self.spelling(*header.span("name")), self.start_of(position)
@@ -253,7 +253,11 @@ class KeywordFirstReader(Reader):
 
     def _add_property(self, keyword: str, position: int, header: re.Match[str], value: re.Match[str]) -> None:
         source, start = self.source, self.start_of(position)
-        end = source.trim(self.statement_end(position, header.end(), indentation(source, position)))
+        if self.code.startswith("{", value.end()) and not value["assigned"]:  # its accessors
+            self.bodies.add(value.end())
+            end = source.after(value.end())
+        else:
+            end = source.trim(self.statement_end(position, header.end(), indentation(source, position)))
         if self.owners[-1].kind == "file":
             kind = "variable" if keyword == "var" else "constant"
         else:
@@ -262,8 +266,6 @@ class KeywordFirstReader(Reader):
         symbol = self.outline.add(name, kind, start, end, exported, self.declared(value["type"]))
         if value["assigned"] and not value["type"]:
             self.infer_type(symbol, value.end())
-        if self.code.startswith("{", value.end()):
-            self.bodies.add(value.end())
         self.owners.append(Owner("", "", end))
         self._extend(symbol, header)
 

@@ -34,16 +34,16 @@ _NAME = re.compile(r"[\w$]+(?=\s*(?:[=,;]|$))")
 _BOUND = re.compile(r"\bwhere\s+(\w+)\s*:\s*(?:class\??\s*,\s*)?([A-Z][\w.]*)")
 _BASE_MARK = re.compile(r"\b(?:extends|implements|with|on)\b|[:=]")
 _BASES_END = re.compile(r"\b(?:where|permits)\b")
-_CALLABLE_TAIL = re.compile(r"\s*(?:async\*?\s*|sync\*\s*|)(?:\{|=>)")
-_LOCAL_TYPE = r"[\w.]{1,200}(?:<[\w\s.,?<>\[\]()]{0,200}>)?\??(?:\[\])?"
+_CALLABLE_TAIL = re.compile(r"\s*(?:async\*?\s*|sync\*\s*|)(?:\{|=>|where\b)")
+_LOCAL_TYPE = rf"[\w.]{{1,200}}(?:{ANGLES})?\??(?:\[\])?(?: {_FUNCTION})?"
 
 
 def member_pattern(modifiers: str, type_keywords: str, name: str) -> re.Pattern[str]:
     """The header of a type, up to its name, or of another member, up to what follows its name."""
     return re.compile(
-        rf"(?P<modifiers>(?:(?:{any_of(modifiers.split())})\s+){{0,9}})"
+        rf"(?P<modifiers>(?:(?:{any_of(modifiers.split())}|@[A-Z]\w*)\s+){{0,9}})"
         rf"(?:(?P<keyword>{type_keywords})\s+(?P<declared>[\w$]+)\s*(?P<parameters>{ANGLES})?"
-        rf"|(?:(?P<leading>{ANGLES})\s*)?(?:(?!(?:get|set|operator)\b)(?P<type>{TYPE})[ \t\n]+(?![ \t\n]))?"
+        rf"|(?:(?P<leading>{ANGLES})\s*)?(?:(?!(?:get|set|operator)\b)(?P<type>{TYPE})(?:\s+(?!\s)|(?<=>)))?"
         rf"(?P<name>{name})(?P<generics>{ANGLES})?(?P<mark>\s*(?:=>|[(\[{{=;,])|[ \t]*(?:\n|\Z)))"
     )
 
@@ -53,7 +53,7 @@ def local_pattern(anchor: str, modifiers: str, inferred: str) -> re.Pattern[str]
     return re.compile(
         rf"{anchor}(?=\w)(?:(?:{any_of(modifiers.split())}) +){{0,3}}"
         rf"(?=[A-Z]|_[A-Z]|[a-z]+\.[A-Z]|(?:{any_of(inferred.split())})\b)"
-        rf"({_LOCAL_TYPE}) +([\w$]+) ?(?=(=(?![=>])|in\b|[;:,)(\n]))"
+        rf"({_LOCAL_TYPE}) +([\w$]+)(?:<[\w, ]{{1,80}}>| ?)(?=(=(?![=>])|in\b|[;:,)(\n]))"
     )
 
 

@@ -27,4 +27,10 @@ def definitions(root):
         elif node.type in _NAMED or (
             node.type in _VALUES and node.parent.type in _BODIES and name.type == "identifier"
         ):
-            yield define(node, name, text(name).strip("`"))
+            yield define(_with_end_marker(node), name, text(name).strip("`"))
+
+
+def _with_end_marker(node):
+    """The grammar puts the `end` that closes a definition after its node."""
+    following = node.next_sibling
+    return following if following and following.type == "end" else node

@@ -13,6 +13,8 @@ trait Shape:
 
   test("is no member"):
     val local = 1
+    retry:
+      draw
 
 enum Side(sign: Char):
   case Left, Right
