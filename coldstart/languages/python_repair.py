@@ -52,15 +52,13 @@ def _is_shallow(code: str) -> bool:
 def repair(text: str) -> str:
     text = re.sub(r"[\r\f\0]", " ", text)  # to the parser a line's end, a new indent, and the text's end
     statements = [(line, indent, _repaired(code)) for line, indent, code in _statements(text)]
+    _drop_dangling_decorators(statements)
     pieces, current_line, indents = [], 0, [0]
-    for (line, indent, code), (_, next_indent, following) in zip(statements, statements[1:] + [(0, 0, "")]):
+    for (line, indent, code), (_, next_indent, _) in zip(statements, statements[1:] + [(0, 0, "")]):
         while indent < indents[-1]:
             indents.pop()
         depth = len(indents) - 1
-        if code.startswith("@"):
-            if next_indent != indent or not re.match(r"@|(?:async\s+def|def|class)\s", following):
-                code = "pass" + "\n" * code.count("\n")
-        elif code.endswith(":"):
+        if code.endswith(":"):
             if next_indent > indent and depth < MAX_INDENTS:
                 indents.append(next_indent)
             else:
@@ -68,6 +66,17 @@ def repair(text: str) -> str:
         pieces.append("\n" * (line - current_line) + " " * depth + code)
         current_line = line + code.count("\n")
     return "".join(pieces)
+
+
+def _drop_dangling_decorators(statements: list[tuple[int, int, str]]) -> None:
+    """From the end, since dropping one leaves the one above it dangling too."""
+    next_indent, following = 0, ""
+    for index, (line, indent, code) in reversed(list(enumerate(statements))):
+        decorates = next_indent == indent and re.match(r"@|(?:async\s+def|def|class)\s", following)
+        if code.startswith("@") and not decorates:
+            code = "pass" + "\n" * code.count("\n")
+            statements[index] = line, indent, code
+        next_indent, following = indent, code
 
 
 def _statements(text: str) -> Iterator[tuple[int, int, str]]:

@@ -19,7 +19,7 @@ _ENTRY = re.compile(
     re.VERBOSE,
 )
 _KIND = re.compile(r"\nkind: +(\w+)")
-_RESOURCE_NAME = re.compile(r"""\nmetadata: *\n( +)(?:.*\n\1){0,30}?name: +["']?([\w.:-]+)""")
+_RESOURCE_NAME = re.compile(r"""\nmetadata: *\n( +)(?! )(?:.*\n\1){0,30}?name: +["']?([\w.:-]+)""")
 _DOCUMENT_END = re.compile(r"\n---(?!\S)|\Z")
 
 

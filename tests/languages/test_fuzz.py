@@ -6,12 +6,14 @@ Every language with a sample under ``golden/`` is tried. For a longer search wit
 """
 
 import gc
+import itertools
 import json
 import random
 import re
 import sys
 import time
 import unittest
+from unittest import mock
 
 from coldstart.languages.registry import LANGUAGES, extract, is_parsed, language_of
 from tests.languages.test_golden import GOLDEN, samples
@@ -24,8 +26,8 @@ FRAGMENTS = [
     "class A {", "class A ", "def a(", "fn a(", "a b(){", "import ", "use a::{", "a = 1\n",
 ]  # fmt: skip
 
-# (language, start, repeated part): each was once slow.
-FINDINGS = []
+# (language, start, repeated part): each was once slow, or made its extractor fail.
+FINDINGS = [("python", "", "@a\n    "), ("yaml", "kind: a\nmetadata:\n", " ")]
 
 # Sixteen times the text is 256 times the work for a quadratic extractor. The ratio allowed lies
 # far from both that and 16, so that neither caches nor a loaded machine decide the outcome.
@@ -147,6 +149,10 @@ class FuzzTest(unittest.TestCase):
                 with self.subTest(language, text=text[:5]):
                     self.assertEqual(fault(entries[0][0], text), "")
 
+    def test_quadratic_work_is_noticed(self):
+        with mock.patch(f"{__name__}.extract", lambda path, text: re.search("a*b", text)):
+            self.assertIn("times as long", growth_fault("", "", "a", QUICK_SIZE))
+
     def test_what_was_slow_stays_linear(self):
         by_language = samples_by_language()
         for language, start, piece in FINDINGS:
@@ -154,14 +160,27 @@ class FuzzTest(unittest.TestCase):
                 self.assertEqual(growth_fault(by_language[language][0][0], start, piece, QUICK_SIZE), "")
 
 
+def sweep_faults(path, sample):
+    """Every fragment, and a third of the pairs of tokens in the sample, repeated with nothing before it."""
+    tokens = re.findall(r"\w+\s*|\W", sample)
+    pairs = {re.sub(r"\d+", "0", first + second) for first, second in zip(tokens, tokens[1:])}
+    for piece in FRAGMENTS + sorted(pair for pair in pairs if not pair.replace(" ", "").isalnum())[::3]:
+        if problem := growth_fault(path, "", piece, LONG_SIZE // 2):
+            yield f"{path}: {problem}: {piece!r} repeated"
+
+
 def search(rounds, languages):
     for language, entries in samples_by_language().items():
         if language in languages or not languages:
             chance = random.Random(f"{language} {rounds}")
-            for problem in mutation_faults(entries, chance, rounds * 5):
+            problems = itertools.chain(
+                sweep_faults(*max(entries, key=lambda entry: len(entry[1]))),
+                mutation_faults(entries, chance, rounds * 5),
+                repetition_faults(entries, chance, rounds, LONG_SIZE),
+            )
+            for problem in problems:
                 print(problem, flush=True)
-            for problem in repetition_faults(entries, chance, rounds, LONG_SIZE):
-                print(problem, flush=True)
+            print(f"{language}: done", flush=True)
 
 
 if __name__ == "__main__":

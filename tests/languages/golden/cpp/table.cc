@@ -24,6 +24,9 @@ Table::~Table() try { Close(); } catch (...) {}
 std::ostream& operator<<(std::ostream& out, const Table& table) { return out; }
 
 TEST_F(TableTest, Flushes) {
+  struct Counter : Observer {
+    void Seen() override { count(); }
+  };
   Table table;
   table.Flush();
 }

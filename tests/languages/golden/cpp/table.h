@@ -9,6 +9,7 @@ void table_open(void);
 namespace store::disk {
 class Entry;
 using Entries = std::vector<Entry*>;
+template <typename T> using Owned = std::unique_ptr<Entry>;
 enum class Mode : char { kRead, kWrite };
 
 template <typename Key, int kSize = (1 << 2)>
