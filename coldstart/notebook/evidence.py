@@ -6,7 +6,7 @@ import sys
 from zlib import crc32
 
 from coldstart import __version__
-from coldstart.notebook import cache, limits
+from coldstart.notebook import cache, layout, limits
 from coldstart.repo import fingerprint
 from coldstart.repo.read import MAX_FILE_BYTES, Unreadable, read_bytes
 from coldstart.repo.root import relative_path
@@ -37,7 +37,7 @@ def content_hash(content: bytes) -> str:
 
 def resolve(root: str, path: str) -> str | None:
     """Where an anchor's path really leads. None if that is outside the repository's own files."""
-    real = relative_path(root, path)
+    real = relative_path(root, path) if layout.can_name_a_file(path) else None
     return real if real and _OFF_LIMITS.isdisjoint(real.lower().split("/")) else None
 
 

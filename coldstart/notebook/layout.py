@@ -35,6 +35,14 @@ def is_direct(root: str, path: str) -> bool:
     return os.path.normcase(os.path.realpath(full)) == os.path.normcase(full)
 
 
+def can_name_a_file(path: str) -> bool:
+    """Whether the operating system would take this text from a log or a spec as a path."""
+    try:
+        return b"\0" not in os.fsencode(path)
+    except UnicodeError:
+        return False
+
+
 def refuse_links(root: str, path: str, code: int = 1) -> None:
     if not is_direct(root, path):
         raise Refusal(f"{path} is a link, or lies behind one. Put the real file or folder there.", code)

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import os
 
-from coldstart.notebook import cache
+from coldstart.notebook import cache, layout
 from coldstart.repo import fingerprint
 
 TYPE_CHECKING = False
@@ -33,7 +33,7 @@ def vanished_files(root: str, catalog: Catalog, thorough: bool) -> dict[str, str
 def _look_again(
     root: str, catalog: Catalog, earlier: dict[str, list[str]], thorough: bool
 ) -> dict[str, list[str]]:
-    paths = [path for path in catalog.tally("paths") if _is_relative(path)]
+    paths = [path for path in catalog.tally("paths") if _is_relative(path) and layout.can_name_a_file(path)]
     watched = _folders_of(paths)
     marks = fingerprint.take(root, watched)
     gone = [path for path, mark in zip(paths, fingerprint.current(root, paths)) if mark == fingerprint.ABSENT]
@@ -58,10 +58,6 @@ def _folders_of(paths: list[str]) -> list[str]:
 
 
 def _is_relative(path: str) -> bool:
-    """Whether a path from a log stays below the root, going by its spelling, and can be a file's name."""
-    try:
-        os.fsencode(path)
-    except UnicodeError:
-        return False
+    """Whether a path from a log stays below the root, going by its spelling."""
     names = path.replace("\\", "/").split("/")
-    return bool(names[0]) and ".." not in names and "\0" not in path and not os.path.splitdrive(path)[0]
+    return bool(names[0]) and ".." not in names and not os.path.splitdrive(path)[0]
