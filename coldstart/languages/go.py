@@ -6,6 +6,8 @@ import re
 from collections import Counter
 
 from coldstart.languages.braces import scanner
+from coldstart.languages.braces.calls import is_named
+from coldstart.languages.braces.mentions import find_mentions
 from coldstart.languages.braces.outline import Outline
 from coldstart.languages.braces.signatures import MAX_TYPE_LENGTH, split_list
 from coldstart.languages.braces.source import Source, stop_at
@@ -35,6 +37,7 @@ _EMBEDDED = re.compile(r'\*?([\w.]+)(?:\[.*\])?\s*"*')
 _REVERSED_LITERAL = re.compile(r"\{([\w.]+)(?![\w.\]*])")
 # A name, or a package's member, but not the key of a struct literal.
 _WORD = re.compile(r"[A-Za-z_](?<![\w.].)(?:(?<=case .)|(?<=\*.)|(?!\w*:))\w*(?:\.[A-Z]\w*|)")
+_INSTANTIATED = re.compile(r"\]\(")
 _SPEC_TYPE_END = stop_at(r"=|;|\n")
 _SIGNATURE_END = stop_at(r"\{(?<!struct\{)(?<!interface\{)(?<!struct \{)(?<!interface \{)|\n|;|,|=")
 
@@ -81,7 +84,14 @@ class _Reader:
         self.outline.finish(self.facts)
         self.facts.calls = self.scope.calls()
         self._read_composite_literals()
+        self._read_instantiations()
         self._note_uses(package[1] if package else "")
+        not_functions = PREDECLARED.union(
+            self.field_names, (s.name for s in self.facts.symbols if s.kind != "function")
+        )
+        self.facts.calls += find_mentions(
+            self.scope, lambda head, member, _: (member[1:] or head) not in not_functions
+        )
         return self.facts
 
     def _type_at(self, start: int, end: int) -> str:
@@ -216,6 +226,16 @@ class _Reader:
             ref = match[1][::-1]
             if ref not in PREDECLARED and ref not in self.generics:
                 self.facts.calls.append((ref, self.source.line(last - match.end()), ANY_COUNT))
+
+    def _read_instantiations(self) -> None:
+        """``Load[Tile](x)`` calls `Load`. The linker drops ``handlers[Kind](x)``, where it is no function."""
+        source = self.source
+        for match in _INSTANTIATED.finditer(self.code):
+            bracket, parenthesis = source.opener(match.start()), match.end() - 1
+            if bracket > 0 and parenthesis not in self.scope.not_calls and NAME.match(self.code, bracket - 1):
+                ref = self.scope.ref_before(bracket)
+                if is_named(ref):
+                    self.facts.calls.append((ref + "[]", source.line(bracket), source.count(parenthesis)))
 
     def _note_uses(self, package: str) -> None:
         """Names that may be another file's: of this package when bare, else of an imported one."""

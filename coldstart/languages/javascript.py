@@ -5,15 +5,18 @@ from __future__ import annotations
 import re
 
 from coldstart.languages.braces.calls import is_named
+from coldstart.languages.braces.mentions import find_mentions
 from coldstart.languages.braces.source import Source
 from coldstart.languages.ecmascript import lexical, modules, types, values
 from coldstart.languages.ecmascript.functions import find_functions
 from coldstart.languages.ecmascript.inference import infer_types
 from coldstart.languages.ecmascript.namesakes import separate_namesakes
 from coldstart.languages.ecmascript.script import Script
-from coldstart.languages.facts import ANY_COUNT, Facts
+from coldstart.languages.facts import ANY_COUNT, CALLABLE_KINDS, Facts
 
 _TAGGED = re.compile(r"`(?<=\w`)")
+# What stands before a name, or a list of them, that is only being imported or exported.
+_WIRING = re.compile(r"(?:(?:import|export|const|let|var)\s*(?:type|[\w$]+,|)\s*\{|exports[\w$.]* = \{?)\Z")
 _BORROWED = re.compile(r"\.(?:call|apply|bind)\(\s*(?:this|self|null|undefined)\b")
 
 
@@ -55,6 +58,7 @@ def finish(script: Script) -> Facts:
     facts.calls += scope.calls()
     _read_borrowed_calls(script)
     _read_template_tags(script)
+    _read_mentions(script)
     modules.read_exports(script)
     return facts
 
@@ -76,6 +80,23 @@ def _read_template_tags(script: Script) -> None:
     for match in _TAGGED.finditer(script.source.text):
         if script.at(match.start() - 1) not in '" ' and script.at(match.start()) == '"':
             _add_call(script, script.scope.ref_before(match.start()), match.start())
+
+
+def _read_mentions(script: Script) -> None:
+    facts, code = script.facts, script.code
+    functions = {symbol.short_name for symbol in facts.symbols if symbol.kind in CALLABLE_KINDS}
+    imported = {entry.alias for entry in facts.imports}
+
+    def may_be_function(head: str, member: str, start: int) -> bool:
+        name = member[1:] or head
+        is_known = head in imported or name in functions or (head == "this" and name not in own_fields)
+        if not is_known or name == "this" or name.isupper() or script.in_type[start]:
+            return False
+        ends = start, script.source.block(start) + 1
+        return not any(_WIRING.search(code[max(0, end - 60) : end]) for end in ends)
+
+    own_fields = {name.rpartition(".")[2] for name in facts.fields}
+    facts.calls += find_mentions(script.scope, may_be_function)
 
 
 def _add_call(script: Script, ref: str, position: int) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 
 from coldstart.languages.facts import ANY_COUNT
+from coldstart.languages.mentions import NOT_CALLED
 from coldstart.languages.python_repair import try_parse
 
 TYPE_CHECKING = False
@@ -90,6 +91,7 @@ class Expressions:
     def __init__(self) -> None:
         self.names: Names = {}
         self.calls: list[Call] = []
+        self.mentions: list[Call] = []
 
     def ref(self, node: Any) -> str:
         kind = type(node)
@@ -99,6 +101,14 @@ class Expressions:
         if kind is ast.Constant:
             return NONE if node.value is None else "!"
         return _READERS.get(kind, Expressions._other)(self, node)
+
+    def handed_on(self, node: ast.expr) -> str:
+        """The ref of an argument, an element or a value that is stored or returned: perhaps a function."""
+        ref = self.ref(node)
+        name = getattr(node, "id", None) or getattr(node, "attr", "")
+        if name.lstrip("_")[:1].islower() and ref.rpartition(".")[2] == name and ref[0] not in "?!":
+            self.mentions.append((ref, node.end_lineno or node.lineno, NOT_CALLED))
+        return ref
 
     def bind(self, target: ast.AST, ref: str) -> None:
         if isinstance(target, ast.Name):
@@ -133,12 +143,12 @@ class Expressions:
         count = len(node.args) + len(node.keywords)
         first = ""
         for argument in node.args:
-            ref = self.ref(argument)
+            ref = self.handed_on(argument)
             first = first or ref
             if type(argument) is ast.Starred:
                 count = ANY_COUNT
         for keyword in node.keywords:
-            self.ref(keyword.value)
+            self.handed_on(keyword.value)
             if keyword.arg is None:
                 count = ANY_COUNT
         callee = self.call(node.func, count)
@@ -181,14 +191,14 @@ class Expressions:
         return ref if type(node.slice) is ast.Slice else extended(ref, "[]")
 
     def _sequence(self, node: ast.List) -> str:
-        return _collection(either([self.ref(element) for element in node.elts]))
+        return _collection(either([self.handed_on(element) for element in node.elts]))
 
     def _dictionary(self, node: ast.Dict) -> str:
         for key in node.keys:
             if key is not None and type(key) is not ast.Constant:
                 self.ref(key)
         for value in node.values:
-            self.ref(value)
+            self.handed_on(value)
         return "!"
 
     def _comprehension(self, node: ast.ListComp | ast.DictComp) -> str:

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+    from coldstart.languages.facts import Call
     from coldstart.languages.python_expressions import Names
 
 _PROPERTY_DECORATORS = frozenset({"property", "cached_property", "setter", "getter", "deleter"})
@@ -62,8 +63,18 @@ class _Reader(Expressions):
                 self.facts.fields[name] = ref
         self.facts.symbols.sort(key=lambda symbol: symbol.start)
         self.facts.imports.sort(key=lambda entry: entry.line)
-        self.facts.calls = sorted(self.calls, key=lambda call: call[1])
+        self.facts.calls = sorted(self.calls + self._mentioned_functions(), key=lambda call: call[1])
         return self.facts
+
+    def _mentioned_functions(self) -> list[Call]:
+        """Less the builtins, and the names that this file assigns to."""
+        variables = {name.rpartition(".")[2] for name in self.assigned}
+        return [
+            mention
+            for mention in self.mentions
+            if mention[0].rpartition(".")[2] not in variables
+            and ("." in mention[0] or mention[0] in self.meanings)
+        ]
 
     def _block(self, statements: list[ast.stmt]) -> None:
         for statement in statements:
@@ -111,7 +122,7 @@ class _Reader(Expressions):
         symbol = self._define(node, kind)
         arguments = node.args
         for default in arguments.defaults + [value for value in arguments.kw_defaults if value]:
-            self.ref(default)
+            self.handed_on(default)
         positional = len(arguments.posonlyargs) + len(arguments.args)
         has_self = is_method and positional > 0 and "staticmethod" not in decorators
         required = positional - len(arguments.defaults) + arguments.kw_defaults.count(None)
@@ -175,7 +186,7 @@ class _Reader(Expressions):
     # Assignments
 
     def _assign(self, node: ast.Assign) -> None:
-        ref = self.ref(node.value)
+        ref = self.handed_on(node.value)
         for target in node.targets:
             self._store(target, ref, node)
 
@@ -229,7 +240,7 @@ class _Reader(Expressions):
         self.ref(node.value)
 
     def _return(self, node: ast.Return) -> None:
-        self.returned.append(self.ref(node.value) if node.value else NONE)
+        self.returned.append(self.handed_on(node.value) if node.value else NONE)
 
     def _if(self, node: ast.If) -> None:
         outcomes = []

@@ -6,6 +6,7 @@ from coldstart.languages.facts import TYPE_KINDS
 from coldstart.link.records import Links, possible_key
 from coldstart.link.surface import TYPED_NAME
 from coldstart.link.values import (
+    CALLABLE,
     IN_A_FILE,
     MODULE,
     NOT_CALLED,
@@ -94,13 +95,17 @@ class FileLinker:
 
     def _lists_for(self, scope: str, ref: str, count: int) -> list[list[int]]:
         """The lists of call sites, resolved or possible, to which such a call belongs."""
-        written, _, name = ref.rpartition(".")
+        # A function that is only named, or given type arguments, looks just like a variable.
+        must_be_function = count == NOT_CALLED or ref.endswith("[]")
+        written, _, name = ref.removesuffix("[]").rpartition(".")
         if name in "?!" or name[-1] in ")]*":
             return []
         try:
             receiver, callee = self._callee(scope, written, name, count)
         except TooDeep:
             receiver, callee = UNKNOWN if written else None, UNKNOWN
+        if must_be_function and callee[0] != CALLABLE:
+            return []
         if callee == UNKNOWN:
             return [self._possible(name, is_member) for is_member in self._guises(scope, receiver, name)]
         if callee[0] not in SYMBOLS:
@@ -112,7 +117,12 @@ class FileLinker:
                     lists.append(self.links.calls.setdefault(place, {}).setdefault(symbol, []))
                 else:
                     lists.append(self._possible(name, False))
-        if receiver and self.resolver.structural_kinds and self._is_structural_member(callee):
+        if (
+            receiver
+            and not must_be_function
+            and self.resolver.structural_kinds
+            and self._is_structural_member(callee)
+        ):
             lists.append(self._possible(name, True))
         return lists
 

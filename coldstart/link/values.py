@@ -18,6 +18,8 @@ that the next place can be tried.
 
 from __future__ import annotations
 
+from coldstart.languages import mentions
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     Value = tuple[str, str, str]
@@ -31,8 +33,7 @@ IN_A_FILE = SYMBOLS | {MODULE}
 EXTERNAL = ("external", "", "")  # certainly not of this repository: calls on it are nobody's callers
 UNKNOWN = ("unknown", "", "")  # could be anything: calls on it are possible callers
 
-# Look-ups take the number of arguments of the call, or ANY_COUNT, or this.
-NOT_CALLED = -2
+NOT_CALLED = mentions.NOT_CALLED  # look-ups take the number of arguments of the call, ANY_COUNT, or this
 
 
 def library_type(name: str) -> Value:

@@ -6,6 +6,7 @@ import textwrap
 import unittest
 
 from coldstart.languages.facts import Facts, enclosing
+from coldstart.languages.mentions import NOT_CALLED
 from coldstart.languages.registry import extract, language_of
 from coldstart.link.filing import keys
 from coldstart.link.linker import Linker, invalidated
@@ -75,15 +76,16 @@ class Project:
         """``{target: reason}``"""
         return self.links[path].imports
 
-    def calls(self, path):
-        """The resolved calls, as sorted ``"line target:Symbol"``."""
+    def calls(self, path, mentions=False):
+        """The resolved calls, or else the functions that are only named, as sorted ``"line target:Symbol"``."""
         return [
             f"{line} {target}"
             for line, target in sorted(
                 (line, f"{target}:{name}")
                 for target, symbols in self.links[path].calls.items()
                 for name, sites in symbols.items()
-                for line in sites[::2]
+                for line, count in zip(sites[::2], sites[1::2])
+                if (count == NOT_CALLED) == mentions
             )
         ]
 
