@@ -17,9 +17,10 @@ _HINTS = {
     "plugin": re.compile(r'\b(?:id[ (]+|apply[ (]+plugin\s*[:=]\s*)("+)'),
     "script": re.compile(r'\bapply[ (]+from\s*[:=]\s*(?:(?:rootProject\.)?file\()?(["(][\w."()]*")'),
 }
-_ACCESSOR = re.compile(r"\bprojects\.([\w.]+)")
+_ACCESSOR = re.compile(r"\bprojects\.(\w+(?:\.(?!path\b|name\b|dependencyProject\b)\w+)*)")
 _INCLUDE = re.compile(r'\binclude(Build)?[ (]\s*("+(?:\s*,\s*"+)*)')
 _FOLDER = re.compile(r'\bproject\(("+)\)\.projectDir\s*=[^"\n]{0,80}("+)')
+_RENAME = re.compile(r'\bproject\(("+)\)\.name *= *("+)')
 _STRING = re.compile('"+')
 
 
@@ -45,6 +46,9 @@ def _read_settings(reader: Reader) -> None:
         for name in _STRING.finditer(reader.code, *include.span(2)):
             kind = "includeBuild" if include[1] else "include"
             facts.hints.append((kind, source.string(*name.span()), source.line(name.start())))
+    for rename in _RENAME.finditer(reader.code):
+        letters = "".join(filter(str.isalnum, source.string(*rename.span(2)))).lower()
+        facts.config.setdefault("renamed", {})[letters] = source.string(*rename.span(1))
     for moved in _FOLDER.finditer(reader.code):
         folders = facts.config.setdefault("folders", {})
         folders[source.string(*moved.span(1)).strip(":")] = source.string(*moved.span(2))

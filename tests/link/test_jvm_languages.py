@@ -111,6 +111,16 @@ class GroovyTest(LanguageTest):
 
 
 class GradleTest(LinkTest):
+    def test_projects_that_the_settings_rename_or_move_in_code(self):
+        files = {
+            "settings.gradle": "include 'maps-log', 'cli'\nproject(':maps-log').name = 'log'",
+            "maps-log/log.gradle": "",
+            "modules/cli/build.gradle": "",
+            "build.gradle": "dependencies { api projects.log.path; api project(':cli') }",
+        }
+        imports = self.link(files).imports("build.gradle")
+        self.assertEqual(sorted(imports), ["maps-log/log.gradle", "modules/cli/build.gradle"])
+
     def test_projects_scripts_and_plugins(self):
         project = self.link(
             {

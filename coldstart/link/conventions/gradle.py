@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from coldstart.link.paths import ancestors, closest, folder_of, join
+from coldstart.link.paths import ancestors, closest, folder_of, join, name_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,6 +13,14 @@ if TYPE_CHECKING:
     from coldstart.link.world import World
 
 _SUFFIXES = (".gradle", ".gradle.kts")
+_PROJECTS = "gradle project"
+
+
+def filing(path: str, facts: Facts) -> Iterable[tuple[str, str]]:
+    """A project's script is called `build`, or after the project."""
+    stem, folder = name_of(path).partition(".gradle")[0], name_of(folder_of(path))
+    if path.endswith(_SUFFIXES) and folder and (stem == "build" or folder.endswith(stem)):
+        yield _PROJECTS, _letters(folder)
 
 
 def edges(path: str, facts: Facts, resolver: Resolver) -> Iterable[tuple[str, str]]:
@@ -45,16 +53,21 @@ def _applied(world: World, path: str, written: str) -> str | None:
 
 
 def _project(world: World, path: str, name: str, is_accessor: bool) -> str | None:
+    """Settings are code, and may put a project anywhere: failing all else, it goes by its folder's name."""
     found = (_script(world, folder, "settings") for folder in ancestors(folder_of(path)))
     settings = next(filter(None, found), None)
-    if not settings:
+    if not settings or "$" in name:
         return None
+    name = world.entry(settings, "renamed", _letters(name)) or name
     if is_accessor:  # `projects.coreApi` is `:core-api`
-        name = next((it for it in world.hints(settings, "include") if _letters(it) == _letters(name)), "")
+        name = next((it for it in world.hints(settings, "include") if _letters(it) == _letters(name)), name)
     name = name.strip(":")
+    last = name.rpartition(":")[2]
     folder = world.entry(settings, "folders", name) or name.replace(":", "/")
     folder = join(folder_of(settings), folder.partition("/")[2] if folder.startswith("$") else folder)
-    return _script(world, folder, "build", name.rpartition(":")[2]) if name else None
+    namesakes = world.filed(_PROJECTS, _letters(last))
+    beneath = [script for script in namesakes if folder_of(script) == folder]
+    return _script(world, folder, "build", last) or closest(path, beneath or namesakes)
 
 
 def _letters(name: str) -> str:
