@@ -46,7 +46,7 @@ class _Reader(Expressions):
         self.is_local = False  # somewhere inside a function
         self.returned: list[str] = []
         self.declared: set[str] = set()  # locals whose annotation outlasts their assignments
-        self.pending: list[tuple[ast.FunctionDef, Symbol, str]] = []
+        self.pending: list[tuple[ast.FunctionDef, Symbol, str, Names]] = []
         self.variables: dict[str, Symbol] = {}
         self.assigned: dict[str, list[str]] = {}  # dotted variable or field -> the refs given to it
         self.annotated: dict[str, str] = {}
@@ -129,15 +129,19 @@ class _Reader(Expressions):
         symbol.min_args = max(0, required - has_self)
         if not arguments.vararg and not arguments.kwarg:
             symbol.max_args = positional + len(arguments.kwonlyargs) - has_self
-        self.pending.append((node, symbol, self.prefix if has_self else ""))
+        # A branch that returns takes its names with it, but a function defined there still sees them.
+        seen = self.names if self.level == _FUNCTION else {}
+        self.pending.append((node, symbol, self.prefix if has_self else "", seen))
 
     def _read_pending(self, closure: Names) -> None:
         pending, owner = self.pending, self.owner
-        for node, symbol, own_class in pending:
+        for node, symbol, own_class, seen in pending:
             self.level, self.prefix, self.owner = _FUNCTION, symbol.name + ".", own_class or owner
             self.is_local, self.pending, self.returned, self.declared = True, [], [], set()
             # In a class within a method, the method's `self` is not the class's own.
-            self.names = {k: "?" if own_class and ref[0] == "@" else ref for k, ref in closure.items()}
+            self.names = {
+                k: "?" if own_class and ref[0] == "@" else ref for k, ref in (seen | closure).items()
+            }
             self._bind_parameters(node.args, bool(own_class))
             declared = annotation_ref(node.returns, self.names)
             self._block(node.body)

@@ -107,6 +107,10 @@ class CallTest(LinkTest):
         })  # fmt: skip
         self.assertIn("7 m.py:Right.go", project.calls("m.py"))
 
+    def test_a_nested_function_in_a_branch_that_returns(self):
+        project = self.link({"m.py": "def f(x):\n    if x:\n        def g(): g()\n        return\n"})
+        self.assertEqual(project.calls("m.py"), ["3 m.py:f.g"])
+
     def test_a_bare_name_is_no_method(self):
         project = self.link({"m.py": "class A:\n    def go(self):\n        go()\n"})
         self.assertEqual((project.calls("m.py"), project.possible("m.py")), ([], ["3 go"]))
