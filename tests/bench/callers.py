@@ -1,6 +1,6 @@
 """Compare the callers that ``gs`` gives with a type checker's, on a seeded sample of definitions.
 
-    python3 -m tests.bench.callers CLONE LANGUAGE [--folder F] [--seed N] [--peers BIN] [--misses]
+    python3 -m tests.bench.callers CLONE LANGUAGE [--folder F] [--seed N] [--sample N] [--peers BIN] [--misses]
 
 ``oracles/`` says what each language needs. The sample is drawn from the functions, methods and classes
 whose name is called somewhere. A caller is a line. One that the checker cannot resolve is not judged.
@@ -31,7 +31,6 @@ CHECKERS = {
     "java": ["java", ORACLES / "JavaCalls.java"],
     "go": ["go", "run", ORACLES / "go_calls.go"],
 }
-SAMPLE = 200
 TIME_LIMIT = 900  # seconds for one command, an index included
 
 
@@ -47,10 +46,10 @@ class Truth:
             sites = self.unknown[name] if target == "?" else self.callers[target, int(target_line)]
             sites.add((path, int(line)))
 
-    def sample(self, seed):
+    def sample(self, seed, size):
         names = self.called - {"__init__", "__new__"}  # a class stands for its constructors
         called = [definition for definition in self.definitions if definition[2] in names]
-        return sorted(random.Random(seed).sample(called, min(SAMPLE, len(called))))
+        return sorted(random.Random(seed).sample(called, min(size, len(called))))
 
     def judge(self, definition, claimed, by_file=False):
         """The right, the wrong and the missed, as sites or as files."""
@@ -132,9 +131,9 @@ class Tools:
             self.run(self.peers / "coldstart", "stop")
 
 
-def measure(truth, tools, seed, show_misses):
+def measure(truth, tools, sample, show_misses):
     tallies = defaultdict(Counter)
-    for definition in truth.sample(seed):
+    for definition in sample:
         resolved, possible = tools.ours(*definition)
         claims = {"resolved, by line": resolved, "with possible, by line": resolved | possible}
         if tools.peers:
@@ -161,6 +160,7 @@ def main():
     parser.add_argument("language", choices=CHECKERS)
     parser.add_argument("--folder", default=".", help="the part of the clone to check")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--sample", type=int, default=200, help="how many definitions")
     parser.add_argument("--peers", type=Path, help="the node_modules/.bin that holds coldstart and codegraph")
     parser.add_argument("--misses", action="store_true", help="print what is wrong or lost")
     options = parser.parse_args()
@@ -168,7 +168,7 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         tools = Tools(options.clone, options.folder, Path(scratch), options.peers and options.peers.resolve())
         try:
-            tallies = measure(truth, tools, options.seed, options.misses)
+            tallies = measure(truth, tools, truth.sample(options.seed, options.sample), options.misses)
         finally:
             tools.stop()
     for label, tally in tallies.items():
