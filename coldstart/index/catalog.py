@@ -13,10 +13,10 @@ NOWHERE = 0  # the segment of a file that is not indexed
 # Column -> its value for a file that is not indexed. The one-character columns are stored as strings.
 _PER_FILE: dict[str, Any] = {
     "paths": "", "prints": 0, "digests": 0, "lengths": 0, "lines": 0, "importers": 0,
-    "text_homes": NOWHERE, "link_homes": NOWHERE, "roles": roles.UNINDEXED, "ascii": "n",
+    "text_homes": NOWHERE, "link_homes": NOWHERE, "roles": roles.UNINDEXED, "ascii": "n", "has_symbols": "n",
 }  # fmt: skip
-_CHARACTERS = ("roles", "ascii")
-_OTHERS = ("folders", "controls", "heads", "walk", "skipped", "problems")
+_CHARACTERS = ("roles", "ascii", "has_symbols")
+_OTHERS = ("folders", "contents", "controls", "heads", "walk", "skipped", "problems")
 
 
 class Catalog:
@@ -32,7 +32,9 @@ class Catalog:
     link_homes: list[int]
     roles: list[str]
     ascii: list[str]  # "y" when the text is the file's bytes, so that ripgrep can search it
+    has_symbols: list[str]
     folders: dict[str, int]  # fingerprints: see repo.listing.Listing
+    contents: dict[str, int]
     controls: dict[str, int]
     heads: dict[str, int]  # fingerprints of the files that name HEAD
     walk: dict[str, Any]  # the rest of the Listing
@@ -67,6 +69,10 @@ class Catalog:
             getattr(self, name).append(blank)
         self.paths[file] = path
         return file
+
+    def describe(self, file: int, values: dict[str, Any]) -> None:
+        for name, value in values.items():
+            getattr(self, name)[file] = "ny"[value] if isinstance(value, bool) else value
 
     def unindex(self, file: int) -> None:
         """Forget the file's content. Those who link to it still count until they are linked again."""

@@ -10,13 +10,14 @@ from coldstart.text.display import one_line, plural
 class Drift:
     """What may have changed. False when nothing has."""
 
-    __slots__ = ("files", "folders", "controls", "head")
+    __slots__ = ("files", "folders", "controls", "head", "touched")
 
     def __init__(self, files: list[str], folders: list[str], controls: list[str], head: bool) -> None:
         self.files = files
         self.folders = folders
         self.controls = controls
         self.head = head
+        self.touched: list[str] = []  # folders with a new fingerprint but the same entries: no cause to patch
 
     def __bool__(self) -> bool:
         return bool(self.files or self.folders or self.controls or self.head)
@@ -35,7 +36,11 @@ def measure(snapshot: Snapshot) -> Drift:
         return _differing(snapshot.root, list(marks), list(marks.values()))
 
     files = _differing(snapshot.root, catalog.paths, catalog.prints)
-    return Drift(files, changed(catalog.folders), changed(catalog.controls), bool(changed(catalog.heads)))
+    drift = Drift(files, [], changed(catalog.controls), bool(changed(catalog.heads)))
+    for folder in changed(catalog.folders):
+        is_same = fingerprint.has_entries(snapshot.root, folder, catalog.contents[folder])
+        (drift.touched if is_same else drift.folders).append(folder)
+    return drift
 
 
 def _differing(root: str, paths: list[str], stored: list[int]) -> list[str]:

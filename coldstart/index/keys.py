@@ -20,8 +20,10 @@ COUNTS = (0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 36, 56, 90, 150, 300, 700)
 # The weight under NAMED: two flags, and in the low bits 1, 2 or 3 for one, a few or many symbols.
 IN_FILE_NAME, IN_FOLDER, SYMBOLS_MASK = 8, 4, 3
 
-# Longer tokens are Base64 and hashes, not names. The scan still finds them.
-_LONGEST_TOKEN = 120
+# Longer tokens are Base64, hashes and ids, not names. The scan still finds them.
+_LONGEST_TOKEN, _LONGEST_NUMBER = 120, 8
+_HEX = "0123456789abcdefABCDEFx-"
+_MOST_REMEMBERED = 100_000
 _MOST_PARTS = 16
 
 
@@ -38,8 +40,8 @@ def word_key(part: str) -> str:
 
 
 def compound_key(pieces: list[str]) -> str:
-    """Stemmed as one word, so that ``spatialview`` and ``SpatialViews`` meet."""
-    return COMPOUND + stem("".join(pieces))
+    """Without separators or plural, so that ``spatialview`` and ``SpatialViews`` meet."""
+    return (COMPOUND + "".join(pieces)).rstrip("s")
 
 
 def definition_key(name: str) -> str:
@@ -53,14 +55,29 @@ def is_indexed_word(part: str) -> bool:
     return len(part) > 1 or is_unspaced(part)
 
 
+class _WordKeys(dict):  # type: ignore[type-arg]
+    """Part -> its key, or "" if it has none. A few thousand parts make up nearly every name."""
+
+    def __missing__(self, part: str) -> str:
+        if len(self) > _MOST_REMEMBERED:
+            self.clear()
+        self[part] = key = word_key(part) if is_indexed_word(part) else ""
+        return key
+
+
+_word_key_of = _WordKeys().__getitem__
+
+
 def token_keys(token: str) -> list[str]:
     """Each part, each pair of neighbouring parts, and the whole."""
-    if len(token) > _LONGEST_TOKEN and token.isascii():
+    if len(token) > _LONGEST_NUMBER and (
+        not token.strip(_HEX) or (len(token) > _LONGEST_TOKEN and token.isascii())
+    ):
         return []
     pieces = parts(token)
-    found = [word_key(piece) for piece in pieces if is_indexed_word(piece)]
+    found = list(filter(None, map(_word_key_of, pieces)))
     if len(pieces) > 1 and (len(pieces) <= _MOST_PARTS or not token.isascii()):
-        found += [COMPOUND + stem(first + second) for first, second in zip(pieces, pieces[1:])]
+        found += [f"{COMPOUND}{first}{second}".rstrip("s") for first, second in zip(pieces, pieces[1:])]
         if 2 < len(pieces) <= _MOST_PARTS:
             found.append(compound_key(pieces))
     return found

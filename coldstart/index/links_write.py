@@ -79,8 +79,7 @@ class _Segment:
 
     def finish(self, writer: TableWriter) -> None:
         for prefix, lists in ((keys.ASKED, self._askers), ("", self._postings)):
-            for key in sorted(lists):
-                writer.add_line(prefix + key, f"[{quote(prefix + key)},[{','.join(lists[key])}]]")
+            writer.add_lists(prefix, lists)
 
 
 class _Source:

@@ -23,6 +23,7 @@ def survey(place: Place, snapshot: Snapshot, drift: Drift | None) -> tuple[list[
     catalog = snapshot.catalog
     stale = drift.files if drift else []
     gone: list[int] = []
+    _mark_again(place.root, catalog, drift.touched if drift else [])
     listing = _relist(place, snapshot, drift)
     if listing is not None:
         gone = [file for path, file in catalog.ids.items() if path not in listing.files]
@@ -30,7 +31,11 @@ def survey(place: Place, snapshot: Snapshot, drift: Drift | None) -> tuple[list[
         for path in new:
             catalog.add(path)
         stale = [path for path in stale if path in listing.files] + new
-        catalog.folders, catalog.controls = listing.folders, listing.controls
+        catalog.folders, catalog.contents, catalog.controls = (
+            listing.folders,
+            listing.contents,
+            listing.controls,
+        )
         catalog.walk = {"forced": listing.forced, "outer": listing.outer_rules, "case": listing.ignore_case}
     changed = []
     for path, mark in zip(stale, fingerprint.take(place.root, stale)):
@@ -49,6 +54,12 @@ def watch_head(root: str, catalog: Catalog) -> None:
         catalog.heads[paths[0]] = fingerprint.UNTRUSTED
 
 
+def _mark_again(root: str, catalog: Catalog, folders: list[str]) -> None:
+    for folder, mark in zip(folders, fingerprint.take(root, folders)):
+        if fingerprint.has_entries(root, folder, catalog.contents[folder]):
+            catalog.folders[folder] = mark
+
+
 def _relist(place: Place, snapshot: Snapshot, drift: Drift | None) -> Listing | None:
     catalog = snapshot.catalog
     # The folders of a forced file are not watched, and may have become links.
@@ -65,7 +76,7 @@ def _relist(place: Place, snapshot: Snapshot, drift: Drift | None) -> Listing | 
     earlier = Listing()
     earlier.files, earlier.folders, earlier.controls = set(catalog.ids), catalog.folders, catalog.controls
     earlier.forced, earlier.outer_rules = catalog.walk["forced"], catalog.walk["outer"]
-    earlier.ignore_case = catalog.walk["case"]
+    earlier.contents, earlier.ignore_case = catalog.contents, catalog.walk["case"]
     return walk().again(earlier, set(drift.folders)) or walk().everything()
 
 

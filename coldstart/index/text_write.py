@@ -1,9 +1,8 @@
-"""Reading files into a text segment. The loops over words run in C: there are millions of them."""
+"""Reading files into a text segment. There are millions of words, so most loops over them run in C."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict, deque
-from itertools import chain
 
 from coldstart.index import keys, roles
 from coldstart.languages import registry
@@ -11,7 +10,7 @@ from coldstart.languages.facts import Facts
 from coldstart.link import filing
 from coldstart.repo import fingerprint
 from coldstart.repo.read import Unreadable, read_bytes, to_text
-from coldstart.system import fastjson, portable
+from coldstart.system import portable
 from coldstart.system.tables import TableWriter
 from coldstart.text.terms import tokens
 
@@ -46,10 +45,15 @@ def write_text_segment(job: Job, begin: Callable[[int], object], seconds_per_fil
             length = postings.add_text(file, text)
             postings.add_names(file, path, facts)
             postings.add_keys(file, [keys.FILED + key for key in filing.keys(path, language, facts)])
-            role = roles.role_of(path, registry.category_of(language), text)
-            lines = text.count("\n") + (text[-1:] not in ("\n", ""))
-            is_ascii = content.isascii() and b"\0" not in content
-            result["indexed"].append([file, fingerprint.digest(content), role, length, lines, is_ascii])
+            columns = {
+                "digests": fingerprint.digest(content),
+                "roles": roles.role_of(path, registry.category_of(language), text),
+                "lengths": length,
+                "lines": text.count("\n") + (text[-1:] not in ("\n", "")),
+                "ascii": content.isascii() and b"\0" not in content,
+                "has_symbols": bool(facts.symbols),
+            }
+            result["indexed"].append([file, columns])
         postings.write(writer)
     return result
 
@@ -117,11 +121,17 @@ class _Postings:
 
     def write(self, writer: TableWriter) -> None:
         for prefix, lists in ((keys.NAMED, self._named), ("", self._lists)):
-            for key in sorted(lists):
-                writer.add_line(prefix + key, f"[{fastjson.quote(prefix + key)},[{','.join(lists[key])}]]")
+            writer.add_lists(prefix, lists)
 
-    def _count(self, found: list[bytes]) -> Counter[str]:
-        return Counter(chain.from_iterable(map(self._keys_of, found)))
+    def _count(self, found: list[bytes]) -> dict[str, int]:
+        """Key -> how often the tokens give it."""
+        repeats = Counter(found)
+        counts: dict[str, int] = {}
+        so_far = counts.get
+        for own, times in zip(map(self._keys_of, repeats), repeats.values()):
+            for key in own:
+                counts[key] = so_far(key, 0) + times
+        return counts
 
 
 def _append(lists: dict[str, list[str]], file: int, which: Iterable[str], weights: Iterable[int]) -> None:

@@ -128,9 +128,8 @@ class _Update:
             job["paths"] = [catalog.paths[file] for file in job["files"]]
         for job, result in zip(jobs, self._run("reading", jobs, sizes)):
             number = next_number(self._snapshot, TEXT)
-            for file, digest, role, length, lines, is_ascii in result["indexed"]:
-                catalog.digests[file], catalog.roles[file], catalog.ascii[file] = digest, role, "ny"[is_ascii]
-                catalog.lengths[file], catalog.lines[file], catalog.text_homes[file] = length, lines, number
+            for file, values in result["indexed"]:
+                catalog.describe(file, {**values, "text_homes": number})
             catalog.skipped.update(result["skipped"])
             catalog.problems.update(result["problems"])
             adopt(self._snapshot, TEXT, job["out"], number, len(result["indexed"]))

@@ -12,6 +12,7 @@ from coldstart.index.progress import Progress
 from coldstart.index.publish import name_tree, publish
 from coldstart.index.snapshot import Snapshot, load
 from coldstart.keeper import control, trees
+from coldstart.notebook.serve import open_notebook
 from coldstart.repo import fingerprint
 from coldstart.system import files, state
 from coldstart.system.errors import Damaged, Refusal, explain
@@ -75,6 +76,7 @@ class _Keeper(Progress):
             self._card["reconciled"] = time.time()
             files.write_json(self._card_file, self._card)
             trees.clear_vanished()
+            self._warm_notebook()
             while True:
                 was_asked = self._rest(pause)
                 pause = self._guarded_poll(0 if was_asked else pause)
@@ -89,6 +91,13 @@ class _Keeper(Progress):
     def tick(self, line: str) -> None:
         self._check_dismissal()
         super().tick(line)
+
+    def _warm_notebook(self) -> None:
+        """Folding a freshly cloned notebook takes longer than a hook may."""
+        try:
+            open_notebook(self._place.root)
+        except Exception as error:
+            self._log(f"failed to read the notebook: {explain(error)}")
 
     def _guarded_poll(self, pause: float) -> float:
         """Poll once, and return how long to rest."""

@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 
 RESOLVED, POSSIBLE = "resolved", "possible"
 _CONSTRUCTORS = frozenset({"__init__", "__new__", "constructor", "initialize", "__construct"})
-_DATA_KINDS = frozenset({"key", "heading", "table", "element", "block"})
+# An extension shares its name with its type, which has the callers.
+_NEVER_CALLED = frozenset({"key", "heading", "element", "block", "extension"})
 # Where "not exported" is only a convention, or leaves a member reachable from any file.
 _OPEN_FAMILIES = frozenset({"python", "javascript", "ruby", "php", "c", "rust", "csharp", "swift", "dart"})
 
@@ -44,7 +45,7 @@ class CallFinder:
         self._ancestors: dict[tuple[str, str], list[tuple[str, str]]] = {}
 
     def callers(self, path: str, symbol: Symbol) -> Callers:
-        if symbol.kind in _DATA_KINDS:
+        if symbol.kind in _NEVER_CALLED:
             return Callers([], [], {})
         resolved = set(self.resolved(path, symbol))
         via: dict[Site, str] = {}

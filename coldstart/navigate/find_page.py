@@ -14,7 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from coldstart.navigate.query import Term
 
-_LISTED, _DETAILED, _APART = 12, 3, 3
+_LISTED, _SUMMARISED, _DETAILED, _APART = 12, 6, 3, 3
 _SYMBOLS, _LINES = 5, 5  # of a detailed file
 _WIRES = 6
 _SUMMARY_WIDTH = 280
@@ -31,7 +31,8 @@ def page(found: Found, most: int, via: bool) -> list[str]:
     lines = _absences(found)
     for hit in main[:_DETAILED]:
         lines += _detailed(found, hit)
-    lines += [_brief(found, hit) for hit in main[_DETAILED:]]
+    for place, hit in enumerate(main[_DETAILED:], _DETAILED):
+        lines += [_brief(found, hit), *(_summary(found, hit) if place < _SUMMARISED else ())]
     lines += _wiring(found, main, via)
     listed = list(main)
     for role, title in _APART_TITLES.items():
@@ -118,7 +119,7 @@ def _brief(found: Found, hit: Hit) -> str:
         line += "".join(
             f" commits mention `{term.text}`" for term, _ in evidence.commit_mentions(found, hit)[:1]
         )
-    return "\n".join([line, *_summary(found, hit)])
+    return line
 
 
 def _wiring(found: Found, hits: list[Hit], via: bool) -> list[str]:

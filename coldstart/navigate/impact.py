@@ -13,7 +13,6 @@ from coldstart.navigate.gs import claim_json, site_json
 from coldstart.navigate.reaching_tests import Evidence, TestFinder
 from coldstart.navigate.relations import Relations
 from coldstart.notebook.serve import open_notebook
-from coldstart.text.terms import parts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -100,15 +99,14 @@ def _outside(
 
 def _orphaned_calls(relations: Relations, file: FileChange, symbol: Symbol) -> list[Site]:
     """Calls of a removed symbol's name that now lead nowhere, in files that could have meant it."""
-    name, language, pieces = symbol.short_name, language_of(file.path), parts(symbol.short_name)
+    name, language = symbol.short_name, language_of(file.path)
     owner = symbol.name.rpartition(".")[0]
     owner_is_gone = any(other.name == owner and change == REMOVED for other, change in file.symbols)
-    if not pieces or owner_is_gone or category_of(language) != CODE:
+    if owner_is_gone or category_of(language) != CODE:
         return []
     rows = relations.postings(keys.POSSIBLE + possible_key(language, name, bool(owner)))
     sites = {(relations.paths[caller], line) for caller, calls in rows for line in calls[::2]}
-    key = keys.compound_key(pieces) if len(pieces) > 1 else keys.word_key(pieces[0])
-    for path in map(relations.paths.__getitem__, relations.snapshot.files_under(key)):
+    for path in relations.mentioning(name):
         if family_of(language_of(path)) == family_of(language) and _could_mean(relations, path, file, symbol):
             sites.update((path, line) for line in _unresolved_lines(relations, path, name))
     return sorted(sites)

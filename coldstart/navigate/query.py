@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from coldstart.languages.registry import language_of
 from coldstart.system.errors import Refusal
-from coldstart.text.terms import STOP_WORDS, is_unspaced, normalise, parts, stem, tokens
+from coldstart.text.terms import STOP_WORDS, is_mark, is_unspaced, normalise, parts, stem, tokens
 
 LONGEST_QUERY = 20_000  # characters
 MOST_TERMS = 40  # each costs a few milliseconds; past this, plain words give way to identifiers
@@ -91,15 +91,9 @@ def _split_scripts(token: str) -> list[str]:
     """Japanese is not spaced, but its hiragana are mostly grammar, and part the words that matter."""
     if token.isascii():
         return [token]
-    spaced = "".join(char if char.isalnum() or char in "_-" or _is_mark(char) else " " for char in token)
+    spaced = "".join(char if char.isalnum() or char in "_-" or is_mark(char) else " " for char in token)
     content = "".join(" " if "\u3041" <= char <= "\u309f" else char for char in spaced).split()
     return content if any(len(word) > 1 for word in content) else spaced.split()
-
-
-def _is_mark(char: str) -> bool:
-    from unicodedata import category
-
-    return category(char)[0] == "M"
 
 
 def _distinct(terms: list[Term]) -> list[Term]:

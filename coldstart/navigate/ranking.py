@@ -13,7 +13,7 @@ from coldstart.navigate import weights
 from coldstart.navigate.occurrences import LONGER, PAIR, PART, TERM, Clue
 from coldstart.navigate.past import Past
 from coldstart.navigate.relations import Relations
-from coldstart.text.terms import squash, stem, words
+from coldstart.text.terms import words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 
 _WEIGHTS = {**weights.SIGNALS, **weights.UNFITTED}
 _BODY_SIGNALS = {TERM: "body", PART: "parts", PAIR: "phrase"}
-_SYMBOL_SIGNALS = {TERM: "symbols", PAIR: "phrase in symbols"}
 
 
 def score(signals: dict[str, float]) -> float:
@@ -92,7 +91,6 @@ class Ranker:
                 for file in found.keys() & definers:
                     _add(found[file], "definition", len(definers) ** -0.5)
         self._add_leaders(found)
-        self._add_symbols(found)
         return found
 
     def _of_file(self, file: int) -> dict[str, float]:
@@ -103,7 +101,8 @@ class Ranker:
         return {
             self._catalog.roles[file]: 1.0,
             "file name": sum([word in self.past.saying for word in own]) / len(own),
-            "importers": log(1 + self._catalog.importers[file]),
+            "has symbols": self._catalog.has_symbols[file] == "y",
+            "length": log(20 + self._catalog.lengths[file]),
             "notes": sum(notes) * self._scale,
             **self.past.signals(path),
         }
@@ -118,49 +117,20 @@ class Ranker:
             if clue.kind in _BODY_SIGNALS:
                 damping = weights.SATURATION * (1 - weights.LENGTH_EFFECT + per_token * lengths[entry >> 4])
                 _add(signals, _BODY_SIGNALS[clue.kind], worth * count / (count + damping))
-        for entry in (
-            [entry for entry in clue.named if entry >> 4 in found] if clue.kind in _SYMBOL_SIGNALS else ()
-        ):
+        for entry in [entry for entry in clue.named if entry >> 4 in found] if clue.kind == TERM else ():
             signals = found[entry >> 4]
-            _add(
-                signals,
-                _SYMBOL_SIGNALS[clue.kind],
-                worth * weights.BY_SYMBOL_COUNT[entry & keys.SYMBOLS_MASK],
-            )
-            if clue.kind == TERM:
-                _add(signals, "path", worth * bool(entry & (keys.IN_FILE_NAME | keys.IN_FOLDER)))
-                _add(signals, "folder", bool(entry & keys.IN_FOLDER))
-
-    def _best(self, found: Signals, count: int) -> list[tuple[float, str, int]]:
-        """(minus the score so far, path, file)."""
-        return sorted([(-round(score(s), 6), self._catalog.paths[file], file) for file, s in found.items()])[
-            :count
-        ]
+            _add(signals, "symbols", worth * weights.BY_SYMBOL_COUNT[entry & keys.SYMBOLS_MASK])
+            _add(signals, "path", worth * bool(entry & (keys.IN_FILE_NAME | keys.IN_FOLDER)))
+            _add(signals, "folder", bool(entry & keys.IN_FOLDER))
 
     def _add_leaders(self, found: Signals) -> None:
-        """A task seldom ends in one file: those close to the best ones are likelier too."""
-        leaders, paths = self._best(found, weights.LEADERS), self._catalog.paths
-        odds = [exp(leaders[0][0] - loss) for loss, _, _ in leaders]
-        for (_, path, leader), share in zip(leaders, [each / sum(odds) for each in odds]):
-            linked, commits = self._relations.linked_files(path), set(self.past.commits_on(path))
-            for file, signals in found.items():
-                if file != leader:
-                    shared = len(commits.intersection(self.past.commits_on(paths[file])))
-                    _add(signals, "linked to a leader", share * (file in linked))
-                    _add(signals, "edited with a leader", share * (shared / (len(commits) + 3)) ** 0.5)
-
-    def _add_symbols(self, found: Signals) -> None:
-        needles = [(stem(clue.term.joined), clue.rarity * self._scale) for clue in self._terms if clue.named]
-        for _, path, file in self._best(found, weights.OPENED):
-            names = squash("\n".join(self._relations.short_names(path)))
-            present = [(needle, worth) for needle, worth in needles if needle in names]
-            by_name: dict[str, float] = {}
-            for needle, worth in present:
-                for name in {name for name in names.split("\n") if needle in name}:
-                    by_name[name] = by_name.get(name, 0.0) + worth
-            found[file].update(
-                {"best symbol": max(by_name.values(), default=0.0), "has symbols": bool(names)}
-            )
+        """A task seldom ends in one file: those linked to the best ones are likelier too."""
+        paths = self._catalog.paths
+        leaders = sorted([(-round(score(s), 6), paths[file]) for file, s in found.items()])[: weights.LEADERS]
+        odds = [exp(leaders[0][0] - loss) for loss, _ in leaders]
+        for (_, path), each in zip(leaders, odds):
+            for file in found.keys() & self._relations.linked_files(path):
+                _add(found[file], "linked to a leader", each / sum(odds))
 
     def _note_rarity(self, paths: dict[str, int]) -> float:
         return log(1 + self._relations.snapshot.file_count() / len(paths))

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from coldstart.index import keys, roles
-from coldstart.index.snapshot import LINKS, Snapshot
+from coldstart.index.snapshot import LINKS, TEXT, Snapshot
+from coldstart.text.terms import parts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,16 +48,13 @@ class Relations:
     def symbols(self, path: str) -> list[Symbol]:
         return self.facts(path).symbols
 
-    def short_names(self, path: str) -> list[str]:
-        return [symbol.short_name for symbol in self.symbols(path)]
-
     def named(self, path: str, name: str) -> list[Symbol]:
         """The definitions of a dotted name: several where it is overloaded."""
         return [symbol for symbol in self.symbols(path) if symbol.name == name]
 
     def written_calls(self, path: str) -> list[tuple[str, int, int]]:
         """The file's calls as extracted, linked or not."""
-        calls: list[tuple[str, int, int]] = self.snapshot.row("text", self.ids[path], keys.BODY)[0]
+        calls: list[tuple[str, int, int]] = self.snapshot.row(TEXT, self.ids[path], keys.BODY)[0]
         return calls
 
     def source(self, path: str) -> list[str]:
@@ -90,6 +88,12 @@ class Relations:
     def defining(self, name: str) -> list[str]:
         """The files that define the last part of the name, in any case and style."""
         return sorted(self.paths[file] for file in self.snapshot.files_under(keys.definition_key(name)))
+
+    def mentioning(self, name: str) -> list[str]:
+        """The files that have the name as a word, in any case and style."""
+        pieces = parts(name)
+        key = keys.word_key(pieces[0]) if len(pieces) == 1 else keys.compound_key(pieces)
+        return sorted(self.paths[file] for file in self.snapshot.files_under(key))
 
     def ancestors(self, path: str, name: str) -> list[Address]:
         """What a type extends or implements, the nearest first."""

@@ -31,7 +31,7 @@ def near_spellings(relations: Relations, term: Term) -> list[str]:
         for key in segment.table.keys(prefix)
     }
     tried.update(_with_one_part_mended(relations, term))
-    forms = {keys.DEFINITION: word, keys.WORD: stem(word), keys.COMPOUND: stem(word)}
+    forms = {keys.DEFINITION: word, keys.WORD: stem(word), keys.COMPOUND: word.rstrip("s")}
     near = [
         (slips, not key.startswith(keys.DEFINITION), key)
         for key in tried
@@ -77,7 +77,8 @@ def _as_written(relations: Relations, key: str) -> str:
     if not path:
         return ""
     if key.startswith(keys.DEFINITION):
-        return next((name for name in relations.short_names(path) if keys.definition_key(name) == key), "")
+        names = [symbol.short_name for symbol in relations.symbols(path)]
+        return next((name for name in names if keys.definition_key(name) == key), "")
     lines = (line for line in relations.source(path) if key[1:] in squash(line))
     for token in (token.decode() for line in lines for token in tokens(line)):
         if key in keys.token_keys(token):

@@ -130,8 +130,6 @@ def _definitions(report: FileReport, title: str, definitions: list[Definition], 
 
 
 def _callers(report: FileReport, callers: Callers, most_resolved: int, most_possible: int) -> list[str]:
-    if not callers:
-        return ["No callers."]
     relations, lines = report.relations, []
 
     def likeliest(site: Site) -> tuple[bool, bool]:
@@ -153,6 +151,17 @@ def _callers(report: FileReport, callers: Callers, most_resolved: int, most_poss
             )
             lines += layout.more(len(sites) - most, f"--max {len(sites)}")
     return lines
+
+
+def _uncalled(report: FileReport, symbol: Symbol) -> list[str]:
+    """What is read, passed as a value or named in a string is in use without being called."""
+    others = [
+        one_line(path) for path in report.relations.mentioning(symbol.short_name) if path != report.path
+    ]
+    others.sort(key=lambda path: path not in report.importers)
+    verdict = "No callers." if symbol.kind in CALLABLE_KINDS else "Only calls are tracked, and there is none."
+    where = layout.joined(others, 4, f"find {one_line(symbol.short_name)} --tests")
+    return [f"{verdict} Its name is also in: {where}." if others else verdict]
 
 
 def _tree(report: FileReport, symbol: Symbol, depth: int, most: int) -> list[str]:

@@ -8,31 +8,28 @@ from coldstart.index import roles
 
 # A file's score is the sum of these times its signals. Those about words grow with their rarity.
 SIGNALS = {
-    "coverage": 0.4,  # it has the term at all; keeps large central files from being buried
-    "body": 1.3,  # how often, against its length
-    "symbols": 0.1,  # in the names of its symbols
-    "path": 0.6,
-    "folder": 0.8,  # a folder is named by the term, however common that is
-    "file name": 1.2,  # the share of its name that the query spells
-    "definition": 0.8,  # it defines a compound term
-    "parts": 0.6,  # the words of a compound term, apart
-    "phrase": 0.6,  # neighbouring terms as one identifier
-    "phrase in symbols": 0.4,
-    "longer words": 0.2,
-    "importers": 0.1,
-    "commit words": 0.6,  # subjects of its commits have the terms
-    "similar commits": 0.5,  # it was in the commits whose subjects are most like the query
-    "recent similar commits": 0.9,
-    "recent commits": 0.4,
-    "all commits": -0.35,  # offsets the four above, which favour any file with a long history
-    "linked to a leader": 0.6,  # it imports one of the best files, or is imported by one
-    "edited with a leader": 1.2,
-    "best symbol": 0.3,  # one symbol's name has several of the terms
-    "has symbols": 0.3,
+    "coverage": 0.47,  # it has the term at all; keeps large central files from being buried
+    "body": 1.21,  # how often, against its length
+    "path": 0.55,
+    "folder": 0.77,  # a folder is named by the term, however common that is
+    "file name": 1.18,  # the share of its name that the query spells
+    "definition": 0.7,  # it defines a compound term
+    "parts": 0.56,  # the words of a compound term, apart
+    "phrase": 0.75,  # neighbouring terms as one identifier
+    "longer words": 0.19,
+    "length": -0.17,
+    "commit words": 0.72,  # subjects of its commits have the terms
+    "similar commits": 0.61,  # it was in the commits whose subjects are most like the query
+    "recent similar commits": 0.91,
+    "recent commits": 0.45,
+    "all commits": -0.29,  # offsets the four above, which favour any file with a long history
+    "linked to a leader": 1.05,  # it imports one of the best files, or is imported by one
+    "has symbols": 1.0,
 }
 # Set by judgement: the tasks that SIGNALS is fitted to have no notes, and only code for answers.
 UNFITTED = {
     "notes": 1.2,
+    "symbols": 0.15,  # makes no difference on the tasks, but a definition should come before a mention
     roles.CODE: 0.0, roles.AUXILIARY: -0.3, roles.TEST: -0.3, roles.MARKUP: -0.8, roles.DATA: -2.0,
     roles.PROSE: -2.5, roles.STYLE: -2.5, roles.BORROWED: -2.5,
 }  # fmt: skip
@@ -49,4 +46,3 @@ ROUGH_SIMILAR, ROUGH_ROLE, ROUGH_IMPORTERS = 0.3, 0.1, 0.02
 SIMILAR_COMMITS = 40
 RECENT_COMMITS = 500  # a commit this far back counts half
 LEADERS = 4
-OPENED = 16  # the best files, whose symbols are read

@@ -8,7 +8,9 @@ that ``current`` returns. Take it before reading the file, never after.
 
 from __future__ import annotations
 
+import os
 import time
+from zlib import adler32, crc32
 
 from coldstart.system import portable
 
@@ -47,6 +49,27 @@ def take(root: str, paths: list[str]) -> list[int]:
 
 def digest(content: bytes) -> int:
     """Tells whether a file that was touched really changed. Not proof against forgery."""
-    from zlib import adler32, crc32
-
     return crc32(content) << 32 | adler32(content)
+
+
+def entries_of(folder: str) -> dict[str, bool]:
+    """Name -> whether it is a real folder. Empty for what cannot be listed."""
+    try:
+        with os.scandir(folder) as found:
+            return {e.name: e.is_dir(follow_symlinks=False) and not portable.is_link(e) for e in found}
+    except OSError:
+        return {}
+
+
+def digest_of_entries(entries: dict[str, bool]) -> int:
+    """The same for a folder, which is touched whenever an editor saves by renaming a temporary file."""
+    return digest(os.fsencode("\0".join([name + "/" * entries[name] for name in sorted(entries)])))
+
+
+def has_entries(root: str, folder: str, stored_digest: int) -> bool:
+    full = os.path.join(root, folder)
+    return (
+        os.path.isdir(full)
+        and not os.path.islink(full)
+        and digest_of_entries(entries_of(full)) == stored_digest
+    )

@@ -23,11 +23,12 @@ _NEVER_LISTED = frozenset({".git", ".hg", ".svn", ".jj", ".coldstart", "__pycach
 class Listing:
     """The files, and the fingerprints of everything whose change could alter that list."""
 
-    __slots__ = ("files", "folders", "controls", "forced", "outer_rules", "ignore_case")
+    __slots__ = ("files", "folders", "contents", "controls", "forced", "outer_rules", "ignore_case")
 
     def __init__(self) -> None:
         self.files: set[str] = set()
         self.folders: dict[str, int] = {}  # every folder that is not ignored; the root is "."
+        self.contents: dict[str, int] = {}  # the digest of the entries of each
         self.controls: dict[str, int] = {}  # ignore files, git's index and settings, present or not
         self.forced: list[str] = []  # tracked though ignored; among `files` even while absent
         # Top of a git working tree ("" or "sub/") -> the rules from outside it, as (file, its folder).
@@ -72,6 +73,7 @@ class Walk:
     def again(self, earlier: Listing, changed_folders: set[str]) -> Listing | None:
         """The listing after these folders changed and no control did. None if that takes a whole pass."""
         listing = self._listing
+        listing.contents = dict(earlier.contents)
         listing.controls, listing.forced = dict(earlier.controls), earlier.forced
         listing.outer_rules, listing.ignore_case = dict(earlier.outer_rules), earlier.ignore_case
         listing.files = {
@@ -96,7 +98,8 @@ class Walk:
             folder = pending.pop()
             name = folder[:-1] or "."
             listing.folders[name] = fingerprint.take(self._root, [name])[0]
-            entries = self._entries(folder)
+            entries = fingerprint.entries_of(self._full(folder))
+            listing.contents[name] = fingerprint.digest_of_entries(entries)
             if ".git" in entries and not self._may_enter(folder):
                 continue
             rules = self._rules_for(folder, ".gitignore" in entries).within(
@@ -118,14 +121,6 @@ class Walk:
                     and self._wants(path)
                 ):
                     pending.append(path + "/")
-
-    def _entries(self, folder: str) -> dict[str, bool]:
-        """Name -> whether it is a real folder."""
-        try:
-            with os.scandir(self._full(folder)) as entries:
-                return {e.name: e.is_dir(follow_symlinks=False) and not portable.is_link(e) for e in entries}
-        except OSError:
-            return {}
 
     def _wants(self, folder: str) -> bool:
         return folder not in self._own_folders and not (self._scope and self._scope.excludes(folder))

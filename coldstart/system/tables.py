@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 BLOCK_BYTES = 16_384  # reading and checking one takes about as long as parsing a short line
 FOOTER_BYTES = 32
+_KEPT_BLOCKS = 64  # look-ups come in runs of nearby keys
 
 
 class TableWriter:
@@ -56,6 +57,12 @@ class TableWriter:
             self._first_keys.append(key)
         self._lines.append(line)
         self._pending += len(line)
+
+    def add_lists(self, prefix: str, lists: dict[str, list[str]]) -> None:
+        """Add every list, whose items are already JSON text, under the prefix and its key."""
+        add_line, quote, join = self.add_line, fastjson.quote, ",".join
+        for key in sorted(lists):
+            add_line(prefix + key, f"[{quote(prefix + key)},[{join(lists[key])}]]")
 
     def _end_block(self) -> None:
         if self._lines:
@@ -103,6 +110,7 @@ class Table:
         self.path = path
         self._descriptor = -1
         self._offsets: list[Any] | None = None
+        self._kept: dict[int, bytes] = {}
         try:
             self._descriptor = os.open(path, os.O_RDONLY | portable.BINARY)
         except OSError as error:
@@ -113,7 +121,7 @@ class Table:
         if number < 0:
             return default
         block = self._block(number)
-        opening = b"[" + fastjson.dumps(key).encode() + b","
+        opening = f"[{fastjson.quote(key)},".encode()
         start = 0 if block.startswith(opening) else block.find(b"\n" + opening) + 1 or -1
         if start < 0:
             return default
@@ -144,6 +152,7 @@ class Table:
 
     def verify(self) -> None:
         """Raise Damaged unless every block is sound."""
+        self._kept.clear()
         for number in range(len(self._offset_table()[0])):
             self._block(number)
 
@@ -168,8 +177,15 @@ class Table:
         return self._offsets
 
     def _block(self, number: int) -> bytes:
-        _, ends, checksums = self._offset_table()
-        return self._checked(ends[number - 1] if number else 0, ends[number], checksums[number])
+        block = self._kept.get(number)
+        if block is None:
+            _, ends, checksums = self._offset_table()
+            block = self._checked(ends[number - 1] if number else 0, ends[number], checksums[number])
+            if len(self._kept) >= _KEPT_BLOCKS:
+                del self._kept[next(iter(self._kept))]
+            if len(block) <= 2 * BLOCK_BYTES:
+                self._kept[number] = block
+        return block
 
     def _checked(self, start: int, end: int, checksum: int) -> bytes:
         content = self._read(start, end - start)

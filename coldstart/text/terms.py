@@ -14,13 +14,10 @@ STOP_WORDS = frozenset(
     "who why will with would you your".split()
 )
 
-_BEFORE_CAPITALS = {code: (" " if 65 <= code <= 90 else "") + chr(code) for code in range(128)}
 # Bytes above ASCII stay, and are sorted out in `parts`.
 _WORD_BYTES = bytes(
     code if code > 127 or chr(code).isalnum() or chr(code) in "_-" else 32 for code in range(256)
 )
-_UNSPACED = ((0x0E00, 0x0EFF), (0x3005, 0x3007), (0x3040, 0x30FF), (0x3400, 0x9FFF), (0xAC00, 0xD7AF),
-             (0x20000, 0x323AF))  # fmt: skip
 
 # Tried in order; the first that leaves a stem of the given length wins.
 _SUFFIXES = (
@@ -60,42 +57,62 @@ def tokens(text: str) -> list[bytes]:
 
 def is_unspaced(char: str) -> bool:
     """Whether the character is of a script that puts no spaces between words."""
-    code = ord(char)
-    return code >= 0x0E00 and any(low <= code <= high for low, high in _UNSPACED)
+    return (
+        "\u0e00" <= char <= "\u0eff"  # Thai and Lao
+        or "\u3005" <= char <= "\u30ff"  # kana
+        or "\u3400" <= char <= "\u9fff"  # Han
+        or "\uac00" <= char <= "\ud7af"  # Hangul, whose particles are joined to the word
+        or "\U00020000" <= char <= "\U000323af"
+    )
 
 
 def parts(token: str) -> list[str]:
     """The folded parts of one token: ``parseHTTPHeaders_v2`` has parse, http, headers and v2."""
-    if not token.isascii():
-        return _parts_of_any_script(token)
-    if token.islower() or token.isupper():
+    if token.isascii() and (token.islower() or token.isupper()):
         return token.lower().replace("-", " ").replace("_", " ").split()
+    spaced = token.translate(_SPACING)
+    pieces = spaced.casefold().split()
+    if 1 not in map(len, pieces) or spaced == spaced.lower():
+        return pieces
+    # Some lone capitals may be an acronym.
     found: list[str] = []
-    for word in token.replace("-", " ").replace("_", " ").split():
+    for word in spaced.split("  "):
         in_acronym = False
-        for piece in word.translate(_BEFORE_CAPITALS).split():
+        for piece in word.split():
             capital = piece.isupper()
             if in_acronym and (capital or piece[1:] == "s"):
-                found[-1] += piece.lower()
+                found[-1] += piece.casefold()
             else:
-                found.append(piece.lower())
-            in_acronym = capital and len(piece) == 1
+                found.append(piece.casefold())
+            in_acronym = capital and piece.isalpha()
     return found
 
 
-def _parts_of_any_script(token: str) -> list[str]:
+class _Spacing(dict):  # type: ignore[type-arg]
+    """For ``str.translate``: one space before a capital, two where a word ends for certain."""
+
+    def __missing__(self, code: int) -> str:
+        char = chr(code)
+        if is_unspaced(char) and char.isalnum():
+            spaced = f"  {char}  "
+        elif char.isalnum() or is_mark(char):
+            spaced = " " * char.isupper() + char
+        else:
+            spaced = "  "
+        self[code] = spaced
+        return spaced
+
+
+_SPACING = _Spacing()
+
+
+def is_mark(char: str) -> bool:
+    """Whether it is an accent or a vowel sign: no letter, but part of a word."""
+    if char.isascii():
+        return False
     from unicodedata import category
 
-    spaced = []
-    for at, char in enumerate(token):
-        if category(char)[0] not in "LNM":
-            char = " "
-        elif is_unspaced(char):
-            char = f" {char} "
-        elif char.isupper() and at and (not token[at - 1].isupper() or token[at + 1 : at + 2].islower()):
-            char = " " + char
-        spaced.append(char)
-    return "".join(spaced).casefold().split()
+    return category(char)[0] == "M"
 
 
 def stem(word: str) -> str:

@@ -23,7 +23,7 @@ TASKS = 400
 WIDTH = 64  # candidates per task
 SHRINKAGE = 2e-3
 NAMES = list(weights.SIGNALS)
-HISTORY = [name for name in NAMES if "commit" in name or "edited" in name]
+HISTORY = [name for name in NAMES if "commit" in name]
 
 
 class TaskSet:
@@ -42,7 +42,7 @@ class TaskSet:
             hits = [hit for hit in hits if hit.group == find.MAIN and tasks.counts(hit.path)]
             for column, hit in enumerate(hits[:WIDTH]):
                 self.signals[row, column] = [hit.signals.get(name, 0) for name in NAMES]
-                self.rest[row, column] = ranking.score({hit.role: 1})
+                self.rest[row, column] = ranking.score({n: v for n, v in hit.signals.items() if n not in NAMES})
                 self.right[row, column] = hit.path in answer
 
     def measures(self, fitted):

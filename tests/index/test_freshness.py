@@ -54,6 +54,14 @@ class WithoutKeeperTest(RepoTest):
         self.git("rm", "-q", "--cached", "logs/x.log")
         self.assertEqual(self.ranked("hidden"), [])
 
+    def test_a_file_that_becomes_a_folder_and_a_folder_that_becomes_a_link(self):
+        (self.root / "src/a.py").unlink()
+        self.write({"src/a.py/inner.py": "alpha = 1\n"})
+        self.assertEqual(self.ranked("alpha"), ["src/a.py/inner.py"])
+        shutil.move(self.root / "src", self.scratch / "outside")
+        (self.root / "src").symlink_to(self.scratch / "outside")
+        self.assertEqual(self.ranked("alpha"), [])
+
     def test_a_body_follows_its_symbol(self):
         self.write({"src/a.py": "def g():\n    return 'other'\n\n\ndef f():\n    return 'alpha'\n"})
         page = self.cli("gs", "src/a.py", "--symbol", "f")
