@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from coldstart.index import keys
 from coldstart.languages.facts import CALLABLE_KINDS, TYPE_KINDS, enclosing
+from coldstart.languages.mentions import NOT_CALLED
 from coldstart.link.records import family_of, possible_key
 from coldstart.navigate.relations import Relations
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 RESOLVED, POSSIBLE = "resolved", "possible"
 _CONSTRUCTORS = frozenset({"__init__", "__new__", "constructor", "initialize", "__construct"})
+_OVERLOADING_FAMILIES = ("java", "csharp", "c", "swift")
 # An extension shares its name with its type, which has the callers.
 _NEVER_CALLED = frozenset({"key", "heading", "element", "block", "extension"})
 # Where "not exported" is only a convention, or leaves a member reachable from any file.
@@ -47,12 +49,14 @@ class CallFinder:
     def callers(self, path: str, symbol: Symbol) -> Callers:
         if symbol.kind in _NEVER_CALLED:
             return Callers([], [], {})
-        resolved = set(self.resolved(path, symbol))
+        named = set(self.resolved(path, symbol))
+        resolved = named - self._shared_with_overloads(path, symbol)
+        named.update(self._handed_on(path, symbol))
         via: dict[Site, str] = {}
         for place, base in self.overridden(path, symbol):
             for site in self._dispatched(place, base):
                 via.setdefault(site, base.name)
-        possible = (via.keys() | self._by_name_alone(path, symbol)) - resolved
+        possible = (named | via.keys() | self._by_name_alone(path, symbol)) - resolved
         return Callers(sorted(resolved), sorted(possible), via)
 
     def resolved(self, path: str, symbol: Symbol) -> list[Site]:
@@ -65,11 +69,28 @@ class CallFinder:
                 found += [
                     (caller, line)
                     for line, count in zip(sites[::2], sites[1::2])
-                    if not rivals
-                    or symbol.accepts(count)
-                    or not any(other.accepts(count) for other in rivals)
+                    if count != NOT_CALLED
+                    and (not rivals or symbol.accepts(count) or not any(r.accepts(count) for r in rivals))
                 ]
         return found
+
+    def _handed_on(self, path: str, symbol: Symbol) -> list[Site]:
+        """Where the function is passed or stored, for other code to call."""
+        return [
+            (caller, line)
+            for caller, sites in self._calls_into(path).get(symbol.name, ())
+            for line, count in zip(sites[::2], sites[1::2])
+            if count == NOT_CALLED
+        ]
+
+    def _shared_with_overloads(self, path: str, symbol: Symbol) -> set[Site]:
+        """The calls that another overload can take too. Only the arguments' types could tell."""
+        language = self._relations.language(path)
+        if language == "c" or family_of(language) not in _OVERLOADING_FAMILIES:
+            return set()
+        rivals = [other for other in self._definitions(path, symbol.name) if other is not symbol]
+        rivals = [other for other in rivals if other.kind == symbol.kind and other.kind in CALLABLE_KINDS]
+        return {site for other in rivals for site in self.resolved(path, other)}
 
     def overridden(self, path: str, symbol: Symbol) -> list[Definition]:
         owner = _owner(symbol)
@@ -105,7 +126,7 @@ class CallFinder:
         return enclosing(self._relations.symbols(site[0]), site[1])
 
     def _counterparts(self, path: str, symbol: Symbol, types: list[tuple[str, str]]) -> list[Definition]:
-        overloads = family_of(self._relations.language(path)) in ("java", "csharp", "c", "swift")
+        overloads = family_of(self._relations.language(path)) in _OVERLOADING_FAMILIES
         found = []
         for place, type_name in types:
             name = f"{type_name}.{symbol.short_name}"

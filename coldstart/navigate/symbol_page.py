@@ -37,9 +37,9 @@ def symbol_page(
         body = _body(report, symbol, allowance, in_full=most > symbol.end - symbol.start)
         allowance -= len(body)
         lines += claim_lines(about) + body + _inheritance(report, symbol, most)
-        lines += _callers(
-            report, report.callers(symbol), most or max(_RESOLVED_SITES // len(symbols), 8), most
-        )
+        callers = report.callers(symbol)
+        lines += _callers(report, callers, most or max(_RESOLVED_SITES // len(symbols), 8), most)
+        lines += [] if callers else _uncalled(report, symbol)
         if depth > 1:
             lines += _tree(report, symbol, depth, most or _TREE_LINES)
         if symbol.kind not in TYPE_KINDS:

@@ -13,6 +13,7 @@ from coldstart.system import portable
 from coldstart.text.terms import squash
 
 _WORTH_A_PROCESS = 300  # files; reading fewer takes less time than starting ripgrep
+_RIPGREP_FLAGS = ("--no-config", "--no-unicode", "--no-messages", "--no-ignore", "-l", "-0", "-i", "-a")
 _EDITOR_COPIES = (
     "/usr/share/code/resources/app",
     "/usr/share/cursor/resources/app",
@@ -56,31 +57,20 @@ def _shortlist(root: str, needles: list[str], paths: list[str]) -> list[str]:
     import subprocess
 
     pattern = "|".join("[-_]*".join(f"\\x{ord(char):02x}" for char in needle) for needle in needles)
-    command = [
-        program,
-        "--no-config",
-        "--no-unicode",
-        "--no-messages",
-        "-l",
-        "-0",
-        "-i",
-        "-a",
-        "-e",
-        pattern,
-        "--",
-    ]
-    size = max(1, portable.ARGUMENT_BYTES * len(paths) // (2 * sum(map(len, paths)) + 20 * len(paths)))
+    # Standard input is searched too and always matches, which shows that the program did its work.
+    command = [program, *_RIPGREP_FLAGS, "-e", pattern, "--", "-"]
+    size = max(1, portable.ARGUMENT_BYTES * len(paths) // (sum(map(len, paths)) + 12 * len(paths)))
     kept = []
     for start in range(0, len(paths), size):
         batch = paths[start : start + size]
         try:
             done = subprocess.run(
-                command + ["./" + path for path in batch],  # a file named "-" would be standard input
-                cwd=root, stdin=subprocess.DEVNULL, capture_output=True, check=False, **portable.child_options(),
+                command + ["./" + path for path in batch],
+                cwd=root, input=needles[0].encode(), capture_output=True, check=False, **portable.child_options(),
             )  # fmt: skip
         except OSError:
             return paths
-        named = {portable.slashed(name)[2:] for name in os.fsdecode(done.stdout).split("\0")}
-        answered = done.returncode == (0 if done.stdout else 1) and not done.stderr
-        kept += [path for path in batch if path in named or not answered]
+        named = set(portable.slashed(os.fsdecode(done.stdout)).split("\0"))
+        answered = done.returncode == 0 and "<stdin>" in named
+        kept += [path for path in batch if "./" + path in named or not answered]
     return kept
