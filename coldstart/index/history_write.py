@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
+from itertools import chain
 
 from coldstart.index.history import FILE, MOST_COMMITS, MOST_FILES, WORD
 from coldstart.repo import git
@@ -21,7 +22,8 @@ if TYPE_CHECKING:
 _WHICH = ("--no-merges", f"--max-count={MOST_COMMITS}", "HEAD", "--")
 # Only exact renames, since finding others needs the contents, which a partial clone lacks.
 _HOW = ("log", "-z", "--name-status", "-M100%", "--relative", "--root", "--no-ext-diff", "--no-textconv",
-        "--no-notes", "--encoding=UTF-8", "--format=%x01%H %p%x02%s")  # fmt: skip
+        "--no-notes", "--encoding=UTF-8", "--format=%x01%x02%x01%H %p%x02%s")  # fmt: skip
+_COMMIT_MARK, _SUBJECT_MARK = "\x01\x02\x01", "\x02"
 _LONGEST_SUBJECT = 300
 
 
@@ -46,15 +48,19 @@ class _Log:
 
     def __init__(self, earlier_table: str) -> None:
         self.head = ""
-        self.names: list[str] = []
+        names: list[str] = []
         self._known: dict[str, Commit] = {}
         self._words: dict[bytes, list[str]] = {}
         try:
             table = Table(earlier_table)
-            self.head, (self.names, self._known) = table.get("head"), table.get("log")
+            self.head, (names, self._known) = table.get("head"), table.get("log")
         except Damaged:
             pass  # none, or lost: git still has it all
-        self._places = {name: place for place, name in enumerate(self.names)}
+        self._places = _Numbering(zip(names, range(len(names))))
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._places)
 
     def read(self, root: str) -> dict[str, Commit]:
         """The commits of HEAD, newest first."""
@@ -72,39 +78,54 @@ class _Log:
 
     def _parse(self, printed: bytes | None) -> dict[str, Commit]:
         commits: dict[str, Commit] = {}
-        paths: list[int] = []
-        renames: list[list[int]] = []
-        fields = iter(os.fsdecode(printed or b"").split("\0"))
-        for field in fields:
-            status = field.lstrip("\n")[:1]
-            if status == "\x01":
-                ids, _, subject = field.lstrip("\n")[1:].partition("\x02")
-                commit, _, parents = ids.partition(" ")
-                paths, renames = [], []
-                commits[commit] = [bool(parents), self._words_of(subject), paths, renames]
-            elif status:
-                paths.append(self._place(next(fields)))
-                if status == "R":
-                    renames.append([paths.pop(), self._place(next(fields))])
+        place = self._places.__getitem__
+        for entry in os.fsdecode(b"\0" + (printed or b"")).split("\0" + _COMMIT_MARK)[1:]:
+            header, *fields = entry.rstrip("\0").replace("\0\n", "\0", 1).split("\0")
+            ids, _, subject = header.partition(_SUBJECT_MARK)
+            commit, _, parents = ids.partition(" ")
+            renames: list[list[str]] = []
+            if "R100" in fields:
+                fields, renames = _without_renames(fields)
+            paths = list(map(place, fields[1::2]))
+            commits[commit] = [
+                bool(parents),
+                self._words_of(subject),
+                paths,
+                [list(map(place, r)) for r in renames],
+            ]
         return commits
 
-    def _place(self, name: str) -> int:
-        place = self._places.get(name)
-        if place is None:
-            place = self._places[name] = len(self.names)
-            self.names.append(name)
-        return place
-
     def _words_of(self, subject: str) -> str:
-        found: list[str] = []
-        for token in tokens(subject[:_LONGEST_SUBJECT]):
-            if token not in self._words:
-                is_filler = token.decode().lower() in STOP_WORDS
-                self._words[token] = (
-                    [] if is_filler else [w for w in words(token.decode()) if not w.isdigit()]
-                )
-            found += self._words[token]
-        return " ".join(dict.fromkeys(found))
+        own = tokens(subject[:_LONGEST_SUBJECT])
+        for token in set(own).difference(self._words):
+            text = token.decode()
+            self._words[token] = (
+                [] if text.lower() in STOP_WORDS else [w for w in words(text) if not w.isdigit()]
+            )
+        return " ".join(dict.fromkeys(chain.from_iterable(map(self._words.__getitem__, own))))
+
+
+class _Numbering(dict):  # type: ignore[type-arg]
+    """Gives each new key the next number."""
+
+    def __missing__(self, key: object) -> int:
+        self[key] = number = len(self)
+        return number
+
+
+def _without_renames(fields: list[str]) -> tuple[list[str], list[list[str]]]:
+    """Status and path in turn, for all but the renames; and their old and new paths."""
+    rest: list[str] = []
+    renames = []
+    at = 0
+    while at < len(fields):
+        if fields[at] == "R100":
+            renames.append(fields[at + 1 : at + 3])
+            at += 3
+        else:
+            rest += fields[at : at + 2]
+            at += 2
+    return rest, renames
 
 
 def _tables(names: list[str], commits: list[Commit]) -> dict[str, object]:

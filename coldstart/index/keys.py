@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from coldstart.text.terms import is_unspaced, parts, squash, stem
+from coldstart.text.terms import fold, is_unspaced, parts, squash, stem
 
 # Text segments.
-ROW, WORD, COMPOUND, DEFINITION, FILED = "#", "w", "c", "d", "f"
+ROW, WORD, COMPOUND, DEFINITION, FILED, FILE_NAME = "#", "w", "c", "d", "f", "n"
 NAMED = "N"  # before a WORD or COMPOUND key: the same word in a path or a symbol's name
 OUTLINE, BODY = "o", "b"
 # Link segments, which have ROW too.
 ASKED, IMPORTERS, CALLERS, POSSIBLE, SUBTYPES = "a", "i", "k", "p", "s"
 # Keys whose postings are `id << WEIGHT_BITS | weight`. The others hold lists that start with the id.
-PACKED = (WORD, COMPOUND, DEFINITION, FILED, NAMED, ASKED)
+PACKED = (WORD, COMPOUND, DEFINITION, FILED, FILE_NAME, NAMED, ASKED)
 WEIGHT_BITS = 4
 WEIGHT_MASK = 15
 
@@ -46,6 +46,10 @@ def compound_key(pieces: list[str]) -> str:
 
 def definition_key(name: str) -> str:
     return DEFINITION + squash(name.rpartition(".")[2])
+
+
+def name_key(base_name: str) -> str:
+    return FILE_NAME + fold(base_name)
 
 
 def is_indexed_word(part: str) -> bool:

@@ -64,6 +64,7 @@ def is_test(path: str) -> bool:
         return any(_is_test_folder(folder) for folder in folders[: folders.index("main")])
     return (
         any(map(_is_test_folder, folders))
+        or "test/integration/" in path
         or name.startswith("test_")
         or name in ("test.py", "tests.py", "conftest.py", "tests.rs")
         or (stem.endswith(_TEST_STEM_ENDINGS) and extension not in ("yml", "yaml", "json", "md", "toml"))

@@ -13,6 +13,7 @@ text.*            what was read from a set of files
     #<id>b        their body
     w<stem>       postings of a word, c<stem> of joined words; Nw and Nc of the same in names
     d<name>       files that define the name
+    n<name>       files of that base name
     f<key>        files that the linker filed under the key
 links.*           where a set of files point
     #<id>         [[[target, reason]], [[target, {symbol: sites}]], [[type, target, base]]]

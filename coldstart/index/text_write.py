@@ -112,7 +112,7 @@ class _Postings:
             for key in self._count(tokens(text)):
                 weights[key] = weights.get(key, 0) | flag
         _append(self._named, file, weights, weights.values())
-        self.add_keys(file, set(map(keys.definition_key, names)))
+        self.add_keys(file, {keys.name_key(name), *map(keys.definition_key, names)})
 
     def add_keys(self, file: int, plain_keys: Iterable[str]) -> None:
         entry = str(file << keys.WEIGHT_BITS)

@@ -43,54 +43,48 @@ class CallFinder:
     def __init__(self, relations: Relations) -> None:
         self._relations = relations
         self._incoming: dict[str, dict[str, list[tuple[str, list[int]]]]] = {}
+        self._by_count: dict[tuple[str, str], dict[int, list[Site]]] = {}
         self._by_name: dict[str, dict[str, list[Symbol]]] = {}
         self._ancestors: dict[tuple[str, str], list[tuple[str, str]]] = {}
 
     def callers(self, path: str, symbol: Symbol) -> Callers:
         if symbol.kind in _NEVER_CALLED:
             return Callers([], [], {})
-        named = set(self.resolved(path, symbol))
-        resolved = named - self._shared_with_overloads(path, symbol)
-        named.update(self._handed_on(path, symbol))
+        resolved, doubtful = self._linked(path, symbol)
         via: dict[Site, str] = {}
         for place, base in self.overridden(path, symbol):
             for site in self._dispatched(place, base):
                 via.setdefault(site, base.name)
-        possible = (named | via.keys() | self._by_name_alone(path, symbol)) - resolved
+        possible = (doubtful | via.keys() | self._by_name_alone(path, symbol)) - resolved
         return Callers(sorted(resolved), sorted(possible), via)
 
-    def resolved(self, path: str, symbol: Symbol) -> list[Site]:
-        """Unsorted. Overloads are told apart by their number of arguments alone."""
-        names = [symbol.name] + ([_owner(symbol)] if self._is_constructor(path, symbol) else [])
+    def popularity(self, path: str, symbol: Symbol) -> int:
+        """Roughly how often it is called, at little cost."""
+        return sum(map(len, self._calls_into(path, symbol.name).values()))
+
+    def _linked(self, path: str, symbol: Symbol) -> tuple[set[Site], set[Site]]:
+        """The sites that were linked to its name: those that are surely its calls, and those that may be.
+
+        Overloads are told apart by their number of arguments alone. A function that is only passed
+        or stored may be called from there.
+        """
         rivals = [other for other in self._definitions(path, symbol.name) if other is not symbol]
-        found: list[Site] = []
-        for name in names:
-            for caller, sites in self._calls_into(path).get(name, ()):
-                found += [
-                    (caller, line)
-                    for line, count in zip(sites[::2], sites[1::2])
-                    if count != NOT_CALLED
-                    and (not rivals or symbol.accepts(count) or not any(r.accepts(count) for r in rivals))
-                ]
-        return found
-
-    def _handed_on(self, path: str, symbol: Symbol) -> list[Site]:
-        """Where the function is passed or stored, for other code to call."""
-        return [
-            (caller, line)
-            for caller, sites in self._calls_into(path).get(symbol.name, ())
-            for line, count in zip(sites[::2], sites[1::2])
-            if count == NOT_CALLED
-        ]
-
-    def _shared_with_overloads(self, path: str, symbol: Symbol) -> set[Site]:
-        """The calls that another overload can take too. Only the arguments' types could tell."""
         language = self._relations.language(path)
-        if language == "c" or family_of(language) not in _OVERLOADING_FAMILIES:
-            return set()
-        rivals = [other for other in self._definitions(path, symbol.name) if other is not symbol]
-        rivals = [other for other in rivals if other.kind == symbol.kind and other.kind in CALLABLE_KINDS]
-        return {site for other in rivals for site in self.resolved(path, other)}
+        has_overloads = language != "c" and family_of(language) in _OVERLOADING_FAMILIES
+        sure: set[Site] = set()
+        doubtful: set[Site] = set()
+        for name in [symbol.name] + [_owner(symbol)] * self._is_constructor(path, symbol):
+            for count, sites in self._calls_into(path, name).items():
+                takers = [other for other in rivals if other.accepts(count)]
+                if count == NOT_CALLED:
+                    doubtful.update(sites)
+                elif symbol.accepts(count) or not takers:
+                    alike = [
+                        other for other in takers or rivals if other.kind == symbol.kind in CALLABLE_KINDS
+                    ]
+                    is_shared = has_overloads and alike and (takers or not symbol.accepts(count))
+                    (doubtful if is_shared else sure).update(sites)
+        return sure, doubtful
 
     def overridden(self, path: str, symbol: Symbol) -> list[Definition]:
         owner = _owner(symbol)
@@ -146,14 +140,14 @@ class CallFinder:
         folder = path.rpartition("/")[0]
         return [other for other in self._relations.defining(name) if other.rpartition("/")[0] == folder]
 
-    def _dispatched(self, path: str, base: Symbol) -> list[Site]:
+    def _dispatched(self, path: str, base: Symbol) -> set[Site]:
         """The calls of a base method that may end up in an override: all but ``super.method()``."""
-        sites = self.resolved(path, base)
+        sites = set.union(*self._linked(path, base))
         subtypes = {place for place, _ in self._relations.descendants(path, _owner(base))} if sites else set()
         upward = "^." + base.short_name
         for caller in subtypes.intersection(caller for caller, _ in sites):
             lines = {line for ref, line, _ in self._relations.written_calls(caller) if ref == upward}
-            sites = [site for site in sites if site[0] != caller or site[1] not in lines]
+            sites.difference_update((caller, line) for line in lines)
         return sites
 
     def _by_name_alone(self, path: str, symbol: Symbol) -> set[Site]:
@@ -195,13 +189,19 @@ class CallFinder:
                 self._by_name[path].setdefault(symbol.name, []).append(symbol)
         return self._by_name[path].get(name, [])
 
-    def _calls_into(self, path: str) -> dict[str, list[tuple[str, list[int]]]]:
+    def _calls_into(self, path: str, name: str) -> dict[int, list[Site]]:
+        """Number of arguments -> the sites."""
         if path not in self._incoming:
             incoming = self._incoming[path] = {}
             for caller, calls in self._relations.calls_to(path).items():
-                for name, sites in calls.items():
-                    incoming.setdefault(name, []).append((caller, sites))
-        return self._incoming[path]
+                for called, flat in calls.items():
+                    incoming.setdefault(called, []).append((caller, flat))
+        if (path, name) not in self._by_count:
+            by_count = self._by_count[path, name] = {}
+            for caller, flat in self._incoming[path].get(name, ()):
+                for at in range(0, len(flat), 2):
+                    by_count.setdefault(flat[at + 1], []).append((caller, flat[at]))
+        return self._by_count[path, name]
 
 
 def _owner(symbol: Symbol) -> str:

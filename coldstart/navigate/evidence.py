@@ -9,22 +9,19 @@ from coldstart.text.terms import parts, squash, stem, tokens, words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from coldstart.languages.facts import Symbol
     from coldstart.navigate.find import Found, Hit
 
 DEFINED, IMPORTED, MENTIONED, IN_PATH = "defines", "imports", "mentions", "in path"
 _CLUSTER_LINES = 8  # terms this near each other count as being together
-_MOST_LINES_PER_TERM = 300
-
-
-def needle(term: Term) -> str:
-    """What every form of the term contains, once squashed."""
-    return stem(term.joined)
+_MOST_OCCURRENCES = 300  # of a term that are weighed, from the top of the file
 
 
 def holds(text: str, term: Term) -> bool:
     """Whether a line or name has the term as a word, or as the start of one, and not merely inside one."""
-    wanted = needle(term)
+    wanted = term.needle
     if wanted not in squash(text):
         return False
     if len(wanted) > 5 or not wanted.isascii():
@@ -53,69 +50,78 @@ def term_roles(relations: Relations, hit: Hit) -> dict[str, list[Term]]:
     return {role: terms for role, terms in found.items() if terms}
 
 
-def matching_symbols(found: Found, hit: Hit) -> list[Symbol]:
+def matching_symbols(found: Found, hit: Hit) -> Iterator[Symbol]:
     """Those whose own name has a term, the best first."""
-    scored: list[tuple[float, int, int, int, Symbol]] = []
-    asked = {term.joined for term in hit.defines}
+    if not hit.defines:
+        return
+    symbols = found.relations.symbols(hit.path)
+    names = [
+        name.rpartition(".")[2] for name in squash("\0".join([symbol.name for symbol in symbols])).split("\0")
+    ]
+    worth: dict[int, float] = {}
+    for term in hit.defines:
+        for number in [number for number, name in enumerate(names) if term.needle in name]:
+            worth[number] = worth.get(number, 0.0) + found.rarity[term] * (1 + (names[number] == term.joined))
     endings = tuple("." + squash(name) for name in found.query.names)
-    for symbol in found.relations.symbols(hit.path) if hit.defines else ():
-        name = squash(symbol.short_name)
-        worth = sum(found.rarity[t] for t in hit.defines if needle(t) in name and holds(symbol.short_name, t))
-        if worth and symbol.kind != "constructor":
-            worth *= (1 + (name in asked)) * (1.0 if symbol.kind in TYPE_KINDS | CALLABLE_KINDS else 0.6)
-            worth += 100 * ("." + squash(symbol.name)).endswith(endings)
-            scored.append((-worth, len(name), symbol.start, len(scored), symbol))
-    return [entry[-1] for entry in sorted(scored)]
+    for number in worth:
+        kind = symbols[number].kind
+        worth[number] *= 1.0 if kind in TYPE_KINDS or kind in CALLABLE_KINDS else 0.6
+        worth[number] += 100 * bool(endings and ("." + squash(symbols[number].name)).endswith(endings))
+    for number in sorted(worth, key=lambda number: (-worth[number], len(names[number]), number)):
+        symbol = symbols[number]
+        if symbol.kind != "constructor" and any(holds(symbol.short_name, term) for term in hit.defines):
+            yield symbol
 
 
-def cluster_lines(found: Found, hit: Hit, most: int) -> list[int]:
-    """The lines where the terms are thickest, chosen so that between them they show every term."""
+def cluster_lines(found: Found, hit: Hit, best_symbol: Symbol | None, most: int) -> list[int]:
+    """The best symbol's heading, and the lines where the terms are thickest, chosen to show every term."""
     source = found.relations.source(hit.path)
     text = squash("\n".join(source))
-    terms_at: dict[int, list[Term]] = {}
-    for term in hit.covered:
-        for number in _lines_with(text, needle(term)):
-            terms_at.setdefault(number, []).append(term)
-    facts = found.relations.facts(hit.path)
-    dull = {entry.line for entry in facts.imports}
-    starts = {symbol.start for symbol in facts.symbols}
-    nearby: dict[int, set[Term]] = {}
-    for number, terms in terms_at.items():
-        nearby.setdefault(number // _CLUSTER_LINES, set()).update(terms)
+    lines_of = {term: _lines_with(text, term.needle) for term in hit.covered}
+    dull = {entry.line for entry in found.relations.facts(hit.path).imports}
+    own: dict[int, float] = {}
+    around: dict[int, float] = {}
+    for term, numbers in lines_of.items():
+        rarity = found.rarity[term]
+        for number in numbers:
+            own[number] = own.get(number, 0.0) + rarity
+        for block in {number // _CLUSTER_LINES for number in numbers}:
+            around[block] = around.get(block, 0.0) + 0.3 * rarity
+    thickness = {n: (own[n] + around[n // _CLUSTER_LINES]) * (0.2 if n in dull else 1) for n in own}
+    hopeful = sorted(sorted(thickness), key=thickness.__getitem__, reverse=True)[: most * 3]
+    hopeful += [max(numbers, key=thickness.__getitem__) for numbers in lines_of.values() if numbers]
+    terms_at = {
+        n: [t for t in hit.covered if n in lines_of[t] and holds(source[n][:2000], t)] for n in hopeful
+    }
+    if any(terms_at.values()):
+        terms_at = {number: terms for number, terms in terms_at.items() if terms}
+    shown: list[Term] = []
 
-    def worth(number: int, shown: set[Term]) -> tuple[float, int]:
-        own = sum(found.rarity[term] * (0.35 if term in shown else 1) for term in terms_at[number])
-        around = sum(sorted(found.rarity[term] for term in nearby[number // _CLUSTER_LINES]))
-        factor = (
-            0.2 if number in dull else 0.6 if _is_comment(source[number]) else 1.3 if number in starts else 1
+    def worth(number: int) -> float:
+        repeated = sum([found.rarity[term] for term in terms_at[number] if term in shown])
+        return (thickness[number] - 0.65 * repeated * (number not in dull)) * (
+            0.6 if _is_comment(source[number]) else 1
         )
-        return (own + 0.3 * around) * factor, -number
 
-    shown: set[Term] = set()
-    hopeful = sorted((n for n in terms_at if n < len(source)), key=lambda n: worth(n, shown), reverse=True)
-    firsts = [next((n for n in hopeful if term in terms_at[n]), 0) for term in hit.covered]
-    hopeful = [n for n in dict.fromkeys(hopeful[: most * 4] + firsts) if n]
-    checked = [n for n in hopeful if any(holds(source[n][:2000], term) for term in terms_at[n])] or hopeful
     chosen: dict[str, int] = {}
-    while checked and len(chosen) < most:
-        best = max(checked, key=lambda number: worth(number, shown))
-        checked.remove(best)
+    for number in range(best_symbol.start, min(best_symbol.end + 1, len(source))) if best_symbol else ():
+        if best_symbol and best_symbol.short_name in source[number]:  # past any annotations
+            chosen[source[number].strip()] = number
+            break
+    while terms_at and len(chosen) < most:
+        best = max(terms_at, key=worth)
+        shown += terms_at.pop(best)
         chosen.setdefault(source[best].strip(), best)
-        shown.update(terms_at[best])
     return sorted(chosen.values())
 
 
 def _lines_with(text: str, wanted: str) -> list[int]:
-    numbers: list[int] = []
-    number = position = 0
-    while len(numbers) < _MOST_LINES_PER_TERM:
-        at = text.find(wanted, position)
-        if at < 0:
-            break
-        number += text.count("\n", position, at)
+    """Their numbers, counted from 0."""
+    numbers, number = [], 0
+    for stretch in text.split(wanted, _MOST_OCCURRENCES)[:-1]:
+        number += stretch.count("\n")
         numbers.append(number)
-        position = text.find("\n", at) if text.find("\n", at) >= 0 else len(text)
-    return numbers
+    return list(dict.fromkeys(numbers))
 
 
 def _is_comment(line: str) -> bool:

@@ -36,13 +36,19 @@ def page(found: Found, most: int, via: bool) -> list[str]:
     lines += _wiring(found, main, via)
     listed = list(main)
     for role, title in _APART_TITLES.items():
-        apart = [hit for hit in found.hits if hit.role == role and hit not in main][
-            : min(most or _APART, _APART)
-        ]
+        apart = [hit for hit in found.hits if hit.role == role and _is_worth_a_mention(hit, main)]
+        apart = apart[: min(most or _APART, _APART)]
         listed += apart
         if apart:
             lines.append(f"{title}: " + ", ".join(f"{one_line(h.path)} {_coverage(found, h)}" for h in apart))
     return lines + _left_out(found, listed)
+
+
+def _is_worth_a_mention(hit: Hit, main: list[Hit]) -> bool:
+    """It has half as many terms as the best file, or one that none of them has."""
+    in_main = {term for other in main for term in other.covered}
+    enough = len(main[0].covered) if hit.role == roles.BORROWED else len(main[0].covered) // 2
+    return hit not in main and (len(hit.covered) >= enough or not in_main.issuperset(hit.covered))
 
 
 def _coverage(found: Found, hit: Hit) -> str:
@@ -71,10 +77,10 @@ def _detailed(found: Found, hit: Hit) -> list[str]:
     by_role = evidence.term_roles(relations, hit)
     how = "; ".join(f"{role} {_texts(terms)}" for role, terms in by_role.items())
     lines = [f"{one_line(hit.path)} {_coverage(found, hit)} {how}".rstrip(), *_summary(found, hit)]
-    symbols = evidence.matching_symbols(found, hit)
+    symbols = list(evidence.matching_symbols(found, hit))
     if symbols:
-        entries = [one_line(f"{clip(symbol.name, 80)} {span(symbol)}") for symbol in symbols]
-        lines.append("  Symbols: " + layout.joined(entries, _SYMBOLS, "gs"))
+        entries = [one_line(f"{clip(symbol.name, 80)} {span(symbol)}") for symbol in symbols[:_SYMBOLS]]
+        lines.append("  Symbols: " + layout.joined(entries, _SYMBOLS, "gs", len(symbols)))
     mentions = evidence.commit_mentions(found, hit)[:3]
     if mentions:
         (term, count), *others = mentions
@@ -82,7 +88,7 @@ def _detailed(found: Found, hit: Hit) -> list[str]:
         lines.append(
             f"  {plural(count, 'commit')} on this file mention{'s' * (count == 1)} `{term.text}`{rest}"
         )
-    numbers = evidence.cluster_lines(found, hit, _LINES)
+    numbers = evidence.cluster_lines(found, hit, next(iter(symbols), None), _LINES)
     return lines + [f"  {n}: {_excerpt(relations.line(hit.path, n), hit)}" for n in numbers]
 
 
@@ -91,7 +97,7 @@ def _excerpt(line: str, hit: Hit) -> str:
     if len(line.strip()) <= layout.CODE_WIDTH:
         return layout.code(line)
     flat = squash(line)
-    at = min((flat.find(needle) for needle in map(evidence.needle, hit.covered) if needle in flat), default=0)
+    at = min((flat.find(term.needle) for term in hit.covered if term.needle in flat), default=0)
     at += line.count("_", 0, at) + line.count("-", 0, at)
     return layout.code(line) if at < layout.CODE_WIDTH - 20 else layout.code("..." + line[at - 30 :])
 
@@ -168,7 +174,7 @@ def _left_out(found: Found, listed: list[Hit]) -> list[str]:
     if unlisted > 0:
         lines.append(f"+{plural(unlisted, 'more file')} with a term (--max N).")
     if found.tests:
-        best = layout.joined([*map(Names(found.relations), found.tests[:2]), *found.tests[2:]], 2)
+        best = layout.joined(list(map(Names(found.relations), found.tests[:2])), 2, total=len(found.tests))
         lines.append(f"Left out, {plural(len(found.tests), 'test file')} with a term (--tests): {best}")
     if found.filtered_out:
         lines.append(f"--path left out {plural(found.filtered_out, 'file')} with a term.")

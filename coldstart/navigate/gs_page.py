@@ -12,10 +12,13 @@ from coldstart.text.display import clip, one_line, plural
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from typing import TypeVar
 
     from coldstart.languages.facts import Symbol
     from coldstart.navigate.callers import Callers
     from coldstart.notebook.freshness import Claim
+
+    T = TypeVar("T")
 
 # What the default page shows of each list, before the symbols get the rest of the budget.
 _LINK_BYTES = 650
@@ -51,22 +54,23 @@ def full_page(report: FileReport) -> list[str]:
     users = sorted(report.importers, key=report.relations.is_test)
     bottom = _links("Imports", list(report.imports), report.imports, "--view imports")
     bottom += _links("Importers", users, report.importers, "--view importers")
-    if tests:
-        bottom.append(
-            "Tests: " + layout.joined([f"{names(t)} ({why})" for t, why in tests], _TESTS, "--json")
-        )
+    bottom += _brief_list("Tests", tests, _TESTS, lambda test: f"{names(test[0])} ({test[1]})")
     habits = report.edited_together()
-    if habits:
-        entries = [f"{names(path)} ({shared} of {total})" for path, shared, total in habits[:_HABITS]]
-        bottom.append(
-            "Edited together (commits): "
-            + layout.joined(entries + [""] * len(habits[_HABITS:]), _HABITS, "--json")
-        )
-    related = [f"{names(path)} ({layout.joined(shared, 2)})" for path, shared in report.related()]
-    if related:
-        bottom.append("Related by rare names: " + layout.joined(related, _RELATED, "--json"))
+    bottom += _brief_list(
+        "Edited together (commits)", habits, _HABITS, lambda h: f"{names(h[0])} ({h[1]} of {h[2]})"
+    )
+    related = report.related()
+    bottom += _brief_list(
+        "Related by rare names", related, _RELATED, lambda r: f"{names(r[0])} ({layout.joined(r[1], 2)})"
+    )
     budget = max(layout.PAGE_BYTES - layout.size(top + bottom) - 250, _LEAST_SYMBOL_BYTES)
     return top + _symbols_within(report, names, report.symbols, budget) + bottom
+
+
+def _brief_list(title: str, entries: list[T], most: int, word: Callable[[T], str]) -> list[str]:
+    return [
+        f"{title}: {layout.joined(list(map(word, entries[:most])), most, '--json', len(entries))}"
+    ] * bool(entries)
 
 
 def view_page(report: FileReport, view: str, matches: Callable[[str], bool] | None, most: int) -> list[str]:
@@ -131,7 +135,7 @@ def _symbols_within(report: FileReport, names: Names, symbols: list[Symbol], bud
     if not symbols:
         return ["Symbols: none" if is_parsed(report.language) else "Symbols: not parsed in this kind of file"]
     title = f"Symbols ({len(symbols):,}; line range <- call sites; --symbol NAME shows all of them):"
-    counts = {id(symbol): len(report.finder.resolved(report.path, symbol)) for symbol in symbols}
+    counts = {id(symbol): report.finder.popularity(report.path, symbol) for symbol in symbols}
     by_importance = sorted(symbols, key=lambda symbol: _unimportance(symbol, counts[id(symbol)]))
     # Finding every possible caller is the costly part, so only for those that have a chance to be shown.
     hopeful = by_importance[: budget // 45]

@@ -19,17 +19,17 @@ class Names:
     """A long path is shortened to ``.../`` and an end that only it has, which ``gs`` accepts."""
 
     def __init__(self, relations: Relations) -> None:
-        self._paths = relations.paths
-        self._by_name: dict[str, list[str]] = {}
+        self._relations = relations
+        self._known: dict[str, str] = {}
 
     def __call__(self, path: str) -> str:
-        if len(path) <= _SHORT_PATH:
-            return one_line(path)
-        if not self._by_name:
-            for other in self._paths:
-                self._by_name.setdefault(other[other.rfind("/") + 1 :], []).append(other)
+        if path not in self._known:
+            self._known[path] = self._shorten(path) if len(path) > _SHORT_PATH else one_line(path)
+        return self._known[path]
+
+    def _shorten(self, path: str) -> str:
         pieces = path.split("/")
-        namesakes = ["/" + other for other in self._by_name.get(pieces[-1], ()) if other != path]
+        namesakes = ["/" + other for other in self._relations.called(pieces[-1]) if other != path]
         for start in range(len(pieces) - 1, 0, -1):
             ending = "/" + "/".join(pieces[start:])
             if not any(other.endswith(ending) for other in namesakes):
@@ -50,8 +50,9 @@ def more(hidden: int, how: str, indent: str = "  ") -> list[str]:
     return [f"{indent}+{hidden:,} more ({how})"] if hidden > 0 else []
 
 
-def joined(items: list[str], most: int, how: str = "") -> str:
-    rest = len(items) - most
+def joined(items: list[str], most: int, how: str = "", total: int = 0) -> str:
+    """``total`` is for when only the items that will be shown were worded."""
+    rest = (total or len(items)) - most
     return ", ".join(items[:most]) + (f", +{rest:,} more{f' ({how})' if how else ''}" if rest > 0 else "")
 
 

@@ -116,11 +116,10 @@ def _indexed_paths(relations: Relations) -> list[str]:
 
 def _path_ending(relations: Relations, text: str) -> Target | None:
     ending = "/" + text.removeprefix(".../").removeprefix("./").strip("/")
-    paths = _indexed_paths(relations)
-    found = [path for path in paths if path.endswith(ending)]
+    paths = relations.called(ending.rpartition("/")[2])
+    found = [path for path in paths if ("/" + path).endswith(ending)]
     if not found and ("." in ending or ending.count("/") > 1):
-        folded = fold(ending)
-        found = [path for path in paths if fold("/" + path).endswith(folded)]
+        found = [path for path in paths if fold("/" + path).endswith(fold(ending))]
     if not found and (text.endswith("/") or ending.count("/") > 1):
         folders = [folder for folder in relations.snapshot.catalog.folders if folder.endswith(ending)]
         return _only(text, folders, is_folder=True)

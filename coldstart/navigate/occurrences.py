@@ -7,7 +7,7 @@ from math import log
 from coldstart.index import keys
 from coldstart.index.snapshot import Snapshot
 from coldstart.navigate.query import Query, Term
-from coldstart.text.terms import is_unspaced, squash, stem
+from coldstart.text.terms import is_unspaced, squash
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -110,8 +110,7 @@ def _of_term(snapshot: Snapshot, term: Term) -> tuple[list[int], list[int]]:
     for entry in body:
         inside.pop(entry >> keys.WEIGHT_BITS, None)
     if len(inside) <= _MOST_CONFIRMED:
-        needle = stem(term.joined)
-        inside = {file: entry for file, entry in inside.items() if needle in squash(snapshot.read(file))}
+        inside = {file: entry for file, entry in inside.items() if term.needle in squash(snapshot.read(file))}
     holders = {entry >> keys.WEIGHT_BITS for entry in body} | inside.keys()
     in_names = _intersection([snapshot.postings(keys.NAMED + key) for key in pairs], int.__and__)
     in_names = {

@@ -21,27 +21,21 @@ def pinned(relations: Relations, query: Query, rough: dict[int, float]) -> dict[
     for name in query.names[:_MOST_NAMED]:
         for path, rank in _defining(relations, name, rough):
             pins[relations.ids[path]] = max(rank, pins.get(relations.ids[path], 0))
-    if query.paths:
-        folded = fold("\0".join(relations.paths)).split("\0")
-        by_name: dict[str, list[int]] = {}
-        for file in relations.snapshot.files():
-            by_name.setdefault(folded[file].rpartition("/")[2], []).append(file)
-        for path in map(fold, query.paths):
-            pins.update(
-                dict.fromkeys(_at_path(path, by_name.get(path.rpartition("/")[2], []), folded), BY_PATH)
-            )
+    for path in query.paths:
+        pins.update((relations.ids[found], BY_PATH) for found in _at_path(relations, fold(path)))
     return pins
 
 
-def _at_path(path: str, namesakes: list[int], folded: list[str]) -> list[int]:
+def _at_path(relations: Relations, path: str) -> list[str]:
     """The path may be cut short, or be an absolute one from another machine."""
-    fitting = [
-        f for f in namesakes if ("/" + folded[f]).endswith("/" + path) or path.endswith("/" + folded[f])
-    ]
-    longest = max((min(len(folded[file]), len(path)) for file in fitting), default=0)
-    fitting = [file for file in fitting if min(len(folded[file]), len(path)) == longest]
-    exact = [file for file in fitting if folded[file] == path]
-    return exact or (fitting if len(fitting) <= _MOST_NAMESAKES else [])
+    overlaps = {
+        namesake: min(len(folded), len(path)) + (folded == path)
+        for namesake in relations.called(path.rpartition("/")[2])
+        for folded in [fold(namesake)]
+        if ("/" + folded).endswith("/" + path) or path.endswith("/" + folded)
+    }
+    best = [namesake for namesake, overlap in overlaps.items() if overlap == max(overlaps.values())]
+    return best if len(best) <= _MOST_NAMESAKES else []
 
 
 def _defining(relations: Relations, name: str, rough: dict[int, float]) -> list[tuple[str, int]]:

@@ -20,15 +20,13 @@ _TRACE_WORDS = frozenset(
 
 
 class Term:
-    __slots__ = ("text", "pieces")
+    __slots__ = ("text", "pieces", "joined", "needle")
 
     def __init__(self, text: str) -> None:
         self.text = text
         self.pieces = parts(text)
-
-    @property
-    def joined(self) -> str:
-        return "".join(self.pieces)
+        self.joined = "".join(self.pieces)
+        self.needle = stem(self.joined)  # what every form of it contains, once squashed
 
 
 class Query:
@@ -99,7 +97,7 @@ def _split_scripts(token: str) -> list[str]:
 def _distinct(terms: list[Term]) -> list[Term]:
     by_stem: dict[str, Term] = {}
     for term in terms:
-        by_stem.setdefault(stem(term.joined), term)
+        by_stem.setdefault(term.needle, term)
     return list(by_stem.values())
 
 

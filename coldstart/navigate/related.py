@@ -6,7 +6,7 @@ from coldstart.index import keys, roles
 from coldstart.navigate.relations import Relations
 from coldstart.text.terms import parts, tokens
 
-_MOST_NAMES = 40  # looked up per file, the longest first: those are the likeliest to be rare
+_MOST_NAMES = 30  # looked up per file, the longest first: those are the likeliest to be rare
 _SHORTEST_NAME, _LONGEST_NAME = 8, 60
 _MOST_SHARERS = 6  # other files that may have a name for it to count as rare
 _UNINFORMATIVE = (roles.BORROWED, roles.PROSE, roles.TEST)
@@ -20,7 +20,11 @@ def rare_names(relations: Relations, path: str) -> dict[str, list[str]]:
     candidates = [
         token.decode() for token in set(tokens(text)) if _SHORTEST_NAME <= len(token) <= _LONGEST_NAME
     ]
-    compounds = [name for name in candidates if "_" in name or not (name[1:].islower() or name.isupper())]
+    compounds = [
+        name
+        for name in candidates
+        if name[0].isalpha() and ("_" in name or "-" in name or not (name[1:].islower() or name.isupper()))
+    ]
     shared: dict[str, list[str]] = {}
     seen = set()
     for name in sorted(compounds, key=lambda name: (-len(name), name))[:_MOST_NAMES]:

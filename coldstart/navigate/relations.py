@@ -89,6 +89,10 @@ class Relations:
         """The files that define the last part of the name, in any case and style."""
         return sorted(self.paths[file] for file in self.snapshot.files_under(keys.definition_key(name)))
 
+    def called(self, name: str) -> list[str]:
+        """The files of this base name, in any case and normal form."""
+        return sorted(self.paths[file] for file in self.snapshot.files_under(keys.name_key(name)))
+
     def mentioning(self, name: str) -> list[str]:
         """The files that have the name as a word, in any case and style."""
         pieces = parts(name)

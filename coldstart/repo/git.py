@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 _SETTINGS = (
     "core.fsmonitor=false", "core.quotePath=false", "protocol.allow=never", "log.showSignature=false",
     "color.ui=false", "gc.auto=0", "maintenance.auto=false",
+    "core.deltaBaseCacheLimit=24m", "core.packedGitWindowSize=8m", "core.packedGitLimit=32m",  # memory, during a build
 )  # fmt: skip
 _ENVIRONMENT = {
     "GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_TERMINAL_PROMPT": "0", "GIT_LITERAL_PATHSPECS": "1",
