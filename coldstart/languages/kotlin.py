@@ -15,7 +15,6 @@ from coldstart.languages.members.keyword_first import (
     BACKTICKED,
     KeywordFirstReader,
     Owner,
-    keyword_pattern,
     modifier_pattern,
 )
 from coldstart.languages.members.lambdas import bind_block_parameters
@@ -77,7 +76,7 @@ class _Kotlin(KeywordFirstReader):
         name_characters="_",
     )
     variadic = r"\bvararg\b"
-    keywords = keyword_pattern(_KEYWORDS)
+    keywords = _KEYWORDS
     modifiers = modifier_pattern(_MODIFIERS)
     type_kinds = {"class": "class", "interface": "interface", "typealias": "type"}  # noqa: RUF012
     function_keywords = frozenset({"fun"})

@@ -4,24 +4,26 @@ from __future__ import annotations
 
 import re
 
+from coldstart.languages import scala_calls
 from coldstart.languages.braces import scanner
-from coldstart.languages.braces.calls import extend, is_named
 from coldstart.languages.braces.chains import CallStyle
 from coldstart.languages.braces.signatures import Types
-from coldstart.languages.facts import ANY_COUNT, CALLABLE_KINDS
+from coldstart.languages.facts import ANY_COUNT, Import
 from coldstart.languages.members import lambdas
 from coldstart.languages.members.infix import read_infix_calls
 from coldstart.languages.members.keyword_first import (
     BACKTICKED,
     KeywordFirstReader,
     Owner,
-    keyword_pattern,
+    find_words,
     modifier_pattern,
 )
 from coldstart.languages.members.lines import find_end, indentation, line_start
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from coldstart.languages.facts import Facts, Symbol
     from coldstart.languages.members.reader import Parameters
 
@@ -32,8 +34,7 @@ _OPERATOR = r"[^\s\w()\[\]{}.,;\"]+"
 _NAMED = rf"[ \t]+(?P<name>[\w$]+(?:(?<=_)[^\s\w()\[\]{{}}.,;:]+)?|{_OPERATOR})[ \t]*(?:{_BRACKETS})?(?P<generics>)"
 
 _PACKAGE = re.compile(r"package(?<![^\n ]package) +(object +)?([\w.]+)")
-_IMPORT = re.compile(r"(?:import(?<![\w.]import)|export(?<![\w.]export)) +(?=\w)")
-_CLAUSE = re.compile(r"(?:, *|)((?:\w+\.){1,30})(?:\{([^{}]*)\}|(\w+(?: as \w+)?|\*))")
+_CLAUSE = re.compile(r"(?: +|, *)((?:\w+\.){1,30})(?:\{([^{}]*)\}|(\w+(?: as \w+)?|\*))")
 _SELECTOR = re.compile(r"\s*(\w+|\*)(?:\s*(?:=>|as\b)\s*(\w+))?")
 _TYPE_PARAMETER = re.compile(r"[\[,] ?[+-]?([A-Z]\d?)\b")
 _APPLIED_TYPES = re.compile(rf"\[(?<=\w\[){_BRACKETS[2:]}\(")
@@ -45,8 +46,17 @@ _CASE_NAME = re.compile(r"(?<![\w.])([a-z]\w*)(?:: *([\w.]+))?")
 _SELF_TYPE = re.compile(r"\w+ ?:([\w\s.&\[\]]{1,2000})=>")
 _AND = re.compile(r"&|\bwith\b")
 _NAME = re.compile(r"\w+")
-_BARE_NAME = re.compile(r"([a-z](?<![\w.$].)\w*)(?:(:(?: [\w(), ]{1,80} =>)? *\n)|\b(?! ?[({:]| = | =>| <-))")
-_SELECTION = re.compile(r"\.\w+\b(?![ \t]*[({])")
+_OPENER = re.compile(r"\(")
+_GENERATOR = re.compile(r" +(\w+|\)[\w ,]{1,80}\() *[\n({;]")  # backwards from its arrow
+_UNTYPED_VALUE = re.compile(r" (\w+) = (?=\S)")
+_PLAIN_NEW = re.compile(r" [\w.]+(?=\()")
+_NO_BODY = re.compile(r"[,).]|\n\s*(?!with\b)[\w})]")
+# A result's type and a body in braces, and then a line that cannot carry that body on.
+_BLOCK_BODY = re.compile(r"(?:: [\w.\[\], ]{1,200})? (= )\{")
+_NEXT_MEMBER = re.compile(r"\n\s*(?:[}@]|(?:def|val|var|private|override|protected) )")
+_WORD_BREAKS = bytes(
+    byte if byte > 127 or chr(byte).isalnum() or byte in b"_$.(:" else 32 for byte in range(256)
+)
 
 _KEYWORDS = "def val var class trait object enum type given extension case new"
 _MODIFIERS = (
@@ -81,7 +91,7 @@ class _Scala(KeywordFirstReader):
         "extension val var def given",
     )
     variadic = r"\*$"
-    keywords = keyword_pattern(_KEYWORDS)
+    keywords = _KEYWORDS
     modifiers = modifier_pattern(_MODIFIERS)
     type_kinds = {"class": "class", "trait": "trait", "object": "object", "enum": "enum", "type": "type"}  # noqa: RUF012
     function_keywords = frozenset({"def"})
@@ -89,13 +99,11 @@ class _Scala(KeywordFirstReader):
     function_name = re.compile(_NAMED)
     value_name = re.compile(r"[ \t]+(?P<name>[\w$]+)(?![\w$(.])")
     base_list = re.compile(r"\s*extends\b((?:(?!\bderives\b|:\s*\n).)*)", re.DOTALL)
-    loop = re.compile(r"[\n({;] *(\w+|\([\w ,]{1,80}\)) +<- ")
 
     def mask(self, text: str) -> str:
         """``f[T](x)`` is read as ``f(x)``."""
-        code = super().mask(text)
-        self.generics.update(dict.fromkeys(_TYPE_PARAMETER.findall(code), "?"))
-        return _APPLIED_TYPES.sub(lambda match: "(" + scanner.blank(match[0][:-1]), code)
+        self.typed_code = super().mask(text)
+        return _APPLIED_TYPES.sub(lambda match: "(" + scanner.blank(match[0][:-1]), self.typed_code)
 
     def parse_parameters(self, text: str) -> Parameters:
         named, arity = super().parse_parameters(text)
@@ -107,16 +115,46 @@ class _Scala(KeywordFirstReader):
             if not package[1] and len(namespaces) < 9:
                 namespaces.append(".".join([*namespaces[-1:], package[2]]))
                 self.extend_header(*package.span())
-        for match in _IMPORT.finditer(self.code):
-            position = match.end()
+        for start, keyword in find_words(self.code, ("import", "export")):
+            position = start + len(keyword)
             while clause := _CLAUSE.match(self.code, position):
                 position = clause.end()
-                module = self.spelling(*clause.span(1))[:-1].replace("`", "").removeprefix("_root_.")
-                for selector in map(_SELECTOR.match, (clause[2] or clause[3] or "").split(",")):
-                    if selector and selector[2] != "_":
-                        name = "*" if selector[1] in ("_", "*", "given") else selector[1]
-                        self.add_import(module, name, selector[2] or name.strip("*"), clause)
-            self.extend_header(match.start(), position)
+                self._read_clause(clause)
+            if position > start + len(keyword):
+                self.extend_header(start, position)
+
+    def _read_clause(self, clause: re.Match[str]) -> None:
+        module = self.spelling(*clause.span(1))[:-1].replace("`", "").removeprefix("_root_.")
+        line = self.source.line(clause.start(1))
+        if clause[3] and clause[3].isalnum() and clause[3] != "given":
+            self.facts.imports.append(Import(module, clause[3], clause[3], line))
+            return
+        for selector in map(_SELECTOR.match, (clause[2] or clause[3] or "").split(",")):
+            if selector and selector[2] != "_":
+                name = "*" if selector[1] in ("_", "*", "given") else selector[1]
+                self.facts.imports.append(Import(module, name, selector[2] or name.strip("*"), line))
+
+    def find_keywords(self) -> list[tuple[int, str]]:
+        """A ``case`` declares something only in an enum, and a ``new`` only with a body."""
+        present = [it for it in self.keywords.split() if self.words & {it, it + "(", it + ":"}]
+        if "enum" not in present and "case" in present:
+            present.remove("case")
+        found = find_words(self.code, present, self.header_end)
+        return [it for it in found if it[1] != "new" or not self._only_constructs(it[0] + len("new"))]
+
+    def _only_constructs(self, position: int) -> bool:
+        name = _PLAIN_NEW.match(self.code, position)
+        return bool(name and _NO_BODY.match(self.code, self.source.after(name.end())))
+
+    def read_declarations(self) -> None:
+        self.words = _distinct_words(self.code[self.header_end :])
+        self.capitalised = {word.rstrip("(:") for word in self.words if "A" <= word < "["}
+        if any(len(it) == 1 or (len(it) == 2 and it[1].isdigit()) for it in self.capitalised):
+            self.generics.update(dict.fromkeys(_TYPE_PARAMETER.findall(self.typed_code), "?"))
+        super().read_declarations()
+
+    def used_names(self) -> set[str]:
+        return self.capitalised
 
     # Indentation
 
@@ -126,6 +164,10 @@ class _Scala(KeywordFirstReader):
 
     def extent(self, position: int, header: int) -> tuple[int, int]:
         source = self.source
+        if body := _BLOCK_BODY.match(self.code, header):
+            end = source.after(body.end() - 1)
+            if _NEXT_MEMBER.match(self.code, end):
+                return body.start(1), end
         indent = indentation(source, position)
         stop = find_end(source, header, indent, r"\{|;|=(?![>:])|:[ \t]*\n|with[ \t]*\n")
         if not self.code.startswith(("{", "=", ":", "with"), stop):
@@ -154,15 +196,23 @@ class _Scala(KeywordFirstReader):
     # Declarations
 
     def read_function(self, position: int, after: int) -> Symbol | None:
-        owner, is_member = self.owners[-1], self.is_member(position)
+        owner = self.owners[-1]
+        is_extension = owner.kind == "extension" and self.is_member(position)
         symbol = super().read_function(position, after)
         if symbol and symbol.name == "this":
             symbol.name, symbol.kind = owner.name or "this", "constructor"
-        elif symbol and is_member and owner.kind == "extension":
+        elif symbol and is_extension:
             self.make_extension(symbol, owner.name)
-        elif symbol:  # without its parentheses, it stands for its result
-            self.outline.field(symbol.name, self.start_of(position) - 1, symbol.type * (symbol.min_args == 0))
+        elif symbol and symbol.type and not symbol.min_args:  # without parentheses, it stands for its result
+            self.outline.field(symbol.name, self.start_of(position) - 1, symbol.type)
         return symbol
+
+    def read_value(self, keyword: str, position: int, after: int) -> None:
+        """Most are locals without a type, which need no further thought."""
+        if not self.owners[-1].kind and (local := _UNTYPED_VALUE.match(self.code, after)):
+            self.scope.bind(local[1], (local.end(), ""), local.end() + 1, self.local_end(position))
+        else:
+            super().read_value(keyword, position, after)
 
     def read_other(self, keyword: str, position: int, after: int) -> None:
         if keyword == "case":
@@ -222,36 +272,27 @@ class _Scala(KeywordFirstReader):
         arrows = set()
         for case in _CASE.finditer(self.code):
             arrows.add(case.end() - 2)
-            self.scope.not_calls.update(case.start() + index for index, it in enumerate(case[0]) if it == "(")
+            if "(" in case[0]:
+                self.scope.not_calls.update(it.start() for it in _OPENER.finditer(self.code, *case.span()))
             end = find_end(self.source, case.end(), indentation(self.source, case.start()))
             self.bind_all(_CASE_NAME.findall(case[1].partition(" if ")[0]), case.start(), end)
         lambdas.bind_arrow_parameters(self, arrows)
 
+    def find_loops(self) -> Iterable[tuple[str, int]]:
+        arrow = -1
+        while (arrow := self.code.find("<- ", arrow + 1)) >= 0:
+            if names := _GENERATOR.match(self.backwards, len(self.code) - arrow):
+                yield names[1][::-1], arrow + len("<- ")
+
     def read_calls(self) -> None:
         super().read_calls()
         read_infix_calls(self, _NOT_INFIX)
-        self._read_bare_calls()
-        self._read_selections()
+        scala_calls.read_block_calls(self)
+        scala_calls.read_bare_calls(self, self.words)
+        scala_calls.read_selections(self)
 
-    def _read_bare_calls(self) -> None:
-        """A name before an indented block, as in ``retry:``, or that of a parameterless method of this file."""
-        own = {it.short_name for it in self.facts.symbols if it.kind in CALLABLE_KINDS and it.accepts(0)}
-        for match in _BARE_NAME.finditer(self.code, self.header_end):
-            name, start = match[1], match.start()
-            if (
-                (match.end(1) not in self.bodies if match[2] else name in own)
-                and name not in self.style.keywords
-                and not self.code.endswith(("def ", "val ", "var ", "end "), 0, start)
-                and self.scope.lookup(name, start) == name
-            ):
-                self.facts.calls.append((name, self.source.line(start), ANY_COUNT))
 
-    def _read_selections(self) -> None:
-        """``tile.save`` needs no parentheses to be a call."""
-        source, ref, previous = self.source, "?", -1
-        for match in _SELECTION.finditer(self.code, self.header_end):
-            end = source.trim(match.start())
-            ref = extend(ref if end == previous else self.scope.ref_before(end), match[0])
-            previous = match.end()
-            if is_named(ref) and match[0][1].islower():
-                self.facts.calls.append((ref, source.line(match.start()), ANY_COUNT))
+def _distinct_words(code: str) -> set[str]:
+    """Each with the dot before it and the ``(`` or ``:`` after it. This spares several searches of the code."""
+    spaced = code.encode("utf-8", "replace").translate(_WORD_BREAKS).decode()
+    return set(spaced.replace(".", " .").replace("(", "( ").replace(":", ": ").split())

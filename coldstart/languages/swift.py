@@ -13,7 +13,7 @@ from coldstart.languages.members.keyword_first import (
     BACKTICKED,
     TYPE,
     KeywordFirstReader,
-    keyword_pattern,
+    find_words,
     modifier_pattern,
 )
 from coldstart.languages.members.lambdas import bind_block_parameters
@@ -34,7 +34,7 @@ _LAMBDA_HEAD = re.compile(
     r"(\([^(){}]{0,200}\)|\w+\b(?:, ?\w+\b){0,9}|)"
     r"(?: async)?(?: throws)?(?: ->[^{}\n]{1,99}?)? in\b"
 )
-_CONDITION = keyword_pattern("if while for switch catch")
+_CONDITION = "if while for switch catch"
 _BLOCK = stop_at(r"\{|;")
 _INITIALIZER = re.compile(rf"[?!]?({ANGLES})?(?=\s*\()")
 _TARGET = re.compile(r'\.(target|executableTarget|testTarget|macro)(\()\s*name:\s*("+)')
@@ -99,8 +99,9 @@ class _Swift(KeywordFirstReader):
         prefixes="try? try! try await &",
         suffixes="? !",
     )
-    keywords = keyword_pattern(
-        "func let var class struct enum protocol actor extension typealias associatedtype init deinit subscript case"
+    keywords = (
+        "func let var class struct enum protocol actor extension typealias associatedtype init deinit "
+        "subscript case"
     )
     modifiers = modifier_pattern(
         "public private fileprivate internal package open final static class override mutating nonmutating lazy "
@@ -163,9 +164,9 @@ class _Swift(KeywordFirstReader):
 
     def bind_locals(self) -> None:
         super().bind_locals()
-        for condition in _CONDITION.finditer(self.code):
-            if not self.code.startswith(":", condition.end()):
-                self.bodies.add(self.source.find(_BLOCK, condition.end(), len(self.code)))
+        for start, keyword in find_words(self.code, _CONDITION.split()):
+            if not self.code.startswith(":", start + len(keyword)):
+                self.bodies.add(self.source.find(_BLOCK, start + len(keyword), len(self.code)))
         for case in _CASE_LET.finditer(self.code):
             self.bind_all(
                 [(name, "") for name in _NAME.findall(case[1])], case.end(), self.source.block_end(case.end())

@@ -30,11 +30,11 @@ class Expressions(Scope):
 
     def lookup(self, name: str, position: int) -> str:
         """A local that is called holds some function, unless it has a type and a method shares its name."""
-        ref = super().lookup(name, position)
-        code = self.source.code
-        if ref == name or not (
-            code.startswith(name + "(", position) or code.endswith(name + "(", 0, position + 1)
-        ):
+        ref = Scope.lookup(self, name, position)  # `super()` is too slow for so many calls
+        if ref == name:
+            return ref
+        code, called = self.source.code, name + "("
+        if not (code.startswith(called, position) or code.endswith(called, 0, position + 1)):
             return ref
         return name if ref != "?" and name in self._reader.declared_names else "?"
 

@@ -10,7 +10,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from coldstart.languages.members.reader import Reader
 
-_BETWEEN_OPERANDS = re.compile(r' (?<=[\w)\]"] )([a-z]\w*)(?= [\w"({])')
+# Code is searched in its shape, where all that can end an operand is one letter. That gives the pattern
+# a literal start, so that it is not tried at every space.
+_SHAPES = bytes(ord("a") if chr(byte).isalnum() or byte in b'_?)]"' else byte for byte in range(256))
+_BETWEEN_OPERANDS = re.compile(rb"a (?=a+ [a({])")
+_METHOD = re.compile(r' (?<=[\w)\]"] )([a-z]\w*)(?= [\w"({])')
 _LAST_WORD = re.compile(r"\w*")  # for the reversed code
 
 
@@ -18,11 +22,14 @@ def read_infix_calls(reader: Reader, reserved: str) -> None:
     """A word between two operands is a method of the first, unless it or that one is a reserved word."""
     code, words = reader.code, reader.style.keywords.union(reserved.split())
     operand = -1  # where the right operand of the last call starts, which is no method itself
-    for match in _BETWEEN_OPERANDS.finditer(code, reader.header_end):
-        end = match.start()
-        if match[1] in words or end == operand or code[reader.word_before(_LAST_WORD, end) : end] in words:
+    for shape in _BETWEEN_OPERANDS.finditer(
+        code.encode("ascii", "replace").translate(_SHAPES), reader.header_end
+    ):
+        end = shape.start() + 1
+        match = _METHOD.match(code, end)
+        if not match or match[1] in words or end == operand:
             continue
-        if reader.follows_keyword(end):
+        if code[reader.word_before(_LAST_WORD, end) : end] in words or reader.follows_keyword(end):
             continue
         operand = match.end()
         receiver = reader.string_type if code[end - 1] == '"' else reader.scope.ref_before(end)

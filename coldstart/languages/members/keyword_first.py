@@ -1,12 +1,13 @@
 """Languages whose declarations start with a keyword and end with their line: ``fun save(tile: Tile)``.
 
-One search finds the keywords. Each is read forwards for its name and extent and backwards for its
+The keywords are found first. Each is read forwards for its name and extent and backwards for its
 modifiers, so that a broken declaration cannot take its neighbours with it.
 """
 
 from __future__ import annotations
 
 import re
+from itertools import repeat
 
 from coldstart.languages.braces.scanner import Rule
 from coldstart.languages.braces.signatures import MAX_TYPE_LENGTH, split_list
@@ -17,6 +18,8 @@ from coldstart.languages.members.reader import ANGLES, Reader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from coldstart.languages.facts import Symbol
 
 # Between backticks anything is a name, so it is masked as one.
@@ -37,10 +40,13 @@ _ANNOTATION_NAME = re.compile(r"[\w.:]{1,200}@(?!\w)")  # backwards
 _QUALIFIED = re.compile(r"etavirp|detcetorp|lanretni|cilbup|egakcap|denwonu|detalosinon")  # backwards
 
 
-def keyword_pattern(words: str) -> re.Pattern[str]:
-    """Finds these words, but not as members. Each choice starts with a plain letter, for speed."""
-    choices = (rf"{word}(?<![\w.:@$]{word})" for word in words.split())
-    return re.compile(rf"(?:{'|'.join(choices)})\b")
+def find_words(code: str, words: Iterable[str], start: int = 0) -> list[tuple[int, str]]:
+    """Where each stands, but not as a member. A search for each is faster than one for all of them."""
+    found: list[tuple[int, str]] = []
+    for word in words:
+        matches = re.compile(rf"{word}(?<![\w.:@$]{word})\b").finditer(code, start)
+        found += zip(map(re.Match.start, matches), repeat(word))
+    return sorted(found)
 
 
 def modifier_pattern(words: str) -> re.Pattern[str]:
@@ -64,7 +70,7 @@ class Owner:
 
 class KeywordFirstReader(Reader):
     parameter = PARAMETER
-    keywords: re.Pattern[str]
+    keywords: str
     modifiers: re.Pattern[str]
     # Each keyword's kind. Those that are not listed go to `read_other`.
     type_kinds: dict[str, str]
@@ -81,13 +87,12 @@ class KeywordFirstReader(Reader):
     def read_declarations(self) -> None:
         self.owners = [Owner("", "file", len(self.code) + 1)]
         self.resume = 0  # keywords before this offset are part of a header that has been read
-        for match in self.keywords.finditer(self.code, self.header_end):
-            position, end = match.span()
+        for position, keyword in self.find_keywords():
             if position < self.resume:
                 continue
             while self.owners[-1].end <= position:
                 self.owners.pop()
-            keyword = match[0]
+            end = position + len(keyword)
             if keyword in self.value_keywords:
                 self.read_value(keyword, position, end)
             elif keyword in self.function_keywords:
@@ -97,19 +102,24 @@ class KeywordFirstReader(Reader):
             else:
                 self.read_other(keyword, position, end)
 
+    def find_keywords(self) -> list[tuple[int, str]]:
+        return find_words(self.code, self.keywords.split(), self.header_end)
+
     def read_other(self, keyword: str, position: int, after: int) -> None:
         raise NotImplementedError
 
     def bind_locals(self) -> None:
-        source = self.source
-        for loop in self.loop.finditer(self.code):
-            names = _NAMES.findall(loop[1])
-            end = source.block_end(loop.end())
+        for written, start in self.find_loops():
+            names, end = _NAMES.findall(written), self.source.block_end(start)
             for name in names:
                 if len(names) == 1:
-                    self.scope.infer(name, loop.end(), end, "[]")
+                    self.scope.infer(name, start, end, "[]")
                 else:
-                    self.scope.bind(name, "?", loop.end(), end)
+                    self.scope.bind(name, "?", start, end)
+
+    def find_loops(self) -> Iterable[tuple[str, int]]:
+        """The names of each loop, and the start of what it runs over."""
+        return ((loop[1], loop.end()) for loop in self.loop.finditer(self.code))
 
     # Where a declaration stands
 
@@ -271,7 +281,7 @@ class KeywordFirstReader(Reader):
 
     def _extend(self, symbol: Symbol, header: re.Match[str]) -> None:
         """Makes ``fun Tile.save`` a member of ``Tile``."""
-        if header.groupdict().get("receiver"):
+        if "receiver" in header.re.groupindex and header["receiver"]:
             self.make_extension(symbol, header["receiver"])
 
     def make_extension(self, symbol: Symbol, receiver: str) -> None:

@@ -100,6 +100,9 @@ class Reader:
     def read_calls(self) -> None:
         self.facts.calls += self.scope.calls()
 
+    def used_names(self) -> set[str]:
+        return set(self.used_name.findall(self.code, self.header_end))
+
     def parse_parameters(self, text: str) -> Parameters:
         parts = split_list(text)
         matches = (self.parameter.search(part[:MAX_TYPE_LENGTH]) for part in parts)
@@ -140,7 +143,7 @@ class Reader:
 
     def bind_all(self, named: list[tuple[str, str]], start: int, end: int) -> None:
         for name, written in named:
-            self.scope.bind(name, self.ref(written), start, end)
+            self.scope.bind(name, self.ref(written) if written else "?", start, end)
 
     def add_components(self, named: list[tuple[str, str]], position: int, end: int) -> None:
         """The parameters of a primary constructor, which are in sight throughout the type."""
@@ -187,4 +190,4 @@ class Reader:
     def _note_uses(self) -> None:
         known = {entry.alias for entry in self.facts.imports}
         known.update(self.generics, (it.short_name for it in self.facts.symbols if it.kind in TYPE_KINDS))
-        self.facts.uses = sorted(set(self.used_name.findall(self.code, self.header_end)) - known)
+        self.facts.uses = sorted(self.used_names() - known)
