@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
+from itertools import islice
 
 from coldstart.index import keys
 from coldstart.index.snapshot import TEXT, Snapshot
@@ -12,7 +13,7 @@ from coldstart.link.linker import Linker
 from coldstart.link.records import Links
 from coldstart.system import portable
 from coldstart.system.errors import Damaged
-from coldstart.system.fastjson import dumps, quote
+from coldstart.system.fastjson import dumps, loads, quote
 from coldstart.system.tables import TableWriter
 
 TYPE_CHECKING = False
@@ -20,6 +21,11 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from coldstart.index.worker import Job, Result
+
+# Looking one filing key up costs as much as reading the keys of this many files in a row. So a job that
+# asks often reads them all, unless they would take too much memory.
+_FILES_PER_LOOK_UP = 15
+_MOST_FILING_KEYS = 60_000
 
 
 def write_link_segment(
@@ -45,7 +51,7 @@ def write_link_segment(
                 linker = Linker(source)  # it may have been left halfway through remembering something
             segment.add(writer, file, links)
         segment.finish(writer)
-    return {"imported": list(segment.imported.items()), "problems": problems}
+    return {"imported": segment.importer_counts(), "problems": problems}
 
 
 class _Segment:
@@ -53,33 +59,48 @@ class _Segment:
 
     def __init__(self, ids: dict[str, int]) -> None:
         self._ids = ids
-        self._postings: defaultdict[str, list[str]] = defaultdict(list)
+        self._importers: defaultdict[int, list[str]] = defaultdict(list)
+        self._callers: defaultdict[int, list[str]] = defaultdict(list)
+        self._subtypes: defaultdict[int, list[str]] = defaultdict(list)
+        self._possible: defaultdict[str, list[str]] = defaultdict(list)
         self._askers: defaultdict[str, list[str]] = defaultdict(list)
-        self.imported: Counter[int] = Counter()
 
     def add(self, writer: TableWriter, file: int, links: Links) -> None:
-        ids, postings = self._ids, self._postings
-        imports = [(ids[path], reason) for path, reason in links.imports.items()]
-        calls = [(ids[path], dumps(symbols)) for path, symbols in links.calls.items()]
+        ids, askers, opening = self._ids, self._askers, f"[{file},"
+        imports, calls, written_import = [], [], opening + '""]'
+        for path, reason in links.imports.items():
+            target = ids[path]
+            imports.append((target, reason))
+            self._importers[target].append(f"{opening}{quote(reason)}]" if reason else written_import)
+        for path, symbols in links.calls.items():
+            target, sites = ids[path], dumps(symbols)
+            calls.append(f"[{target},{sites}]")
+            self._callers[target].append(f"{opening}{sites}]")
         bases = [(name, ids[path], base) for name, path, base in links.bases]
-        for target, reason in imports:
-            postings[f"{keys.IMPORTERS}{target}"].append(f"[{file},{quote(reason)}]")
-            self.imported[target] += 1
-        for target, symbols in calls:
-            postings[f"{keys.CALLERS}{target}"].append(f"[{file},{symbols}]")
         for name, target, base in bases:
-            postings[f"{keys.SUBTYPES}{target}"].append(dumps([file, name, base]))
-        for key, sites in links.possible.items():
-            postings[keys.POSSIBLE + key].append(dumps([file, sites]))
+            self._subtypes[target].append(dumps([file, name, base]))
+        for key, possible_sites in links.possible.items():
+            self._possible[key].append(dumps([file, possible_sites]))
         entry = str(file << keys.WEIGHT_BITS)
         for question in links.asked:
-            self._askers[question].append(entry)
-        key, called = keys.row_key(file), ",".join(f"[{target},{symbols}]" for target, symbols in calls)
-        writer.add_line(key, f'["{key}",[{dumps(imports)},[{called}],{dumps(bases)}]]')
+            askers[question].append(entry)
+        key = keys.row_key(file)
+        writer.add_line(key, f'["{key}",[{dumps(imports)},[{",".join(calls)}],{dumps(bases)}]]')
 
     def finish(self, writer: TableWriter) -> None:
-        for prefix, lists in ((keys.ASKED, self._askers), ("", self._postings)):
-            writer.add_lists(prefix, lists)
+        """The prefixes come in key order."""
+        writer.add_lists(keys.ASKED, self._askers)
+        writer.add_lists(keys.IMPORTERS, _by_text(self._importers))
+        writer.add_lists(keys.CALLERS, _by_text(self._callers))
+        writer.add_lists(keys.POSSIBLE, self._possible)
+        writer.add_lists(keys.SUBTYPES, _by_text(self._subtypes))
+
+    def importer_counts(self) -> list[tuple[int, int]]:
+        return [(target, len(importers)) for target, importers in self._importers.items()]
+
+
+def _by_text(lists: dict[int, list[str]]) -> dict[str, list[str]]:
+    return {str(target): items for target, items in lists.items()}
 
 
 class _Source:
@@ -88,6 +109,8 @@ class _Source:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._ids = snapshot.catalog.ids
+        self._look_ups_left = snapshot.file_count() // _FILES_PER_LOOK_UP
+        self._filings: dict[str, list[int]] | None = None
 
     def has(self, path: str) -> bool:
         return self._snapshot.id_of(path) is not None
@@ -105,5 +128,22 @@ class _Source:
         return facts
 
     def filed_under(self, key: str) -> list[str]:
-        paths = self._snapshot.catalog.paths
-        return sorted(paths[file] for file in self._snapshot.files_under(keys.FILED + key))
+        if self._look_ups_left == 0:
+            self._filings = self._all_filings()
+        self._look_ups_left -= 1
+        key, paths = keys.FILED + key, self._snapshot.catalog.paths
+        entries = self._snapshot.postings(key) if self._filings is None else self._filings.get(key)
+        return sorted([paths[entry >> keys.WEIGHT_BITS] for entry in entries]) if entries else []
+
+    def _all_filings(self) -> dict[str, list[int]] | None:
+        snapshot, room = self._snapshot, _MOST_FILING_KEYS
+        filings: dict[str, list[int]] = {}
+        for segment in snapshot.segments[TEXT]:
+            lines = list(islice(segment.table.lines(keys.FILED), room))
+            room -= len(lines)
+            if not room:
+                return None
+            for key, entries in loads(b"[%b]" % b",".join(lines)):
+                current = snapshot.still_current(TEXT, segment, key, entries)
+                filings[key] = filings[key] + current if key in filings else current
+        return filings

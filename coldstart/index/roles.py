@@ -44,6 +44,8 @@ _EXAMPLE_FOLDERS = frozenset(
     }
 )
 _BUILD_ENDINGS = (".gradle", ".gradle.kts", ".sbt", ".gemspec", "gemfile", "rakefile", "jenkinsfile")
+_TRANSLATION_ENDINGS = (".po", ".pot", ".xlf", ".xliff", ".arb", ".strings")
+_TRANSLATION_FOLDERS = frozenset({"locale", "locales", "i18n", "l10n", "lang", "translations"})
 _VIEW_ENDINGS = (".jbuilder", ".builder", ".rsb")
 _BORROWED_FOLDERS = frozenset(
     {"node_modules", "bower_components", "vendor", "vendored", "third_party", "third-party", "thirdparty",
@@ -89,6 +91,10 @@ def role_of(path: str, category: str, text: str) -> str:
     if lower.endswith(_BORROWED_ENDINGS) or not _BORROWED_FOLDERS.isdisjoint(folders):
         return BORROWED
     role = _BY_CATEGORY[category]
+    if lower.endswith(_TRANSLATION_ENDINGS) or (
+        (role == DATA or lower.endswith(".php")) and not _TRANSLATION_FOLDERS.isdisjoint(folders)
+    ):
+        return PROSE  # one message in thirty languages would fill the page
     if role in (CODE, STYLE) and _looks_machine_made(text):
         return BORROWED
     if role == CODE and lower.endswith(_VIEW_ENDINGS):

@@ -11,6 +11,7 @@ from coldstart.navigate.relations import Relations
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from coldstart.languages.facts import Symbol
+    from coldstart.navigate.overloads import Overloads
 
     # (path, line)
     Site = tuple[str, int]
@@ -44,13 +45,17 @@ class CallFinder:
         self._relations = relations
         self._incoming: dict[str, dict[str, list[tuple[str, list[int]]]]] = {}
         self._by_count: dict[tuple[str, str], dict[int, list[Site]]] = {}
+        self._overloads: dict[tuple[str, str], Overloads] = {}
         self._by_name: dict[str, dict[str, list[Symbol]]] = {}
         self._ancestors: dict[tuple[str, str], list[tuple[str, str]]] = {}
 
-    def callers(self, path: str, symbol: Symbol) -> Callers:
+    def callers(self, path: str, symbol: Symbol, closely: bool = True) -> Callers:
+        """Unless ``closely``, no source is read, and calls that two overloads could take stay possible."""
         if symbol.kind in _NEVER_CALLED:
             return Callers([], [], {})
         resolved, doubtful = self._linked(path, symbol)
+        if closely and doubtful and self._relations.language(path) in ("java", "csharp"):
+            self._choose_overloads(path, symbol, resolved, doubtful)
         via: dict[Site, str] = {}
         for place, base in self.overridden(path, symbol):
             for site in self._dispatched(place, base):
@@ -85,6 +90,20 @@ class CallFinder:
                     is_shared = has_overloads and alike and (takers or not symbol.accepts(count))
                     (doubtful if is_shared else sure).update(sites)
         return sure, doubtful
+
+    def _choose_overloads(self, path: str, symbol: Symbol, sure: set[Site], doubtful: set[Site]) -> None:
+        from coldstart.navigate.overloads import Overloads
+
+        if (path, symbol.name) not in self._overloads:
+            self._overloads[path, symbol.name] = Overloads(
+                self._relations, path, self._definitions(path, symbol.name)
+            )
+        for site in [site for site in doubtful if site[0].endswith(path[path.rfind(".") :])]:
+            calls = self._overloads[path, symbol.name].takers(site)
+            if [symbol] in calls:
+                sure.add(site)
+            elif calls and all(takers and symbol not in takers for takers in calls):
+                doubtful.remove(site)
 
     def overridden(self, path: str, symbol: Symbol) -> list[Definition]:
         owner = _owner(symbol)

@@ -18,6 +18,10 @@ if TYPE_CHECKING:
     from coldstart.notebook.freshness import Claim
 
 
+# Possible callers are followed when they are this few, and never twice on one path.
+_MOST_GUESSES = 6
+
+
 class FileReport:
     """Each part is worked out when it is asked for, since a view needs only some."""
 
@@ -49,7 +53,7 @@ class FileReport:
         return notebook.claims_on(self.path) if notebook else []
 
     def caller_tree(self, symbol: Symbol, depth: int) -> list[Branch]:
-        """The resolved callers, their callers and so on. Each symbol is followed once, at its nearest."""
+        """The callers, their callers and so on. Each symbol is followed once, at its nearest."""
         top = Branch((self.path, 0), symbol)
         layer, seen = [top], {(self.path, symbol.name, symbol.start)}
         for _ in range(depth):
@@ -62,14 +66,17 @@ class FileReport:
         if branch.symbol is None:
             return []
         callers = self.finder.callers(branch.site[0], branch.symbol)
-        branch.possible = len(callers.possible)
+        guesses = callers.possible if len(callers.possible) <= _MOST_GUESSES and branch.is_certain else []
+        branch.possible = len(callers.possible) - len(guesses)
         unseen, here = [], set()
-        for site in sorted(callers.resolved, key=lambda site: self.relations.is_test(site[0])):
+        for site in sorted(callers.resolved, key=lambda site: self.relations.is_test(site[0])) + guesses:
             child = Branch(site, self.finder.caller_at(site))
             key = (site[0], child.symbol.name, child.symbol.start) if child.symbol else (site[0], "", 0)
             if key not in here:
                 here.add(key)
                 branch.callers.append(child)
+                child.certainty = POSSIBLE if site in guesses else RESOLVED
+                child.is_certain = branch.is_certain and child.certainty == RESOLVED
                 child.is_repeat = key in seen
                 unseen += [child] * (key not in seen)
                 seen.add(key)
@@ -79,13 +86,15 @@ class FileReport:
 class Branch:
     """A call site, the symbol that holds it, and that symbol's own callers."""
 
-    __slots__ = ("site", "symbol", "callers", "possible", "is_repeat")
+    __slots__ = ("site", "symbol", "callers", "possible", "certainty", "is_certain", "is_repeat")
 
     def __init__(self, site: Site, symbol: Symbol | None) -> None:
         self.site = site
         self.symbol = symbol
         self.callers: list[Branch] = []
         self.possible = 0  # callers that were not followed, as they are not certain
+        self.certainty = RESOLVED  # of this one call
+        self.is_certain = True  # of all the calls on the way to it
         self.is_repeat = False
 
 
@@ -142,5 +151,5 @@ def _definitions_json(definitions: list[Definition]) -> list[dict[str, Any]]:
 
 def _tree_json(finder: CallFinder, branches: list[Branch]) -> list[dict[str, Any]]:
     return [
-        site_json(finder, b.site, RESOLVED) | {"callers": _tree_json(finder, b.callers)} for b in branches
+        site_json(finder, b.site, b.certainty) | {"callers": _tree_json(finder, b.callers)} for b in branches
     ]

@@ -139,7 +139,7 @@ def _symbols_within(report: FileReport, names: Names, symbols: list[Symbol], bud
     by_importance = sorted(symbols, key=lambda symbol: _unimportance(symbol, counts[id(symbol)]))
     # Finding every possible caller is the costly part, so only for those that have a chance to be shown.
     hopeful = by_importance[: budget // 45]
-    callers = {id(symbol): report.callers(symbol) for symbol in hopeful}
+    callers = {id(symbol): report.finder.callers(report.path, symbol, closely=False) for symbol in hopeful}
     for files in (_FILES_PER_SYMBOL, 1):
         tails = {key: _caller_summary(report, names, found, files) for key, found in callers.items()}
         costs = [

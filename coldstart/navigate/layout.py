@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 PAGE_BYTES = 5000
 CODE_WIDTH = 130
-_SHORT_PATH = 44
+_SHORT_PATH = 36
 
 
 class Names:
@@ -58,18 +58,18 @@ def joined(items: list[str], most: int, how: str = "", total: int = 0) -> str:
 
 def by_folder(paths: list[str], reasons: dict[str, str]) -> list[str]:
     """A line for each file, or for each folder where that saves repeating a long one."""
-    groups: dict[str, list[str]] = {}
+    groups: dict[tuple[str, str], list[str]] = {}
     for path in paths:
         folder = path[: path.rfind("/") + 1]
-        groups.setdefault(folder if len(folder) > _SHORT_PATH // 2 else path, []).append(path)
+        groups.setdefault((folder if len(folder) > _SHORT_PATH // 2 else path, reasons[path]), []).append(
+            path
+        )
     lines = []
-    for folder, members in groups.items():
-        cut = len(folder) if len(members) > 1 else 0
-        entries = [
-            one_line(path[cut:]) + (f" ({one_line(reasons[path])})" if reasons.get(path) else "")
-            for path in members
-        ]
-        lines.append("  " + (f"{one_line(folder)}: " if cut else "") + ", ".join(entries))
+    for (folder, reason), members in groups.items():
+        listed = (
+            f"{folder}: {', '.join([path[len(folder) :] for path in members])}" if members[1:] else members[0]
+        )
+        lines.append(one_line(f"  {listed}" + f" ({reason})" * bool(reason)))
     return lines
 
 

@@ -15,7 +15,23 @@ INDIRECT = 0.4  # share that is left of it for each file in between
 _MOST_STEPS = 3
 _MOST_FOLLOWED = 40  # files per step
 _TEST_WORDS = frozenset({"test", "tests", "spec", "specs", "it", "unittest", "suite"})
-_FIXTURE_FOLDERS = frozenset({"fixtures", "__fixtures__", "testdata", "__mocks__"})
+# In other languages a test runner goes by the file's name.
+_FOUND_BY_FOLDER = frozenset({"javascript", "typescript", "rust", "c", "cpp", "csharp", "shell", "other"})
+_SUPPORT_WORDS = frozenset(
+    {
+        "fixtures",
+        "testdata",
+        "mocks",
+        "support",
+        "helper",
+        "helpers",
+        "util",
+        "utils",
+        "common",
+        "setup",
+        "mod",
+    }
+)
 # A file of such a name is known by its folder's.
 _GENERIC_STEMS = frozenset({"index", "init", "mod", "lib", "main"})
 
@@ -82,7 +98,7 @@ class TestFinder:
             share *= INDIRECT
             for user in layer:
                 weight = share / len(layer) ** 0.5
-                reason = f"reaches it through {user.rpartition('/')[2]}"
+                reason = f"reaches it through {'/'.join(user.split('/')[-2:])}"
                 for test, named in self._named_after(user):
                     evidence.add(test, weight * named, reason)
                 for test in relations.importers(user):
@@ -102,9 +118,7 @@ class TestFinder:
                 evidence.add(test, BESIDE, f"beside {name}")
 
     def is_runnable(self, path: str) -> bool:
-        return (
-            self._relations.is_test(path) and category_of(language_of(path)) == CODE and not _is_support(path)
-        )
+        return self._relations.is_test(path) and _holds_tests(path)
 
     def _named_after(self, path: str) -> list[tuple[str, float]]:
         subject = _subject(path)
@@ -141,11 +155,15 @@ class TestFinder:
         return path in self._relations.imports(test) or _shared_folders(test, path) > 0
 
 
-def _is_support(path: str) -> bool:
-    """Whether the file is there for tests to use or to work on, and holds none."""
-    name = path.rpartition("/")[2]
-    in_fixtures = not _FIXTURE_FOLDERS.isdisjoint(path.split("/")) and not roles.is_test(name)
-    return in_fixtures or name in ("__init__.py", "conftest.py")
+def _holds_tests(path: str) -> bool:
+    """Whether a file among the tests is one to run, and not there for them to use or to work on."""
+    *folders, name = path.split("/")
+    language, words = language_of(path), set(parts(name.replace(".", "_")))
+    if category_of(language) != CODE or (name.partition(".")[0] in _SUPPORT_WORDS and not roles.is_test(name)):
+        return False
+    if not _TEST_WORDS.isdisjoint(words):
+        return True
+    return language in _FOUND_BY_FOLDER and _SUPPORT_WORDS.isdisjoint(folder.strip("_") for folder in folders)
 
 
 def _subject(path: str) -> list[str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from coldstart.languages.facts import CALLABLE_KINDS, TYPE_KINDS
 from coldstart.navigate import layout
+from coldstart.navigate.callers import RESOLVED
 from coldstart.navigate.gs import Branch, FileReport
 from coldstart.navigate.gs_page import claim_lines, heading, matched_lines
 from coldstart.navigate.layout import Names, span
@@ -180,11 +181,12 @@ def _tree(report: FileReport, symbol: Symbol, depth: int, most: int) -> list[str
     for number, (level, branch) in enumerate(rows):
         in_tests[level] = in_tests[level - 1] or report.relations.is_test(branch.site[0])
         ranks.append((in_tests[level], level, number))
-    lines = [f"Resolved callers to depth {depth}:"] * bool(rows)
+    lines = [f"Callers to depth {depth} (? marks a possible one):"] * bool(rows)
     for number in sorted(rank[2] for rank in sorted(ranks)[:most]):
         level, branch = rows[number]
         name = one_line(branch.symbol.name) if branch.symbol else "top level"
         note = " (seen)" if branch.is_repeat else f" (+{branch.possible} possible)" * bool(branch.possible)
+        name = name if branch.certainty == RESOLVED else "? " + name
         lines.append(f"{'  ' * level}{name}  {names(branch.site[0])}:{branch.site[1]}{note}")
     return lines + layout.more(len(rows) - most, f"--max {len(rows)}")
 

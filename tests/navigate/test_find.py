@@ -66,6 +66,13 @@ class FindTest(RepoTest):
         self.assertEqual(self.ranked("cookie", "--path=shop,!**/session.py"), ["shop/cookies.py"])
         self.assertEqual(len(self.ranked("session", "cookie", "--max", "2")), 2)
 
+    def test_translations_are_listed_apart(self):
+        self.write(
+            {f"locale/{code}/shop.po": 'msgid "session cookie expiry"\n' for code in ("de", "fr", "ja", "nl")}
+        )
+        lines = self.cli("find", "session", "cookie", "expiry").split("\n")
+        self.assertEqual([line.split()[0] for line in lines if ".po" in line], ["Prose:"])
+
     def test_via_names_the_links(self):
         self.assertIn(
             "views.py -> session.py: Session, Session.refresh", self.cli("find", "session", "--via")

@@ -112,7 +112,7 @@ class GsTest(RepoTest):
         self.assertIn("method Shape.area 2-3", self.cli("gs", candidates[0]))
 
     def test_depth_follows_callers(self):
-        tree = "  Circle.area  geo/circle.py:9 (+2 possible)\n    report  app.py:6\n      main  app.py:16"
+        tree = "  Circle.area  geo/circle.py:9\n    report  app.py:6\n      main  app.py:16\n    ? total  app.py:10"
         self.assertIn(tree, self.cli("gs", "square", "--depth", "3"))
         self.assertNotIn("main", self.cli("gs", "square", "--depth", "2"))
 
@@ -198,6 +198,29 @@ class CallerCasesTest(RepoTest):
         )
         symbols = [symbol for symbol in self.json("gs", "A.java")["symbols"] if symbol["name"] == "A.f"]
         self.assertEqual([[site["line"] for site in symbol["callers"]] for symbol in symbols], [[4], [5]])
+
+    def test_overloads_of_one_arity_are_told_apart_by_types_where_those_are_plain(self):
+        calls = ['a.f("x" + n)', "a.f(n)", "a.f(new Sub())", "a.f(sub)", "a.f(other.get())", "a.f(Sub.NAME)"]
+        self.commit(
+            {
+                "p/A.java": "package p; class A {\n void f(String s) {}\n void f(long x) {}\n void f(Sub s) {}\n}",
+                "p/Sub.java": 'package p;\nclass Sub extends A {\n  static final String NAME = "";\n}\n',
+                "p/B.java": "package p; class B { Sub sub; void g(A a, int n) {\n"
+                + ";\n".join(calls)
+                + ";}}\n",
+            }
+        )
+        symbols = [symbol for symbol in self.json("gs", "A.java")["symbols"] if symbol["name"] == "A.f"]
+        found = [{calls[site["line"] - 2]: site["certainty"] for site in s["callers"]} for s in symbols]
+        unknown = {"a.f(other.get())": "possible"}
+        self.assertEqual(
+            found,
+            [
+                {'a.f("x" + n)': "resolved", "a.f(Sub.NAME)": "resolved", **unknown},
+                {"a.f(n)": "resolved", **unknown},
+                {"a.f(new Sub())": "resolved", "a.f(sub)": "resolved", **unknown},
+            ],
+        )
 
     def test_every_way_of_importing_makes_an_importer(self):
         self.commit(

@@ -14,6 +14,7 @@ class ImpactTest(RepoTest):
                 "prices.md": "one\n",
                 "tests/test_prices.py": "from prices import price\n\n\ndef test():\n    price(1)\n",
                 "tests/test_cart.py": "import cart\n",
+                "tests/factories/prices.py": "import prices\n",
                 "tests/test_other.py": "import other\n",
             }
         )
@@ -41,7 +42,7 @@ class ImpactTest(RepoTest):
         )
         data = self.json("impact")
         self.assertEqual(
-            [test["path"] for test in data["tests"]][:2], ["tests/test_prices.py", "tests/test_cart.py"]
+            [test["path"] for test in data["tests"]], ["tests/test_prices.py", "tests/test_cart.py"]
         )
         self.assertEqual(
             data["editedTogether"], [{"path": "prices.md", "with": "prices.py", "commits": 2, "of": 2}]
