@@ -32,13 +32,16 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
     from coldstart.link.resolvers.base import Resolver
+    from coldstart.link.surface import Definition
     from coldstart.link.values import Value
-    from coldstart.link.world import World
+    from coldstart.link.world import Members, World
 
     # Told of each name taken from a module or package, or (with None) found by `Resolver.ambient`.
     Witness = Callable[["Value | None", Value], None]
     # Where a type's members are, nearest first, and whether a library supplies more.
     Lineage = tuple[Sequence[tuple[str, str]], bool]
+    # The same with the members themselves.
+    Ancestry = tuple[Sequence[tuple[str, str]], bool, Members]
 
 _STEP_MARKS = "()[]*"
 
@@ -52,33 +55,47 @@ class Evaluator:
         self, path: str, scope: str, ref: str, count: int = NOT_CALLED, witness: Witness | None = None
     ) -> Value:
         """The value of a ref; `count` is for its last name."""
+        if ref.isidentifier():
+            return self.head(path, scope, ref, count, witness)
+        *leading, last = ref.split(".")
         value = None
-        segments = ref.split(".")
-        left = len(segments)
-        for segment in segments:
-            left -= 1
-            name = segment.rstrip(_STEP_MARKS)
-            steps = segment[len(name) :]
-            wanted = ANY_COUNT if steps[:1] == "(" else NOT_CALLED if left or steps else count
-            if value is None:
-                value = self.head(path, scope, name, wanted, witness)
-            else:
-                value = self.select(path, scope, value, name, wanted, witness)
-            for step in steps:
-                if step == "(":
-                    value = self._result(value, name)
-                elif step == "[":
-                    value = self._element(value)
-                elif step == "*":
-                    value = collection_of(self.held(value))
-        return value or UNKNOWN
+        for segment in leading:
+            value = self.follow(path, scope, value, segment, NOT_CALLED, witness)
+        return self.follow(path, scope, value, last, count, witness)
+
+    def follow(
+        self, path: str, scope: str, receiver: Value | None, segment: str, count: int, witness: Witness | None
+    ) -> Value:
+        """One name of a ref with the steps after it. The first has no receiver."""
+        name = segment.rstrip(_STEP_MARKS)
+        steps = segment[len(name) :]
+        if steps:
+            count = ANY_COUNT if steps[0] == "(" else NOT_CALLED
+        if receiver is None:
+            value = self.head(path, scope, name, count, witness)
+        else:
+            value = self.select(path, scope, receiver, name, count, witness)
+        for step in steps:
+            if step == "(":
+                value = self._result(value, name)
+            elif step == "[":
+                value = self._element(value)
+            elif step == "*":
+                value = collection_of(self.held(value))
+        return value
 
     # Heads
 
     def head(self, path: str, scope: str, name: str, count: int, witness: Witness | None = None) -> Value:
         if name in "?!@^":
             return self._marked_head(path, scope, name)
-        value = (scope and self._enclosed(path, scope, name, count)) or self.in_file(path, name, count)
+        if scope:
+            members = self._visible_members(path, scope)
+            for place, member, definitions in self.world.members_named(members, name):
+                role = _role(definitions, count, self.resolver.overloads)
+                if role and self._goes_by_bare_name(definitions):
+                    return (role, place, member)
+        value = self.in_file(path, name, count)
         if value:
             return value
         value = self.resolver.ambient(path, scope, name, count)
@@ -94,40 +111,37 @@ class Evaluator:
             return (SUPER, owner[1], owner[2]) if owner[0] == TYPE else UNKNOWN
         return EXTERNAL if mark == "!" else UNKNOWN
 
-    def _enclosed(self, path: str, scope: str, name: str, count: int) -> Value | None:
-        for place, member in self.world.members_named(self._visible_owners(path, scope), name):
-            value = self.defined(place, member, count, self.resolver.overloads)
-            if value and self._goes_by_bare_name(value):
-                return value
-        return None
-
-    def _goes_by_bare_name(self, value: Value) -> bool:
+    def _goes_by_bare_name(self, definitions: Sequence[Definition]) -> bool:
         """A constructor's name means its type, and a method of an object in a function is no local."""
         hidden = ("constructor",) if self.resolver.implicit_self else ("constructor", "method", "property")
-        return any(d.kind not in hidden for d in self.world.definitions(value[1], value[2]))
+        for definition in definitions:  # noqa: SIM110 (a generator is slower)
+            if definition.kind not in hidden:
+                return True
+        return False
 
     @remembered(())
-    def _visible_owners(self, path: str, scope: str) -> Sequence[tuple[str, str]]:
-        """The definitions whose members are in sight as bare names, innermost first."""
+    def _visible_members(self, path: str, scope: str) -> Members:
+        """The members that are in sight as bare names, innermost first."""
         owners = []
-        kinds = [definition.kind for definition in self.world.definitions(path, scope)]
         if self.resolver.implicit_self:
             owners.append((path, scope))
             owner = self._as_type(path, scope)
             if owner:
                 owners += [part for part in self.lineage(owner)[0] if part != (path, scope)]
-        elif not self.resolver.open_kinds.isdisjoint(kinds):
+        elif any(d.kind in self.resolver.open_kinds for d in self.world.definitions(path, scope)):
             owners.append((path, scope))
-        outer = scope.rpartition(".")[0]
-        return owners + list(self._visible_owners(path, outer)) if outer else owners
+        members, outer = self.world.members(owners), scope.rpartition(".")[0]
+        return [*members, *self._visible_members(path, outer)] if outer else members
 
     def in_file(self, path: str, name: str, count: int) -> Value | None:
         """A top-level name of the file, or an import of that alias; the first that is ours wins."""
-        value = self.defined(path, name, count)
-        if value and value[0] != VARIABLE:
+        definitions, bindings = self.world.top_level(path, name)
+        role = definitions and _role(definitions, count, False)
+        value = (role, path, name) if role else None
+        if role and role != VARIABLE:
             return value
         # A variable beside an import is its stand-in, as in `except ImportError: yaml = None`.
-        for binding in self.world.bindings(path, name):
+        for binding in bindings:
             imported = self.resolver.imported(path, binding, count)
             if imported != EXTERNAL and imported != UNKNOWN:
                 return imported
@@ -143,23 +157,8 @@ class Evaluator:
         return None
 
     def defined(self, path: str, name: str, count: int, strict: bool = False) -> Value | None:
-        """What the file itself defines under a dotted name; if strict, only what takes `count` arguments.
-
-        A field and a method may share a name: a call means the method, anything else the field.
-        """
-        role = None
-        for definition in self.world.definitions(path, name):
-            if definition.kind == "extension":
-                continue
-            if definition.role == CALLABLE:
-                if count == NOT_CALLED:
-                    role = role or CALLABLE
-                elif not strict or definition.accepts(count):
-                    return (CALLABLE, path, name)
-            elif definition.role == TYPE:
-                return (TYPE, path, name)
-            elif count == NOT_CALLED or not strict:
-                role = VARIABLE
+        """What the file itself defines under a dotted name; if strict, only what takes `count` arguments."""
+        role = _role(self.world.definitions(path, name), count, strict)
         return (role, path, name) if role else None
 
     @remembered(UNKNOWN)
@@ -192,7 +191,7 @@ class Evaluator:
         self, path: str, scope: str, receiver: Value, name: str, count: int, witness: Witness | None = None
     ) -> Value:
         """A member as written in a file, where extension functions may be in sight."""
-        value = self.member(receiver, name, count)
+        value = self.find(receiver, name, count) or UNKNOWN
         if value[0] not in IN_A_FILE:
             extension = self.resolver.extension(path, scope, receiver, name, count)
             if extension and witness:
@@ -203,39 +202,46 @@ class Evaluator:
         return value
 
     def member(self, receiver: Value, name: str, count: int) -> Value:
-        if receiver is UNKNOWN or receiver is EXTERNAL:
-            return receiver
         return self.find(receiver, name, count) or UNKNOWN
 
-    @remembered()
     def find(self, receiver: Value, name: str, count: int) -> Value | None:
         """A member; EXTERNAL if a library must supply it; None if there is no telling."""
-        kind, place, owner = receiver
+        kind = receiver[0]
         if kind == TYPE:
-            return self._inherited(receiver, name, count, 0)
-        if kind == SUPER:
-            return self._inherited((TYPE, place, owner), name, count, len(self.resolver.parts(place, owner)))
-        if kind == MODULE:
-            return self.resolver.module_member(place, name, count)
-        if kind == PACKAGE:
-            return self.resolver.package_member(receiver, name, count)
+            return self._inherited(receiver, self._ancestry(receiver), name, count)
+        if receiver is EXTERNAL or receiver is UNKNOWN:
+            return EXTERNAL if receiver is EXTERNAL else None
         if kind in SYMBOLS:
-            declared = self.find(self.held(receiver), name, count) if kind == VARIABLE else None
+            declared = self.find(self._declared(receiver), name, count) if kind == VARIABLE else None
             if declared and declared[0] in SYMBOLS:
                 return declared
-            return self.defined(place, f"{owner}.{name}", count) or declared
+            return self.defined(receiver[1], f"{receiver[2]}.{name}", count) or declared
+        if kind in (MODULE, PACKAGE):
+            return self._exported(receiver, name, count)
+        if kind == SUPER:
+            own = (TYPE, receiver[1], receiver[2])
+            return self._inherited(own, self._ancestry_above(own), name, count)
         if is_collection(receiver):
             return self._collection_member(receiver, name, count)
         return EXTERNAL if is_external(receiver) else None
 
-    def _inherited(self, receiver: Value, name: str, count: int, skip: int) -> Value | None:
-        owners, has_library_base = self.lineage(receiver)
-        for place, member in self.world.members_named(owners[skip:], name):
-            value = self.defined(place, member, count, self.resolver.overloads)
-            if value:
-                return value
-        value = self.resolver.extra_member(receiver, name, count)
-        return value or (EXTERNAL if has_library_base else None)
+    @remembered()
+    def _exported(self, container: Value, name: str, count: int) -> Value | None:
+        if container[0] == MODULE:
+            return self.resolver.module_member(container[1], name, count)
+        return self.resolver.package_member(container, name, count)
+
+    def _inherited(self, receiver: Value, ancestry: Ancestry, name: str, count: int) -> Value | None:
+        _, has_library_base, members = ancestry
+        for place, member, definitions in self.world.members_named(members, name):
+            role = _role(definitions, count, self.resolver.overloads)
+            if role:
+                return (role, place, member)
+        return self._extra_member(receiver, name, count) or (EXTERNAL if has_library_base else None)
+
+    @remembered()
+    def _extra_member(self, receiver: Value, name: str, count: int) -> Value | None:
+        return self.resolver.extra_member(receiver, name, count)
 
     def _collection_member(self, collection: Value, name: str, count: int) -> Value:
         if name in self.resolver.element_members:
@@ -250,8 +256,11 @@ class Evaluator:
 
     # Inheritance
 
-    @remembered(((), False))
     def lineage(self, value: Value) -> Lineage:
+        return self._ancestry(value)[:2]
+
+    @remembered(((), False, ()))
+    def _ancestry(self, value: Value) -> Ancestry:
         parts = list(self.resolver.parts(value[1], value[2]))
         inherited: list[tuple[str, str]] = []
         has_library_base = False
@@ -267,7 +276,13 @@ class Evaluator:
                     has_library_base |= is_external(base) or is_collection(base)
         # A base that is reached twice comes after all that derive from it.
         ordered = reversed(dict.fromkeys(reversed(inherited)))
-        return parts + [part for part in ordered if part not in parts], has_library_base
+        parts += [part for part in ordered if part not in parts]
+        return parts, has_library_base, self.world.members(parts)
+
+    def _ancestry_above(self, value: Value) -> Ancestry:
+        owners, has_library_base = self.lineage(value)
+        above = owners[len(self.resolver.parts(value[1], value[2])) :]
+        return above, has_library_base, self.world.members(above)
 
     def bases(self, path: str, name: str, witness: Witness | None = None) -> list[Value]:
         """The values of the bases that this file writes for a type."""
@@ -314,7 +329,8 @@ class Evaluator:
         return value[0] == VARIABLE and not any(d.type for d in self.world.definitions(value[1], value[2]))
 
     def _result(self, callee: Value, name: str) -> Value:
-        callee = self.held(self.as_one_value(callee))
+        if callee[0] in (MODULE, VARIABLE):
+            callee = self.held(self.as_one_value(callee))
         kind = callee[0]
         if kind == CALLABLE:
             result = self._declared(callee)
@@ -332,3 +348,20 @@ class Evaluator:
             aliased = self._declared(value)
             return element_of(aliased) if is_collection(aliased) else self.resolver.indexed(value)
         return element_of(value) if is_collection(value) else UNKNOWN
+
+
+def _role(definitions: Sequence[Definition], count: int, strict: bool) -> str | None:
+    """A field and a method may share a name: a call means the method, anything else the field."""
+    role = None
+    for definition in definitions:
+        if definition.role == CALLABLE:
+            if count == NOT_CALLED:
+                role = role or CALLABLE
+            elif not strict or definition.accepts(count):
+                return CALLABLE
+        elif definition.role == TYPE:
+            if definition.kind != "extension":
+                return TYPE
+        elif count == NOT_CALLED or not strict:
+            role = VARIABLE
+    return role

@@ -7,6 +7,7 @@ from coldstart.link.records import Links, possible_key
 from coldstart.link.surface import TYPED_NAME
 from coldstart.link.values import (
     CALLABLE,
+    EXTERNAL,
     IN_A_FILE,
     MODULE,
     NOT_CALLED,
@@ -21,6 +22,8 @@ from coldstart.link.world import TooDeep
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from coldstart.languages.facts import Facts, Symbol
     from coldstart.link.resolvers.base import Resolver
     from coldstart.link.values import Value
@@ -84,62 +87,79 @@ class FileLinker:
             return
         scopes = scopes_by_line(self.facts.symbols)
         last = len(scopes)
-        lists: dict[tuple[str, str, int], list[list[int]]] = {}
+        lists: dict[tuple[str, str, int], Sequence[list[int]]] = {}
         for ref, line, count in self.facts.calls:
             call = scopes[line] if line < last else "", ref, count
             found = lists.get(call)
             if found is None:
-                found = lists[call] = self._lists_for(*call)
+                found = lists[call] = self._lists_for(call[0], ref, count)
             for sites in found:
                 sites += line, count
 
-    def _lists_for(self, scope: str, ref: str, count: int) -> list[list[int]]:
+    def _lists_for(self, scope: str, ref: str, count: int) -> Sequence[list[int]]:
         """The lists of call sites, resolved or possible, to which such a call belongs."""
         # A function that is only named, or given type arguments, looks just like a variable.
-        must_be_function = count == NOT_CALLED or ref.endswith("[]")
-        written, _, name = ref.removesuffix("[]").rpartition(".")
+        must_be_function = count == NOT_CALLED
+        if ref[-2:] == "[]":
+            ref, must_be_function = ref[:-2], True
+        written, _, name = ref.rpartition(".")
         if name in "?!" or name[-1] in ")]*":
-            return []
+            return ()
+        receiver = None
         try:
-            receiver, callee = self._callee(scope, written, name, count)
+            if written:
+                receiver = self.receivers.get((scope, written)) or self._receiver(scope, written)
+                callee = self.refs.select(self.path, scope, receiver, name, count, self._witness)
+            else:
+                callee = self.refs.head(self.path, scope, name, count, self._witness)
+            if callee is EXTERNAL:
+                return ()
+            if callee[0] not in SYMBOLS:
+                callee = self._stood_for(callee)
         except TooDeep:
             receiver, callee = UNKNOWN if written else None, UNKNOWN
         if must_be_function and callee[0] != CALLABLE:
-            return []
+            return ()
+        if callee[0] in SYMBOLS:
+            lists = self._resolved(callee, name)
+            if (
+                self.resolver.structural_kinds
+                and receiver
+                and not must_be_function
+                and self._is_structural_member(callee)
+            ):
+                lists.append(self._possible(name, True))
+            return lists
         if callee == UNKNOWN:
             return [self._possible(name, is_member) for is_member in self._guises(scope, receiver, name)]
-        if callee[0] not in SYMBOLS:
-            return []
-        lists = []
-        if callee[0] != VARIABLE or self._is_symbol(callee):
-            for kind, place, symbol in (callee, *self.resolver.variants(callee)):
-                if kind in SYMBOLS:
-                    lists.append(self.links.calls.setdefault(place, {}).setdefault(symbol, []))
-                else:
-                    lists.append(self._possible(name, False))
-        if (
-            receiver
-            and not must_be_function
-            and self.resolver.structural_kinds
-            and self._is_structural_member(callee)
-        ):
-            lists.append(self._possible(name, True))
-        return lists
+        return ()
 
-    def _callee(self, scope: str, written: str, name: str, count: int) -> tuple[Value | None, Value]:
-        """The receiver, if one is written, and what is called."""
-        receiver = None
-        if written:
-            receiver = self.receivers.get((scope, written))
-            if receiver is None:
-                receiver = self.refs.evaluate(self.path, scope, written, NOT_CALLED, self._witness)
-                self.receivers[scope, written] = receiver
-            callee = self.refs.select(self.path, scope, receiver, name, count, self._witness)
-        else:
-            callee = self.refs.head(self.path, scope, name, count, self._witness)
+    def _stood_for(self, callee: Value) -> Value:
         if callee[0] == SUPER:  # `super(...)` constructs the first base
             callee = next(iter(self.refs.bases(callee[1], callee[2])), UNKNOWN)
-        return receiver, self.refs.as_one_value(callee)
+        return self.refs.as_one_value(callee)
+
+    def _resolved(self, callee: Value, name: str) -> list[list[int]]:
+        kind, place, symbol = callee
+        if kind == VARIABLE and not self._is_symbol(callee):
+            return []
+        lists = [self.links.calls.setdefault(place, {}).setdefault(symbol, [])]
+        for kind, place, symbol in self.resolver.variants(callee):
+            if kind in SYMBOLS:
+                lists.append(self.links.calls.setdefault(place, {}).setdefault(symbol, []))
+            else:
+                lists.append(self._possible(name, False))
+        return lists
+
+    def _receiver(self, scope: str, ref: str) -> Value:
+        """In a chain of calls, each receiver is one step on from the one before."""
+        before, _, last = ref.rpartition(".")
+        if before and (start := self.receivers.get((scope, before))):
+            value = self.refs.follow(self.path, scope, start, last, NOT_CALLED, self._witness)
+        else:
+            value = self.refs.evaluate(self.path, scope, ref, NOT_CALLED, self._witness)
+        self.receivers[scope, ref] = value
+        return value
 
     def _guises(self, scope: str, receiver: Value | None, name: str) -> tuple[bool, ...]:
         """Whether an unresolved call may be of a member (True), of a function (False), or of either."""

@@ -60,7 +60,8 @@ def invalidated(path: str, language: str, old: Facts | None, new: Facts | None) 
     after = entries(path, language, new) if new else set()
     questions: set[tuple[str, ...]] = {(space_key(space), name) for space, name in before ^ after}
     if old and new:
-        questions.update((file_key(path), topic) for topic in changed_topics(Surface(old), Surface(new)))
+        topics = changed_topics(Surface(old, {}), Surface(new, {}))
+        questions.update((file_key(path), topic) for topic in topics)
     elif old or new:
         questions.add((file_key(path),))
     return sorted(questions)

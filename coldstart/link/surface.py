@@ -6,17 +6,21 @@ under a *topic*: a symbol's short name, ``=`` and an import's alias, or ``#`` an
 
 from __future__ import annotations
 
+from sys import intern
+
 from coldstart.languages.facts import ANY_COUNT, CALLABLE_KINDS, TYPE_KINDS
 from coldstart.link.values import CALLABLE, TYPE, VARIABLE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Mapping, Sequence
     from typing import Any
 
     from coldstart.languages.facts import Facts
 
     Binding = tuple[str, str, str]  # an import's (module, name, kind)
+    # Most definitions and imports are just like others, so surfaces share them, each as a tuple of one.
+    Pool = dict[tuple[Any, ...], tuple[Any]]
 
 TYPED_NAME = "typed"  # the kind of an entry of `Facts.fields`, which is no symbol
 NAMESPACES, NAMES = "#namespaces", "#names"
@@ -30,7 +34,7 @@ class Definition:
     __slots__ = ("kind", "role", "type", "bases", "exported", "min_args", "max_args")
 
     def __init__(
-        self, kind: str, type: str, bases: list[str], exported: bool, min_args: int, max_args: int
+        self, kind: str, type: str, exported: bool, min_args: int, max_args: int, bases: Sequence[str] = ()
     ) -> None:
         self.kind = kind
         self.role = _ROLES.get(kind, VARIABLE)
@@ -48,29 +52,69 @@ class Definition:
 
 
 class Surface:
-    __slots__ = ("definitions", "bindings", "namespaces", "config", "hints", "size")
+    __slots__ = ("definitions", "bindings", "namespaces", "config", "hints", "size", "_members")
 
-    def __init__(self, facts: Facts) -> None:
-        self.definitions: dict[str, list[Definition]] = {}
-        for s in facts.symbols:
-            definition = Definition(s.kind, s.type, s.bases, s.exported, s.min_args, s.max_args)
-            self.definitions.setdefault(s.name, []).append(definition)
-        for name, ref in facts.fields.items():
-            self.definitions.setdefault(name, []).append(Definition(TYPED_NAME, ref, [], True, 0, ANY_COUNT))
-        self.bindings: dict[str, list[Binding]] = {}
-        for entry in facts.imports:
-            self.bindings.setdefault("=" + entry.alias, []).append((entry.module, entry.name, entry.kind))
+    def __init__(self, facts: Facts, pool: Pool) -> None:
+        self.definitions = _definitions(facts, pool)
+        self.bindings = _bindings(facts, pool)
         self.hints: dict[str, list[str]] = {}
         for kind, value, _ in facts.hints:
             self.hints.setdefault("#" + kind, []).append(value)
         self.namespaces = facts.namespaces
         self.config = facts.config
         self.size = 1 + len(self.definitions) + len(facts.imports) + len(facts.hints)
+        self._members: dict[str, dict[str, str]] | None = None
+
+    def members(self, owner: str) -> dict[str, str] | None:
+        """The dotted name of each member of a definition, by its short name."""
+        if self._members is None:
+            members = self._members = {}
+            for dotted in self.definitions:
+                outer, dot, name = dotted.rpartition(".")
+                if outer in members:
+                    members[outer][intern(name)] = dotted
+                elif dot:
+                    members[outer] = {intern(name): dotted}
+        return self._members.get(owner)
+
+
+def _definitions(facts: Facts, pool: Pool) -> dict[str, Sequence[Definition]]:
+    found: dict[str, Sequence[Definition]] = {}
+    for symbol in facts.symbols:
+        shape = symbol.kind, symbol.type, symbol.exported, symbol.min_args, symbol.max_args
+        if symbol.bases:
+            one = (Definition(*shape, symbol.bases),)
+        else:
+            one = pool.get(shape) or pool.setdefault(shape, (Definition(*shape),))
+        name = symbol.name
+        found[name] = _joined(found[name], one) if name in found else one
+    for name, ref in facts.fields.items():
+        shape = TYPED_NAME, ref, True, 0, ANY_COUNT
+        one = pool.get(shape) or pool.setdefault(shape, (Definition(*shape),))
+        found[name] = _joined(found[name], one) if name in found else one
+    return found
+
+
+def _bindings(facts: Facts, pool: Pool) -> dict[str, Sequence[Binding]]:
+    found: dict[str, Sequence[Binding]] = {}
+    for entry in facts.imports:
+        binding, alias = (entry.module, entry.name, entry.kind), intern(entry.alias)
+        one = pool.get(binding) or pool.setdefault(binding, (binding,))
+        found[alias] = _joined(found[alias], one) if alias in found else one
+    return found
+
+
+def _joined(earlier: Sequence[Any], one: tuple[Any]) -> list[Any]:
+    """A tuple is shared, but a list is the surface's own and can grow."""
+    joined = earlier if isinstance(earlier, list) else list(earlier)
+    joined += one
+    return joined
 
 
 def changed_topics(old: Surface, new: Surface) -> set[str]:
     topics = {name.rpartition(".")[2] for name in _differing(old.definitions, new.definitions)}
-    topics.update(_differing(old.bindings, new.bindings), _differing(old.hints, new.hints))
+    topics.update("=" + alias for alias in _differing(old.bindings, new.bindings))
+    topics.update(_differing(old.hints, new.hints))
     if old.definitions.keys() != new.definitions.keys():
         topics.add(NAMES)
     if old.namespaces != new.namespaces:

@@ -12,13 +12,17 @@ from coldstart.link.surface import NAMES, NAMESPACES, Surface, as_table
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator, Sequence
+    from collections.abc import Callable, Iterable, Sequence
     from typing import Any, TypeVar
 
     from coldstart.link.records import Source
-    from coldstart.link.surface import Binding, Definition
+    from coldstart.link.surface import Binding, Definition, Pool
 
     Method = TypeVar("Method", bound=Callable[..., Any])
+    # Only `World.members_named` may look inside: it records the name.
+    Members = Sequence[tuple[str, dict[str, str], dict[str, Sequence[Definition]]]]
+    # What a method gave, the questions that it asked, and how deep its remembered calls went.
+    Answer = tuple[Any, tuple[str, ...], int]
 
 BY_NAME, BY_FOLDER = "name", "folder:"  # the spaces in which every file is filed
 
@@ -43,11 +47,12 @@ class World:
         self._source = source
         self._linking = ""
         self._surfaces: dict[str, tuple[str, Surface]] = {}
+        self._pool: Pool = {}
         self._surface_entries = 0
         self._filed: dict[tuple[str, str], tuple[str, list[str]]] = {}
-        self._answers: dict[object, tuple[Any, tuple[str, ...], int]] = {}
+        self._answers: dict[object, Answer] = {}
         # An answer that met a cycle depends on where the cycle was entered, so it is kept for one file only.
-        self._cyclic_answers: dict[object, tuple[Any, tuple[str, ...], int]] = {}
+        self._cyclic_answers: dict[object, Answer] = {}
         self._answer_bytes = 0
         self._cycles_met = 0
         self._in_progress: set[object] = set()
@@ -57,6 +62,7 @@ class World:
         """Start a new record, for the linking of this file."""
         if self._surface_entries > MAX_SURFACE_ENTRIES:
             self._surfaces.clear()
+            self._pool.clear()
             self._surface_entries = 0
         if self._answer_bytes > MAX_ANSWER_BYTES:
             self._answers.clear()
@@ -112,16 +118,38 @@ class World:
 
     def definitions(self, path: str, name: str) -> Sequence[Definition]:
         """The symbols of this dotted name (overloads, say), then its entry of ``Facts.fields``."""
-        return self._look(path, name.rpartition(".")[2]).definitions.get(name, ())
+        key, surface = self._surfaces.get(path) or self._read(path)
+        if self._in_progress or path != self._linking:  # as `_look`, which is too slow for so many calls
+            self.asked.add(key)
+            self.asked.add(name.rpartition(".")[2])
+        return surface.definitions.get(name, ())
 
-    def members_named(self, owners: Sequence[tuple[str, str]], name: str) -> Iterator[tuple[str, str]]:
-        """Of these (file, dotted name), each that has this member, as (file, the member's dotted name)."""
-        self.asked.add(name)
+    def members(self, owners: Iterable[tuple[str, str]]) -> Members:
+        """The members of each of these (file, dotted name), ready for many calls of `members_named`."""
+        found = []
         for path, owner in owners:
             key, surface = self._surfaces.get(path) or self._read(path)
             self.asked.add(key)
-            if f"{owner}.{name}" in surface.definitions:
-                yield path, f"{owner}.{name}"
+            if names := surface.members(owner):
+                found.append((path, names, surface.definitions))
+        return found
+
+    def members_named(self, members: Members, name: str) -> list[tuple[str, str, Sequence[Definition]]]:
+        """The file, the dotted name and the definitions of each that has this short name, in order."""
+        self.asked.add(name)
+        found = []
+        for path, names, definitions in members:
+            if name in names:
+                dotted = names[name]
+                found.append((path, dotted, definitions[dotted]))
+        return found
+
+    def top_level(self, path: str, name: str) -> tuple[Sequence[Definition], Sequence[Binding]]:
+        """`definitions` and `bindings` in one look."""
+        key, surface = self._surfaces.get(path) or self._read(path)
+        if self._in_progress or path != self._linking:
+            self.asked.update((key, name.rpartition(".")[2], "=" + name))
+        return surface.definitions.get(name, ()), surface.bindings.get(name, ())
 
     def names(self, path: str) -> list[str]:
         """Every dotted name. Whoever asks is relinked when any comes or goes, so prefer `definitions`."""
@@ -129,7 +157,7 @@ class World:
 
     def bindings(self, path: str, alias: str) -> Sequence[Binding]:
         """The imports that have this alias."""
-        return self._look(path, "=" + alias).bindings.get("=" + alias, ())
+        return self._look(path, "=" + alias).bindings.get(alias, ())
 
     def unnamed_imports(self, path: str) -> Sequence[Binding]:
         """The imports that have no alias: wildcards, includes and those made for their effects."""
@@ -162,36 +190,31 @@ class World:
         return self._keep(path, self._source.outline(path) if self._source.has(path) else Facts())
 
     def _keep(self, path: str, facts: Facts) -> tuple[str, Surface]:
-        entry = self._surfaces[path] = file_key(path), Surface(facts)
+        entry = self._surfaces[path] = file_key(path), Surface(facts, self._pool)
         self._surface_entries += entry[1].size
         return entry
 
     # Remembered answers
 
-    def recall(self, method: Callable[..., Any], args: tuple[Any, ...], on_cycle: object) -> Any:
-        key = method, args
-        depth = len(self._in_progress)
-        entry = self._answers.get(key)
-        if entry is None:
-            if key in self._in_progress:
-                self._cycles_met += 1
-                return on_cycle
-            entry = self._cyclic_answers.get(key)
-            if entry is None:
-                return self._work_out(key, depth)
+    def _work_out(self, key: tuple[Callable[..., Any], tuple[Any, ...]], on_cycle: object) -> Any:
+        """The answer to a call for which none is kept across files."""
+        in_progress = self._in_progress
+        if key in in_progress:
             self._cycles_met += 1
-        answer, asked, height = entry
-        self.asked.update(asked)
-        if depth + height > self._deepest:
-            self._reach(depth + height)
-        return answer
-
-    def _work_out(self, key: tuple[Callable[..., Any], tuple[Any, ...]], depth: int) -> Any:
-        self._reach(depth + 1)
+            return on_cycle
+        if self._cyclic_answers and key in self._cyclic_answers:
+            self._cycles_met += 1
+            answer, questions, height = self._cyclic_answers[key]
+            self.asked.update(questions)
+            self._reach(height)
+            return answer
+        depth = len(in_progress)
+        if depth >= MAX_DEPTH:
+            raise TooDeep
         outer_asked, outer_deepest, cycles_met = self.asked, self._deepest, self._cycles_met
         asked = self.asked = set()
         self._deepest = depth + 1
-        self._in_progress.add(key)
+        in_progress.add(key)
         try:
             answer = key[0](*key[1])
             kept = self._answers if cycles_met == self._cycles_met else self._cyclic_answers
@@ -199,17 +222,18 @@ class World:
             self._answer_bytes += _ANSWER_BYTES + _ITEM_BYTES * len(asked)
             return answer
         finally:
-            self._in_progress.remove(key)
+            in_progress.remove(key)
             outer_asked |= asked
             self.asked = outer_asked
             if outer_deepest > self._deepest:
                 self._deepest = outer_deepest
 
-    def _reach(self, depth: int) -> None:
+    def _reach(self, height: int) -> None:
         """A remembered answer counts as deep as its working was, so that both fail alike."""
-        if depth > MAX_DEPTH:
-            raise TooDeep
+        depth = len(self._in_progress) + height
         if depth > self._deepest:
+            if depth > MAX_DEPTH:
+                raise TooDeep
             self._deepest = depth
 
 
@@ -221,7 +245,15 @@ def remembered(on_cycle: object = None) -> Callable[[Method], Method]:
 
     def decorate(method: Method) -> Method:
         def recall(*args: Any) -> Any:
-            return args[0].world.recall(method, args, on_cycle)
+            world, key = args[0].world, (method, args)
+            entry = world._answers.get(key)
+            if entry is None:
+                return world._work_out(key, on_cycle)
+            answer, questions, height = entry
+            world.asked.update(questions)
+            if world._in_progress:
+                world._reach(height)
+            return answer
 
         return recall  # type: ignore[return-value]
 

@@ -49,10 +49,11 @@ class JvmResolver(Resolver):
         return [(space, symbol.name) for symbol in facts.symbols if "." not in symbol.name]
 
     def module(self, path: str, module: str, kind: str) -> Value:
-        return self._qualified(_source_root(path), module, "", NOT_CALLED)
+        binding = module, "", kind
+        return self._unrivalled(binding, NOT_CALLED) or self._nearest(_source_root(path), binding, NOT_CALLED)
 
     def imported(self, path: str, binding: Binding, count: int) -> Value:
-        return self._qualified(_source_root(path), binding[0], binding[1].strip("*"), count)
+        return self._unrivalled(binding, count) or self._nearest(_source_root(path), binding, count)
 
     def import_targets(self, path: str, binding: Binding) -> Iterable[str]:
         if binding[0].rpartition(".")[2][:1].isupper():  # a type's member, perhaps inherited
@@ -61,13 +62,24 @@ class JvmResolver(Resolver):
         return [value[1]] if value[0] in SYMBOLS else ()
 
     @remembered(UNKNOWN)
-    def _qualified(self, root: str, module: str, name: str, count: int) -> Value:
-        """A member of a package or type, or without a name that package or type itself."""
-        outer, _, last = module.rpartition(".")
-        if last[:1].isupper():
-            owner = self._qualified(root, outer, last, NOT_CALLED)
-            return self.refs.member(owner, name, count) if name else owner
-        return (self._in_package(root, module, name, count) or EXTERNAL) if name else (PACKAGE, module, "")
+    def _unrivalled(self, binding: Binding, count: int) -> Value | None:
+        """What an import means in every file alike; None if it has namesakes to choose between."""
+        package, names = _package_and_names(binding)
+        if names and len(self.world.filed(_SPACE + package, names[0])) > 1:
+            return None
+        return self._qualified("", package, names, count)
+
+    @remembered(UNKNOWN)
+    def _nearest(self, root: str, binding: Binding, count: int) -> Value:
+        return self._qualified(root, *_package_and_names(binding), count)
+
+    def _qualified(self, root: str, package: str, names: list[str], count: int) -> Value:
+        if not names:
+            return (PACKAGE, package, "")
+        value = self._in_package(root, package, names[0], NOT_CALLED if names[1:] else count) or EXTERNAL
+        for name in names[1:-1]:
+            value = self.refs.member(value, name, NOT_CALLED)
+        return self.refs.member(value, names[-1], count) if names[1:] else value
 
     def _in_package(self, path: str, package: str, name: str, count: int) -> Value | None:
         """Of namesakes, as in sibling modules of one build, the nearest to `path` is meant."""
@@ -125,6 +137,16 @@ class JvmResolver(Resolver):
         field = name[3:4].lower() + name[4:] if name.startswith("get") and name[3:4].isupper() else name
         value = self.refs.find(receiver, field, NOT_CALLED)
         return method_giving(self.refs.held(value)) if value and value[0] == VARIABLE else None
+
+
+def _package_and_names(binding: Binding) -> tuple[str, list[str]]:
+    """An import's package, then the types and the member that it names there."""
+    package, name, _ = binding
+    names = [name] if name.strip("*") else []
+    while (split := package.rpartition("."))[2][:1].isupper():
+        package = split[0]
+        names.append(split[2])
+    return package, names[::-1]
 
 
 def _source_root(path: str) -> str:

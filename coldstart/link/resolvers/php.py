@@ -8,7 +8,7 @@ from __future__ import annotations
 from coldstart.languages.facts import ANY_COUNT
 from coldstart.link.paths import ancestors, closest, folder_of, join
 from coldstart.link.resolvers.base import Resolver
-from coldstart.link.values import EXTERNAL, MODULE, NOT_CALLED, TYPE, UNKNOWN
+from coldstart.link.values import EXTERNAL, MODULE, NOT_CALLED, TYPE, UNKNOWN, method_giving
 from coldstart.link.world import remembered
 
 TYPE_CHECKING = False
@@ -78,7 +78,7 @@ class PhpResolver(Resolver):
         if any(self._forwards_calls(place, owner) for place, owner in owners):
             return UNKNOWN
         if has_library_base and name in _FINDERS and count != NOT_CALLED:
-            return ("gives " + TYPE, receiver[1], receiver[2])
+            return method_giving((TYPE, receiver[1], receiver[2]))
         return UNKNOWN if count == NOT_CALLED else None  # a property may be made up, as Eloquent's are
 
     def _forwards_calls(self, place: str, owner: str) -> bool:

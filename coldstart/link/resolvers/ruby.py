@@ -18,8 +18,10 @@ from coldstart.link.values import (
     TYPE,
     UNKNOWN,
     VARIABLE,
+    collection_of,
     element_of,
     is_collection,
+    method_giving,
 )
 from coldstart.link.world import remembered
 
@@ -203,9 +205,9 @@ class RubyResolver(Resolver):
                 return attribute
         if self.refs.lineage(receiver)[1]:
             if name in self.element_members:
-                return ("gives " + TYPE, place, owner)
+                return method_giving((TYPE, place, owner))
             if name in self.collection_members:
-                return ("gives *" + TYPE, place, owner)
+                return method_giving(collection_of((TYPE, place, owner)))
         # Modules are mixed in at run time, and a class may call what only its subclasses define.
         is_open = name[0] == "@" or any(d.kind == "module" for d in self.world.definitions(place, owner))
         inherits = f"{owner.rpartition('.')[2]}.{name}"

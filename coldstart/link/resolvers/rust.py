@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from coldstart.link.paths import closest, folder_of, join, name_of
 from coldstart.link.resolvers.base import Resolver, name_set
-from coldstart.link.values import CALLABLE, EXTERNAL, MODULE, NOT_CALLED, TYPE, UNKNOWN
+from coldstart.link.values import CALLABLE, EXTERNAL, MODULE, NOT_CALLED, TYPE, UNKNOWN, method_giving
 from coldstart.link.world import remembered
 
 TYPE_CHECKING = False
@@ -212,7 +212,7 @@ class RustResolver(Resolver):
         if self._is_module(path, owner):
             return self.refs.find((MODULE, path, ""), name, count)
         if name in _TRANSPARENT:
-            return ("gives " + TYPE, path, owner)
+            return method_giving((TYPE, path, owner))
         for place, part in self.parts(path, owner):
             if name != "Target" and (target := self.refs.defined(place, part + ".Target", NOT_CALLED)):
                 return self.refs.find(target, name, count) or UNKNOWN
