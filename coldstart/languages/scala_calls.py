@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 
-from coldstart.languages.braces.calls import extend, is_named
+from coldstart.languages.braces.calls import MAX_REF, extend, is_named
 from coldstart.languages.facts import ANY_COUNT, CALLABLE_KINDS
 
 TYPE_CHECKING = False
@@ -46,19 +46,22 @@ def read_block_calls(reader: Reader) -> None:
 def read_selections(reader: Reader) -> None:
     source, scope, style, calls = reader.source, reader.scope, reader.style, reader.facts.calls
     code, backwards, line_starts = reader.code, reader.backwards, source.line_starts
-    special = style.keywords.union(style.heads)
+    special, local_names = style.keywords.union(style.heads), scope.local_names()
     ref, previous, length = "?", -1, len(code)
     for match in _SELECTION.finditer(code, reader.header_end):
         dot, end = match.span()
         if dot != previous:
             lone = _LONE_NAME.match(backwards, length - dot)
             if lone and (name := lone[0][::-1]) not in special:
-                ref = scope.lookup(name, dot - len(name))
+                ref = scope.lookup(name, dot - len(name)) if name in local_names else name
             elif (last := source.trim(dot)) != previous:
                 ref = scope.ref_before(last)
-        ref, previous = extend(ref, match[0]), end
-        if is_named(ref):
-            calls.append((ref, bisect_right(line_starts, dot), ANY_COUNT))
+        previous = end
+        if ref[0] not in "?!" and len(ref) <= MAX_REF:
+            ref += match[0]
+        elif not is_named(ref := extend(ref, match[0])):
+            continue
+        calls.append((ref, bisect_right(line_starts, dot), ANY_COUNT))
 
 
 def _bare_names(code: str, names: set[str], start: int) -> Iterable[re.Match[str]]:

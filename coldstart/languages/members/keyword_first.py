@@ -136,7 +136,7 @@ class KeywordFirstReader(Reader):
             assert run  # every part of it is optional
             start = len(code) - run.end(1)
             opener = source.opener(len(code) - run.end()) if run[2] else -1
-            if opener < 0:
+            if opener < self.resume:
                 return start
             owner = min(self.word_before(_ANNOTATION_NAME, opener), self.word_before(_QUALIFIED, opener))
             if owner == opener or owner < self.resume:

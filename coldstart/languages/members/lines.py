@@ -8,6 +8,7 @@ below a property, and Scala's indented blocks.
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 
 from coldstart.languages.braces.source import stop_at
 
@@ -31,7 +32,7 @@ def line_start(source: Source, position: int) -> int:
 
 def indentation(source: Source, position: int) -> int:
     """That of the line which holds this offset."""
-    start = line_start(source, position)
+    start = source.line_starts[bisect_right(source.line_starts, position) - 1]
     return _INDENT.match(source.code, start).end() - start  # type: ignore[union-attr]
 
 

@@ -29,6 +29,7 @@ _BETWEEN_IMPORTS = re.compile(r"[\s;]{0,9999}(?:global |@\w+ )?")
 _CONSTANT = re.compile(r"\s*(?:@[\w.]+(?:\([^()]*\))?\s*|\[[^\]]*\]\s*)*([\w$]+)")
 _OWNER_ARGUMENTS = re.compile(r"<(?<=\w<)(?:[\w .,?\[\]]|<[\w .,?\[\]]{1,80}>){1,99}>(?=\.\w)")
 _LAST_WORD = re.compile(r" ?\w*")  # for the reversed code
+_NESTING = re.compile(r"[<({\[]")
 _SEMICOLON = stop_at(";")
 _WORD = re.compile(r"[ \t]+\w")
 _NEXT_MEMBER = stop_at(r"\n(?<![|=+]\n)[ \t]*[\w@]")  # Groovy needs no semicolon after the last constant
@@ -104,7 +105,9 @@ class Reader:
         return set(self.used_name.findall(self.code, self.header_end))
 
     def parse_parameters(self, text: str) -> Parameters:
-        parts = split_list(text)
+        parts = (
+            split_list(text) if _NESTING.search(text) else [*filter(None, map(str.strip, text.split(",")))]
+        )
         matches = (self.parameter.search(part[:MAX_TYPE_LENGTH]) for part in parts)
         named = [(match["name"], match["type"] or "") for match in matches if match]
         return named, arity(parts, self.optional, self.variadic)
