@@ -49,7 +49,7 @@ class ExtendingResolver(Resolver):
 
     def extension(self, path: str, scope: str, receiver: Value, name: str, count: int) -> Value | None:
         """UNKNOWN where one may be meant, so that the call stays a possible one."""
-        if count == NOT_CALLED or not self.world.filed(_SPACE, name):
+        if count == NOT_CALLED or receiver is UNKNOWN or not self.world.filed(_SPACE, name):
             return None
         receiver = self._extended(receiver)
         ranked = [

@@ -31,7 +31,7 @@ class KotlinResolver(ExtendingResolver, JvmResolver):
         symbols = {
             place: it for place, it, _ in self.extensions_named(name) if module in self._homes(place, it)
         }
-        place = closest(path, symbols)
+        place = closest(path, symbols) if symbols else None
         return (place and self.refs.defined(place, symbols[place], count)) or value
 
     def import_targets(self, path: str, binding: Binding) -> Iterable[str]:

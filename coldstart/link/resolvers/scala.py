@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from coldstart.link.resolvers.jvm import JvmResolver
 from coldstart.link.resolvers.kotlin import KotlinResolver
-from coldstart.link.values import NOT_CALLED, PACKAGE, SYMBOLS, UNKNOWN
+from coldstart.link.values import NOT_CALLED, PACKAGE, SYMBOLS
 from coldstart.link.world import remembered
 
 TYPE_CHECKING = False
@@ -14,48 +15,71 @@ if TYPE_CHECKING:
     from coldstart.link.surface import Binding
     from coldstart.link.values import Value
 
-_PACKAGES = "scala package"
+_PACKAGES, _OUTER_PACKAGES = "scala package", "scala outer package"
 
 
 class ScalaResolver(KotlinResolver):
     @staticmethod
     def filing(path: str, facts: Facts) -> Iterable[tuple[str, str]]:
-        return [*KotlinResolver.filing(path, facts), *((_PACKAGES, name) for name in facts.namespaces[-1:])]
+        pairs = list(KotlinResolver.filing(path, facts))
+        for package in facts.namespaces[-1:]:
+            pairs += (_PACKAGES, package), *((_OUTER_PACKAGES, outer) for outer in _starts(package))
+        return pairs
 
-    @remembered(UNKNOWN)
     def imported(self, path: str, binding: Binding, count: int) -> Value:
         value = super().imported(path, binding, count)
         if value[0] in SYMBOLS:
             return value
         module, name, _ = binding
-        for container in self._containers(path, module):
+        if module[:1].isupper():
+            return self._imported_by_name(path, module, name, count) or value
+        return self._member(self._containers((*self.world.namespaces(path),), module), name, count) or value
+
+    @remembered()
+    def _imported_by_name(self, path: str, module: str, name: str, count: int) -> Value | None:
+        """An import that starts from a type or an object, which may itself be imported."""
+        found = self._member(self._containers((*self.world.namespaces(path),), module), name, count)
+        if not found and (named := self.refs.evaluate(path, "", module))[0] in SYMBOLS:
+            return self._member([named], name, count)
+        return found
+
+    def _member(self, containers: Sequence[Value], name: str, count: int) -> Value | None:
+        for container in containers:
             found = container if name == "*" else self.refs.member(container, name, count)
             if name == "*" or found[0] in SYMBOLS:
                 return found
-        return value
+        return None
 
-    def _containers(self, path: str, module: str) -> Iterable[Value]:
-        """What of ours the start of an import can mean, innermost first."""
-        for package in (*(f"{outer}.{module}" for outer in reversed(self.world.namespaces(path))), module):
+    @remembered(())
+    def _containers(self, namespaces: tuple[str, ...], module: str) -> Sequence[Value]:
+        """What of ours the start of an import can mean inside these packages, innermost first."""
+        first = module.partition(".")[0]
+        relative = [f"{outer}.{module}" for outer in reversed(namespaces) if self._exists(f"{outer}.{first}")]
+        containers = []
+        for package in (*relative, module):
             if self.world.filed(_PACKAGES, package):
-                yield (PACKAGE, package, "")
-            if (named := self._package_object(package))[0] in SYMBOLS:
-                yield named
-        if module[:1].isupper() and (named := self.refs.evaluate(path, "", module))[0] in SYMBOLS:
-            yield named
+                containers.append((PACKAGE, package, ""))
+            containers += self._object(package)
+        return containers
+
+    def _exists(self, name: str) -> bool:
+        return bool(self.world.filed(_OUTER_PACKAGES, name) or self._object(name))
 
     def ambient(self, path: str, scope: str, name: str, count: int) -> Value | None:
         value = super().ambient(path, scope, name, count)
         if value:
             return value
-        holders = *self._self_types(path, scope.partition(".")[0]), *self._package_objects_in_sight(path)
-        found = (self.refs.find(holder, name, count) for holder in holders)
-        return next((it for it in found if it and it[0] in SYMBOLS), None)
+        for holder in self._holders(path, scope.partition(".")[0]):
+            value = self.refs.find(holder, name, count)
+            if value and value[0] in SYMBOLS:
+                return value
+        return None
 
     @remembered(())
-    def _self_types(self, path: str, name: str) -> Sequence[Value]:
-        """What ``self: Store =>`` says that a type will be mixed with."""
-        return [self.refs.evaluate(path, "", ref) for ref in self.world.entry(path, "self types", name) or ()]
+    def _holders(self, path: str, name: str) -> Sequence[Value]:
+        """What ``self: Store =>`` says that a type will be mixed with, then the package objects in sight."""
+        mixed = [self.refs.evaluate(path, "", it) for it in self.world.entry(path, "self types", name) or ()]
+        return [*mixed, *self._package_objects_in_sight(path)]
 
     def may_be_member(self, path: str, scope: str) -> bool:
         """An import from a value brings in members that no base has."""
@@ -63,19 +87,36 @@ class ScalaResolver(KotlinResolver):
 
     def import_targets(self, path: str, binding: Binding) -> Iterable[str]:
         """Also the object that the import starts from, whose member may be inherited or a library's."""
-        names = binding[0].split(".")
-        starts = (self._package_object(".".join(names[:end])) for end in range(2, len(names) + 1))
-        return [*super().import_targets(path, binding), *[it[1] for it in starts if it[0] in SYMBOLS][:1]]
+        value = self.imported(path, binding, NOT_CALLED)
+        if value[0] in SYMBOLS and "." not in value[2] and binding[1] != "*":  # it starts from a package
+            return [value[1]]
+        objects = self._first_object(binding[0])
+        if not objects and value[0] not in SYMBOLS and binding[0][:1].islower():  # a library's
+            return ()
+        return [*super().import_targets(path, binding), *objects]
 
-    def _package_object(self, package: str) -> Value:
-        outer, _, name = package.rpartition(".")
-        return super().imported("", (outer, name, ""), NOT_CALLED)
+    @remembered(())
+    def _first_object(self, module: str) -> Sequence[str]:
+        return [value[1] for start in _starts(module) for value in self._object(start)][:1]
+
+    @remembered(())
+    def _object(self, dotted: str) -> Sequence[Value]:
+        """The object, package object or type of this full name, if it is ours."""
+        outer, _, name = dotted.rpartition(".")
+        value = JvmResolver.imported(self, "", (outer, name, ""), NOT_CALLED)
+        return [value] if value[0] in SYMBOLS else ()
 
     @remembered(())
     def _package_objects_in_sight(self, path: str) -> Sequence[Value]:
         imported = (self.imported(path, binding, NOT_CALLED) for binding in self.world.unnamed_imports(path))
         packages = [*self.world.namespaces(path), *(value[1] for value in imported if value[0] == PACKAGE)]
-        return [value for value in map(self._package_object, packages) if value[0] in SYMBOLS]
+        return [value for package in packages for value in self._object(package)]
+
+
+def _starts(dotted: str) -> list[str]:
+    """``a.b`` and ``a.b.c`` for ``a.b.c``."""
+    names = dotted.split(".")
+    return [".".join(names[:end]) for end in range(2, len(names) + 1)]
 
 
 RESOLVER = ScalaResolver
