@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import re
 
-from coldstart.languages.braces import scanner
 from coldstart.languages.braces.calls import extend, is_named
 from coldstart.languages.braces.outline import Outline
-from coldstart.languages.braces.source import Source, letter, match_end, stop_at
-from coldstart.languages.facts import ANY_COUNT, Facts, Import
+from coldstart.languages.braces.signatures import MAX_TYPE_LENGTH
+from coldstart.languages.braces.source import match_end, stop_at
+from coldstart.languages.facts import ANY_COUNT, Facts
 from coldstart.languages.java_locals import STATEMENT_END, JavaScope
+from coldstart.languages.java_source import capitalised_names, distinct_words, read_source
 from coldstart.languages.java_syntax import (
     ANNOTATION,
     BUILTINS,
-    LETTER,
     NAME,
     TYPES,
     WRITTEN_TYPE,
@@ -23,83 +23,53 @@ from coldstart.languages.java_syntax import (
     parameters,
 )
 
-SCANNER = scanner.Scanner(
-    scanner.LINE_COMMENT,
-    scanner.BLOCK_COMMENT,
-    scanner.TRIPLE_QUOTED,
-    scanner.DOUBLE_QUOTED,
-    scanner.SINGLE_QUOTED,
-)
-
-_PACKAGE = re.compile(r"package\s+([\w.]+)\s*;")
-_IMPORT = re.compile(rf"import\s+(static\s+|)({letter('$.*')}+)")
-_PREAMBLE_END = re.compile(r"\{(?![^(){}]*\}[^(){}]*\))")
 _HEADER = re.compile(r"[\s;]*([^(){};=]*)")
 _METHOD_TAIL = re.compile(r"[\s\[\]]*(?:throws\b[\w\s.,@]*|default\b[^;]*|)")
-_LOCAL_TYPES = [
-    re.compile(rf"{word} (?<![\w.]{word} )[A-Z]\w*\s*[{{(<ei]")
+_LOCAL_TYPES = {
+    word: re.compile(rf"{word} (?<![\w.]{word} )[A-Z]\w*\s*[{{(<ei]")
     for word in ("class", "interface", "enum", "record")
-]
-# A `new` whose arguments are plain and followed by no brace is passed over by the pattern itself.
-_NEW = re.compile(rf"new\s+({WRITTEN_TYPE})\s*\((?![^()]*\)[;,).])")
+}
+# Few blocks are followed by more of an expression, and anonymous classes are among them.
+_BLOCK_IN_EXPRESSION = re.compile(r"\}\s*[;),.:]")
+_NEW = re.compile(rf"new\s+({WRITTEN_TYPE})\s*")
 _METHOD_REFERENCE = re.compile(r"::\s*([\w$]+)")
-_EXPLICIT_ARGUMENTS = re.compile(r"\.<[\w\s.,?<>\[\]]{1,200}>(?=\s*\w)")
-_CAPITALISED = re.compile(rf"[A-Z](?<!{letter('$.')}.){LETTER}*")
+_NEXT_DECLARATOR = re.compile(r",\s*[\w$]+[\s\[\]]*(?:[=,]|\Z)")
 _BODY = stop_at(r"\{|;")
 _BUILTINS = frozenset(BUILTINS.split())
 
 
 def extract(path: str, text: str, language: str) -> Facts:
-    code = _EXPLICIT_ARGUMENTS.sub(lambda match: "." + scanner.blank(match[0][1:]), SCANNER.mask(text))
-    # Nothing is read from the text itself, and a third of it is margin that every pass would wade through.
-    compact = "\n".join(map(str.strip, code.split("\n")))
-    source = Source(compact, compact)
-    return _Reader(source if source.is_balanced else Source(code, code)).read()
+    return _Reader(text).read()
 
 
 class _Reader:
-    def __init__(self, source: Source) -> None:
-        self.source = source
-        self.code = source.code
+    def __init__(self, text: str) -> None:
         self.facts = Facts()
+        self.source = source = read_source(text, self.facts)
+        self.code = source.code
         self.outline = Outline(source)
         self.generics: dict[str, str] = {}
-        self.start = self._read_imports()
         foreign = [entry.alias for entry in self.facts.imports if not entry.module.startswith("java.")]
         self.types = TYPES.without(foreign)
-        self.scope = JavaScope(source, self.types, self.generics)
         self.bodies: list[tuple[int, str, str]] = []  # still to be read: `{`, keyword and name of a type
         self.seen: set[int] = set()  # the `{` of every type body
+        self.scope = JavaScope(source, self.types, self.generics, self.seen)
 
     def read(self) -> Facts:
-        facts, start = self.facts, self.start
-        self._read_members(start, len(self.code), "", "")
+        facts, words = self.facts, distinct_words(self.code)
+        self._read_members(0, len(self.code), "", "")
         self._read_bodies()
-        self._find_inner_types(start)
+        self._find_anonymous_classes()
+        self._find_local_types(words)
         self._read_bodies()
-        self.scope.bind_locals(start, self.seen)
+        self.scope.bind_locals(words)
         self.outline.finish(facts)
         facts.calls = self.scope.calls()
         self._read_method_references()
-        names = set(_CAPITALISED.findall(self.code, start)).difference(_BUILTINS, self.generics)
+        names = capitalised_names(words).difference(_BUILTINS, self.generics)
         names.difference_update([entry.alias for entry in facts.imports])
-        facts.uses = sorted(names.difference([symbol.short_name for symbol in facts.symbols]))
+        facts.uses = sorted(names.difference([symbol.name.rpartition(".")[2] for symbol in facts.symbols]))
         return facts
-
-    def _read_imports(self) -> int:
-        """Returns where the declarations start."""
-        first_body = _PREAMBLE_END.search(self.code)
-        position, limit = 0, first_body.start() if first_body else len(self.code)
-        if package := _PACKAGE.search(self.code, 0, limit):
-            self.facts.namespaces.append(package[1])
-            position = package.end()
-        line, imports = self.source.line, self.facts.imports
-        for match in _IMPORT.finditer(self.code, position, limit):
-            module, _, name = match[2].rpartition(".")
-            position = match.end()
-            if module and name:
-                imports.append(Import(module, name, name.strip("*"), line(position), match[1] and "static"))
-        return position
 
     def _read_bodies(self) -> None:
         while self.bodies:
@@ -120,7 +90,12 @@ class _Reader:
 
     def _read_member(self, position: int, end: int, keyword: str, owner: str) -> int:
         """Returns where the next member starts."""
-        start, stop, text = self._header(position)
+        match = _HEADER.match(self.code, position)
+        assert match
+        text = match[1]
+        start, stop = match.span(1)
+        if "@" in text and ANNOTATION.fullmatch(text, text.rfind("@")):
+            start, stop, text = self._header(position)
         if stop >= end:
             return end
         header, name = header_and_name(text)
@@ -187,9 +162,8 @@ class _Reader:
         returned = self.types.declared(header.type, self.generics)
         self.outline.add(name, kind, start, end, header.exported, returned, None, arity)
         self.scope.not_calls.add(opener)
-        if mark == "{":
-            for parameter, written in named:
-                self.scope.bind_typed(parameter, written, body, end)
+        if named and mark == "{":
+            self.scope.bind_parameters(named, body, end)
         return end
 
     def _read_field(
@@ -197,17 +171,21 @@ class _Reader:
     ) -> int:
         """``is_shared`` holds in an interface, where every field is a constant."""
         source, end = self.source, stop
-        spans = [(start, stop, each) for each in (name, *header.more_names)]
+        ref = self.types.declared(header.type, self.generics)
+        is_symbol = is_shared or "static" in header.modifiers
+        spans = [(start, stop, name)]
+        if header.more_names:
+            spans += [(start, stop, each) for each in header.more_names]
         if self.code[stop] == "=":
             end = source.find(STATEMENT_END, stop, limit)
-            values = source.split(stop, end) if self.code.find(",", stop, end) >= 0 else [(stop, end)]
-            spans[-1] = (start, values[0][1], spans[-1][2])
-            later = ((first, last, NAME.match(self.code, first)) for first, last in values[1:])
-            spans += [(first, last, match[0]) for first, last, match in later if match]
-        ref = self.types.declared(header.type, self.generics)
+            values = source.split(stop, end) if _NEXT_DECLARATOR.search(self.code, stop, end) else []
+            spans[-1] = (start, values[0][1] if values else source.trim(end), spans[-1][2])
+            for first, last in values[1:]:
+                if later := NAME.match(self.code, first):
+                    spans.append((first, last, later[0]))
         kind = "constant" if is_shared or "final" in header.modifiers else "variable"
         for index, (first, last, each) in enumerate(spans):
-            if is_shared or "static" in header.modifiers:
+            if is_symbol:
                 # The names of `int a, b` get ranges of a character each, so that none lies in another.
                 span = (first + index, first + index + 1) if header.more_names else (first, last)
                 self.outline.add(each, kind, *span, header.exported, ref)
@@ -232,20 +210,25 @@ class _Reader:
                     self._open_body(body, "class", "")
         return end + 1
 
-    def _find_inner_types(self, start: int) -> None:
-        """Anonymous and local classes, which stand amid statements."""
+    def _find_anonymous_classes(self) -> None:
         source, code = self.source, self.code
-        for match in _NEW.finditer(code, start):
-            tail = source.closers[match.end() - 1] + 1
-            if code.startswith((" {", "{", "\n"), tail) and code.startswith(
-                "{", body := source.skip_space(tail)
-            ):
+        for match in _BLOCK_IN_EXPRESSION.finditer(code):
+            end = match.start()
+            body = source.opener(end)
+            arguments = source.opener(source.trim(body) - 1) if body > 0 else -1
+            keyword = code.rfind("new ", max(0, arguments - MAX_TYPE_LENGTH), max(0, arguments))
+            if keyword >= 0 and (made := _NEW.fullmatch(code, keyword, arguments)) and code[arguments] == "(":
                 self._open_body(body, "class", "")
                 # Here `this` is not the enclosing type, and has no name that a ref could give.
-                self.scope.bind("@", "?", body, source.closers[body])
-                self.scope.bind_typed("^", match[1], body, source.closers[body])
-        for pattern in _LOCAL_TYPES:
-            for match in pattern.finditer(code, start):
+                self.scope.bind("@", "?", body, end)
+                self.scope.bind_parameters([("^", made[1])], body, end)
+
+    def _find_local_types(self, words: set[bytes]) -> None:
+        source, code = self.source, self.code
+        for word, pattern in _LOCAL_TYPES.items():
+            for match in pattern.finditer(code) if word.encode() in words else ():
+                if code.find("{", match.start(), match.start() + MAX_TYPE_LENGTH) in self.seen:
+                    continue
                 block = source.block(match.start())
                 if block >= 0 and block not in self.seen:
                     self._read_member(match.start(), len(code), "", "")

@@ -7,23 +7,21 @@ import re
 from coldstart.languages.braces.calls import Scope
 from coldstart.languages.braces.chains import CallStyle
 from coldstart.languages.braces.signatures import Types
-from coldstart.languages.braces.source import Source, backwards, stop_at
+from coldstart.languages.braces.source import Source, backwards, letter, stop_at
 from coldstart.languages.java_syntax import LETTER, NAME, WRITTEN_TYPE, parameters
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from coldstart.languages.braces.chains import Chain
+    from coldstart.languages.braces.calls import Value
 
 
 class _JavaStyle(CallStyle):
-    def parse(self, reversed_text: str) -> Chain:
+    def head_and_steps(self, text: str) -> tuple[str, str]:
         """``Outer.this.save`` is ``Outer.save``, and ``Tile.class`` is the library's."""
-        head, steps, length = chain = super().parse(reversed_text)
+        head, steps = super().head_and_steps(text)
         if steps.startswith((".this.", ".super.")):
-            chain = self.memo[reversed_text] = head, steps[steps.index(".", 1) :], length
-        elif steps.startswith(".class."):
-            chain = self.memo[reversed_text] = "!", steps, length
-        return chain
+            return head, steps[steps.index(".", 1) :]
+        return "!" if steps.startswith(".class.") else head, steps
 
 
 STYLE = _JavaStyle(
@@ -34,11 +32,23 @@ STATEMENT_END = stop_at(";")
 
 # A primitive has no members, so only a type with a capital is worth the match.
 _DECLARED = rf"(?:final\s+|)(?=[A-Z]|var |(?:java|org|com|scala)\.)({WRITTEN_TYPE})\s+({LETTER}+)\s*"
-_LOCAL = re.compile(rf"[;{{}}:]\s*(?:@\w+(?:\([^()]*\)|)\s*|){_DECLARED}(?=[=;,])")
-_IN_HEADERS = [re.compile(rf"{word} ?(\()\s*{_DECLARED}([=:)])") for word in ("for", "try", "catch")]
-_PATTERN_VARIABLES = [
-    re.compile(rf"{word}\s+(?:final\s+)?({WRITTEN_TYPE})\s+([\w$]+)") for word in ("instanceof", "case")
+# The same in reversed code, where a search can leap to the `=` or `;` that follows the name.
+_REVERSED_TYPE = (
+    rf"(?:\]\[\]\[|\]\[|)(?:>[\w\s.,?<>\[\]&@]{{0,300}}<|){letter('$.')}+"
+    r"(?:(?<=[A-Z])|(?<=\srav)|(?<=\.avaj)|(?<=\.gro|\.moc)|(?<=\.alacs))"
+)
+_REVERSED_LEAD = r"(?:\s+lanif|)(?=\s*(?:[;{}:]|(?:\)[^()]*\(|)\w+@\s*[;{}:]))"
+_REVERSED_LOCALS = [
+    re.compile(rf"{after}({LETTER}+)\s+({_REVERSED_TYPE}){_REVERSED_LEAD}")
+    for after in (r"=\s*", r";(?!\))(?:[\w, ]{1,80},|) ?")
 ]
+_IN_HEADERS = {
+    word.encode(): re.compile(rf"{word} ?(\()\s*{_DECLARED}([=:)])") for word in ("for", "try", "catch")
+}
+_PATTERN_VARIABLES = {
+    word.encode(): re.compile(rf"{word}\s+(?:final\s+)?({WRITTEN_TYPE})\s+([\w$]+)")
+    for word in ("instanceof", "case")
+}
 _MULTI_CATCH = re.compile(r"catch\s*\((?:final\s+)?[\w.]+\s*\|[\w\s.|]*\s([\w$]+)\s*\)")
 _CAST = re.compile(rf"\s*\(\s*({WRITTEN_TYPE})\s*\)\s*[\w(]")
 _ITERATIONS = (
@@ -48,16 +58,22 @@ _REVERSED_ITERATION = re.compile(rf"\w+\s*\({backwards(_ITERATIONS)}\.\s*")
 _ARROW = re.compile("->")
 _EXPRESSION_END = stop_at(";|,")
 
+_END_OF_BLOCK = -1
 LOOK_BACK = 120  # characters before an arrow that hold its parameter, and the call that takes it
 
 
 class JavaScope(Scope):
-    """``generics`` is the reader's table of type parameters, which fills as it reads."""
+    """``generics`` and ``type_bodies`` are the reader's tables, which fill as it reads.
 
-    def __init__(self, source: Source, types: Types, generics: dict[str, str]) -> None:
+    Most locals never receive a call, so their types and ranges are worked out only when asked for.
+    """
+
+    def __init__(self, source: Source, types: Types, generics: dict[str, str], type_bodies: set[int]) -> None:
         super().__init__(source, STYLE)
         self._types = types
         self._generics = generics
+        self._type_bodies = type_bodies
+        self._declared: dict[str, list[tuple[str, int, int]]] = {}  # written type, start and end
 
     def value(self, position: int) -> str:
         cast = _CAST.match(self.source.code, position)
@@ -66,27 +82,53 @@ class JavaScope(Scope):
     def group(self, opener: int) -> str:
         return self.value(opener + 1) if _CAST.match(self.source.code, opener + 1) else super().group(opener)
 
-    def bind_typed(self, name: str, written: str, start: int, end: int) -> None:
-        self.bind(name, self._types.ref(written, self._generics), start, end)
+    def bind_parameters(self, named: list[tuple[str, str]], start: int, end: int) -> None:
+        """``named`` has the name and the written type of each."""
+        for name, written in named:
+            if self._generics:  # the next method may give a type parameter another bound
+                self.bind(name, self._types.ref(written, self._generics), start, end)
+            else:
+                self._declare(name, written, start, end)
 
-    def bind_locals(self, start: int, type_bodies: set[int]) -> None:
+    def bind_locals(self, words: set[bytes]) -> None:
+        """``words`` are those in the code, which tell the searches that can be saved."""
         source, code = self.source, self.source.code
-        for match in _LOCAL.finditer(code, start):
-            position = match.end()
-            block = source.block(position)
-            if block not in type_bodies:
-                self._bind_declared(match[2], match[1], position, source.closers.get(block, len(code)))
-        for pattern in _IN_HEADERS:
-            for match in pattern.finditer(code, start):
+        for pattern in _REVERSED_LOCALS:
+            for match in pattern.finditer(self._reversed):
+                name, written, after = match[1][::-1], match[2][::-1], len(code) - match.start()
+                if written == "var":
+                    self.infer(name, after, source.block_end(after))
+                else:
+                    self._declare(name, written, after - 1, _END_OF_BLOCK)
+        for word, pattern in _IN_HEADERS.items():
+            for match in pattern.finditer(code) if word in words else ():
                 end = self._statement_end(source.after(match.start(1)))
                 self._bind_declared(match[3], match[2], match.start(4), end)
-        for pattern in _PATTERN_VARIABLES:
-            for match in pattern.finditer(code, start):
-                self.bind_typed(match[2], match[1], match.end(), source.block_end(match.end()))
-        for match in _MULTI_CATCH.finditer(code, start):
+        for word, pattern in _PATTERN_VARIABLES.items():
+            for match in pattern.finditer(code) if word in words else ():
+                self._declare(match[2], match[1], match.end(), source.block_end(match.end()))
+        for match in _MULTI_CATCH.finditer(code) if b"catch" in words else ():
             self.bind(match[1], "?", match.end(), self._statement_end(match.end()))
-        for match in _ARROW.finditer(code, start):
+        for match in _ARROW.finditer(code):
             self._bind_lambda(match.start())
+
+    def _declare(self, name: str, written: str, start: int, end: int) -> None:
+        if name in self._declared:
+            self._declared[name].append((written, start, end))
+        else:
+            self._declared[name] = [(written, start, end)]
+            self._bindings.setdefault(name, [])
+
+    def _lay_out(self, name: str) -> tuple[list[int], list[Value]]:
+        source, bindings = self.source, self._bindings[name]
+        for written, start, end in self._declared.pop(name, ()):
+            if end == _END_OF_BLOCK:
+                block = source.block(start)
+                if block in self._type_bodies:
+                    continue
+                end = source.closers.get(block, len(source.code))
+            bindings.append((start, end, self._types.ref(written, self._generics)))
+        return super()._lay_out(name)
 
     def _bind_declared(self, name: str, written: str, mark: int, end: int) -> None:
         """``mark`` is the offset of the ``=``, ``:`` or ``;`` after the name."""
@@ -96,7 +138,7 @@ class JavaScope(Scope):
             return
         # In `for (Tile tile : tile.parts())` the name is not yet the loop's own.
         start = self.source.find(STATEMENT_END, mark, end) if is_loop else mark
-        self.bind(name, self._types.ref(written, self._generics), start, end)
+        self._declare(name, written, start, end)
 
     def _statement_end(self, position: int) -> int:
         """The end of the block or the single statement that follows a ``for (...)`` or the like."""
@@ -124,7 +166,7 @@ class JavaScope(Scope):
         if iteration := _REVERSED_ITERATION.match(before):
             self.infer_from_receiver(named[0][0], last - iteration.end(), arrow, end)
             return
-        for name, written in named:
-            self.bind_typed(name, written, arrow, end)
         if len(named) == 2 and not named[1][1] and code.endswith(".forEach(", 0, first):  # of a map
             self.infer_from_receiver(named[1][0], first - len(".forEach("), arrow, end)
+            named = named[:1]
+        self.bind_parameters(named, arrow, end)

@@ -39,6 +39,7 @@ _MODIFIERS = re.compile(
 _TYPE_HEADER = re.compile(r"@?(class|interface|enum|record)\s+([\w$]+)\s*")
 _BASES = re.compile(r"\b(?:extends|implements)\b")
 _PERMITS = re.compile(r"\bpermits\b")
+_COMMA_IN_ANGLES = re.compile(r"<[^<>,]*[<,]")
 _TYPED_NAME = re.compile(r"(?:(.*[\s>\].])|)([\w$]+)((?:\s*\[\])*)", re.DOTALL)
 
 # A header longer than this is not Java, and is not worth the search for its name.
@@ -101,7 +102,8 @@ def parameters(text: str) -> Parameters:
     if not known:
         if len(_parameters) > MAX_MEMO:
             _parameters.clear()
-        parts = split_list(text) if "<" in text or "(" in text or not text.strip() else text.split(",")
+        has_inner_commas = "(" in text or ("<" in text and _COMMA_IN_ANGLES.search(text))
+        parts = split_list(text) if has_inner_commas or not text.strip() else text.split(",")
         arity = (len(parts) - 1, ANY_COUNT) if "..." in text else (len(parts), len(parts))
         known = _parameters[text] = [_typed_name(part.strip()) for part in parts], arity
     return known

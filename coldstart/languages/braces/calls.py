@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from itertools import repeat
+from operator import itemgetter
 
 from coldstart.languages.braces.chains import KEYWORD, CallStyle
 
@@ -27,6 +28,8 @@ MAX_REF = 500
 # How many steps of one chain, and how many locals defined by one another, are followed.
 MAX_STEPS = 40
 MAX_DEPTH = 20
+
+_START = itemgetter(0)
 
 
 class Scope:
@@ -66,18 +69,7 @@ class Scope:
             return name
         edges, values = self._timelines.get(name) or self._lay_out(name)
         value = values[bisect_right(edges, position)]
-        if isinstance(value, str):
-            return value
-        expression, steps = value
-        if expression not in self._inferred:
-            if self._depth >= MAX_DEPTH:
-                return "?"
-            self._depth += 1
-            self._inferred[expression] = (
-                self.value(expression) if expression >= 0 else self.ref_before(-expression)
-            )
-            self._depth -= 1
-        return extend(self._inferred[expression], steps)
+        return value if isinstance(value, str) else self._inferred_ref(*value)
 
     def local_names(self) -> set[str]:
         return set(self._bindings)
@@ -125,7 +117,7 @@ class Scope:
         """The ref of the chain that ends here. This serves calls without parentheses, like ``Tile::save``."""
         source, steps = self.source, ""
         for _ in range(MAX_STEPS):
-            head, names, length = self.style.before(self._reversed, len(source.code) - end)
+            head, names, length, _ = self.style.before(self._reversed, len(source.code) - end)
             start, steps = end - length, names + steps
             if head and head != KEYWORD:
                 return extend(self._head(head, steps, start), steps)
@@ -149,47 +141,46 @@ class Scope:
     def calls(self) -> list[Call]:
         """Every call in the file, except those on literals and those of which no name is known."""
         source, style = self.source, self.style
-        code, closers, commas = source.code, source.closers, source.commas
         memo, bindings, not_calls = style.memo, self._bindings, self.not_calls
-        callable_locals = style.callable_locals
-        openers = source.positions(b"(")
+        callable_locals, closers, timelines = style.callable_locals, source.closers, self._timelines
+        openers, counts = source.brackets.parentheses()
         texts = style.before_parenthesis.findall(self._reversed)
         lines = map(bisect_right, repeat(source.line_starts), openers)
-        results: dict[int, str] = {}  # what was called, by the offset that follows its arguments
+        results: dict[int, str] = {}  # what was called, by the offset of its `)`
         calls: list[Call] = []
-        for opener, text, line in zip(openers, reversed(texts), lines):
+        for opener, text, line, count in zip(openers, reversed(texts), lines, counts):
             if opener in not_calls:
                 continue
-            head, steps, length = memo.get(text) or style.parse(text)
+            head, steps, length, ref = memo.get(text) or style.parse(text)
+            if ref and head not in bindings:
+                results[closers[opener]] = ref
+                calls.append((ref, line, count))
+                continue
             if head is KEYWORD:
                 continue
             if not head:
-                called = results.get(opener - length)
+                called = results.get(opener - length - 1)
                 if called and len(called) < MAX_REF:
                     ref = f"{called}(){steps}"
                 else:
                     ref = self.ref_before(opener - (text[0] == " "))
             elif head in bindings and (steps or callable_locals):
-                ref = self.lookup(head, opener) + steps
+                edges, values = timelines.get(head) or self._lay_out(head)
+                value = values[bisect_right(edges, opener)]
+                ref = (value if isinstance(value, str) else self._inferred_ref(*value)) + steps
                 if not steps and ref.rpartition(".")[2] != head:
                     ref = "?"  # a callback: its type is not what is called
             else:
                 ref = head + steps
-            end = closers[opener] + 1
-            results[end] = ref
+            results[closers[opener]] = ref
             if ref[0] in "!?":
                 if not steps or (ref[0] == "!" and ref[1:2] != "*"):
                     continue
                 if ref[0] == "?" and ref[1:2] != "*":
                     ref = "?" + steps[steps.rfind(".") :]
-            if text[:1] == ">":  # type arguments may have moved the parenthesis off the name's line
+            if text[0] == ">":  # type arguments may have moved the parenthesis off the name's line
                 line -= text.count("\n", 0, text.rfind("<"))
-            if end <= opener + 2:
-                calls.append((ref, line, 0))
-            elif opener in commas or code[opener + 1] in " \n":
-                calls.append((ref, line, source.count(opener)))
-            else:
-                calls.append((ref, line, 1))
+            calls.append((ref, line, count))
         return self._with_trailing_blocks(calls) if self.trailing_blocks else calls
 
     def _with_trailing_blocks(self, calls: list[Call]) -> list[Call]:
@@ -211,6 +202,17 @@ class Scope:
                 calls[unclaimed[ref, line, count].pop()] = (ref, line, count + 1)
         return calls
 
+    def _inferred_ref(self, expression: int, steps: str) -> str:
+        if expression not in self._inferred:
+            if self._depth >= MAX_DEPTH:
+                return "?"
+            self._depth += 1
+            self._inferred[expression] = (
+                self.value(expression) if expression >= 0 else self.ref_before(-expression)
+            )
+            self._depth -= 1
+        return extend(self._inferred[expression], steps)
+
     def _head(self, name: str, steps: str, position: int) -> str:
         is_called = not steps or steps[0] == "("
         return name if is_called and steps and not self.style.callable_locals else self.lookup(name, position)
@@ -229,18 +231,23 @@ class Scope:
     def _follows_value(self, opener: int) -> bool:
         """Whether this bracket calls or indexes something, rather than starting an expression."""
         code = self.source.code
-        head, _, length = self.style.before(self._reversed, len(code) - opener)
+        head, _, length, _ = self.style.before(self._reversed, len(code) - opener)
         return head != KEYWORD or (not length and opener > 0 and code[opener - 1] in ")]")
 
     def _lay_out(self, name: str) -> tuple[list[int], list[Value]]:
         """The offsets at which the name changes its meaning, and its meaning before and after each."""
+        if len(self._bindings[name]) == 1:
+            start, end, value = self._bindings[name][0]
+            timeline = self._timelines[name] = [start, max(start, end)], [name, value, name]
+            return timeline
         edges: list[int] = []
         values: list[Value] = [name]
         around: list[tuple[int, Value]] = []
         beyond = len(self.source.code) + 2
-        for start, end, value in [*sorted(self._bindings[name], key=_start), (beyond, beyond, name)]:
+        for start, end, value in [*sorted(self._bindings[name], key=_START), (beyond, beyond, name)]:
             while around and around[-1][0] <= start:
-                edges.append(max(around.pop()[0], edges[-1]))
+                edge = around.pop()[0]
+                edges.append(edge if edge > edges[-1] else edges[-1])
                 values.append(around[-1][1] if around else name)
             around.append((end, value))
             edges.append(start)
@@ -265,7 +272,3 @@ def extend(ref: str, steps: str) -> str:
 def is_named(ref: str) -> bool:
     """Whether a call of this ref could reach something in the repository."""
     return ref != "?" and ref[0] != "!"
-
-
-def _start(binding: tuple[int, int, Value]) -> int:
-    return binding[0]

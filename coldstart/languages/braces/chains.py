@@ -14,9 +14,10 @@ from coldstart.languages.braces.source import any_of, letter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    # (head, steps after it, characters before the parenthesis). The head is "" when the chain goes on
-    # from a bracket or a literal, and KEYWORD when the parenthesis belongs to no name.
-    Chain = tuple[str, str, int]
+    # (head, steps after it, characters before the parenthesis, ref). The head is "" when the chain goes
+    # on from a bracket or a literal, and KEYWORD when the parenthesis belongs to no name. The ref is
+    # what is called unless the head is a local, or "" when that takes more thought.
+    Chain = tuple[str, str, int, str]
 
 KEYWORD = "<keyword>"
 
@@ -61,6 +62,7 @@ class CallStyle:
         chain = rf"{name}(?:\s*(?:{back_separator})(?!\.)\s*{character}*)*"
         self.before_parenthesis = re.compile(rf"\(( ?{chain})")
         self._chain = chain
+        self._chain_pattern: re.Pattern[str] | None = None  # compiled when first needed
         self._names = re.compile(rf"{character}+")
         self._separators = tuple(separators.split())
         self._suffixes = tuple(suffixes.split())
@@ -74,7 +76,9 @@ class CallStyle:
 
     def before(self, reversed_code: str, position: int) -> Chain:
         """The chain that starts at this offset of the reversed code."""
-        match = re.compile(self._chain).match(reversed_code, position)
+        if not self._chain_pattern:
+            self._chain_pattern = re.compile(self._chain)
+        match = self._chain_pattern.match(reversed_code, position)
         text = match[0] if match else ""
         return self.memo.get(text) or self.parse(text)
 
@@ -82,6 +86,17 @@ class CallStyle:
         if len(self.memo) > MAX_MEMO:
             self.memo.clear()
         text = reversed_text[::-1].strip()
+        head, dot, members = text.partition(".")
+        if head.isidentifier() and head not in self.keywords and (not dot or members.isidentifier()):
+            head, steps = self.heads.get(head, head), dot + members
+        else:
+            head, steps = self.head_and_steps(text)
+        is_plain = head not in ("", "?", "!", KEYWORD) and "\n" not in reversed_text
+        chain = self.memo[reversed_text] = head, steps, len(reversed_text), head + steps if is_plain else ""
+        return chain
+
+    def head_and_steps(self, text: str) -> tuple[str, str]:
+        """Of a chain that is more than ``name`` or ``name.name``."""
         if "<" in text:
             text = text.partition("<")[0]
         spaced = text.replace(".", " ")
@@ -99,6 +114,4 @@ class CallStyle:
                 head = "?" if names else KEYWORD
             elif head[0].isdigit():
                 head = "!"
-        steps = "." + ".".join(names) if names else ""
-        chain = self.memo[reversed_text] = (self.heads.get(head, head), steps, len(reversed_text))
-        return chain
+        return self.heads.get(head, head), "." + ".".join(names) if names else ""

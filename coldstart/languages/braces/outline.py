@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
+
 from coldstart.languages.facts import ANY_COUNT, Facts, Symbol
 
 TYPE_CHECKING = False
@@ -16,7 +18,7 @@ _FIELD, _PREFIX = "<field>", "<prefix>"
 
 class Outline:
     def __init__(self, source: Source) -> None:
-        self._source = source
+        self._line_starts = source.line_starts
         self._entries: list[tuple[int, int, int, Symbol]] = []
 
     def add(
@@ -31,8 +33,9 @@ class Outline:
         arity: tuple[int, int] = (0, ANY_COUNT),
     ) -> Symbol:
         """Declare a symbol over ``code[start:end]``. Whatever is declared around it will prefix its name."""
-        line = self._source.line
-        symbol = Symbol(name, kind, line(start), line(max(start, end - 1)), exported, type, bases, *arity)
+        first = bisect_right(self._line_starts, start)
+        last = bisect_right(self._line_starts, end - 1, first)
+        symbol = Symbol(name, kind, first, last, exported, type, bases, arity[0], arity[1])
         self._entries.append((start, -end, len(self._entries), symbol))
         return symbol
 

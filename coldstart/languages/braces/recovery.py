@@ -9,15 +9,17 @@ from __future__ import annotations
 
 import re
 
+from coldstart.languages.braces.brackets import Brackets
+
 _OPENER_OF = {")": "(", "]": "[", "}": "{"}
 _BRACKET = re.compile(r"[(){}\[\],]")
+_CONTENT = re.compile(r"\S")
 # Lines that stand level with the brace around them, and braces whose whole content does.
 _LABEL = re.compile(r"case\b|default\b|[\w ]+:\s*$|\"")
 _FLAT_BLOCK = re.compile(r"(?:inline\s+)?namespace\b|extern\s*\"")
 
 
-def pair_by_indentation(code: str) -> tuple[dict[int, int], dict[int, int]]:
-    """Each opening bracket's last offset, and the number of commas directly inside it."""
+def pair_by_indentation(code: str) -> Brackets:
     pairing = _Pairing(code)
     start = 0
     for line in code.split("\n"):
@@ -27,7 +29,10 @@ def pair_by_indentation(code: str) -> tuple[dict[int, int], dict[int, int]]:
         start += len(line) + 1
     while pairing.stack:
         pairing.abandon(pairing.last)
-    return pairing.closers, pairing.commas
+    closers = pairing.closers
+    openers, partners = sorted(closers), sorted(closers, key=closers.__getitem__)
+    kinds = "".join(code[opener] for opener in openers).encode()
+    return Brackets(openers, list(map(pairing.count, openers)), sorted(closers.values()), partners, kinds)
 
 
 class _Pairing:
@@ -57,6 +62,11 @@ class _Pairing:
         position, _ = self.stack.pop()
         self.closers[position] = max(position, last)
         self.missing[self.code[position]] -= 1
+
+    def count(self, opener: int) -> int:
+        if opener in self.commas:
+            return self.commas[opener] + 1
+        return int(bool(_CONTENT.search(self.code, opener + 1, self.closers[opener])))
 
     def _top(self) -> str:
         return self.code[self.stack[-1][0]] if self.stack else ""

@@ -74,7 +74,8 @@ class Types:
                 return "?"
             if len(self._memo) > MAX_MEMO:
                 self._memo.clear()
-            plain = _ANNOTATION_OR_LIFETIME.sub("", text).replace("::", ".").replace("\\", ".")
+            plain = _ANNOTATION_OR_LIFETIME.sub("", text) if "@" in text or "'" in text else text
+            plain = plain.replace("::", ".").replace("\\", ".")
             ref = self._memo[text] = self._parse(plain)
         if generics:
             name = ref.rstrip("*")
@@ -106,6 +107,8 @@ class Types:
         return " ".join(words).strip("*&?!^ ")
 
     def _parse(self, text: str) -> str:
+        if text.isidentifier() and text not in self._modifiers:
+            return self._fixed.get(text, text)
         text = self._strip(text)
         if "|" in text and len(choices := split_list(text, "|")) > 1:
             refs = {self._parse(choice) for choice in choices if choice not in _NULLS}
@@ -132,6 +135,9 @@ class Types:
 
 def split_list(text: str, separator: str = ",") -> list[str]:
     """The non-empty parts between separators (``,``, ``|`` or ``:``) that are outside all brackets."""
+    if separator not in text:
+        text = text.strip()
+        return [text] if text else []
     parts, start, depth = [], 0, 0
     for match in _BRACKET_OR_SEPARATOR.finditer(text):
         mark = match[0]

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from itertools import accumulate, count
-from operator import add
 
-from coldstart.languages.facts import ANY_COUNT
+from coldstart.languages.braces.brackets import pair, positions, running_lengths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,16 +15,7 @@ if TYPE_CHECKING:
 # so after this many passes, with each bracket counted as a stretch of text, searches are cut short.
 SEARCH_PASSES, BRACKET_COST, SHORT_SEARCH = 20, 20, 100
 
-# Stands for a spread operator while commas are counted, and outweighs any real number of them.
-_SPREAD, _SPREAD_WEIGHT = "\x01", 1 << 20
-_MARKS = b"(){}[],\x01"
-# Opening bracket, closing bracket, comma, spread.
-_ROLES = bytes.maketrans(_MARKS, bytes([0, 1, 0, 1, 0, 1, 2, 3]))
-_NOT_MARKS = bytes(byte for byte in range(256) if byte not in _MARKS)
-
 _SPACE = re.compile(r"\s*")
-_TRAILING_COMMA = re.compile(r",(?=\s*\))")
-_TYPE_ARGUMENTS = re.compile(r"<(?<=[\w.:]<)[\w\s.?:\[\]]{1,80},[\w\s.,?:<>\[\]]{0,200}>")
 _ITEM_MARK = re.compile(r"[-=]>|<[<=]|<(?<=[\w:]<)|[(\[{>,]")
 
 
@@ -42,22 +31,22 @@ class Source:
         self.text = text
         self.code = code
         self._ascii = code.encode("ascii", "replace")
-        self.line_starts = [0, *_positions(self._ascii, b"\n", 1)]
-        self.closers: dict[int, int] = {}
-        self.commas: dict[int, int] = {}  # directly inside each bracket that has any
-        self._openers: dict[int, int] = {}
+        self.line_starts = running_lengths(self._ascii, 0)
         self._block_edges: list[int] = []
         self._block_owners = [-1]
         self._allowance = SEARCH_PASSES * len(code) + 100_000
-        self.is_balanced = self._pair(_countable(code, spread))
-        if not self.is_balanced:
+        brackets = pair(code, self._ascii, spread)
+        self.is_balanced = brackets is not None
+        if brackets is None:
             from coldstart.languages.braces.recovery import pair_by_indentation
 
-            self.closers, self.commas = pair_by_indentation(code)
+            brackets = pair_by_indentation(code)
+        self.brackets = brackets
+        self.closers = dict(zip(brackets.partners, brackets.closers))
 
     def positions(self, characters: bytes) -> list[int]:
         """Every offset in the code of one of these characters."""
-        return _positions(self._ascii, characters)
+        return positions(self._ascii, characters)
 
     def line(self, position: int) -> int:
         return bisect_right(self.line_starts, position)
@@ -89,9 +78,9 @@ class Source:
 
     def opener(self, closer: int) -> int:
         """The partner of a closing bracket, or -1."""
-        if not self._openers:
-            self._openers = dict(zip(self.closers.values(), self.closers))
-        return self._openers.get(closer, -1)
+        closers = self.brackets.closers
+        index = bisect_right(closers, closer) - 1
+        return self.brackets.partners[index] if index >= 0 and closers[index] == closer else -1
 
     def string(self, start: int, end: int) -> str:
         """What the masked literal in this range says, without its quotes."""
@@ -99,10 +88,7 @@ class Source:
 
     def count(self, opener: int) -> int:
         """How many arguments stand in these parentheses."""
-        commas = self.commas.get(opener)
-        if commas:
-            return commas + 1 if commas < _SPREAD_WEIGHT else ANY_COUNT
-        return int(self.skip_space(opener + 1) < self.closers[opener])
+        return self.brackets.counts[bisect_left(self.brackets.openers, opener)]
 
     def block(self, position: int) -> int:
         """The ``{`` of the innermost block around this offset, or -1."""
@@ -161,28 +147,6 @@ class Source:
         starts = [self.skip_space(cut + 1) for cut in cuts]
         return [(first, self.trim(last)) for first, last in zip(starts, [*cuts[1:], end]) if first < last]
 
-    def _pair(self, countable: bytes) -> bool:
-        """Pair the brackets and count their commas; False when they do not balance."""
-        marks = countable.translate(None, _NOT_MARKS)
-        if any(marks.count(pair[0]) != marks.count(pair[1]) for pair in (b"()", b"{}", b"[]")):
-            return False
-        closers, counts = self.closers, self.commas
-        outer: list[int] = []
-        push, pop = outer.append, outer.pop
-        opener = -1
-        for mark, position in zip(marks.translate(_ROLES), _positions(countable, _MARKS)):
-            if mark == 0:
-                push(opener)
-                opener = position
-            elif mark == 1:
-                if opener < 0:
-                    return False
-                closers[opener] = position
-                opener = pop()
-            else:
-                counts[opener] = counts.get(opener, 0) + (1 if mark == 2 else _SPREAD_WEIGHT)
-        return True
-
     def _map_blocks(self) -> None:
         edges, owners = self._block_edges, self._block_owners
         around = [-1]
@@ -220,19 +184,3 @@ def any_of(words: Iterable[str]) -> str:
 def backwards(words: str) -> str:
     """A group that matches any of these words, parted by spaces, in reversed text."""
     return rf"(?:{any_of(words[::-1].split())})\b"
-
-
-def _positions(data: bytes, characters: bytes, offset: int = 0) -> list[int]:
-    """Splits at the characters and adds up the lengths of the pieces, all at the speed of C."""
-    first = characters[:1]
-    if characters != first:
-        data = data.translate(bytes.maketrans(characters, first * len(characters)))
-    return list(map(add, accumulate(map(len, data.split(first)[:-1])), count(offset)))
-
-
-def _countable(code: str, spread: str) -> bytes:
-    """The code with only the commas that part arguments."""
-    code = _TYPE_ARGUMENTS.sub(lambda match: match[0].replace(",", " "), _TRAILING_COMMA.sub(" ", code))
-    if spread:
-        code = code.replace(spread, _SPREAD.ljust(len(spread)))
-    return code.encode("ascii", "replace")

@@ -291,7 +291,7 @@ class Declarations:
         return self._statement_end(closed)
 
     def _add_enumerators(self, opener: int) -> None:
-        room = self._unit.admit_constants(self._source.commas.get(opener, 0) + 1)
+        room = self._unit.admit_constants(self._source.count(opener))
         for first, last in self._source.items(opener)[:room] if room else ():
             if name := _ENUMERATOR.match(self._code, first):
                 self.outline.add(name[0], "constant", first, last)
