@@ -46,6 +46,8 @@ def chosen_path(given: str) -> str:
     if given.endswith(("/", os.sep)) or (os.path.exists(wanted) and not os.path.isfile(wanted)):
         raise Refusal(f"--out {given} is not a plain file. Give a file's name, such as graph.html.")
     path = os.path.realpath(wanted)
+    if os.path.exists(path) and os.path.getsize(path) and not path.lower().endswith((".html", ".htm")):
+        raise Refusal(f"--out {given} exists and is not an HTML file, so it is kept. Give another name.")
     os.makedirs(os.path.dirname(path), exist_ok=True)
     return path
 

@@ -116,6 +116,14 @@ class OutputTest(PageTest):
         self.assertEqual(data_of(page)["files"][0][0], "a.py")
         self.assertEqual(os.listdir(self.root), ["a.py"])
 
+    def test_out_replaces_a_page_but_no_source_file(self):
+        self.write({"a.py": "x = 1\n", "old.html": "<p>"})
+        done = self.run_cli("graph", "--no-open", "--out", "a.py")
+        self.assertEqual((done.returncode, (self.root / "a.py").read_text()), (1, "x = 1\n"))
+        self.assertIn("is not an HTML file", done.stderr)
+        self.cli("graph", "--no-open", "--out", "old.html")
+        self.assertEqual(data_of(self.root / "old.html")["files"][0][0], "a.py")
+
     @needs_posix
     def test_out_never_replaces_a_folder_or_a_pipe(self):
         os.mkfifo(self.scratch / "pipe")
