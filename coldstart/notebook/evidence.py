@@ -59,9 +59,11 @@ def read_evidence(root: str, path: str) -> Evidence:
 
 
 def dotted(symbol: str) -> str:
-    """``Tile::save``, ``Tile#save`` and ``Tile.save()`` as ``Tile.save``."""
-    for separator in ("::", "->", "#", "\\"):
+    """``Tile::save``, ``Tile#save``, ``(*Tile).save`` and ``Tile.save()`` as ``Tile.save``."""
+    for separator in ("::", "->", "#", "\\", ".prototype."):
         symbol = symbol.replace(separator, ".")
+    if symbol.startswith("("):  # a receiver, as Go writes it
+        symbol = symbol.lstrip("(*").replace(").", ".", 1)
     return symbol.strip().removesuffix("()").strip(".")
 
 

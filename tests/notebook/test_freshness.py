@@ -28,6 +28,17 @@ class ClaimTest(NotebookTest):
         self.edit("import math", "# about tiles\nimport math")
         self.assertEqual(self.labels(), {"summary": f"{CHANGED} its symbol is unchanged"})
 
+    def test_a_method_may_be_named_as_its_language_writes_it(self):
+        cases = [
+            ("a.js", "Tile.prototype.save", "function Tile() {}\nTile.prototype.save = function () { 1 }\n"),
+            ("a.go", "(*Tile).Save", "package a\ntype Tile struct{}\nfunc (t *Tile) Save() { f(1) }\n"),
+        ]
+        for path, symbol, text in cases:
+            self.write({path: text})
+            self.put(file_note(path, symbols=[symbol]))
+            self.edit("1", "2", path)
+            self.assertIn(f"symbol changed: {symbol}", self.labels(path)["summary"])
+
     def test_lines_added_at_the_end_of_a_symbol_change_it(self):
         self.put(file_note(symbols=["Tile"]))
         self.write({"tile.py": TILE + "    size = 3\n"})
