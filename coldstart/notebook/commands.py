@@ -154,7 +154,7 @@ _SESSION_FLAGS = [
 
 SEARCH = Command(
     "kb search",
-    "search the notes by task words, symbols or file names",
+    "Search the notes by task words, symbols or file names.",
     [
         Option("words", WORDS, "what to look for, in any language"),
         Option("--max", NUMBER, "show this many notes, weak matches too (default: up to 8)", "N"),
@@ -168,7 +168,7 @@ SEARCH = Command(
 )
 LOOKUP = Command(
     "kb lookup",
-    "show all notes on a file, or on one symbol in it",
+    "Show all notes on a file, or on one symbol in it.",
     [
         Option("path", TEXT, "the file, or the end of its path; or a note's id"),
         Option("symbol", TEXT, "only what concerns this symbol"),
@@ -179,7 +179,7 @@ LOOKUP = Command(
 )
 WRITE = Command(
     "kb write",
-    "add, update, retract or supersede notes; alone, print a guide",
+    "Add, update, retract or supersede notes; alone, print a guide.",
     [
         Option("file", TEXT, "a file with one JSON spec or an array of them; - for standard input"),
         Option("--into", TEXT, "update this note", "ID"),
@@ -194,7 +194,7 @@ WRITE = Command(
 )
 DIFF = Command(
     "kb diff",
-    "show what changed under a note since it was verified",
+    "Show what changed under a note since it was verified.",
     [
         _NOTE,
         _PART,
@@ -205,24 +205,24 @@ DIFF = Command(
     _diff,
 )
 VERIFY = Command(
-    "kb verify", "mark a note fresh again after re-reading its code", [_NOTE, _PART, JSON, ROOT], _verify
+    "kb verify", "Mark a note fresh again after re-reading its code.", [_NOTE, _PART, JSON, ROOT], _verify
 )
 STATUS = Command(
     "kb status",
-    "count the notes, and list the stale ones",
+    "Count the notes, and list the stale ones.",
     [Option("--paths", LIST, "instead, list the notes on these files", "A,B"), JSON, ROOT],
     _status,
 )
 LINT = Command(
     "kb lint",
-    "report stale, broken and duplicate notes",
+    "Report stale, broken and duplicate notes.",
     [Option("--strict", FLAG, "exit with 1 if any note is stale or broken"), _NO_INDEX, JSON, ROOT],
     _lint,
 )
-REPAIR = Command("kb repair", "fill in symbols, and list notes that are hard to find", [JSON, ROOT], _repair)
+REPAIR = Command("kb repair", "Fill in symbols, and list notes that are hard to find.", [JSON, ROOT], _repair)
 REPAIR_ALIASES = Command(
     "kb repair-aliases",
-    "list notes whose aliases are due for review",
+    "List notes whose aliases are due for review.",
     [
         Option("--offset", NUMBER, "skip this many notes", "N"),
         Option("--limit", NUMBER, f"show this many (default: {_ALIAS_PAGE})", "N"),
@@ -233,14 +233,14 @@ REPAIR_ALIASES = Command(
 )
 RENDER = Command(
     "kb render",
-    "write every note's Markdown page from its log",
+    "Write every note's Markdown page from its log.",
     [Option("--id", TEXT, "only this note", "ID"), JSON, ROOT],
     _render,
 )
-MIGRATE = Command("kb migrate", "check the format version, and upgrade older fields", [JSON, ROOT], _migrate)
+MIGRATE = Command("kb migrate", "Check the format version, and upgrade older fields.", [JSON, ROOT], _migrate)
 COMMIT = Command(
     "kb commit",
-    "commit the notebook, and nothing else",
+    "Commit the notebook, and nothing else.",
     [Option("--message", TEXT, "the commit message", "TEXT", short="-m"), JSON, ROOT],
     _commit,
 )
