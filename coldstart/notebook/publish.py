@@ -10,8 +10,11 @@ from coldstart.text.display import plural
 
 
 def commit(root: str, message: str) -> Answer:
-    if git.output(root, "rev-parse", "--is-inside-work-tree") is None:
-        raise Refusal("this is not a git repository, or git is not installed. Run `git init` first.")
+    probe = git.call(root, "rev-parse", "--is-inside-work-tree")
+    if probe is None:
+        raise Refusal("kb commit needs git, which cannot be run here. Install it, or put it on PATH.")
+    if probe.returncode:
+        raise Refusal("this is not a git repository. Run `git init` first.")
     if setup.is_private(root):
         return _nothing("The notebook is private. `coldstart kb init --commit-notebook` shares it.")
     ours = [layout.LOGS, setup.VERSION_FILE, setup.OWN_IGNORES, setup.OWN_ATTRIBUTES]

@@ -1,6 +1,7 @@
 """Setting a notebook up, looking after it, committing it, and removing it."""
 
 import json
+from unittest import mock
 
 from coldstart.notebook import layout, setup
 from coldstart.system.errors import Refusal
@@ -72,6 +73,11 @@ class UpkeepTest(NotebookTest):
             self.kb("commit")
         self.commit()
         self.assertIn("private", self.kb("commit").text)
+
+    def test_commit_without_git_does_not_advise_git_init(self):
+        self.init()
+        with mock.patch.dict("os.environ", PATH=""), self.assertRaisesRegex(Refusal, "needs git"):
+            self.kb("commit")
 
     def test_lint_is_strict_only_about_stale_and_broken_notes(self):
         self.write({"data.json": "{}"})
