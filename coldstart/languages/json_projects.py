@@ -18,7 +18,9 @@ _DEPENDENCY_FIELDS = ("dependencies", "devDependencies", "peerDependencies", "op
 def extract(path: str, text: str, language: str) -> Facts:
     facts = Facts()
     name = path.rpartition("/")[2]
-    is_tsconfig = "tsconfig" in path or "jsconfig" in name
+    is_tsconfig = (
+        "tsconfig" in path or "jsconfig" in name or '"compilerOptions"' in text
+    )  # a base has any name
     if not is_tsconfig and name not in ("package.json", "composer.json"):
         return facts
     try:

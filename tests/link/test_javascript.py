@@ -40,6 +40,11 @@ class ImportTest(LinkTest):
             "tsconfig.app.json": {"compilerOptions": {"baseUrl": "lib"}},
         })  # fmt: skip
 
+    def test_tsconfig_may_extend_a_file_of_any_name(self):
+        base = {"compilerOptions": {"paths": {"@lib/*": ["../lib/deep/*"]}}}
+        files = {"tsconfig.json": {"extends": "./config/base.json"}, "config/base.json": base}
+        self.assert_finds("@lib/text", "lib/deep/text.ts", files)
+
     def test_a_workspace_whose_entries_are_not_built(self):
         self.assert_finds(
             "@a/text",
