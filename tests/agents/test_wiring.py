@@ -52,6 +52,14 @@ class WiringTest(AgentTest):
 
 
 class InitTest(WiringTest):
+    def test_wiring_that_git_ignores_is_named(self):
+        self.commit({".gitignore": "CLAUDE.md\n.claude/\n"})
+        self.assertIn("git ignores what was written to .claude/, CLAUDE.md.", self.init("claude"))
+        self.assertNotIn("git ignores", self.init("codex"))
+        self.commit({".gitignore": ".cold*\n"})
+        self.assertIn("git ignores what was written to .coldstart/.", self.init("codex"))
+        self.assertNotIn("git ignores", self.init("codex", "cli", "--private-notebook"))
+
     def test_every_client_twice_and_back(self):
         before = self.tree()
         for client in (*HOOK_FILES, "other"):

@@ -9,10 +9,10 @@ from coldstart.agents.hooks.event import MAIN_AGENT, Event
 from coldstart.agents.hooks.memory import AgentMemory
 from coldstart.agents.hooks.stale import version_of
 from coldstart.agents.hooks.switches import read_setting
+from coldstart.agents.ignored import ignored_by_git
 from coldstart.notebook.freshness import FRESH, MOVED
 from coldstart.notebook.serve import Notebook, open_notebook
 from coldstart.notebook.unnoted import ignore_rules
-from coldstart.repo import git
 from coldstart.repo.ignore import IgnoreRules
 from coldstart.text.display import clip, one_line
 
@@ -49,7 +49,7 @@ def open_items(root: str, agent: AgentMemory, offered: dict[str, str]) -> list[I
     ]
     found = (_item(notebook, path, path in agent.edits) for path in paths)
     items = [item for item in found if item and offered.get(item.path) != item.state]
-    unseen = _ignored_by_git(root, [item.path for item in items]) if items else set()
+    unseen = ignored_by_git(root, [item.path for item in items])  # notes get committed, and these do not
     return [item for item in items if item.path not in unseen]
 
 
@@ -76,12 +76,6 @@ def _item(notebook: Notebook, path: str, edited: bool) -> Item | None:
     return Item(
         path, edited, sorted({note.id for note in stale}), " ".join(sorted(set(map(version_of, stale))))
     )
-
-
-def _ignored_by_git(root: str, paths: list[str]) -> set[str]:
-    """Notes get committed, and these files do not."""
-    listing = git.fields(root, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", *paths)
-    return set(listing or ())
 
 
 def _listed(items: list[Item], room: int) -> str:

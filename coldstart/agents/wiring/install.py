@@ -6,6 +6,7 @@ import json
 from typing import NamedTuple
 
 from coldstart.agents import invocation
+from coldstart.agents.ignored import ignored_by_git
 from coldstart.agents.invocation import Invocation
 from coldstart.agents.wiring import (
     command_lines,
@@ -22,6 +23,7 @@ from coldstart.agents.wiring.unwire import remove_wiring
 from coldstart.keeper import control
 from coldstart.notebook import setup
 from coldstart.system.command import Answer
+from coldstart.text.display import one_line
 
 
 class Request(NamedTuple):
@@ -75,13 +77,14 @@ def _instructions_for_other(root: str, program: Invocation, with_mcp: bool) -> l
 
 def _carry_out(request: Request, draft: Draft, program: Invocation, left: list[str]) -> Answer:
     notebook_plan = setup.plan_init(request.root, request.private)
+    shared = [change.path for change in draft.changes()]
     personal_files.add(draft)
     outcomes = report.outcomes(draft, notebook_plan)
     if not request.dry_run:
         _keep_receipt(draft)
         draft.save()
         setup.apply(request.root, notebook_plan)
-    left = [*left, *_caveats(request, program)]
+    left = [*left, *_caveats(request, program), *_unshared(request, shared)]
     lines = report.lines(outcomes, request.dry_run) or ["Already wired; nothing changed."]
     lines += ["", "Left to you:", *(f"- {step}" for step in left)]
     return Answer("\n".join(lines), {"files": outcomes, "leftToYou": left, "invocation": program.kind})
@@ -112,3 +115,15 @@ def _caveats(request: Request, program: Invocation) -> list[str]:
             "this machine only. For teammates, install it or put `coldstart bundle` in the repository, and init again."
         )
     return caveats
+
+
+def _unshared(request: Request, wiring: list[str]) -> list[str]:
+    """Many projects ignore CLAUDE.md or every hidden folder, and `git status` then hides what was written."""
+    notebook = [] if setup.is_private(request.root) else [setup.VERSION_FILE]
+    ignored = ignored_by_git(request.root, wiring + notebook)
+    names = dict.fromkeys("".join(path.partition("/")[:2]) for path in ignored)
+    if not names:
+        return []
+    return [
+        f"git ignores what was written to {one_line(', '.join(names))}. To share that, change your ignore rules."
+    ]
