@@ -6,7 +6,7 @@ import re
 
 from coldstart.languages.braces.calls import is_named
 from coldstart.languages.braces.mentions import find_mentions
-from coldstart.languages.braces.source import Source
+from coldstart.languages.braces.source import Source, backwards
 from coldstart.languages.ecmascript import lexical, modules, types, values
 from coldstart.languages.ecmascript.functions import find_functions
 from coldstart.languages.ecmascript.inference import infer_types
@@ -16,13 +16,22 @@ from coldstart.languages.facts import ANY_COUNT, CALLABLE_KINDS, Facts
 
 _TAGGED = re.compile(r"`(?<=\w`)")
 # What stands before a name, or a list of them, that is only being imported or exported.
-_WIRING = re.compile(r"(?:(?:import|export|const|let|var)\s*(?:type|[\w$]+,|)\s*\{|exports[\w$.]* = \{?)\Z")
+_REVERSED_WIRING = re.compile(
+    rf"\{{\s*(?:epyt|,[\w$]+|)\s*{backwards('import export const let var')}|\{{? = [\w$.]*stropxe"
+)
 _BORROWED = re.compile(r"\.(?:call|apply|bind)\(\s*(?:this|self|null|undefined)\b")
+
+# Minified code has at least this many characters, characters in an average line, and functions.
+MINIFIED_SIZE, MINIFIED_LINE_LENGTH, MINIFIED_FUNCTIONS = 10_000, 400, 20
 
 
 def extract(path: str, text: str, language: str) -> Facts:
     # In a .ts file `<Tile>value` is a cast. Elsewhere JSX is possible, and leaves these marks.
     has_jsx = not path.endswith((".ts", ".mts", ".cts")) and ("</" in text or "/>" in text)
+    if _is_minified(text):
+        facts = Facts()
+        facts.problem = "no symbols: it is minified"
+        return facts
     script = read_script(text, language == "typescript" or "@flow" in text[:1000], has_jsx)
     if "angular" in script.code or "$scope" in script.code or "$inject" in script.code:
         from coldstart.languages.ecmascript import angularjs
@@ -63,6 +72,16 @@ def finish(script: Script) -> Facts:
     return facts
 
 
+def _is_minified(text: str) -> bool:
+    """Its names say nothing and its lines locate nothing. Long lines of data do not count."""
+    if len(text) < MINIFIED_SIZE:
+        return False
+    lines = text.count("\n") + 1
+    if len(text) < MINIFIED_LINE_LENGTH * lines:
+        return False
+    return text.count("function(") + text.count("=>") > max(MINIFIED_FUNCTIONS, 2 * lines)
+
+
 def _read_component_tags(script: Script) -> None:
     for tag in lexical.COMPONENT_TAG.finditer(script.code):
         head, dot, members = tag[1].partition(".")
@@ -92,8 +111,10 @@ def _read_mentions(script: Script) -> None:
         is_known = head in imported or name in functions or (head == "this" and name not in own_fields)
         if not is_known or name == "this" or name.isupper() or script.in_type[start]:
             return False
-        ends = start, script.source.block(start) + 1
-        return not any(_WIRING.search(code[max(0, end - 60) : end]) for end in ends)
+        return not (follows_wiring(start) or follows_wiring(script.source.block(start) + 1))
+
+    def follows_wiring(position: int) -> bool:
+        return bool(_REVERSED_WIRING.match(code[max(0, position - 60) : position][::-1]))
 
     own_fields = {name.rpartition(".")[2] for name in facts.fields}
     facts.calls += find_mentions(script.scope, may_be_function)

@@ -29,6 +29,7 @@ def _table(sources: bytes, targets: bytes, otherwise: bytes) -> bytes:
 _ROLES = _table(b"([{)]}," + _SPREAD.encode(), b"((())),*", b"x")
 _OPENER_AS_ONE = bytes.maketrans(b"(", b"\1")
 _IS_PARENTHESIS = _table(b"(", b"\1", b"\0")
+_IS_BRACE = _table(b"{", b"\1", b"\0")
 _NOT_BRACKETS = bytes(byte for byte in range(256) if byte not in b"()[]{}")
 _as_newlines: dict[bytes, bytes] = {}
 
@@ -55,6 +56,9 @@ class Brackets:
         """The offset of each ``(``, and its number of arguments."""
         wanted = self._kinds.translate(_IS_PARENTHESIS)
         return list(compress(self.openers, wanted)), list(compress(self.counts, wanted))
+
+    def braces(self) -> list[int]:
+        return list(compress(self.openers, self._kinds.translate(_IS_BRACE)))
 
 
 def pair(code: str, data: bytes, spread: str) -> Brackets | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 
+from coldstart.languages.braces.source import letter
 from coldstart.languages.mentions import NOT_CALLED
 
 TYPE_CHECKING = False
@@ -14,8 +15,9 @@ if TYPE_CHECKING:
     from coldstart.languages.braces.calls import Scope
     from coldstart.languages.facts import Call
 
+# The name is matched in a look-ahead, so that one that is not alone is given up at once.
 _ALONE = re.compile(
-    r"(?:[(,:{\[]|=(?<![=!<>]=)|return )\s{0,200}([A-Za-z_$][\w$]{0,80})(\.[\w$]{1,80}|)(?=[,;)\]}\n]| [\]}])"
+    rf"[(,:{{\[=](?<![=!<>]=)\s{{0,200}}(?=([A-Za-z_$]{letter('$.')}*))\1(?=[,;)\]}}\n]| [\]}}])"
 )
 
 
@@ -23,10 +25,10 @@ def find_mentions(scope: Scope, may_be_function: Callable[[str, str, int], bool]
     """Most such names are plain values, so the language is asked about each (head, ``.member``, offset)."""
     source = scope.source
     parameter_lists = sorted(opener for opener in scope.not_calls if opener in source.closers)
-    for match in _ALONE.finditer(scope.source.code):
-        head, member = match.groups()
-        start = match.start(1)
-        if not may_be_function(head, member, start):
+    for match in _ALONE.finditer(source.code.replace("return ", "return(")):
+        head, dot, member = match[1].partition(".")
+        start, member = match.start(1), dot + member
+        if "." in member[1:] or member == "." or not may_be_function(head, member, start):
             continue
         latest = bisect_left(parameter_lists, start)
         if latest and start < source.closers[parameter_lists[latest - 1]]:

@@ -121,7 +121,8 @@ class Scan:
             append(text[position:start])
             action = actions.get(match.lastgroup or "")
             if isinstance(action, str):
-                append(blank(match[0], action))
+                hidden = match[0]
+                append(blank(hidden, action) if "\n" in hidden else action * (end - start))
             elif action:
                 self.position = start
                 action(self, match)
@@ -185,7 +186,7 @@ def interpolated(opener: str, closer: str, hole: str, escape: str = r"\\[\s\S]")
     ``"|(?=\\n)`` as its closer.
     """
     # An escape such as `{{` outranks the hole it starts with; a hole such as `\(` outranks the escape.
-    choices = [f"(?P<hole>{hole})", f"(?P<end>{closer})"]
+    choices = [f"(?:{hole})(?P<hole>)", f"(?:{closer})(?P<end>)"]
     if escape:
         choices.insert(1 if hole.startswith(r"\\") else 0, escape)
     stops = "|".join(choices)

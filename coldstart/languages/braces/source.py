@@ -53,6 +53,8 @@ class Source:
 
     def skip_space(self, position: int) -> int:
         """The first offset from here on that holds code, or the length of the text."""
+        if self.code[position : position + 1].strip():
+            return position
         match = _SPACE.match(self.code, position)
         return match.end() if match else position
 
@@ -135,6 +137,9 @@ class Source:
 
     def split(self, start: int, end: int) -> list[tuple[int, int]]:
         """The same for any range, such as a list of base types."""
+        if end - start < SHORT_SEARCH and self.code.find(",", start, end) < 0:
+            first = self.skip_space(start)
+            return [(first, self.trim(end))] if first < end else []
         cuts, position, angles = [start - 1], start, 0
         while match := _ITEM_MARK.search(self.code, position, end):
             mark, position = match[0], match.end()
@@ -149,12 +154,16 @@ class Source:
 
     def _map_blocks(self) -> None:
         edges, owners = self._block_edges, self._block_owners
-        around = [-1]
-        for opener in [*self.positions(b"{"), len(self.code)]:
-            while len(around) > 1 and self.closers[around[-1]] < opener:
-                edges.append(self.closers[around.pop()])
-                owners.append(around[-1])
-            around.append(opener)
+        closers, beyond = self.closers, len(self.code) + 1
+        outer: list[tuple[int, int]] = []
+        block, end = -1, beyond
+        for opener in [*self.brackets.braces(), beyond]:
+            while end < opener:
+                edges.append(end)
+                block, end = outer.pop()
+                owners.append(block)
+            outer.append((block, end))
+            block, end = opener, closers.get(opener, beyond)
             edges.append(opener)
             owners.append(opener)
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from coldstart.languages.ecmascript.script import Script
     from coldstart.languages.facts import Symbol
 
-_FUNCTION = re.compile(r"function\b\s*\*?\s*([\w$]*)\s*(?=[(<])")
+_AFTER_FUNCTION = r"\b\s*\*?\s*([\w$]*)\s*(?=[(<])"
 _ARROW = re.compile("=>")
 _RETURN_TYPE = re.compile(r"\)\s*:")
 _REVERSED_ARROW_START = re.compile(rf"(?:\s*(>(?!=)[^;]{{1,200}}?<)(?![\w$])|)(?:\s*{backwards('async')}|)")
@@ -49,14 +49,14 @@ class Function:
 
 def find_functions(script: Script) -> None:
     """Fill ``script.functions``, except for methods."""
-    for match in _FUNCTION.finditer(script.code):
-        if script.starts_word(match.start()):
-            start, modifiers = script.modifiers_before(match.start())
-            if "async" in modifiers:
-                start += modifiers.index("async")
-            function = Function(start if "async" in modifiers else match.start(), match[1])
-            if read_function(script, function, match.end()):
-                script.functions[function.start] = function
+    for match in script.find_keyword("function", _AFTER_FUNCTION):
+        start = match.start()
+        if "async" in script.code[max(0, start - 40) : start]:
+            first, modifiers = script.modifiers_before(start)
+            start = first + modifiers.index("async") if "async" in modifiers else start
+        function = Function(start, match[1])
+        if read_function(script, function, match.end()):
+            script.functions[start] = function
     annotated = _annotated_arrows(script) if script.is_typed else {}
     for match in _ARROW.finditer(script.code):
         if not script.in_type[match.start()]:
@@ -163,11 +163,14 @@ def _read_parameters(script: Script, function: Function, opener: int) -> None:
     source, code = script.source, script.code
     script.scope.not_calls.add(opener)
     closer = source.closers[opener]
+    if closer == opener + 1 and script.is_typed:
+        function.arity = (0, 0)
+        return
     if not script.is_typed and _PLAIN_PARAMETERS.fullmatch(code, opener + 1, closer):
         function.parameters = [(name, "?") for name in NAME.findall(code, opener + 1, closer)]
         return
     least = most = 0
-    for start, _ in source.items(opener) if closer > opener + 1 else ():
+    for start, _ in source.items(opener):
         match = _PARAMETER.match(code, skip_decorators(script, start))
         if not match:
             continue

@@ -14,25 +14,20 @@ if TYPE_CHECKING:
     from coldstart.languages.ecmascript.script import Script
 
 _CLAUSE = r"(?:\*\s*(?:as\s+([\w$]+)\s+)?|\{([^{}]*)\}\s*)"
-_IMPORT = re.compile(
-    rf"import\b\s*(?:(?:type\s+(?!from\s*\"))?(?:([\w$]+)\s*(?:,\s*|\s))?{_CLAUSE}?from\s*)?(\"+)"
-)
-_EXPORT_LIST = re.compile(rf"export\b\s*(?:type\s+)?{_CLAUSE}(?:from\s*(\"+))?")
+_AFTER_IMPORT = rf"\b\s*(?:(?:type\s+(?!from\s*\"))?(?:([\w$]+)\s*(?:,\s*|\s))?{_CLAUSE}?from\s*)?(\"+)"
+_EXPORT_LIST = rf"\b\s*(?:type\s+)?{_CLAUSE}(?:from\s*(\"+))?"
 _SPECIFIER = re.compile(r"(?:type\s+(?!as\b))?([\w$]+)(?:\s+as\s+([\w$]+))?")
-_LOADS = [
-    re.compile(word + r"\s*\(\s*(\"+)\s*[,)](?:\.(?!then\b)([\w$]+))?(\s*[(.]|)")
-    for word in ("require", "import")
-]
+_LOAD = r"\s*\(\s*(\"+)\s*[,)](?:\.(?!then\b)([\w$]+))?(\s*[(.]|)"
 _REVERSED_DECLARATOR = re.compile(
     rf"(?:\s*{backwards('await')}|)\s*=\s*(?:([\w$]+)(?=\s*,|\s+{backwards('const let var import')})|(\}}))"
 )
 _REVERSED_EXPORTS = re.compile(rf"\s*=\s*(?:([\w$]+)\.|){backwards('exports')}")
-_DEFAULT = re.compile(r"export\s*(?:default\b|=)\s*(?:abstract\s+|async\s+|interface\s+)?")
+_DEFAULT = r"\s*(?:default\b|=)\s*(?:abstract\s+|async\s+|interface\s+)?"
 _COMMON_EXPORT = re.compile(r"exports(?:\.([\w$]+))?\s*=(?![=>])\s*(?:(?:module\.)?exports\s*=\s*)?")
 _NAMED_VALUE = re.compile(r"(?:async\s+)?(?:function\b\s*\*?\s*|class\s+(?!extends\b))([\w$]+)")
 _WRAPPED_NAME = re.compile(r"(?:React\.)?(?:memo|forwardRef|observer|defineComponent)\(\s*([\w$]+)\s*\)")
 _SHORTHAND = re.compile(r"([\w$]+)(?:\s*:\s*([\w$.]+))?")
-_AMD = [re.compile(word + r"\s*\(\s*(?:\"+\s*,\s*)?(?=\[|function\b|\()") for word in ("define", "require")]
+_AMD = r"\s*\(\s*(?:\"+\s*,\s*)?(?=\[|function\b|\()"
 _FACTORY = re.compile(r"\s*,?\s*")
 _RETURN = re.compile(r"return\b[ \t]*")
 _QUOTED = re.compile(r'"+')
@@ -42,20 +37,17 @@ _AMD_BUILTINS = ("require", "exports", "module")
 
 def read_imports(script: Script) -> None:
     """Runs after functions are found and before variables, some of which turn out to be imports."""
-    for match in _IMPORT.finditer(script.code):
-        if script.starts_word(match.start()):
-            default, whole, names, _ = match.groups()
-            bindings = [("default", default)] if default else []
-            bindings += [("", whole)] if whole else _specifiers(names or "")
-            _add(script, match.span(4), bindings or [("", "")])
-    for pattern in _LOADS:
-        for match in pattern.finditer(script.code):
-            if script.starts_word(match.start()):
-                _read_load(script, match)
-    for pattern in _AMD:
-        for match in pattern.finditer(script.code):
-            if script.starts_word(match.start()):
-                _read_amd(script, match.end(), match[0].startswith("define"))
+    for match in script.find_keyword("import", _AFTER_IMPORT):
+        default, whole, names, _ = match.groups()
+        bindings = [("default", default)] if default else []
+        bindings += [("", whole)] if whole else _specifiers(names or "")
+        _add(script, match.span(4), bindings or [("", "")])
+    for keyword in ("require", "import"):
+        for match in script.find_keyword(keyword, _LOAD):
+            _read_load(script, match)
+    for keyword in ("define", "require"):
+        for match in script.find_keyword(keyword, _AMD):
+            _read_amd(script, match.end(), keyword == "define")
     for start, function in script.functions.items():
         is_wrapper = not function.name and script.at(script.source.trim(start) - 1) in ("(", "!")
         if is_wrapper and _is_called_at_once(script, function):
@@ -65,17 +57,16 @@ def read_imports(script: Script) -> None:
 def read_exports(script: Script) -> None:
     """Runs last, since what is exported is given as refs."""
     exports: dict[str, str] = {}
-    for match in _EXPORT_LIST.finditer(script.code):
+    for match in script.find_keyword("export", _EXPORT_LIST):
         whole, names, module = match.groups()
         if module:
             bindings = _specifiers(names) if names is not None else [("", whole) if whole else ("*", "")]
             _add(script, match.span(3), bindings or [("", "")], "export")
         else:
             exports.update((alias, name) for name, alias in _specifiers(names or ""))
-    for match in _DEFAULT.finditer(script.code):
-        if script.starts_word(match.start()):
-            _export_value(script, exports, "default", match.end())
-    for match in _COMMON_EXPORT.finditer(script.code):
+    for match in script.find_keyword("export", _DEFAULT):
+        _export_value(script, exports, "default", match.end())
+    for match in _COMMON_EXPORT.finditer(script.code) if "exports" in script.code else ():
         if script.starts_word(match.start()) or script.code.endswith("module.", 0, match.start()):
             _export_value(script, exports, match[1] or "default", match.end())
     if script.factories:

@@ -45,6 +45,10 @@ _CARRIED_ON = re.compile(r'[-+*/%=&|^,.?:<>]|"(?<=\n")')
 _TYPE_OPERAND = re.compile(
     r"[\s|&]*(?:(?:typeof|keyof|readonly|new|infer|asserts|unique|abstract)\s+)*(?:([(\[{<])|-?[\w$.]+|\"+)"
 )
+# The colon of an annotation, and its type when that is only a name.
+_ANNOTATION = re.compile(
+    r"\s*(:)( [\w.]+(?:\[\]|)(?=[,;)]| [{}]| = |\n *[\w}](?<![ie]))(?<!typeof|.keyof)(?<!readonly)|)"
+)
 _TYPE_OPERATOR = re.compile(r"([<\[(])|(?=\")|\s*(?:(=>)|\|(?!\|)|&(?!&)|\.|is\s|(extends)\s|([?:]))")
 _PARAMETERS_START = re.compile(r"\(\s*(?:[).{\[]|[\w$]+\s*[?:,)])")
 _ANGLE_MARK = re.compile(r"=>|[<>(\[{;)\]}]")
@@ -108,10 +112,11 @@ class Script:
 
     def annotation(self, position: int) -> tuple[str, int]:
         """The ref of the ``: Type`` that may follow this offset, or ""; and where that ends."""
-        colon = self.source.skip_space(position)
-        if not self.code.startswith(":", colon):
+        match = _ANNOTATION.match(self.code, position)
+        if not match:
             return "", position
-        end = self.type_end(colon + 1)
+        colon = match.start(1)
+        end = match.end() if match[2] else self.type_end(colon + 1)
         self.mark_type(colon, end)
         return self.type_ref(colon + 1, end), end
 
@@ -190,6 +195,13 @@ class Script:
 
     def is_top_level(self, position: int) -> bool:
         return self.source.block(position) in self.module_blocks
+
+    def find_keyword(self, keyword: str, rest: str) -> list[re.Match[str]]:
+        """Each match of a keyword and the pattern after it, which is compiled only if the word is there."""
+        first = self.code.find(keyword)
+        if first < 0:
+            return []
+        return list(re.compile(rf"{keyword}(?<![\w$.#]{keyword}){rest}").finditer(self.code, first))
 
     def starts_word(self, position: int) -> bool:
         """Whether the keyword found here is one, and not a member or the tail of a longer name."""

@@ -12,17 +12,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from coldstart.languages.ecmascript.script import Script
 
-_CLASS = re.compile(
-    r"class\b\s*(?!extends\b|implements\b)([\w$]*)\s*(?=[{<]|extends\b|implements\b)|class\s+()(?=extends\b|implements\b)"
-)
-_INTERFACE = re.compile(r"interface[ \t]+([\w$]+)\s*(?=[{<]|extends\b)")
-_ALIAS = re.compile(r"type[ \t]+([\w$]+)\s*(?=[=<])")
-_ENUM = re.compile(r"enum[ \t]+([\w$]+)\s*\{")
-_NAMESPACES = (
-    re.compile(r"namespace[ \t]+([\w$.]+)\s*\{"),
-    re.compile(r"module[ \t]+(?:([\w$.]+)|\"+)\s*\{"),
-)
-_GLOBAL = re.compile(r"declare global\s*\{")
+# What follows each keyword.
+_CLASS = r"\b\s*((?!extends\b|implements\b)[\w$]+|)\s*(?=[{<]|extends\b|implements\b)"
+_INTERFACE = r"[ \t]+([\w$]+)\s*(?=[{<]|extends\b)"
+_ALIAS = r"[ \t]+([\w$]+)\s*(?=[=<])"
+_ENUM = r"[ \t]+([\w$]+)\s*\{"
+_NAMESPACES = {"namespace": r"[ \t]+([\w$.]+)\s*\{", "module": r"[ \t]+(?:([\w$.]+)|\"+)\s*\{"}
+_GLOBAL = r" global\s*\{"
+
 _HERITAGE_STOP = stop_at(r"\{|<|;|class\b|interface\b")
 _INTERSECTION = stop_at("&")
 _HERITAGE_WORD = re.compile(r"\b(?:extends|implements)\b|,")
@@ -42,30 +39,25 @@ _OWN_FIELD = re.compile(r"this\.([\w$#]+)\s*=(?![=>])")
 
 
 def read_classes(script: Script) -> None:
-    for match in _CLASS.finditer(script.code):
-        if script.starts_word(match.start()):
-            _read_class(script, match.start(), match[1] or "", match.end(), "class")
+    for match in script.find_keyword("class", _CLASS):
+        _read_class(script, match.start(), match[1], match.end(), "class")
 
 
 def read_typescript_declarations(script: Script) -> None:
     """These come before functions are looked for, so that a function type is not taken for one."""
-    source, code = script.source, script.code
-    for pattern in _NAMESPACES:
-        for match in pattern.finditer(code):
-            if script.starts_word(match.start()):
-                script.module_blocks.add(match.end() - 1)
-                if match[1]:
-                    _add(script, match[1], "module", match.start(), source.after(match.end() - 1))
-    script.module_blocks.update(match.end() - 1 for match in _GLOBAL.finditer(code))
-    for match in _INTERFACE.finditer(code):
-        if script.starts_word(match.start()):
-            _read_class(script, match.start(), match[1], match.end(), "interface")
-    for match in _ALIAS.finditer(code):
-        if script.starts_word(match.start()):
-            _read_alias(script, match)
-    for match in _ENUM.finditer(code):
-        if script.starts_word(match.start()):
-            _add(script, match[1], "enum", match.start(), source.after(match.end() - 1))
+    source = script.source
+    for keyword, rest in _NAMESPACES.items():
+        for match in script.find_keyword(keyword, rest):
+            script.module_blocks.add(match.end() - 1)
+            if match[1]:
+                _add(script, match[1], "module", match.start(), source.after(match.end() - 1))
+    script.module_blocks.update(match.end() - 1 for match in script.find_keyword("declare", _GLOBAL))
+    for match in script.find_keyword("interface", _INTERFACE):
+        _read_class(script, match.start(), match[1], match.end(), "interface")
+    for match in script.find_keyword("type", _ALIAS):
+        _read_alias(script, match)
+    for match in script.find_keyword("enum", _ENUM):
+        _add(script, match[1], "enum", match.start(), source.after(match.end() - 1))
 
 
 def note_own_fields(script: Script, function: Function, owner: int) -> None:

@@ -14,14 +14,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from coldstart.languages.ecmascript.script import Script
 
-_DECLARATIONS = [
-    re.compile(keyword + r"(?:\s+(?=[\w$])(?!enum\b)|\s*(?=[{\[]))") for keyword in ("const", "let", "var")
-]
+_DECLARATION = r"(?:\s+(?=[\w$])(?!enum\b)|\s*(?=[{\[]))"
 _DECLARATOR = re.compile(r"([\w$]+)!?|[{\[]")
 _INITIALISER = re.compile(r"\s*(?:(=)|(of|in)\b)\s*")
 _EXTENDED = re.compile(r"((?:[\w$]+\.)*[A-Z][\w$]*)\.extend\(\s*\{")  # a class, in Backbone and its kin
 _NEXT_DECLARATOR = re.compile(r"\s*,\s*")
-_CATCH = re.compile(r"catch\s*\(\s*([\w$]+)[^(){}]{0,40}\)\s*\{")
+_CATCH = r"\s*\(\s*([\w$]+)[^(){}]{0,40}\)\s*\{"
 _SIGNATURE_END = re.compile(r"\)\s*[{:]")
 _REVERSED_METHOD = re.compile(
     rf'(>[^;]*?<|) ?([\w$]+|"+)(?:\s*\*|)(?:\s*{backwards("async")}|\s+({backwards("get set")})|)'
@@ -80,14 +78,13 @@ def _read_object_method(script: Script, opener: int) -> None:
 
 def read_variables(script: Script) -> list[tuple[str, int, int, int]]:
     """Returns the local object literals, as (name, start, ``{``, end of scope)."""
-    source, code = script.source, script.code
     objects: list[tuple[str, int, int, int]] = []
-    for pattern in _DECLARATIONS:
-        for match in pattern.finditer(code):
-            if script.starts_word(match.start()) and not script.in_type[match.start()]:
+    for keyword in ("const", "let", "var"):
+        for match in script.find_keyword(keyword, _DECLARATION):
+            if not script.in_type[match.start()]:
                 _Declaration(script, match.start(), objects).read(match.end())
-    for match in _CATCH.finditer(code):
-        script.scope.bind(match[1], "?", match.start(), source.closers[match.end() - 1])
+    for match in script.find_keyword("catch", _CATCH):
+        script.scope.bind(match[1], "?", match.start(), script.source.closers[match.end() - 1])
     return objects
 
 
@@ -105,6 +102,8 @@ def name_functions(script: Script) -> None:
     """Declare the functions that no variable or class has claimed."""
     for start, function in script.functions.items():
         if function.symbol or script.in_type[start]:
+            continue
+        if not function.name and script.code.endswith(("(", ", "), 0, start):  # a callback
             continue
         before = _before(script, start)
         if _is_used_at_once(script, function):
