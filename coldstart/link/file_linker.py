@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from coldstart.languages.facts import TYPE_KINDS
 from coldstart.link.records import Links, possible_key
+from coldstart.link.resolvers.base import Resolver
 from coldstart.link.surface import TYPED_NAME
 from coldstart.link.values import (
     CALLABLE,
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from coldstart.languages.facts import Facts, Symbol
-    from coldstart.link.resolvers.base import Resolver
     from coldstart.link.values import Value
 
 
@@ -36,6 +36,7 @@ class FileLinker:
         self.facts = facts
         self.resolver = resolver
         self.refs = resolver.refs
+        self.has_extensions = type(resolver).extension is not Resolver.extension
         self.links = Links()
         self.used_packages: set[Value] = set()
         self.receivers: dict[tuple[str, str], Value] = {}
@@ -109,6 +110,8 @@ class FileLinker:
         try:
             if written:
                 receiver = self.receivers.get((scope, written)) or self._receiver(scope, written)
+                if receiver is EXTERNAL and not self.has_extensions:
+                    return ()
                 callee = self.refs.select(self.path, scope, receiver, name, count, self._witness)
             else:
                 callee = self.refs.head(self.path, scope, name, count, self._witness)

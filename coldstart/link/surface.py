@@ -6,8 +6,6 @@ under a *topic*: a symbol's short name, ``=`` and an import's alias, or ``#`` an
 
 from __future__ import annotations
 
-from sys import intern
-
 from coldstart.languages.facts import ANY_COUNT, CALLABLE_KINDS, TYPE_KINDS
 from coldstart.link.values import CALLABLE, TYPE, VARIABLE
 
@@ -65,6 +63,10 @@ class Surface:
         self.size = 1 + len(self.definitions) + len(facts.imports) + len(facts.hints)
         self._members: dict[str, dict[str, str]] | None = None
 
+    @property
+    def has_given_members(self) -> bool:
+        return self._members is not None
+
     def members(self, owner: str) -> dict[str, str] | None:
         """The dotted name of each member of a definition, by its short name."""
         if self._members is None:
@@ -72,9 +74,9 @@ class Surface:
             for dotted in self.definitions:
                 outer, dot, name = dotted.rpartition(".")
                 if outer in members:
-                    members[outer][intern(name)] = dotted
+                    members[outer][name] = dotted
                 elif dot:
-                    members[outer] = {intern(name): dotted}
+                    members[outer] = {name: dotted}
         return self._members.get(owner)
 
 
@@ -98,7 +100,7 @@ def _definitions(facts: Facts, pool: Pool) -> dict[str, Sequence[Definition]]:
 def _bindings(facts: Facts, pool: Pool) -> dict[str, Sequence[Binding]]:
     found: dict[str, Sequence[Binding]] = {}
     for entry in facts.imports:
-        binding, alias = (entry.module, entry.name, entry.kind), intern(entry.alias)
+        binding, alias = (entry.module, entry.name, entry.kind), entry.alias
         one = pool.get(binding) or pool.setdefault(binding, (binding,))
         found[alias] = _joined(found[alias], one) if alias in found else one
     return found

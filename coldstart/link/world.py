@@ -6,6 +6,8 @@ of their own. To save work, mark a method ``@remembered``: its questions are rep
 
 from __future__ import annotations
 
+from collections import defaultdict
+
 from coldstart.languages.facts import Facts
 from coldstart.link.questions import file_key, filing_key, space_key
 from coldstart.link.surface import NAMES, NAMESPACES, Surface, as_table
@@ -21,22 +23,32 @@ if TYPE_CHECKING:
     Method = TypeVar("Method", bound=Callable[..., Any])
     # Only `World.members_named` may look inside: it records the name.
     Members = Sequence[tuple[str, dict[str, str], dict[str, Sequence[Definition]]]]
-    # What a method gave, the questions that it asked, and how deep its remembered calls went.
-    Answer = tuple[Any, tuple[str, ...], int]
 
 BY_NAME, BY_FOLDER = "name", "folder:"  # the spaces in which every file is filed
 
-# Caches are emptied between files once they pass these sizes, about 100 MB each.
+# Caches are emptied between files once they pass these sizes.
 MAX_SURFACE_ENTRIES = 250_000
 MAX_ANSWER_BYTES = 100_000_000
-# Measured roughly: an answer with its key, and each question or path that it holds besides.
-_ANSWER_BYTES, _ITEM_BYTES = 400, 40
+# Measured roughly: an answer with its key, each question or path that it holds besides, a surface's entry.
+_ANSWER_BYTES, _ITEM_BYTES, _ENTRY_BYTES = 400, 40, 200
 # Remembered calls within each other. Each takes a few Python frames, of which there are 1,000.
 MAX_DEPTH = 60
 
 
 class TooDeep(Exception):
     """A chain of aliases, bases or re-exports that is longer than any written in earnest."""
+
+
+class _Answer:
+    """What a remembered method gave, the questions that it asked, and how deep its remembered calls went."""
+
+    __slots__ = ("value", "questions", "height", "replayed_for")
+
+    def __init__(self, value: Any, questions: tuple[str, ...], height: int) -> None:
+        self.value = value
+        self.questions = questions
+        self.height = height
+        self.replayed_for = -1  # the number of the last file whose own record was given the questions
 
 
 class World:
@@ -46,13 +58,15 @@ class World:
         self.asked: set[str] = set()
         self._source = source
         self._linking = ""
+        self._files_begun = 0
         self._surfaces: dict[str, tuple[str, Surface]] = {}
         self._pool: Pool = {}
         self._surface_entries = 0
         self._filed: dict[tuple[str, str], tuple[str, list[str]]] = {}
-        self._answers: dict[object, Answer] = {}
+        # By method, then by arguments.
+        self._answers: defaultdict[object, dict[object, _Answer]] = defaultdict(dict)
         # An answer that met a cycle depends on where the cycle was entered, so it is kept for one file only.
-        self._cyclic_answers: dict[object, Answer] = {}
+        self._cyclic_answers: dict[object, _Answer] = {}
         self._answer_bytes = 0
         self._cycles_met = 0
         self._in_progress: set[object] = set()
@@ -61,6 +75,8 @@ class World:
     def begin(self, path: str, facts: Facts) -> None:
         """Start a new record, for the linking of this file."""
         if self._surface_entries > MAX_SURFACE_ENTRIES:
+            held_by_answers = sum(it.size for _, it in self._surfaces.values() if it.has_given_members)
+            self._answer_bytes += _ENTRY_BYTES * held_by_answers
             self._surfaces.clear()
             self._pool.clear()
             self._surface_entries = 0
@@ -70,6 +86,7 @@ class World:
             self._answer_bytes = 0
         self._cyclic_answers.clear()
         self.asked, self._linking = set(), path
+        self._files_begun += 1
         if path not in self._surfaces:
             self._keep(path, facts)
 
@@ -196,18 +213,15 @@ class World:
 
     # Remembered answers
 
-    def _work_out(self, key: tuple[Callable[..., Any], tuple[Any, ...]], on_cycle: object) -> Any:
+    def _work_out(self, method: Callable[..., Any], args: tuple[Any, ...], on_cycle: object) -> Any:
         """The answer to a call for which none is kept across files."""
-        in_progress = self._in_progress
+        key, in_progress = (method, args), self._in_progress
         if key in in_progress:
             self._cycles_met += 1
             return on_cycle
         if self._cyclic_answers and key in self._cyclic_answers:
             self._cycles_met += 1
-            answer, questions, height = self._cyclic_answers[key]
-            self.asked.update(questions)
-            self._reach(height)
-            return answer
+            return self._replay(self._cyclic_answers[key])
         depth = len(in_progress)
         if depth >= MAX_DEPTH:
             raise TooDeep
@@ -216,11 +230,14 @@ class World:
         self._deepest = depth + 1
         in_progress.add(key)
         try:
-            answer = key[0](*key[1])
-            kept = self._answers if cycles_met == self._cycles_met else self._cyclic_answers
-            kept[key] = answer, tuple(asked), self._deepest - depth
+            value = method(*args)
+            answer = _Answer(value, tuple(asked), self._deepest - depth)
+            if cycles_met == self._cycles_met:
+                self._answers[method][args] = answer
+            else:
+                self._cyclic_answers[key] = answer
             self._answer_bytes += _ANSWER_BYTES + _ITEM_BYTES * len(asked)
-            return answer
+            return value
         finally:
             in_progress.remove(key)
             outer_asked |= asked
@@ -228,13 +245,15 @@ class World:
             if outer_deepest > self._deepest:
                 self._deepest = outer_deepest
 
-    def _reach(self, height: int) -> None:
+    def _replay(self, answer: _Answer) -> Any:
         """A remembered answer counts as deep as its working was, so that both fail alike."""
-        depth = len(self._in_progress) + height
+        self.asked.update(answer.questions)
+        depth = len(self._in_progress) + answer.height
         if depth > self._deepest:
             if depth > MAX_DEPTH:
                 raise TooDeep
             self._deepest = depth
+        return answer.value
 
 
 def remembered(on_cycle: object = None) -> Callable[[Method], Method]:
@@ -245,15 +264,16 @@ def remembered(on_cycle: object = None) -> Callable[[Method], Method]:
 
     def decorate(method: Method) -> Method:
         def recall(*args: Any) -> Any:
-            world, key = args[0].world, (method, args)
-            entry = world._answers.get(key)
-            if entry is None:
-                return world._work_out(key, on_cycle)
-            answer, questions, height = entry
-            world.asked.update(questions)
+            world = args[0].world
+            answer = world._answers[method].get(args)
+            if answer is None:
+                return world._work_out(method, args, on_cycle)
             if world._in_progress:
-                world._reach(height)
-            return answer
+                return world._replay(answer)
+            if answer.replayed_for != world._files_begun:
+                answer.replayed_for = world._files_begun
+                world.asked.update(answer.questions)
+            return answer.value
 
         return recall  # type: ignore[return-value]
 

@@ -1,6 +1,7 @@
 """Which files are linked again after a change: all that need it, and few that do not."""
 
 import random
+from unittest import mock
 
 from coldstart.link.linker import Linker
 from tests.link.support import LinkTest, MemorySource, Project
@@ -85,6 +86,13 @@ class SoundnessTest(LinkTest):
         backwards = project.link(sorted(files, key=lambda path: -int(path[1:-3])))
         for path, links in backwards.items():
             self.assertEqual(links.calls, project.links[path].calls, path)
+
+    def test_emptying_the_caches_between_files_changes_nothing(self):
+        project = Project(JAVA)
+        for limit in ("MAX_SURFACE_ENTRIES", "MAX_ANSWER_BYTES"):
+            with mock.patch(f"coldstart.link.world.{limit}", 0):
+                self.assert_fresh(project, limit)
+                self.assert_sound(JAVA)
 
     def test_random_projects_full_of_cycles(self):
         for write in (python_file, typescript_file, java_file, go_file):
