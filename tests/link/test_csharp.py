@@ -62,6 +62,12 @@ class CSharpTest(LinkTest):
         self.assertEqual(self.use("using Shop.Text;", "uri.Shout();"), [])
         self.assertEqual(self.project.possible("App/Use.cs"), ["4 .Shout"])
 
+    def test_an_extension_does_not_take_the_calls_of_a_collections_own_method(self):
+        lists = "static class Lists { public static void Add(this List<Shop.Owner> all, string name) {} }"
+        statements = 'var a = new List<Tile>(); a.Add(tile);\nvar b = new List<Shop.Owner>(); b.Add("x");'
+        self.assertEqual(self.use("using Shop.Tiles;", statements, **{"App/Lists.cs": lists}), [])
+        self.assertEqual(self.project.possible("App/Use.cs"), ["4 .Add", "5 .Add"])
+
     def test_each_type_keeps_to_its_own_namespace_in_a_shared_file(self):
         both = "namespace A { class Tile { void Save() {} } } namespace B { class Other {} }"
         self.assertEqual(self.use("using B;", "tile.Save();", **{"App/Both.cs": both}), [])

@@ -5,7 +5,16 @@ from __future__ import annotations
 from coldstart.link.paths import ancestors, closest, folder_of
 from coldstart.link.resolvers.base import name_set
 from coldstart.link.resolvers.extending import ExtendingResolver, extension_filing
-from coldstart.link.values import EXTERNAL, NOT_CALLED, PACKAGE, SYMBOLS, TYPE, UNKNOWN, library_type
+from coldstart.link.values import (
+    EXTERNAL,
+    NOT_CALLED,
+    PACKAGE,
+    SYMBOLS,
+    TYPE,
+    UNKNOWN,
+    is_collection,
+    library_type,
+)
 from coldstart.link.world import remembered
 
 TYPE_CHECKING = False
@@ -21,6 +30,10 @@ _TYPES, _NAMESPACES, _GLOBAL_USINGS = "csharp type", "csharp namespace", "csharp
 _TYPE_OF = "typeof"
 _KEYWORD_TYPES = name_set(
     "bool byte sbyte char decimal double float int uint long ulong short ushort object string"
+)
+# Collections have these of their own, and a type's own method wins over any extension.
+_COLLECTION_METHODS = name_set(
+    "Add AddRange Clear Contains ContainsKey CopyTo Enqueue IndexOf Insert Push Remove RemoveAt TryGetValue"
 )
 
 
@@ -85,6 +98,11 @@ class CSharpResolver(ExtendingResolver):
         """A project file can bring a namespace into sight, so a type of ours is never ruled out."""
         is_type = name[:1].isupper() or name in _KEYWORD_TYPES
         return library_type(name) if is_type and not self.world.filed(_TYPES, name) else UNKNOWN
+
+    def extension(self, path: str, scope: str, receiver: Value, name: str, count: int) -> Value | None:
+        if name in _COLLECTION_METHODS and is_collection(self.refs.held(receiver)):
+            return None
+        return super().extension(path, scope, receiver, name, count)
 
     def sees_extension(self, path: str, place: str, symbol: str) -> bool:
         return not set(self._homes(place, symbol.partition(".")[0])).isdisjoint(
