@@ -36,7 +36,7 @@ def parse(command: Command, words: list[str]) -> tuple[Arguments, list[str]]:
             if option:
                 arguments[option.key] = _convert(option, value, arguments[option.key])
         elif word.startswith("--") and " " not in word:
-            warnings.append(f"ignored the unknown flag {name}. See `coldstart {command.name} --help`.")
+            warnings.append(f"ignored the unknown flag {name}. To give it as a word, put -- before it.")
         else:
             operands.append(word)
     for option in command.options:

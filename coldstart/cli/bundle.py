@@ -6,6 +6,7 @@ import os
 
 from coldstart.system import files, launch, state
 from coldstart.system.command import JSON, TEXT, Answer, Command, Option
+from coldstart.system.errors import Refusal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,10 +21,18 @@ def _bundle(arguments: Arguments) -> Answer:
     out = os.path.abspath(os.path.expanduser(arguments["out"]))
     if os.path.isdir(out):
         out = os.path.join(out, _OUT.default)
+    if os.path.isfile(out) and os.path.getsize(out) and not _is_zip(out):
+        raise Refusal(f"{out} exists and is no bundle. Delete it first, or give another --out.")
     content = _own_bundle() if launch.bundle_path() else _pack(_package_files())
     os.makedirs(os.path.dirname(out), exist_ok=True)
     files.write_atomically(out, content, mode=0o777, durable=True)
     return Answer(f"Wrote {out} ({len(content) // 1000:,} KB). It runs on any Python 3.9+.", {"path": out})
+
+
+def _is_zip(path: str) -> bool:
+    import zipfile
+
+    return zipfile.is_zipfile(path)
 
 
 def _own_bundle() -> bytes:

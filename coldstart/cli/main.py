@@ -101,7 +101,7 @@ def _unknown_command(name: str) -> Refusal:
     verbs = ", ".join(known[3:] for known in table.COMMANDS if known.startswith("kb "))
     if name == "kb":
         return Refusal(f"kb needs a verb: {verbs}. See `coldstart kb --help`.")
-    close = difflib.get_close_matches(name, table.COMMANDS, 1)
+    close = difflib.get_close_matches(name, table.COMMANDS, 1, 0.75)
     hint = f"Did you mean `{close[0]}`? " if close else ""
     return Refusal(f"there is no command `{name}`. {hint}See `coldstart --help`.", 1 if in_notebook else 2)
 

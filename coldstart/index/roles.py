@@ -88,7 +88,8 @@ def role_of(path: str, category: str, text: str) -> str:
     folders = lower.partition("src/main/")[0].split("/")[:-1]
     if is_test(path):
         return TEST
-    if lower.endswith(_BORROWED_ENDINGS) or not _BORROWED_FOLDERS.isdisjoint(folders):
+    is_our_copy = "coldstart" in folders[1:]  # vendored, as tools/coldstart
+    if is_our_copy or lower.endswith(_BORROWED_ENDINGS) or not _BORROWED_FOLDERS.isdisjoint(folders):
         return BORROWED
     role = _BY_CATEGORY[category]
     if lower.endswith(_TRANSLATION_ENDINGS) or (

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _REPAIRS_SHOWN = 5
-_PATHS_SHOWN = 5  # per reason
+_PATHS_SHOWN = 4  # per reason
 _EVENTS = ("reconcile", "patch", "rebuild", "save")
 
 

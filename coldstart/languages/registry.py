@@ -54,6 +54,7 @@ LANGUAGES = {
     "text": ("", DATA, "CMakeLists.txt"),
 }
 
+_LONGEST_NAME = 500  # dotted names grow with their depth, and so would the index
 _BY_SUFFIX = {name: language for language, (_, _, names) in LANGUAGES.items() for name in names.split()}
 _BY_INTERPRETER = {
     "python": "python", "node": "javascript", "deno": "typescript", "bun": "javascript", "ruby": "ruby",
@@ -103,4 +104,7 @@ def extract(path: str, text: str) -> Facts:
     except Exception as error:
         facts = Facts()
         facts.problem = f"no symbols: the {language} extractor failed with {type(error).__name__}"
+    shallow = [symbol for symbol in facts.symbols if len(symbol.name) <= _LONGEST_NAME]
+    if len(shallow) < len(facts.symbols):
+        facts.symbols, facts.problem = shallow, "symbols nested too deeply are left out"
     return facts

@@ -6,6 +6,7 @@ from coldstart.index import keys
 from coldstart.languages.facts import CALLABLE_KINDS, TYPE_KINDS, enclosing
 from coldstart.languages.mentions import NOT_CALLED
 from coldstart.link.records import family_of, possible_key
+from coldstart.navigate.leftovers import misfitting_calls
 from coldstart.navigate.relations import Relations
 
 TYPE_CHECKING = False
@@ -56,6 +57,8 @@ class CallFinder:
         resolved, doubtful = self._linked(path, symbol)
         if closely and doubtful and self._relations.language(path) in ("java", "csharp"):
             self._choose_overloads(path, symbol, resolved, doubtful)
+        if closely and not resolved and symbol.kind == "method" and self._has_overloading(path):
+            doubtful |= misfitting_calls(self._relations, path, self._definitions(path, symbol.name))
         via: dict[Site, str] = {}
         for place, base in self.overridden(path, symbol):
             for site in self._dispatched(place, base):
@@ -74,8 +77,7 @@ class CallFinder:
         or stored may be called from there.
         """
         rivals = [other for other in self._definitions(path, symbol.name) if other is not symbol]
-        language = self._relations.language(path)
-        has_overloads = language != "c" and family_of(language) in _OVERLOADING_FAMILIES
+        has_overloads = self._has_overloading(path)
         sure: set[Site] = set()
         doubtful: set[Site] = set()
         for name in [symbol.name] + [_owner(symbol)] * self._is_constructor(path, symbol):
@@ -139,7 +141,7 @@ class CallFinder:
         return enclosing(self._relations.symbols(site[0]), site[1])
 
     def _counterparts(self, path: str, symbol: Symbol, types: list[tuple[str, str]]) -> list[Definition]:
-        overloads = family_of(self._relations.language(path)) in _OVERLOADING_FAMILIES
+        overloads = self._has_overloading(path)
         found = []
         for place, type_name in types:
             name = f"{type_name}.{symbol.short_name}"
@@ -176,12 +178,17 @@ class CallFinder:
             called = next(iter(self._definitions(path, _owner(symbol))), symbol)
         owners = self._definitions(path, _owner(called))
         is_member = "." in called.name
-        if is_member and called.kind != "method" and any(owner.kind in CALLABLE_KINDS for owner in owners):
-            return set()  # local to a function, where every call of it is resolved
+        is_local = (
+            is_member and called.kind != "method" and any(owner.kind in CALLABLE_KINDS for owner in owners)
+        )
+        if is_local and family_of(language) != "javascript":  # there it is often returned as a member
+            return set()
         reach = ""
         if not called.exported and (not is_member or family_of(language) not in _OPEN_FAMILIES):
             reach = path if family_of(language) != "go" and not is_member else path[: path.rfind("/") + 1]
         rows = self._relations.postings(keys.POSSIBLE + possible_key(language, called.short_name, is_member))
+        if called is not symbol and language == "swift":  # `.init(...)`, where the type is implied
+            rows = rows + self._relations.postings(keys.POSSIBLE + possible_key(language, "init", True))
         return {
             (paths[file], line)
             for file, sites in rows
@@ -189,6 +196,10 @@ class CallFinder:
             for line, count in zip(sites[::2], sites[1::2])
             if symbol.accepts(count)
         }
+
+    def _has_overloading(self, path: str) -> bool:
+        language = self._relations.language(path)
+        return language != "c" and family_of(language) in _OVERLOADING_FAMILIES
 
     def _is_constructor(self, path: str, symbol: Symbol) -> bool:
         if "." not in symbol.name:

@@ -13,6 +13,7 @@ from coldstart.repo import git
 from coldstart.repo.read import MAX_FILE_BYTES, to_text
 from coldstart.system.errors import Refusal
 from coldstart.text.display import one_line
+from coldstart.text.terms import tokens
 
 ADDED, MODIFIED, DELETED, NAMED = (
     "added",
@@ -25,12 +26,14 @@ MOST_COMPARED = 400  # files whose symbols are compared; past that it is no long
 
 
 class FileChange:
-    __slots__ = ("path", "status", "symbols")
+    __slots__ = ("path", "status", "symbols", "former_signatures", "tokens")
 
     def __init__(self, path: str, status: str) -> None:
         self.path = path
         self.status = status
         self.symbols: list[tuple[Symbol, str]] = []  # a removed one has its old lines
+        self.former_signatures: list[Symbol] = []  # of changed symbols that now take other arguments
+        self.tokens: set[bytes] = set()  # on the lines that were added or removed
 
 
 def changes(relations: Relations, given: list[str], base: str) -> tuple[str, list[FileChange]]:
@@ -104,7 +107,10 @@ def _selected(relations: Relations, text: str, statuses: dict[str, str]) -> dict
             return below
     target = locate(relations, text)
     if target.is_folder:
-        return {path: status for path, status in statuses.items() if path.startswith(target.path + "/")}
+        prefix = target.path + "/" if target.path else ""
+        below = {path: status for path, status in statuses.items() if path.startswith(prefix)}
+        indexed = map(relations.paths.__getitem__, relations.snapshot.files())
+        return below or {path: NAMED for path in indexed if prefix and path.startswith(prefix)}
     return {target.path: statuses.get(target.path, NAMED)}
 
 
@@ -129,14 +135,25 @@ def _compare(relations: Relations, change: FileChange, old_text: str) -> None:
         change.symbols = [(symbol, change.status) for symbol in now.symbols]
         return
     before = extract(path, old_text)
-    old_bodies = _bodies(before.symbols, ["", *old_text.split("\n")])
-    new_bodies = _bodies(now.symbols, relations.source(path) if now.symbols else [])
-    old_names, new_names = {name for name, _ in old_bodies}, {name for name, _ in new_bodies}
+    old_lines, new_lines = (
+        ["", *old_text.split("\n")],
+        relations.source(path) if change.status != DELETED else [],
+    )
+    old_bodies, new_bodies = _bodies(before.symbols, old_lines), _bodies(now.symbols, new_lines)
+    old_names = {name for name, _ in old_bodies}
     unchanged = set(old_bodies)
     for symbol, body in zip(now.symbols, new_bodies):
         if body not in unchanged:
             change.symbols.append((symbol, CHANGED if symbol.name in old_names else ADDED))
-    change.symbols += [(symbol, REMOVED) for symbol in before.symbols if symbol.name not in new_names]
+    changed = {symbol.name for symbol, _ in change.symbols}
+    signatures = {(symbol.name, symbol.min_args, symbol.max_args) for symbol in now.symbols}
+    for symbol in before.symbols:
+        if (symbol.name, symbol.min_args, symbol.max_args) not in signatures:
+            if symbol.name in changed:
+                change.former_signatures.append(symbol)
+            else:
+                change.symbols.append((symbol, REMOVED))
+    change.tokens = set(tokens("\n".join(set(old_lines).symmetric_difference(new_lines))))
 
 
 def _bodies(symbols: list[Symbol], lines: list[str]) -> list[tuple[str, str]]:

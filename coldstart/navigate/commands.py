@@ -32,6 +32,7 @@ def _find(arguments: Arguments) -> Answer:
 def _gs(arguments: Arguments) -> Answer:
     from coldstart.navigate import gs_command
 
+    arguments = {**arguments, "symbol": arguments["symbol"] + arguments["symbols"]}
     if not arguments["file"] and len(arguments["symbol"]) == 1:
         arguments = {**arguments, "file": arguments["symbol"][0], "symbol": []}
     if not arguments["file"].strip():
@@ -81,10 +82,11 @@ GS = Command(
     "Show a file's symbols, callers, imports and tests; a symbol's body; or a folder's map.",
     [
         Option("file", TEXT, "a path or its unique end, path:line, a folder, or a symbol such as Tile.save"),
+        Option("symbols", WORDS, "the same as --symbol", hidden=True),
         Option("--symbol", LIST, "show these bodies, with call lines, callees and overrides", "A,B"),
         Option("--depth", NUMBER, "with a symbol: follow its callers this many steps", "N", default=1),
         Option("--match", TEXT, "only symbols and lines that match: text, a|b, or /regex/", "PATTERN"),
-        Option("--view", TEXT, "one section, uncut", default="full", choices=VIEWS),
+        Option("--view", TEXT, "one section, at greater length", default="full", choices=VIEWS),
         Option("--max", NUMBER, "show up to this many of each list that is cut", "N"),
         JSON,
         *INDEX_OPTIONS,

@@ -79,6 +79,7 @@ def cluster_lines(found: Found, hit: Hit, best_symbol: Symbol | None, most: int)
     text = squash("\n".join(source))
     lines_of = {term: _lines_with(text, term.needle) for term in hit.covered}
     dull = {entry.line for entry in found.relations.facts(hit.path).imports}
+    dull.update(n for n, line in enumerate(source[:60]) if line.startswith(("package ", "namespace ")))
     own: dict[int, float] = {}
     around: dict[int, float] = {}
     for term, numbers in lines_of.items():

@@ -60,14 +60,14 @@ def _texts(terms: list[Term]) -> str:
 
 
 def _absences(found: Found) -> list[str]:
-    lines = []
-    for term in found.absent[:_SPELLED_TERMS]:
-        near = near_spellings(found.relations, term)
-        lines.append(
-            f"No indexed file contains {clip(term.text, 80)}." + f" Near: {', '.join(near)}." * bool(near)
-        )
-    if len(found.absent) > _SPELLED_TERMS:
-        lines.append(f"Nor: {', '.join(clip(term.text, 40) for term in found.absent[_SPELLED_TERMS:])}.")
+    lines, plain = [], []
+    for number, term in enumerate(found.absent):
+        near = near_spellings(found.relations, term) if number < _SPELLED_TERMS else []
+        if near:
+            lines.append(f"No indexed file contains {clip(term.text, 80)}. Near: {', '.join(near)}.")
+        else:
+            plain.append(clip(term.text, 80))
+    lines += [f"No indexed file contains {' or '.join(plain)}."] * bool(plain)
     scope = found.relations.snapshot.manifest["scope"]
     return lines + [f"The index is limited to {one_line(','.join(scope))}."] * bool(scope and found.absent)
 
@@ -177,7 +177,10 @@ def _left_out(found: Found, listed: list[Hit]) -> list[str]:
         best = layout.joined(list(map(Names(found.relations), found.tests[:2])), 2, total=len(found.tests))
         lines.append(f"Left out, {plural(len(found.tests), 'test file')} with a term (--tests): {best}")
     if found.filtered_out:
-        lines.append(f"--path left out {plural(found.filtered_out, 'file')} with a term.")
+        which = (
+            "Only files outside --path have a term" if not listed and not found.tests else "Outside --path"
+        )
+        lines.append(f"{which}: {plural(found.filtered_out, 'file')}.")
     if found.query.dropped:
         lines.append(f"The query is long: {plural(found.query.dropped, 'word')} at its end were not used.")
     return lines

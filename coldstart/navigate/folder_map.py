@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections import Counter
 
 from coldstart.index import keys, roles
@@ -135,6 +136,12 @@ def _languages(paths: list[str]) -> dict[str, int]:
 
 
 def _entry_points(relations: Relations, paths: list[str], prefix: str) -> list[dict[str, str]]:
+    declared = {
+        posixpath.normpath(manifest.removesuffix("package.json") + entry)
+        for manifest in relations.called("package.json")
+        for entry in relations.facts(manifest).config.get("entries", ())
+        if not entry.endswith(".d.ts")
+    }
     with_main = set(relations.defining("main"))
     found: list[tuple[float, int, str, str]] = []
     for path in paths:
@@ -144,9 +151,11 @@ def _entry_points(relations: Relations, paths: list[str], prefix: str) -> list[d
         stem = name.partition(".")[0].lower()
         depth = len([folder for folder in folders if folder not in ("src", "cmd", "lib", "packages")])
         is_parsed = language_of(path) != "text"
-        if stem in _ENTRY_NAMES and is_parsed and depth < 3:
+        if path in declared:
+            found.append((depth - 1, 0, path, "in package.json"))
+        elif stem in _ENTRY_NAMES and is_parsed and depth < 3:
             found.append((depth, 0, path, "defines main" if path in with_main else "by its name"))
-        elif path in with_main:
+        elif path in with_main and name != "build.rs":
             found.append((depth + 1, 1, path, "defines main"))
         elif stem in _FACADE_NAMES and depth < 3 and relations.imports(path):
             found.append((depth + 0.5, 2, path, "the package's front"))

@@ -40,6 +40,10 @@ def page(relations: Relations, overview: dict[str, Any], most: int) -> list[str]
     return [top, *["Parts (-> what they use, in links):"] * bool(parts), *parts, *cut, *rest]
 
 
+def _shown(part: str, prefix: str) -> str:
+    return "./*" if part.removeprefix(prefix) == "*" else part.removeprefix(prefix)
+
+
 def _size(entry: dict[str, Any]) -> str:
     lines = (
         plural(entry["lines"], "line") if entry["lines"] < 10_000 else f"{entry['lines'] / 1000:,.0f}k lines"
@@ -54,6 +58,6 @@ def _part_line(part: dict[str, Any], prefix: str) -> str:
     )
     if part["tests"]:
         about.append("tests" if part["tests"] == part["files"] else f"{part['tests']:,} of tests")
-    uses = [f"{use['path'].removeprefix(prefix)} {use['links']:,}" for use in part["uses"]]
+    uses = [f"{_shown(use['path'], prefix)} {use['links']:,}" for use in part["uses"]]
     arrow = f" -> {layout.joined(uses, _USES)}" if uses else ""
-    return one_line(f"  {part['path'].removeprefix(prefix)} ({', '.join(about)}){arrow}")
+    return one_line(f"  {_shown(part['path'], prefix)} ({', '.join(about)}){arrow}")

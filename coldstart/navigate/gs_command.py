@@ -49,7 +49,7 @@ def answer(snapshot: Snapshot, arguments: Arguments) -> Answer:
 
 
 def _of_symbols(report: FileReport, target: Target, arguments: Arguments) -> Answer:
-    from coldstart.navigate.symbol_page import symbol_page
+    from coldstart.navigate.symbol_page import callers_view, symbol_page
 
     found: dict[int, Symbol] = {}
     missing = []
@@ -63,8 +63,13 @@ def _of_symbols(report: FileReport, target: Target, arguments: Arguments) -> Ans
     if arguments["json"]:
         return Answer("", {**as_json(report, symbols, True, depth), "missing": missing})
     if not symbols and not missing:
-        return Answer("\n".join(gs_page.full_page(report)))
-    return Answer("\n".join(symbol_page(report, symbols, missing, depth, arguments["max"])))
+        return Answer("\n".join([f"No symbol holds line {target.line}.", *gs_page.full_page(report)]))
+    if arguments["view"] == "callers" and not missing:
+        return Answer("\n".join(gs_page.heading(report) + callers_view(report, symbols, arguments["max"])))
+    warnings = ["--match is not used with a symbol."] * bool(arguments["match"])
+    return Answer(
+        "\n".join(symbol_page(report, symbols, missing, depth, arguments["max"])), warnings=warnings
+    )
 
 
 def _of_matches(report: FileReport, arguments: Arguments) -> Answer:

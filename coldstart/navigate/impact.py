@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from coldstart.index import keys
 from coldstart.index.history import History
 from coldstart.index.snapshot import Snapshot
-from coldstart.languages.registry import CODE, category_of, language_of
-from coldstart.link.records import family_of, possible_key
 from coldstart.navigate.callers import POSSIBLE, RESOLVED, Callers, CallFinder
 from coldstart.navigate.changes import ADDED, CHANGED, DELETED, NAMED, REMOVED, FileChange, changes
 from coldstart.navigate.gs import claim_json, site_json
-from coldstart.navigate.reaching_tests import Evidence, TestFinder
+from coldstart.navigate.leftovers import calls_of_former, imports_of_former
+from coldstart.navigate.reaching_tests import IMPORTS, Evidence, TestFinder
 from coldstart.navigate.relations import Relations
 from coldstart.notebook.serve import open_notebook
 
@@ -46,6 +44,7 @@ class Impact:
         self.base = base
         self.files = files
         self.symbols: list[Touched] = []
+        self.broken_imports: dict[str, list[Site]] = {}  # deleted file -> where it is still imported
         self.tests: list[tuple[str, str]] = []
         self.habits: list[tuple[str, str, int, int]] = []  # (unchanged file, changed file, shared, of)
         self.stale: list[Claim] = []
@@ -61,6 +60,8 @@ def assess(snapshot: Snapshot, paths: list[str], base: str) -> Impact:
             impact.symbols.append(
                 Touched(file.path, symbol, change, _outside(impact, file, symbol, change, inside))
             )
+    deleted = [file.path for file in impact.files[:_MOST_TRACED] if file.status == DELETED]
+    impact.broken_imports = {path: imports_of_former(relations, path) for path in deleted}
     impact.tests = _tests(impact, history)
     impact.habits = _habits(impact.files, history)
     notebook = open_notebook(snapshot.root)
@@ -85,8 +86,11 @@ def _lines_of_the_change(files: list[FileChange]) -> dict[str, set[int]]:
 def _outside(
     impact: Impact, file: FileChange, symbol: Symbol, change: str, inside: dict[str, set[int]]
 ) -> Callers:
+    relations = impact.relations
     if change == REMOVED:  # any call that is left is a fault, wherever it is
-        return Callers([], _orphaned_calls(impact.relations, file, symbol), {})
+        owner = symbol.name.rpartition(".")[0]
+        went_with_owner = any(other.name == owner and how == REMOVED for other, how in file.symbols)
+        return Callers([], [] if went_with_owner else calls_of_former(relations, file.path, symbol), {})
     if change == ADDED:
         return Callers([], [], {})
     callers = impact.finder.callers(file.path, symbol)
@@ -94,41 +98,10 @@ def _outside(
         [site for site in sites if site[1] not in inside.get(site[0], ())]
         for sites in (callers.resolved, callers.possible)
     )
-    return Callers(resolved, possible, callers.via)
-
-
-def _orphaned_calls(relations: Relations, file: FileChange, symbol: Symbol) -> list[Site]:
-    """Calls of a removed symbol's name that now lead nowhere, in files that could have meant it."""
-    name, language = symbol.short_name, language_of(file.path)
-    owner = symbol.name.rpartition(".")[0]
-    owner_is_gone = any(other.name == owner and change == REMOVED for other, change in file.symbols)
-    if owner_is_gone or category_of(language) != CODE:
-        return []
-    rows = relations.postings(keys.POSSIBLE + possible_key(language, name, bool(owner)))
-    sites = {(relations.paths[caller], line) for caller, calls in rows for line in calls[::2]}
-    for path in relations.mentioning(name):
-        if family_of(language_of(path)) == family_of(language) and _could_mean(relations, path, file, symbol):
-            sites.update((path, line) for line in _unresolved_lines(relations, path, name))
-    return sorted(sites)
-
-
-def _unresolved_lines(relations: Relations, path: str, name: str) -> set[int]:
-    names = {name} | {entry.alias for entry in relations.facts(path).imports if entry.name == name}
-    lines = {line for ref, line, _ in relations.written_calls(path) if ref.rpartition(".")[2] in names}
-    for calls in relations.calls_from(path).values():
-        for target, sites in calls.items():
-            if target.rpartition(".")[2] == name:
-                lines.difference_update(sites[::2])
-    return lines
-
-
-def _could_mean(relations: Relations, path: str, file: FileChange, symbol: Symbol) -> bool:
-    folder, _, name = file.path.rpartition("/")
-    if path.rpartition("/")[0] == folder or file.path in relations.imports(path):
-        return True
-    wanted = {symbol.name.partition(".")[0], name.partition(".")[0], folder.rpartition("/")[2]} - {""}
-    imports = relations.facts(path).imports
-    return any(not wanted.isdisjoint([e.name, *e.module.replace("/", ".").split(".")[-2:]]) for e in imports)
+    # Calls that fitted its old parameters are no longer linked to it, and are the ones to mend.
+    formers = [former for former in file.former_signatures if former.name == symbol.name]
+    unmended = {site for former in formers for site in calls_of_former(relations, file.path, former)}
+    return Callers(resolved, sorted(unmended.union(possible).difference(resolved)), callers.via)
 
 
 def _tests(impact: Impact, history: History) -> list[tuple[str, str]]:
@@ -142,10 +115,14 @@ def _tests(impact: Impact, history: History) -> list[tuple[str, str]]:
         finder.add_habits(evidence, file.path, history)
         if file.status != DELETED:
             finder.add_indirect(evidence, file.path)
+    finder.add_shared_names(evidence, {token for file in impact.files for token in file.tokens})
     for touched in impact.symbols:
-        if touched.change == REMOVED:
-            for test in {path for path, _ in touched.callers.possible if finder.is_runnable(path)}:
-                finder.add_possible_call(evidence, test, touched.symbol.name)
+        tests = {path for path, _ in touched.callers.possible if finder.is_runnable(path)}
+        for test in sorted(tests):
+            finder.add_possible_call(evidence, test, touched.symbol.name, len(tests))
+    for test, _ in [site for sites in impact.broken_imports.values() for site in sites]:
+        if finder.is_runnable(test):
+            evidence.add(test, IMPORTS, "imports a file that is gone")
     return evidence.ranked()
 
 
@@ -177,6 +154,10 @@ def as_json(impact: Impact) -> dict[str, Any]:
             {"path": t.path, "name": t.symbol.name, "kind": t.symbol.kind, "start": t.symbol.start,
              "end": t.symbol.end, "change": t.change, "callers": callers(t)}
             for t in impact.symbols
+        ],
+        "brokenImports": [
+            {"path": path, "line": line, "of": gone}
+            for gone, sites in impact.broken_imports.items() for path, line in sites
         ],
         "tests": [{"path": path, "reason": reason} for path, reason in impact.tests],
         "editedTogether": [{"path": p, "with": w, "commits": n, "of": of} for p, w, n, of in impact.habits],

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from coldstart.navigate import layout
-from coldstart.navigate.changes import ADDED, DELETED, MOST_COMPARED, NAMED, REMOVED
+from coldstart.navigate.changes import ADDED, CHANGED, DELETED, MOST_COMPARED, NAMED, REMOVED
 from coldstart.navigate.impact import Impact, Touched
 from coldstart.navigate.layout import Names, span
-from coldstart.navigate.symbol_page import site_lines
+from coldstart.navigate.symbol_page import site_lines, uncalled
 from coldstart.text.display import clip, one_line, plural
 
-_FILES, _SYMBOLS_PER_FILE, _CALLED_SYMBOLS, _SITES, _TESTS, _HABITS, _NOTES = 10, 6, 6, 12, 10, 5, 5
+_FILES, _SYMBOLS_PER_FILE, _SITES, _TESTS, _HABITS, _NOTES = 10, 6, 12, 10, 5, 5
+_CALLER_BYTES = 2000
+_READ_KINDS, _READ_SYMBOLS = ("constant", "variable", "property", "interface", "type", "enum"), 4
 _MARKS = {ADDED: "+", REMOVED: "-"}
 
 
@@ -39,6 +41,9 @@ def page(impact: Impact, most: int) -> list[str]:
         lines.append(
             f"Symbols were compared in the first {MOST_COMPARED} files only. Name the paths that matter."
         )
+    broken = [site for sites in impact.broken_imports.values() for site in sites]
+    imports = [f"{one_line(path)}:{n}: {layout.code(impact.relations.line(path, n))}" for path, n in broken]
+    lines += _section("Imports that still name a deleted file", imports, most or _FILES)
     lines += _callers(impact, most)
     tests = [f"{one_line(path)} ({one_line(reason)})" for path, reason in impact.tests]
     lines += _section("Tests to run, nearest first", tests, most or _TESTS) or [
@@ -68,13 +73,23 @@ def _section(title: str, entries: list[str], most: int) -> list[str]:
 def _callers(impact: Impact, most: int) -> list[str]:
     called = [touched for touched in impact.symbols if touched.callers]
     called.sort(key=lambda touched: (touched.change != REMOVED, not touched.callers.resolved))
-    if not called:
+    lines: list[str] = []
+    shown = 0
+    for touched in called[: most or None]:
+        if most or layout.size(lines) < _CALLER_BYTES:
+            lines += _of_symbol(impact, touched, most or max(_SITES // len(called), 2))
+            shown += 1
+    edited = [touched for touched in impact.symbols if touched.change == CHANGED and not touched.callers]
+    read = [touched for touched in edited if touched.symbol.kind in _READ_KINDS][:_READ_SYMBOLS]
+    uses = [one_line(f"  {t.symbol.name}: {uncalled(impact.relations, t.path, t.symbol)}") for t in read]
+    if not lines and not uses:
         return ["No callers outside the change."] * any(touched.change != ADDED for touched in impact.symbols)
-    shown = called[: most or _CALLED_SYMBOLS]
-    lines = ["Callers outside the change:"]
-    for touched in shown:
-        lines += _of_symbol(impact, touched, most or max(_SITES // len(shown), 2))
-    return lines + layout.more(len(called) - len(shown), "symbols; --max N")
+    return [
+        "Callers outside the change:",
+        *lines,
+        *layout.more(len(called) - shown, "symbols; --max N"),
+        *uses,
+    ]
 
 
 def _of_symbol(impact: Impact, touched: Touched, most: int) -> list[str]:
@@ -87,8 +102,10 @@ def _of_symbol(impact: Impact, touched: Touched, most: int) -> list[str]:
     ]
     lines = [one_line(f"  {touched.symbol.name} ({where}): {', '.join(counts)}")]
     room = most
+    is_there = relations.snapshot.id_of(touched.path) is not None
+    users = {touched.path, *(relations.importers(touched.path) if is_there else ())}
     for sites, mark in ((callers.resolved, ""), (callers.possible, "possible: ")):
-        shown = sorted(sites, key=lambda site: relations.is_test(site[0]))[:room]
+        shown = sorted(sites, key=lambda site: (site[0] not in users, relations.is_test(site[0])))[:room]
         room -= len(shown)
         lines += [f"    {mark}{line.lstrip()}" for line in site_lines(relations, impact.finder, shown, {})]
     return lines + layout.more(len(callers.resolved) + len(callers.possible) - most, "--max N", "    ")

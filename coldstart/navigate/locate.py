@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 NOT_INDEXED = 2  # the exit status
 _CANDIDATES_SHOWN = 15
+_HEADERS = (".h", ".hh", ".hpp", ".hxx")
 
 
 class Target:
@@ -55,7 +56,7 @@ def locate(relations: Relations, given: str) -> Target:
     before, colon, after = text.replace("::", ":").replace("#", ":").partition(":")
     if colon and "." in before:
         target = exact_path(relations, before) or _path_ending(relations, before)
-        line = after.partition(":")[0].partition("-")[0]
+        line = after.partition(":")[0].partition("-")[0].removeprefix("L")
         if target and line.isascii() and line.isdigit():
             return Target(target.path, line=int(line))
         if target:
@@ -106,7 +107,8 @@ def matching_symbols(symbols: list[Symbol], name: str) -> list[Symbol]:
 
 
 def dotted(name: str) -> str:
-    return name.strip().removesuffix("()").replace("::", ".").replace("#", ".").replace("->", ".")
+    bare = name.strip().removesuffix("()").replace("(*", "").replace(").", ".")  # Go's (*Tile).Save
+    return bare.replace("::", ".").replace("#", ".").replace("->", ".")
 
 
 def _indexed_paths(relations: Relations) -> list[str]:
@@ -148,16 +150,20 @@ def _symbol(relations: Relations, given: str) -> Target | None:
         return None
     paths = relations.defining(name)
     found = [(path, symbol) for path in paths for symbol in matching_symbols(relations.symbols(path), name)]
-    if not found and "." in name:  # `utils.greet`: qualified by a module or package
-        qualifier, _, rest = name.partition(".")
-        inside = [path for path in paths if squash(qualifier) in squash(path).replace(".", "/").split("/")]
+    while not found and "." in name:  # `shop.utils.greet`: qualified by modules or packages
+        qualifier, _, name = name.partition(".")
+        inside = [path for path in paths if _is_within(relations, path, qualifier)]
         found = [
-            (path, symbol) for path in inside for symbol in matching_symbols(relations.symbols(path), rest)
+            (path, symbol) for path in inside for symbol in matching_symbols(relations.symbols(path), name)
         ]
     exact = [(path, symbol) for path, symbol in found if ("." + symbol.name).endswith("." + name)]
     found = [entry for entry in exact or found if entry[1].kind != "constructor"] or exact or found
     code = [entry for entry in found if relations.role(entry[0]) not in (roles.DATA, roles.PROSE)]
     distinct = {(path, symbol.name): symbol for path, symbol in (code or found)[::-1]}
+    if len({name for _, name in distinct}) == 1:  # in C and C++, the definition stands for its declarations
+        distinct = {
+            key: symbol for key, symbol in distinct.items() if not key[0].endswith(_HEADERS)
+        } or distinct
     if len(distinct) > 1:
         order = sorted(distinct, key=lambda key: (relations.is_test(key[0]), key))
         details = [
@@ -165,6 +171,11 @@ def _symbol(relations: Relations, given: str) -> Target | None:
         ]
         raise Ambiguous(given, "symbols", [f"{path}:{name}" for path, name in order], details)
     return next((Target(path, symbol=name) for path, name in distinct), None)
+
+
+def _is_within(relations: Relations, path: str, module: str) -> bool:
+    names = ".".join([path, relations.snapshot.root, *relations.facts(path).namespaces])
+    return squash(module) in squash(names).replace("/", ".").split(".")
 
 
 def _why_not(relations: Relations, text: str) -> str:

@@ -21,6 +21,12 @@ def matcher(pattern: str) -> Callable[[str], bool]:
     if len(body) > 2 and body[0] == body[-1] == "/":
         return _regex(body[1:-1])
     choices = [fold(choice.strip()) for choice in pattern.split("|") if choice.strip()] or [pattern]
+    if ".*" in pattern or "\\" in pattern or pattern.startswith("^"):  # a regex, as like as not
+        try:
+            as_regex = _regex(pattern)
+            return lambda text: any(map(fold(text).__contains__, choices)) or as_regex(text)
+        except Refusal:
+            pass
     return lambda text: any(map(fold(text).__contains__, choices))
 
 

@@ -82,7 +82,8 @@ def _as_path(piece: str) -> str:
 def _telling_end(path: str) -> str:
     """The part of a path that serves as terms: not the extension, nor the folders far above."""
     *folders, name = path.strip("/").split("/")
-    return " ".join([*folders[-2:], name.rpartition(".")[0] or name])
+    nearest = [] if path.startswith("/") and "." in name else folders[-2:]  # that may be another machine's
+    return " ".join([*nearest, name.rpartition(".")[0] or name])
 
 
 def _split_scripts(token: str) -> list[str]:

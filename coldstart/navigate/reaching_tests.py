@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from coldstart.index import roles
+from coldstart.index import keys, roles
 from coldstart.index.history import History
 from coldstart.languages.registry import CODE, category_of, language_of
 from coldstart.navigate.relations import Relations
@@ -11,7 +11,9 @@ from coldstart.text.terms import parts
 
 # How near each kind of evidence puts a test. They add up; the largest gives the reason.
 NAMED, NAMED_IN_PART, CALLS_CHANGED, CALLS, IMPORTS, HABIT, BESIDE = 10.0, 3.0, 6.0, 2.0, 2.0, 12.0, 1.0
+SHARED_NAMES = 4.0
 INDIRECT = 0.4  # share that is left of it for each file in between
+_MOST_NAMES, _MOST_SHARERS = 120, 40  # of a change that are looked up; files that have a rare one
 _MOST_STEPS = 3
 _MOST_FOLLOWED = 40  # files per step
 _TEST_WORDS = frozenset({"test", "tests", "spec", "specs", "it", "unittest", "suite"})
@@ -67,7 +69,11 @@ class TestFinder:
         self.add_direct(evidence, path, set())
         if not evidence.nearness:
             self.add_indirect(evidence, path, until_found=True)
-        return [(test, reason) for test, reason in evidence.ranked() if test != path]
+        return [
+            (test, why)
+            for test, why in evidence.ranked()
+            if test != path or not self._relations.is_test(path)
+        ]
 
     def add_direct(self, evidence: Evidence, path: str, changed: set[str]) -> None:
         """``changed`` holds the dotted names that matter most. The file may be one that was deleted."""
@@ -76,6 +82,10 @@ class TestFinder:
             evidence.add(test, weight, f"named after {name}")
         if relations.snapshot.id_of(path) is None:
             return
+        if name.endswith(".rs") and any(
+            s.kind == "module" and s.short_name in _TEST_WORDS for s in relations.symbols(path)
+        ):
+            evidence.add(path, NAMED, "its own test module")
         for test, calls in relations.calls_to(path).items():
             if self.is_runnable(test):
                 hits = sorted(changed.intersection(calls))
@@ -85,8 +95,25 @@ class TestFinder:
             if self.is_runnable(test):
                 evidence.add(test, IMPORTS * 0.99, f"uses {name}" if reason else f"imports {name}")
 
-    def add_possible_call(self, evidence: Evidence, test: str, name: str) -> None:
-        evidence.add(test, CALLS, f"may call {name}")
+    def add_possible_call(self, evidence: Evidence, test: str, name: str, tests_alike: int) -> None:
+        evidence.add(test, CALLS / tests_alike**0.5, f"may call {name}")
+
+    def add_shared_names(self, evidence: Evidence, changed_tokens: set[bytes]) -> None:
+        """An end-to-end test imports nothing of the code, but speaks of the same options and messages."""
+        snapshot, shared = self._relations.snapshot, Evidence()
+        names = sorted(changed_tokens, key=lambda token: (-len(token), token))[:_MOST_NAMES]
+        wanted = {key: token.decode() for token in names[::-1] for key in keys.token_keys(token.decode())}
+        for key, name in sorted(wanted.items()):
+            for prefix, worth in (("", 1.0), (keys.NAMED, 2.0)):
+                files = snapshot.files_under(prefix + key)
+                for test in map(
+                    self._relations.paths.__getitem__, files if len(files) <= _MOST_SHARERS else ()
+                ):
+                    if self.is_runnable(test):
+                        shared.add(test, worth / len(files) ** 0.5, f"mentions {name}")
+        best = max([*shared.nearness.values(), 1.0])
+        for test, reason in shared.ranked():
+            evidence.add(test, SHARED_NAMES * shared.nearness[test] / best, reason)
 
     def add_indirect(self, evidence: Evidence, path: str, until_found: bool = False) -> None:
         relations = self._relations
@@ -112,7 +139,7 @@ class TestFinder:
         for test, shared, total in history.edited_together(path, least=1):
             if self.is_runnable(test):
                 reason = f"edited with {name} in {shared} of {plural(total, 'commit')}"
-                evidence.add(test, HABIT * (shared / (total + 2)) ** 0.75, reason)
+                evidence.add(test, HABIT * ((shared - 0.6) / (total + 2)) ** 0.6, reason)
         for test, _ in self._tests:
             if test.rpartition("/")[0] == folder and self.is_runnable(test):
                 evidence.add(test, BESIDE, f"beside {name}")
@@ -159,7 +186,9 @@ def _holds_tests(path: str) -> bool:
     """Whether a file among the tests is one to run, and not there for them to use or to work on."""
     *folders, name = path.split("/")
     language, words = language_of(path), set(parts(name.replace(".", "_")))
-    if category_of(language) != CODE or (name.partition(".")[0] in _SUPPORT_WORDS and not roles.is_test(name)):
+    if category_of(language) != CODE or (
+        name.partition(".")[0] in _SUPPORT_WORDS and not roles.is_test(name)
+    ):
         return False
     if not _TEST_WORDS.isdisjoint(words):
         return True

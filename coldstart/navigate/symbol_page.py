@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from coldstart.languages.facts import CALLABLE_KINDS, TYPE_KINDS
+from coldstart.link.records import family_of
 from coldstart.navigate import layout
 from coldstart.navigate.callers import RESOLVED
 from coldstart.navigate.gs import Branch, FileReport
@@ -22,7 +23,7 @@ _BODY_LINES = 450  # over all the bodies of one page
 _LONGEST_TYPE_BODY = 120  # a longer type is shown as its members
 _BODY_WIDTH = 400
 _RESOLVED_SITES, _POSSIBLE_SITES, _DEFINITIONS, _TREE_LINES = 30, 10, 30, 60
-_SITES_IN_VIEW = 120
+_SITES_IN_VIEW, _VIEW_BYTES = 60, 9000
 
 
 def symbol_page(
@@ -40,7 +41,7 @@ def symbol_page(
         lines += claim_lines(about) + body + _inheritance(report, symbol, most)
         callers = report.callers(symbol)
         lines += _callers(report, callers, most or max(_RESOLVED_SITES // len(symbols), 8), most)
-        lines += [] if callers else _uncalled(report, symbol)
+        lines += [] if callers else [uncalled(report.relations, report.path, symbol)]
         if depth > 1:
             lines += _tree(report, symbol, depth, most or _TREE_LINES)
         if symbol.kind not in TYPE_KINDS:
@@ -53,14 +54,20 @@ def symbol_page(
 def callers_view(report: FileReport, symbols: list[Symbol], most: int) -> list[str]:
     found = [(symbol, report.callers(symbol)) for symbol in symbols]
     called = [(symbol, callers) for symbol, callers in found if callers]
-    lines = []
-    for symbol, callers in called:
+    lines: list[str] = []
+    for number, (symbol, callers) in enumerate(called):
+        if not most and layout.size(lines) > _VIEW_BYTES:
+            rest = [one_line(symbol.name) for symbol, _ in called[number:]]
+            lines.append(f"Also called (--symbol NAME, or --max N): {layout.joined(rest, 60)}")
+            break
         lines.append(one_line(f"{symbol.name} {span(symbol)}"))
         share = max(_SITES_IN_VIEW // len(called), 3)
-        lines += ["  " + line for line in _callers(report, callers, most or share, most or min(share, 3))]
+        lines += [
+            "  " + line for line in _callers(report, callers, most or share, most or max(share // 6, 1))
+        ]
     unused = [one_line(s.name) for s, callers in found if not callers and s.kind in CALLABLE_KINDS]
     if unused:
-        lines.append("No callers: " + ", ".join(unused))
+        lines.append("No callers in this repository: " + layout.joined(unused, most or 60, "--max N"))
     return lines or ["No callers."]
 
 
@@ -102,11 +109,12 @@ def _body(report: FileReport, symbol: Symbol, allowance: int, in_full: bool) -> 
 
 def _inheritance(report: FileReport, symbol: Symbol, most: int) -> list[str]:
     relations, path = report.relations, report.path
+    if family_of(report.language) == "c" and symbol.kind in CALLABLE_KINDS:
+        others = [place for place in relations.defining(symbol.name) if place != path]
+        same = [(place, s) for place in others for s in relations.named(place, symbol.name) if s.exported]
+        return _definitions(report, "Also declared or defined", same, most) + _overrides(report, symbol, most)
     if symbol.kind not in TYPE_KINDS:
-        above, below = report.finder.overridden(path, symbol), report.finder.overriding(path, symbol)
-        return _definitions(report, "Overrides", above, most) + _definitions(
-            report, "Overridden by", below, most
-        )
+        return _overrides(report, symbol, most)
     lines = []
     for title, kin in (("Extends", relations.ancestors), ("Extended by", relations.descendants)):
         types = [
@@ -114,6 +122,14 @@ def _inheritance(report: FileReport, symbol: Symbol, most: int) -> list[str]:
         ]
         lines += _definitions(report, title, types, most)
     return lines
+
+
+def _overrides(report: FileReport, symbol: Symbol, most: int) -> list[str]:
+    above, below = (
+        report.finder.overridden(report.path, symbol),
+        report.finder.overriding(report.path, symbol),
+    )
+    return _definitions(report, "Overrides", above, most) + _definitions(report, "Overridden by", below, most)
 
 
 def _definitions(report: FileReport, title: str, definitions: list[Definition], most: int) -> list[str]:
@@ -154,15 +170,22 @@ def _callers(report: FileReport, callers: Callers, most_resolved: int, most_poss
     return lines
 
 
-def _uncalled(report: FileReport, symbol: Symbol) -> list[str]:
-    """What is read, passed as a value or named in a string is in use without being called."""
-    others = [
-        one_line(path) for path in report.relations.mentioning(symbol.short_name) if path != report.path
-    ]
-    others.sort(key=lambda path: path not in report.importers)
+def uncalled(relations: Relations, path: str, symbol: Symbol) -> str:
+    """What is read, passed as a value, named in a string or called by a framework has no call of ours."""
+    owners = relations.named(path, symbol.name.rpartition(".")[0])
+    name = owners[0].short_name if owners and symbol.kind == "constructor" else symbol.short_name
+    importers = relations.importers(path)
+    others = sorted(
+        set(relations.mentioning(name)) - {path}, key=lambda other: (other not in importers, other)
+    )
     verdict = "No callers." if symbol.kind in CALLABLE_KINDS else "Only calls are tracked, and there is none."
-    where = layout.joined(others, 4, f"find {one_line(symbol.short_name)} --tests")
-    return [f"{verdict} Its name is also in: {where}." if others else verdict]
+    bases = [base for owner in owners for base in owner.bases] if symbol.kind == "method" else []
+    if bases and symbol.exported and others:
+        verdict = f"No callers in this repository; code behind {one_line(bases[0])} may call it."
+    where = layout.joined(
+        [*map(Names(relations), others[:4])], 4, f"find {one_line(name)} --tests", len(others)
+    )
+    return f"{verdict} Its name is also in: {where}." if others else verdict
 
 
 def _tree(report: FileReport, symbol: Symbol, depth: int, most: int) -> list[str]:

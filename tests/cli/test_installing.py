@@ -50,7 +50,7 @@ class InstallTest(RepoTest):
         copy = self.copy_of_project()
         for words in (("init", "-q"), ("add", "."), ("commit", "-qm", "start")):
             self.git(*words, cwd=copy)
-        wheels, url = self.scratch / "wheels", f"git+{copy.as_uri()}"
+        wheels, url = self.scratch / "wheels", f"git+file://localhost{copy}"
         self.call(PACKAGING, "-m", "pip", "wheel", "--no-index", "--no-build-isolation", "-w", wheels, url)
         [wheel] = wheels.iterdir()
         offline = {

@@ -97,7 +97,13 @@ class GsTest(RepoTest):
         ):
             self.assertIn(expected, page)
         self.assertEqual(page, self.cli("gs", "circle.py", "--symbol", "area"))
-        self.assertEqual(page, self.cli("gs", "geo/circle.py:9"))
+        for words in (
+            ["geo/circle.py:9"],
+            ["circle.py#L9"],
+            ["circle.py", "area"],
+            ["geo.circle.Circle.area()"],
+        ):
+            self.assertEqual(page, self.cli("gs", *words))
         self.assertIn("Overridden by (1):\n  geo/circle.py: Circle.area 8-9", self.cli("gs", "Shape.area"))
 
     def test_no_callers_is_said_only_when_there_is_neither_kind(self):
@@ -122,7 +128,7 @@ class GsTest(RepoTest):
         self.assertIn("9: return super().area() + square(2)", page)
 
     def test_match_and_views(self):
-        for pattern in ("UNUSED", "nothing|unused", "/^.*un.sed/"):
+        for pattern in ("UNUSED", "nothing|unused", "/^.*un.sed/", "un.*ed"):
             page = self.cli("gs", "circle.py", "--match", pattern)
             self.assertIn("unused() 11-12", page)
             self.assertNotIn("area", page)

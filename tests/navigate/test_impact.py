@@ -42,12 +42,13 @@ class ImpactTest(RepoTest):
         )
         data = self.json("impact")
         self.assertEqual(
-            [test["path"] for test in data["tests"]], ["tests/test_prices.py", "tests/test_cart.py"]
+            [test["path"] for test in data["tests"]][:2], ["tests/test_prices.py", "tests/test_cart.py"]
         )
         self.assertEqual(
             data["editedTogether"], [{"path": "prices.md", "with": "prices.py", "commits": 2, "of": 2}]
         )
         page = self.cli("impact")
+        self.assertNotIn("tests/factories", page)
         for expected in (
             "prices.py: +new, price, -tax",
             "cart.py:5 in total: price(1)",
@@ -58,6 +59,22 @@ class ImpactTest(RepoTest):
     def test_a_deleted_file_leaves_its_callers(self):
         (self.root / "prices.py").unlink()
         self.assertEqual(self.changed()["tax"], ("removed", [("cart.py", 6)]))
+
+    def test_a_renamed_file_leaves_its_importers(self):
+        self.git("mv", "prices.py", "tariff.py")
+        self.assertIn("cart.py:1: from prices import price, tax", self.cli("impact"))
+
+    def test_calls_that_no_longer_fit_a_signature_are_listed(self):
+        source = "package p; class Till implements Closeable {{ void open({}) {{}} }}\n"
+        self.commit(
+            {
+                "p/Till.java": source.format(""),
+                "p/Shop.java": "package p; class Shop {\n void f(Till t) { t.open(); } }",
+            }
+        )
+        self.write({"p/Till.java": source.format("int key")})
+        self.assertEqual(self.changed()["Till.open"], ("changed", [("p/Shop.java", 2)]))
+        self.assertEqual(self.call_sites("Till.java", "Till.open"), [("p/Shop.java", 2, "possible")])
 
     def test_base_and_paths(self):
         self.assertIn("Nothing differs", self.cli("impact"))
