@@ -58,6 +58,9 @@ class JvmResolver(Resolver):
     def import_targets(self, path: str, binding: Binding) -> Iterable[str]:
         if binding[0].rpartition(".")[2][:1].isupper():  # a type's member, perhaps inherited
             return super().import_targets(path, binding)
+        files = self.world.filed(_SPACE + binding[0], binding[1])
+        if len(files) == 1:  # its outline need not be read
+            return files
         value = self.imported(path, binding, NOT_CALLED)
         return [value[1]] if value[0] in SYMBOLS else ()
 
