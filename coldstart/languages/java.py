@@ -94,7 +94,7 @@ class _Reader:
         assert match
         text = match[1]
         start, stop = match.span(1)
-        if "@" in text and ANNOTATION.fullmatch(text, text.rfind("@")):
+        if "@" in text and self.code.startswith("(", stop) and ANNOTATION.fullmatch(text, text.rfind("@")):
             start, stop, text = self._header(position)
         if stop >= end:
             return end

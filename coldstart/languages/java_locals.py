@@ -39,8 +39,8 @@ _REVERSED_TYPE = (
 )
 _REVERSED_LEAD = r"(?:\s+lanif|)(?=\s*(?:[;{}:]|(?:\)[^()]*\(|)\w+@\s*[;{}:]))"
 _REVERSED_LOCALS = [
-    re.compile(rf"{after}({LETTER}+)\s+({_REVERSED_TYPE}){_REVERSED_LEAD}")
-    for after in (r"=\s*", r";(?!\))(?:[\w, ]{1,80},|) ?")
+    re.compile(rf"{after}({LETTER}+(?: ?,[\w, ]{{0,80}}\w|))\s+({_REVERSED_TYPE}){_REVERSED_LEAD}")
+    for after in (r"=\s*", "; ?")
 ]
 _IN_HEADERS = {
     word.encode(): re.compile(rf"{word} ?(\()\s*{_DECLARED}([=:)])") for word in ("for", "try", "catch")
@@ -93,13 +93,7 @@ class JavaScope(Scope):
     def bind_locals(self, words: set[bytes]) -> None:
         """``words`` are those in the code, which tell the searches that can be saved."""
         source, code = self.source, self.source.code
-        for pattern in _REVERSED_LOCALS:
-            for match in pattern.finditer(self._reversed):
-                name, written, after = match[1][::-1], match[2][::-1], len(code) - match.start()
-                if written == "var":
-                    self.infer(name, after, source.block_end(after))
-                else:
-                    self._declare(name, written, after - 1, _END_OF_BLOCK)
+        self._bind_variables()
         for word, pattern in _IN_HEADERS.items():
             for match in pattern.finditer(code) if word in words else ():
                 end = self._statement_end(source.after(match.start(1)))
@@ -111,6 +105,16 @@ class JavaScope(Scope):
             self.bind(match[1], "?", match.end(), self._statement_end(match.end()))
         for match in _ARROW.finditer(code):
             self._bind_lambda(match.start())
+
+    def _bind_variables(self) -> None:
+        for pattern in _REVERSED_LOCALS:
+            for match in pattern.finditer(self._reversed):
+                names, written, after = match[1][::-1], match[2][::-1], len(self._reversed) - match.start()
+                if written == "var":
+                    self.infer(names, after, self.source.block_end(after))
+                    continue
+                for name in NAME.findall(names) if "," in names else (names,):
+                    self._declare(name, written, after - 1, _END_OF_BLOCK)
 
     def _declare(self, name: str, written: str, start: int, end: int) -> None:
         if name in self._declared:

@@ -96,7 +96,7 @@ def _read_borrowed_calls(script: Script) -> None:
 
 def _read_template_tags(script: Script) -> None:
     """A name before a template is called with it."""
-    for match in _TAGGED.finditer(script.source.text):
+    for match in _TAGGED.finditer(script.source.text) if "`" in script.source.text else ():
         if script.at(match.start() - 1) not in '" ' and script.at(match.start()) == '"':
             _add_call(script, script.scope.ref_before(match.start()), match.start())
 
@@ -106,18 +106,21 @@ def _read_mentions(script: Script) -> None:
     functions = {symbol.short_name for symbol in facts.symbols if symbol.kind in CALLABLE_KINDS}
     imported = {entry.alias for entry in facts.imports}
 
-    def may_be_function(head: str, member: str, start: int) -> bool:
+    def is_known(head: str, member: str) -> bool:
         name = member[1:] or head
-        is_known = head in imported or name in functions or (head == "this" and name not in own_fields)
-        if not is_known or name == "this" or name.isupper() or script.in_type[start]:
-            return False
-        return not (follows_wiring(start) or follows_wiring(script.source.block(start) + 1))
+        is_listed = head in imported or name in functions or (head == "this" and name not in own_fields)
+        return is_listed and name != "this" and not name.isupper()
+
+    def is_value(head: str, member: str, start: int) -> bool:
+        return not (
+            script.in_type[start] or follows_wiring(script.source.block(start) + 1) or follows_wiring(start)
+        )
 
     def follows_wiring(position: int) -> bool:
         return bool(_REVERSED_WIRING.match(code[max(0, position - 60) : position][::-1]))
 
     own_fields = {name.rpartition(".")[2] for name in facts.fields}
-    facts.calls += find_mentions(script.scope, may_be_function)
+    facts.calls += find_mentions(script.scope, is_value, is_known)
 
 
 def _add_call(script: Script, ref: str, position: int) -> None:

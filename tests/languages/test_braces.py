@@ -99,3 +99,23 @@ class ScopeTest(unittest.TestCase):
     def test_an_endless_chain_gives_bounded_refs(self):
         calls = self.scope("a" + ".next()" * 3000).calls()
         self.assertEqual((len(calls), calls[-1][0]), (3000, "?.next"))
+
+
+class ShortcutsTest(unittest.TestCase):
+    def test_arguments_are_counted_at_any_depth(self):
+        code = "a(); b( \n); c(x,\n); d(x, [y, z], e(f())); g(new M<K, V>(), ...h); i(1, 2, 3, 4)"
+        self.assertEqual(Source(code, code, "...").brackets.parentheses()[1], [0, 0, 1, 3, 1, 0, -1, 0, 4])
+
+    def test_a_call_in_kotlin_passes_over_a_parameter_of_its_name(self):
+        calls = extract("A.kt", "fun url(url: String) = url(url, 1)").calls
+        self.assertEqual(calls, [("url", 1, 2)])
+
+    def test_java_locals_that_share_a_declaration_share_its_type(self):
+        calls = extract("A.java", "class A { void f() { Tile a, b = null; a.save(); b.load(); } }").calls
+        self.assertEqual([ref for ref, _, _ in calls], ["Tile.save", "Tile.load"])
+
+    def test_minified_code_is_not_parsed_but_a_long_line_of_data_is(self):
+        minified = extract("a.js", "var a=function(b){return c(b)};" * 500)
+        self.assertEqual((minified.symbols, minified.problem), ([], "no symbols: it is minified"))
+        data = extract("a.js", f"const table = [{'1, ' * 9000}]\nfunction load() {{}}")
+        self.assertEqual([symbol.name for symbol in data.symbols], ["table", "load"])

@@ -33,7 +33,7 @@ _START = itemgetter(0)
 
 
 class Scope:
-    """The locals and calls of one file. Subclass it to override ``group`` or ``value``."""
+    """The locals and calls of one file. Subclass it to override ``group``, ``value`` or ``lookup``."""
 
     def __init__(self, source: Source, style: CallStyle) -> None:
         self.source = source
@@ -142,7 +142,7 @@ class Scope:
         """Every call in the file, except those on literals and those of which no name is known."""
         source, style = self.source, self.style
         memo, bindings, not_calls = style.memo, self._bindings, self.not_calls
-        callable_locals, closers, timelines = style.callable_locals, source.closers, self._timelines
+        callable_locals, closers = style.callable_locals, source.closers
         openers, counts = source.brackets.parentheses()
         texts = style.before_parenthesis.findall(self._reversed)
         lines = map(bisect_right, repeat(source.line_starts), openers)
@@ -165,9 +165,7 @@ class Scope:
                 else:
                     ref = self.ref_before(opener - (text[0] == " "))
             elif head in bindings and (steps or callable_locals):
-                edges, values = timelines.get(head) or self._lay_out(head)
-                value = values[bisect_right(edges, opener)]
-                ref = (value if isinstance(value, str) else self._inferred_ref(*value)) + steps
+                ref = self.lookup(head, opener) + steps
                 if not steps and ref.rpartition(".")[2] != head:
                     ref = "?"  # a callback: its type is not what is called
             else:

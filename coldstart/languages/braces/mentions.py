@@ -21,14 +21,28 @@ _ALONE = re.compile(
 )
 
 
-def find_mentions(scope: Scope, may_be_function: Callable[[str, str, int], bool]) -> Iterator[Call]:
-    """Most such names are plain values, so the language is asked about each (head, ``.member``, offset)."""
+def find_mentions(
+    scope: Scope,
+    may_be_function: Callable[[str, str, int], bool],
+    is_known: Callable[[str, str], bool] = lambda head, member: True,
+) -> Iterator[Call]:
+    """Most such names are plain values, so the language is asked about each (head, ``.member``, offset).
+
+    ``is_known`` is asked before that, and what it turns down once is not looked at again.
+    """
     source = scope.source
-    parameter_lists = sorted(opener for opener in scope.not_calls if opener in source.closers)
+    parameter_lists = sorted(source.closers.keys() & scope.not_calls)
+    plain: set[str] = set()
     for match in _ALONE.finditer(source.code.replace("return ", "return(")):
-        head, dot, member = match[1].partition(".")
+        written = match[1]
+        if written in plain:
+            continue
+        head, dot, member = written.partition(".")
         start, member = match.start(1), dot + member
-        if "." in member[1:] or member == "." or not may_be_function(head, member, start):
+        if "." in member[1:] or member == "." or not is_known(head, member):
+            plain.add(written)
+            continue
+        if not may_be_function(head, member, start):
             continue
         latest = bisect_left(parameter_lists, start)
         if latest and start < source.closers[parameter_lists[latest - 1]]:

@@ -63,6 +63,8 @@ class Source:
         code = self.code
         if code[end - 1 : end].strip():
             return end
+        if end > 1 and code[end - 2 : end - 1].strip():
+            return end - 1
         while end > 0:
             start = max(0, end - 64)
             kept = len(code[start:end].rstrip())

@@ -151,8 +151,8 @@ def _read_arrow(script: Script, arrow: int, closer: int | None) -> None:
     function.end = source.after(body) if script.at(body) == "{" else max(body, script.expression_end(body))
     script.functions[function.start] = function
     _bind(script, function, start)
-    iteration = _REVERSED_ITERATION.match(before, lead.end())
-    if iteration and function.parameters and script.at(start + 1) not in "{[":
+    iteration = _REVERSED_ITERATION.match(before, lead.end()) if function.parameters else None
+    if iteration and script.at(start + 1) not in "{[":
         name, ref = function.parameters[0]
         if ref == "?":
             steps = "" if iteration[1][::-1] == "then" else "[]"
@@ -166,9 +166,18 @@ def _read_parameters(script: Script, function: Function, opener: int) -> None:
     if closer == opener + 1 and script.is_typed:
         function.arity = (0, 0)
         return
-    if not script.is_typed and _PLAIN_PARAMETERS.fullmatch(code, opener + 1, closer):
-        function.parameters = [(name, "?") for name in NAME.findall(code, opener + 1, closer)]
-        return
+    if _PLAIN_PARAMETERS.fullmatch(code, opener + 1, closer):
+        names = NAME.findall(code, opener + 1, closer)
+        if not script.is_typed or (len(names) == source.count(opener) and "this" not in names):
+            function.parameters = [(name, "?") for name in names]
+            function.arity = (len(names), len(names)) if script.is_typed else function.arity
+            return
+    _read_marked_parameters(script, function, opener)
+
+
+def _read_marked_parameters(script: Script, function: Function, opener: int) -> None:
+    """Those with types, defaults, patterns or modifiers."""
+    source, code = script.source, script.code
     least = most = 0
     for start, _ in source.items(opener):
         match = _PARAMETER.match(code, skip_decorators(script, start))

@@ -40,6 +40,7 @@ NAME = re.compile(r"[\w$]+")
 _LINE_END = r"\n(?<![-+*/%=&|^,.?:<(]\n)(?<!=>\n)(?![ \t]*(?:[-+*/%=&|^,.?:<>]|as |satisfies |extends )|\")"
 _STATEMENT_END = stop_at(f";|{_LINE_END}")
 _EXPRESSION_END = stop_at(rf";|,(?![\w\s,.\[\]|\"]{{0,200}}>)|{_LINE_END}")
+_PLAIN_END = re.compile(r'(?<=[\w)\]}"])(?:[;,)]|\n\s*[\w}])')
 _CARRIES_ON = re.compile(r"[-+*/%=&|^,.?:<]\Z|=>\Z")
 _CARRIED_ON = re.compile(r'[-+*/%=&|^,.?:<>]|"(?<=\n")')
 _TYPE_OPERAND = re.compile(
@@ -100,6 +101,8 @@ class Script:
         """The pattern judges a newline by its neighbours; comments may stand between it and the code."""
         source, code = self.source, self.code
         stop = source.find(stops, source.skip_space(start), len(code))
+        if _PLAIN_END.match(code, stop):
+            return stop
         while code.startswith("\n", stop) and not source.is_overworked:
             end, following = source.trim(stop), source.skip_space(stop)
             is_continued = _CARRIES_ON.search(code[max(0, end - 2) : end]) or _CARRIED_ON.match(
@@ -198,10 +201,16 @@ class Script:
 
     def find_keyword(self, keyword: str, rest: str) -> list[re.Match[str]]:
         """Each match of a keyword and the pattern after it, which is compiled only if the word is there."""
-        first = self.code.find(keyword)
-        if first < 0:
+        code = self.code
+        position = code.find(keyword)
+        if position < 0:
             return []
-        return list(re.compile(rf"{keyword}(?<![\w$.#]{keyword}){rest}").finditer(self.code, first))
+        match_here, matches = re.compile(rf"(?<![\w$.#]){keyword}{rest}").match, []
+        while position >= 0:
+            if match := match_here(code, position):
+                matches.append(match)
+            position = code.find(keyword, match.end() if match else position + 1)
+        return matches
 
     def starts_word(self, position: int) -> bool:
         """Whether the keyword found here is one, and not a member or the tail of a longer name."""

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _DECLARATION = r"(?:\s+(?=[\w$])(?!enum\b)|\s*(?=[{\[]))"
 _DECLARATOR = re.compile(r"([\w$]+)!?|[{\[]")
+_PLAIN_LOCAL = re.compile(r"(?:(?<=\sconst )|(?<=\s(?:let|var) ))([\w$]+) = (?![\s{]|class\b)")
 _INITIALISER = re.compile(r"\s*(?:(=)|(of|in)\b)\s*")
 _EXTENDED = re.compile(r"((?:[\w$]+\.)*[A-Z][\w$]*)\.extend\(\s*\{")  # a class, in Backbone and its kin
 _NEXT_DECLARATOR = re.compile(r"\s*,\s*")
@@ -46,16 +47,12 @@ LOOK_BACK = 200  # characters in which a key or an assignment's target is looked
 
 
 def read_object_methods(script: Script) -> None:
-    source, code = script.source, script.code
+    source, code, not_calls = script.source, script.code, script.scope.not_calls
     for match in _SIGNATURE_END.finditer(code):
         opener = source.opener(match.start())
-        if (
-            opener > 0
-            and opener not in script.scope.not_calls
-            and not code.endswith(("if ", "for "), 0, opener)
-        ):
+        if opener > 0 and opener not in not_calls and not code.endswith(("if ", "for "), 0, opener):
             _read_object_method(script, opener)
-    for match in _PROTOTYPE_OBJECT.finditer(code):
+    for match in _PROTOTYPE_OBJECT.finditer(code) if "prototype" in code else ():
         owner = NAME.match(_before(script, match.start()))
         if owner:
             script.outline.prefix(owner[0][::-1], match.end() - 1, source.after(match.end() - 1))
@@ -81,11 +78,26 @@ def read_variables(script: Script) -> list[tuple[str, int, int, int]]:
     objects: list[tuple[str, int, int, int]] = []
     for keyword in ("const", "let", "var"):
         for match in script.find_keyword(keyword, _DECLARATION):
-            if not script.in_type[match.start()]:
+            if not script.in_type[match.start()] and not _bind_plain_local(script, match.end()):
                 _Declaration(script, match.start(), objects).read(match.end())
     for match in script.find_keyword("catch", _CATCH):
         script.scope.bind(match[1], "?", match.start(), script.source.closers[match.end() - 1])
     return objects
+
+
+def _bind_plain_local(script: Script, start: int) -> bool:
+    """The short way for most declarations: one local, with no type, that is no function, class or object."""
+    source, code = script.source, script.code
+    match = _PLAIN_LOCAL.match(code, start)
+    if not match or start in script.imported:
+        return False
+    value, block = match.end(), source.block(start)
+    if block in script.module_blocks or value in script.functions or _EXTENDED.match(code, value):
+        return False
+    if _NEXT_DECLARATOR.match(code, script.expression_end(value)):
+        return False
+    script.scope.bind(match[1], (value, ""), start, source.closers[block])
+    return True
 
 
 def name_local_objects(script: Script, objects: list[tuple[str, int, int, int]]) -> None:
