@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 
@@ -41,6 +42,7 @@ def perform(job: Job, begin: Callable[[int], object], snapshot: Snapshot | None 
 def serve_job() -> int:
     """``coldstart --worker``: read a job from stdin and report on stdout."""
     parent = os.getppid()
+    gc.disable()  # a job is short, and what it drops is freed by its counts of references
 
     def begin(_: int) -> None:
         if os.getppid() != parent:

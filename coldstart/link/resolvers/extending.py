@@ -13,6 +13,7 @@ from coldstart.link.values import (
     TYPE,
     UNKNOWN,
     VARIABLE,
+    element_of,
     is_collection,
     is_external,
 )
@@ -94,7 +95,10 @@ class ExtendingResolver(Resolver):
         if receiver == extended:
             return EXACTLY if receiver[2] or is_collection(receiver) else MAYBE
         if is_collection(receiver) and is_collection(extended):
-            return BY_A_BASE
+            element, wanted = element_of(receiver), element_of(extended)
+            if wanted == UNKNOWN:
+                return BY_A_BASE
+            return MAYBE if element == UNKNOWN else max(self._fit(element, wanted), BY_A_BASE)
         if receiver[0] != TYPE:
             is_foreign = is_external(receiver) or is_collection(receiver)
             return MAYBE if is_foreign and extended[0] != TYPE else NOT_AT_ALL
