@@ -20,7 +20,9 @@ class Tool:
         self.name = name
         self.command = [str(word) for word in command]
         self.home = tempfile.mkdtemp(prefix="coldstart-bench-")
-        self.env = {name: value for name, value in os.environ.items() if not name.startswith(("COLDSTART_", "PYTHON"))}
+        self.env = {
+            name: value for name, value in os.environ.items() if not name.startswith(("COLDSTART_", "PYTHON"))
+        }
         self.env.update(HOME=self.home, DO_NOT_TRACK="1")
 
     def __enter__(self):

@@ -42,7 +42,9 @@ class TaskSet:
             hits = [hit for hit in hits if hit.group == find.MAIN and tasks.counts(hit.path)]
             for column, hit in enumerate(hits[:WIDTH]):
                 self.signals[row, column] = [hit.signals.get(name, 0) for name in NAMES]
-                self.rest[row, column] = ranking.score({n: v for n, v in hit.signals.items() if n not in NAMES})
+                self.rest[row, column] = ranking.score(
+                    {n: v for n, v in hit.signals.items() if n not in NAMES}
+                )
                 self.right[row, column] = hit.path in answer
 
     def measures(self, fitted):

@@ -14,7 +14,16 @@ def contents(snapshot):
     for file in snapshot.files():
         path = paths[file]
         found["file", path] = (
-            [column[file] for column in (catalog.roles, catalog.has_symbols, catalog.lengths, catalog.lines, catalog.importers)],
+            [
+                column[file]
+                for column in (
+                    catalog.roles,
+                    catalog.has_symbols,
+                    catalog.lengths,
+                    catalog.lines,
+                    catalog.importers,
+                )
+            ],
             snapshot.row(TEXT, file, keys.OUTLINE),
             snapshot.row(TEXT, file, keys.BODY),
             relations.imports(path),
