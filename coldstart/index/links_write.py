@@ -124,7 +124,7 @@ class _Source:
 
     def facts(self, path: str) -> Facts:
         facts = self.outline(path)
-        facts.calls, facts.uses = self._snapshot.row(TEXT, self._ids[path], keys.BODY)
+        facts.call_groups, facts.uses = self._snapshot.row(TEXT, self._ids[path], keys.BODY)
         return facts
 
     def filed_under(self, key: str) -> list[str]:

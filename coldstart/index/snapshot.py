@@ -9,8 +9,8 @@ manifest.jsonl
 catalog.*
     One key per column of ``catalog.Catalog``.
 text.*            what was read from a set of files
-    #<id>o        the outline of the file's facts, after its language
-    #<id>b        their body
+    #<id>o        the outline of the file's facts, after its language; symbols and imports by columns
+    #<id>b        their body: [[[ref, argument count, line, line, ...]], uses]
     w<stem>       postings of a word, c<stem> of joined words; Nw and Nc of the same in names
     d<name>       files that define the name
     n<name>       files of that base name

@@ -1,8 +1,10 @@
-"""Reading files into a text segment. There are millions of words, so most loops over them run in C."""
+"""Reading files into a text segment. There are millions of words, so the loops over them are kept bare."""
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict, deque
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from itertools import chain, compress
 
 from coldstart.index import keys, roles
 from coldstart.languages import registry
@@ -19,6 +21,9 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
     from coldstart.index.worker import Job, Result
+
+_WEIGHTS = [bisect_right(keys.COUNTS, count) - 1 for count in range(keys.COUNTS[-1])]  # by count
+_MANY_SYMBOLS = 4
 
 
 def write_text_segment(job: Job, begin: Callable[[int], object], seconds_per_file: float) -> Result:
@@ -69,71 +74,96 @@ def _extract(path: str, text: str, seconds: float, crashed: bool) -> Facts:
     return facts
 
 
+class _Key(list):  # type: ignore[type-arg]
+    """The postings of a word or compound, each already the text of its number.
+
+    It also holds its count in the file being read, which spares two look-ups in large tables.
+    """
+
+    __slots__ = ("tally", "named")
+    tally: int
+    named: list[str] | None  # its postings under NAMED
+
+
+class _Keys(dict):  # type: ignore[type-arg]
+    def __missing__(self, name: str) -> _Key:
+        self[name] = key = _Key()
+        key.tally, key.named = 0, None
+        return key
+
+
 class _KeysByToken(dict):  # type: ignore[type-arg]
-    """Token -> its keys, worked out once. Equal keys are one object."""
+    """Token -> its keys, worked out once."""
 
-    def __init__(self) -> None:
-        self._shared: dict[str, str] = {}
+    def __init__(self, by_name: _Keys) -> None:
+        self._key_of = by_name.__getitem__
 
-    def __missing__(self, token: bytes) -> tuple[str, ...]:
-        found = keys.token_keys(token.decode())
-        self[token] = shared = tuple(map(self._shared.setdefault, found, found))
-        return shared
-
-
-class _WeightByCount(dict):  # type: ignore[type-arg]
-    def __missing__(self, count: int) -> int:
-        self[count] = weight = sum(count >= least for least in keys.COUNTS) - 1
-        return weight
+    def __missing__(self, token: bytes) -> tuple[_Key, ...]:
+        self[token] = found = tuple(map(self._key_of, keys.token_keys(token.decode())))
+        return found
 
 
 class _Postings:
-    """Key -> postings, each already the text of its number."""
-
     def __init__(self) -> None:
-        self._lists: defaultdict[str, list[str]] = defaultdict(list)
-        self._named: defaultdict[str, list[str]] = defaultdict(list)
-        self._keys_of = _KeysByToken().__getitem__
-        self._weight_of = _WeightByCount().__getitem__
+        self._words = _Keys()
+        self._plain: defaultdict[str, list[str]] = defaultdict(list)
+        self._keys_of = _KeysByToken(self._words).__getitem__
 
     def add_text(self, file: int, text: str) -> int:
         """Returns the number of tokens."""
-        found = tokens(text)
-        counts = self._count(found)
-        _append(self._lists, file, counts, map(self._weight_of, counts.values()))
+        found, entries = tokens(text), _entries(file)
+        weights, most, heaviest = _WEIGHTS, len(_WEIGHTS), entries[-1]
+        for key in self._count(found):
+            key.append(entries[weights[key.tally]] if key.tally < most else heaviest)
+            key.tally = 0
         return len(found)
 
     def add_names(self, file: int, path: str, facts: Facts) -> None:
-        names = {symbol.short_name for symbol in facts.symbols}
-        counts = self._count(tokens(" ".join(names)))
-        weights = {key: 1 if count == 1 else 2 if count < 4 else 3 for key, count in counts.items()}
+        names = {symbol.name.rpartition(".")[2] for symbol in facts.symbols}
+        met = self._count(tokens(" ".join(names)))
+        for key in met:
+            if key.tally > 2:
+                key.tally = 2 if key.tally < _MANY_SYMBOLS else 3
         folder, _, name = path.rpartition("/")
         for text, flag in ((name.rpartition(".")[0] or name, keys.IN_FILE_NAME), (folder, keys.IN_FOLDER)):
-            for key in self._count(tokens(text)):
-                weights[key] = weights.get(key, 0) | flag
-        _append(self._named, file, weights, weights.values())
+            for key in chain.from_iterable(map(self._keys_of, tokens(text))):
+                if not key.tally:
+                    met.append(key)
+                key.tally |= flag
+        entries = _entries(file)
+        for key in met:
+            if key.named is None:
+                key.named = [entries[key.tally]]
+            else:
+                key.named.append(entries[key.tally])
+            key.tally = 0
         self.add_keys(file, {keys.name_key(name), *map(keys.definition_key, names)})
 
     def add_keys(self, file: int, plain_keys: Iterable[str]) -> None:
-        entry = str(file << keys.WEIGHT_BITS)
+        entry, plain = str(file << keys.WEIGHT_BITS), self._plain
         for key in plain_keys:
-            self._lists[key].append(entry)
+            plain[key].append(entry)
 
     def write(self, writer: TableWriter) -> None:
-        for prefix, lists in ((keys.NAMED, self._named), ("", self._lists)):
-            writer.add_lists(prefix, lists)
+        words = self._words
+        writer.add_lists(keys.NAMED, {name: key.named for name, key in words.items() if key.named})
+        self._plain.update(compress(words.items(), words.values()))
+        writer.add_lists("", self._plain)
 
-    def _count(self, found: list[bytes]) -> dict[str, int]:
-        """Key -> how often the tokens give it."""
+    def _count(self, found: list[bytes]) -> list[_Key]:
+        """The keys that the tokens give, with their tallies set. The caller puts those back to 0."""
         repeats = Counter(found)
-        counts: dict[str, int] = {}
-        so_far = counts.get
+        met: list[_Key] = []
         for own, times in zip(map(self._keys_of, repeats), repeats.values()):
             for key in own:
-                counts[key] = so_far(key, 0) + times
-        return counts
+                if key.tally:
+                    key.tally += times
+                else:
+                    key.tally = times
+                    met.append(key)
+        return met
 
 
-def _append(lists: dict[str, list[str]], file: int, which: Iterable[str], weights: Iterable[int]) -> None:
-    entries = [str(file << keys.WEIGHT_BITS | weight) for weight in range(keys.WEIGHT_MASK + 1)]
-    deque(map(list.append, map(lists.__getitem__, which), map(entries.__getitem__, weights)), 0)
+def _entries(file: int) -> list[str]:
+    """The file's posting for each weight."""
+    return list(map(str, range(file << keys.WEIGHT_BITS, file + 1 << keys.WEIGHT_BITS)))

@@ -89,13 +89,6 @@ class Symbol:
             return True
         return count >= self.min_args and (self.max_args == ANY_COUNT or count <= self.max_args)
 
-    def row(self) -> list[Any]:
-        """The constructor's arguments, as JSON."""
-        return [
-            self.name, self.kind, self.start, self.end, self.exported,
-            self.type, self.bases, self.min_args, self.max_args,
-        ]  # fmt: skip
-
 
 class Import:
     """One name, or one whole module, that a file brings in.
@@ -121,14 +114,13 @@ class Import:
         self.line = line
         self.kind = kind  # "export" for a re-export; other values are the language's own, like "static"
 
-    def row(self) -> list[Any]:
-        return [self.module, self.name, self.alias, self.line, self.kind]
-
 
 class Facts:
     """Everything extracted from one file. All of it survives a round trip through JSON."""
 
-    __slots__ = ("symbols", "imports", "namespaces", "fields", "config", "hints", "calls", "uses", "problem")
+    __slots__ = (
+        "symbols", "imports", "namespaces", "fields", "config", "hints", "calls", "call_groups", "uses", "problem",
+    )  # fmt: skip
 
     def __init__(self) -> None:
         # The outline: what linking another file may look at.
@@ -140,27 +132,41 @@ class Facts:
         self.hints: list[Hint] = []
         # The body: read only when this file itself is linked.
         self.calls: list[Call] = []
+        self.call_groups: list[list[Any]] = []  # the calls as stored: [ref, number of arguments, line, ...]
         self.uses: list[str] = []  # refs of types and constants that it names without an import or a call
         self.problem = ""  # why the symbols are missing or partial, for `status`
 
     def outline_row(self) -> list[Any]:
-        symbols = [symbol.row() for symbol in self.symbols]
-        imports = [entry.row() for entry in self.imports]
+        """Symbols and imports go by columns, which take fewer lists to write and to read than rows."""
+        symbols, imports = _columns(self.symbols, Symbol.__slots__), _columns(self.imports, Import.__slots__)
         return [symbols, imports, self.namespaces, self.fields, self.config, self.hints]
 
     def body_row(self) -> list[Any]:
-        return [self.calls, self.uses]
+        groups: dict[tuple[str, int], list[Any]] = {}
+        for ref, line, count in self.calls:
+            group = groups.get((ref, count))
+            if group is None:
+                groups[ref, count] = [ref, count, line]
+            else:
+                group.append(line)
+        return [list(groups.values()), self.uses]
 
     @classmethod
     def from_rows(cls, outline: list[Any], body: list[Any] | None = None) -> Facts:
-        """Calls and hints come back as lists, which unpack as the tuples did."""
+        """Hints come back as lists, which unpack as the tuples did, and calls as ``call_groups``."""
         facts = cls()
         symbols, imports, facts.namespaces, facts.fields, facts.config, facts.hints = outline
-        facts.symbols = [Symbol(*row) for row in symbols]
-        facts.imports = [Import(*row) for row in imports]
+        facts.symbols = list(map(Symbol, *symbols)) if symbols else []
+        facts.imports = list(map(Import, *imports)) if imports else []
         if body is not None:
-            facts.calls, facts.uses = body
+            facts.call_groups, facts.uses = body
         return facts
+
+
+def _columns(records: list[Any], fields: tuple[str, ...]) -> list[tuple[Any, ...]]:
+    from operator import attrgetter
+
+    return list(zip(*map(attrgetter(*fields), records)))
 
 
 def enclosing(symbols: list[Symbol], line: int) -> Symbol | None:

@@ -66,9 +66,15 @@ class FileLinker:
 
     def _link_bases(self) -> None:
         for name in dict.fromkeys(symbol.name for symbol in self.facts.symbols if symbol.bases):
-            for kind, place, base in self.refs.bases(self.path, name, self._witness):
-                if kind in SYMBOLS and (name, place, base) not in self.links.bases:
-                    self.links.bases.append((name, place, base))
+            self._add_bases(name, self.refs.bases(self.path, name, self._witness))
+        for holder, refs in self.facts.config.get("anonymous", {}).items():
+            bases = [self.refs.evaluate(self.path, holder, ref, NOT_CALLED, self._witness) for ref in refs]
+            self._add_bases(holder, bases)
+
+    def _add_bases(self, name: str, bases: list[Value]) -> None:
+        for kind, place, base in bases:
+            if kind in SYMBOLS and (name, place, base) not in self.links.bases:
+                self.links.bases.append((name, place, base))
 
     def _link_uses(self) -> None:
         """Names that are used without a call, then packages of which no name was used at all."""
@@ -84,18 +90,18 @@ class FileLinker:
                     self.links.imports.update(dict.fromkeys(self.resolver.package_files(value), ""))
 
     def _link_calls(self) -> None:
-        if not self.facts.calls:
+        if not self.facts.call_groups:
             return
         scopes = scopes_by_line(self.facts.symbols)
         last = len(scopes)
-        lists: dict[tuple[str, str, int], Sequence[list[int]]] = {}
-        for ref, line, count in self.facts.calls:
-            call = scopes[line] if line < last else "", ref, count
-            found = lists.get(call)
-            if found is None:
-                found = lists[call] = self._lists_for(call[0], ref, count)
-            for sites in found:
-                sites += line, count
+        for group in self.facts.call_groups:
+            ref, count, scope = group[0], group[1], None
+            for line in group[2:]:
+                here = scopes[line] if line < last else ""
+                if here != scope:
+                    scope, found = here, self._lists_for(here, ref, count)
+                for sites in found:
+                    sites += line, count
 
     def _lists_for(self, scope: str, ref: str, count: int) -> Sequence[list[int]]:
         """The lists of call sites, resolved or possible, to which such a call belongs."""

@@ -54,8 +54,8 @@ class Relations:
 
     def written_calls(self, path: str) -> list[tuple[str, int, int]]:
         """The file's calls as extracted, linked or not."""
-        calls: list[tuple[str, int, int]] = self.snapshot.row(TEXT, self.ids[path], keys.BODY)[0]
-        return calls
+        groups = self.snapshot.row(TEXT, self.ids[path], keys.BODY)[0]
+        return [(group[0], line, group[1]) for group in groups for line in group[2:]]
 
     def source(self, path: str) -> list[str]:
         """The lines of the file, counted from 1."""
