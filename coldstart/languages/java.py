@@ -219,6 +219,7 @@ class _Reader:
             keyword = code.rfind("new ", max(0, arguments - MAX_TYPE_LENGTH), max(0, arguments))
             if keyword >= 0 and (made := _NEW.fullmatch(code, keyword, arguments)) and code[arguments] == "(":
                 self._open_body(body, "class", "")
+                self.outline.anonymous_class(bases("extends " + made[1]), body, end)
                 # Here `this` is not the enclosing type, and has no name that a ref could give.
                 self.scope.bind("@", "?", body, end)
                 self.scope.bind_parameters([("^", made[1])], body, end)

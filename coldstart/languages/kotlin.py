@@ -111,10 +111,13 @@ class _Kotlin(KeywordFirstReader):
         if keyword == "constructor":
             if owner.name and self.code.startswith("(", self.source.skip_space(after)):
                 self.add_callable(owner.name, "constructor", position, after).type = owner.name
-        elif self.code.endswith("companion ", 0, position) or not self.read_type("object", position, after):
+            return
+        is_companion = self.code.endswith("companion ", 0, position)
+        if is_companion or not self.read_type("object", position, after):
             stop, end = self.extent(position, after)
             if self.code.startswith("{", stop):
                 self.owners.append(Owner("", "object", end, stop))
+                self.outline.anonymous_class([] if is_companion else self.bases(after, stop), stop, end)
 
     def bind_locals(self) -> None:
         super().bind_locals()

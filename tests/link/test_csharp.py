@@ -72,3 +72,19 @@ class CSharpTest(LinkTest):
         both = "namespace A { class Tile { void Save() {} } } namespace B { class Other {} }"
         self.assertEqual(self.use("using B;", "tile.Save();", **{"App/Both.cs": both}), [])
         self.assertEqual(self.use("using A;", "tile.Save();", **{"App/Both.cs": both}), ["Tile.Save"])
+
+
+class GlobalNamespaceTest(LinkTest):
+    def test_a_global_type_is_seen_only_in_its_own_project(self):
+        user = "namespace Shop;\nclass User { void Run() { new Sample(); } }\n"
+        project = self.link(
+            {
+                "app/App.csproj": "<Project/>",
+                "app/Sample.cs": "class Sample {}\n",
+                "app/inner/User.cs": user,
+                "lib/Lib.csproj": "<Project/>",
+                "lib/User.cs": user,
+            }
+        )
+        self.assertEqual(list(project.imports("app/inner/User.cs")), ["app/Sample.cs"])
+        self.assertEqual(project.imports("lib/User.cs"), {})

@@ -124,3 +124,26 @@ class CallTest(LinkTest):
         })  # fmt: skip
         self.assertEqual(project.calls("main.ts"), ["3 log.ts:Logger.warn"])
         self.assertEqual(project.possible("main.ts"), ["3 .warn"])
+
+
+class FrameworkLayoutTest(LinkTest):
+    def test_a_svelte_package_is_built_from_src_lib(self):
+        project = self.link(
+            {
+                "ui/package.json": '{"name": "ui", "exports": {".": {"svelte": "./dist/index.js"}}}',
+                "ui/src/lib/index.ts": "export function open() {}\n",
+                "docs/page.ts": 'import { open } from "ui";\nopen();\n',
+            }
+        )
+        self.assertEqual(project.calls("docs/page.ts"), ["2 ui/src/lib/index.ts:open"])
+
+    def test_nuxt_aliases_start_at_the_project(self):
+        project = self.link(
+            {
+                "package.json": "{}",
+                "shared/types/index.ts": "",
+                "config/env.ts": "",
+                "app/page.ts": 'import "#shared/types";\nimport "~~/config/env";\n',
+            }
+        )
+        self.assertEqual(sorted(project.imports("app/page.ts")), ["config/env.ts", "shared/types/index.ts"])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 
-from coldstart.languages.facts import ANY_COUNT, Facts, Symbol
+from coldstart.languages.facts import ANY_COUNT, TYPE_KINDS, Facts, Symbol
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 # A dotted name keeps only its tail beyond this, so that deep nesting cannot make output quadratic.
 MAX_PREFIX = 300
 
-_FIELD, _PREFIX = "<field>", "<prefix>"
+_FIELD, _PREFIX, _ANONYMOUS = "<field>", "<prefix>", "<anonymous>"
+_NO_SYMBOLS = frozenset({_PREFIX, _ANONYMOUS})
 
 
 class Outline:
@@ -50,9 +51,14 @@ class Outline:
         """Name what is in this range as members, without making a symbol: Rust's ``impl Tile``."""
         self.add(name, _PREFIX, start, end)
 
+    def anonymous_class(self, bases: list[str], start: int, end: int) -> None:
+        """It is no symbol: its members go by the name of the function or the value that holds it."""
+        if bases:
+            self.add("$" + bases[0].rpartition(".")[2], _ANONYMOUS, start, end, bases=bases)
+
     def finish(self, facts: Facts) -> None:
-        """Fill ``facts.symbols`` and ``facts.fields``."""
-        around: list[tuple[int, str]] = []
+        """Fill ``facts.symbols``, ``facts.fields``, and ``config["anonymous"]`` with bases by holder."""
+        around: list[tuple[int, str, str]] = []
         for start, negated_end, _, symbol in sorted(self._entries):
             while around and around[-1][0] <= start:
                 around.pop()
@@ -61,6 +67,11 @@ class Outline:
             if symbol.kind == _FIELD:
                 facts.fields.setdefault(symbol.name, symbol.type)
                 continue
-            around.append((-negated_end, symbol.name))
-            if symbol.kind != _PREFIX:
+            if symbol.kind == _ANONYMOUS:
+                # Directly in a type it keeps its `$Base`, or its members would pass for that type's.
+                if around and around[-1][2] not in TYPE_KINDS:
+                    symbol.name = around[-1][1]
+                facts.config.setdefault("anonymous", {}).setdefault(symbol.name, []).extend(symbol.bases)
+            around.append((-negated_end, symbol.name, symbol.kind))
+            if symbol.kind not in _NO_SYMBOLS:
                 facts.symbols.append(symbol)

@@ -129,7 +129,9 @@ class CSharpResolver(ExtendingResolver):
     def _type(self, path: str, namespaces: Sequence[str], name: str) -> Value | None:
         files = self.world.filed(_TYPES, name)
         for namespace in namespaces if files else ():
-            nearest = closest(path, (file for file in files if namespace in self._homes(file, name)))
+            homed = [file for file in files if namespace in self._homes(file, name)]
+            # Samples and test programs each declare global types, and seldom mean another's.
+            nearest = closest(path, homed if namespace else self._in_project_of(path, homed))
             if nearest:
                 return (TYPE, nearest, name)
         return None
@@ -159,7 +161,9 @@ class CSharpResolver(ExtendingResolver):
 
     @remembered(())
     def _global_files(self, path: str) -> Sequence[str]:
-        files = self.world.filed(_GLOBAL_USINGS, "")
+        return self._in_project_of(path, self.world.filed(_GLOBAL_USINGS, ""))
+
+    def _in_project_of(self, path: str, files: Iterable[str]) -> list[str]:
         return [file for file in files if self._project(folder_of(file)) == self._project(folder_of(path))]
 
     @remembered("")

@@ -43,6 +43,9 @@ _BUILD_FOLDERS = frozenset({"dist", "build", "lib", "out", "esm", "cjs", "es", "
 _USUAL_ALIASES = {
     "@/*": ["src/*", "*"],
     "~/*": ["src/*", "app/*", "*"],
+    "~~/*": ["*"],
+    "@@/*": ["*"],
+    "#shared/*": ["shared/*"],
     "$lib/*": ["src/lib/*"],
     "$lib": ["src/lib"],
 }
@@ -73,7 +76,7 @@ class ModuleFinder:
             return None
         project = self.world.nearest(folder, "package.json") or "package.json"
         if specifier.startswith("#"):
-            return self._subpath(project, specifier)
+            return self._subpath(project, specifier) or self._usual(project, specifier)
         linked = self.world.entry(project, "dependencies", name)
         if linked:
             package = join(folder_of(project), linked + "/package.json")
@@ -82,10 +85,10 @@ class ModuleFinder:
         found = self._in_package(package, "." + specifier[len(name) :]) if package else None
         if found or linked is not None:
             return found
-        usual = self._first(
-            join(folder_of(project), target) for target in _matches(_USUAL_ALIASES, specifier)
-        )
-        return usual or self._by_ending(folder, specifier)
+        return self._usual(project, specifier) or self._by_ending(folder, specifier)
+
+    def _usual(self, project: str, specifier: str) -> str | None:
+        return self._first(join(folder_of(project), target) for target in _matches(_USUAL_ALIASES, specifier))
 
     # Files
 
@@ -208,7 +211,7 @@ def _sources_of(target: str) -> list[str]:
         return [target]
     stem = name.partition(".")[0]
     inner = ["/".join([*folders[skipped:], stem]) for skipped in (1, 2)]
-    return [*("src/" + path for path in inner), target, inner[0]]
+    return [*("src/" + path for path in inner), target, inner[0], "src/lib/" + inner[0]]
 
 
 def _package_name(specifier: str) -> str:
