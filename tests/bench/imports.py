@@ -5,6 +5,8 @@
 No resolver decides what points into the repository. An import does when its text fits a tracked file:
 by a relative path, by the end of a path, by a declared namespace and name, or by the name of one of
 the repository's own packages. It resolves when the importer links to one of the files that fit.
+A standard header or library counts only where the language would find the repository's namesake first.
+AngularJS has no imports, so there a quoted name counts that another file registers, or a template's path.
 """
 
 import argparse
@@ -19,6 +21,20 @@ from tests.bench.conventions import read_texts
 from tests.link.support import MemorySource
 
 FOLDER_FILES = ("index", "__init__", "mod")
+C_HEADERS = (
+    "assert complex ctype dirent dlfcn errno fcntl fenv float inttypes limits locale malloc math poll pthread "
+    "setjmp signal stdalign stdarg stdatomic stdbool stddef stdint stdio stdlib string strings time unistd wchar"
+)
+RUBY_LIBRARIES = (
+    "base64 benchmark csv date digest erb etc fileutils find json logger openssl optparse pathname pp "
+    "securerandom set socket stringio tempfile time timeout tmpdir uri yaml zlib"
+)
+STANDARD = {*(name + ".h" for name in C_HEADERS.split()), *RUBY_LIBRARIES.split()}
+# An interpolated string is left as it is, since it holds code.
+NOT_CODE = re.compile(r'(?P<kept>\$"(?:\\.|[^"\\\n])*")|"(?:\\[^(]|[^"\\\n$])*"|//.*|/\*(?s:.*?)\*/')
+REGISTRATION = re.compile(
+    r"""\.\s*(?:module(?=\([^,()]+,)|factory|service|provider|value|constant|controller)\(\s*['"]([\w.]+)"""
+)
 
 
 class Expectations:
@@ -29,12 +45,14 @@ class Expectations:
         self.by_path, self.by_ending = defaultdict(set), defaultdict(set)
         self.declared = defaultdict(lambda: defaultdict(set))  # namespace -> top-level name -> files
         self.packages, self.dependencies = defaultdict(set), set()
+        self.registered, self.targets = defaultdict(set), {}
         for path in texts:
             self._file_by_path(path)
+            self._file_by_text(path)
             facts = source.outline(path)
             for space in {*facts.namespaces, path.rpartition(".")[2], "folder " + posixpath.dirname(path)}:
                 for symbol in facts.symbols:
-                    if "." not in symbol.name:
+                    if "." not in symbol.name and symbol.kind != "extension":
                         self.declared[space][symbol.name].add(path)
             if path.endswith(("package.json", "go.mod", "Cargo.toml", "pubspec.yaml")):
                 name = re.search(r'(?m)^\s*(?:"name": *|name *[=:] *|module +)"?([^"\s]+)', texts[path])
@@ -50,6 +68,25 @@ class Expectations:
             for start in range(len(segments)):
                 self.by_ending["/".join(segments[start:])].add(path)
 
+    def _file_by_text(self, path):
+        text = self.texts[path]
+        if path.endswith(".js") and "angular" in text:
+            for name in REGISTRATION.findall(text):
+                self.registered[name].add(path)
+        elif posixpath.basename(path) == "Package.swift":
+            for target in re.split(r"\.(?:t|[a-z]+T)arget\(", text)[1:]:
+                name, folder = (re.search(rf'{key}: "([^"]+)"', target) for key in ("name", "path"))
+                if name and folder:
+                    self.targets[name[1]] = posixpath.join(posixpath.dirname(path), folder[1], "")
+
+    def injected(self, path):
+        """(name, files that fit) for each name or template that an AngularJS script asks for."""
+        text = self.texts[path]
+        if self.registered and path.endswith(".js") and re.search(r"angular\s*\.\s*module\(", text):
+            for name in sorted(set(re.findall(r"""['"]([\w./-]+)['"]""", text))):
+                files = self.by_ending[name] if name.endswith(".html") else self.registered.get(name, set())
+                yield name, set() if path in files else files
+
     def fitting(self, path, family, entry):
         return getattr(self, family, self.written_path)(path, entry) - {path}
 
@@ -58,12 +95,15 @@ class Expectations:
         return self.by_path[joined] or self.by_path[joined.removesuffix(".js")]
 
     def used(self, path, names):
-        """A wildcard counts only when the importer says one of its names."""
-        return {file for word in set(re.findall(r"\w+", self.texts[path])) for file in names.get(word, ())}
+        """A wildcard counts only when the importer says one of its names, in code and not as a member."""
+        code = NOT_CODE.sub(lambda match: match["kept"] or " ", self.texts[path])
+        return {file for word in set(re.findall(r"(?<![\w.])\w+", code)) for file in names.get(word, ())}
 
     def written_path(self, path, entry):
         if entry.module.startswith("."):
             return self.beside(path, entry.module)
+        if entry.module in STANDARD:
+            return self.by_path[f"lib/{entry.module}"] | self.by_path[f"include/{entry.module}"]
         extension = posixpath.splitext(entry.module)[1] or posixpath.splitext(path)[1]
         return {file for file in self.by_ending[entry.module] if file.endswith(extension)}
 
@@ -134,7 +174,8 @@ class Expectations:
 
     def swift(self, path, entry):
         files = self.used(path, self.declared["swift"])
-        return {file for file in files if f"Sources/{entry.module}/" in file}
+        folder = self.targets.get(entry.module, f"Sources/{entry.module}/")
+        return {file for file in files if f"/{folder}" in f"/{file}"}
 
 
 def main():
@@ -147,13 +188,20 @@ def main():
     expectations, linker, total, resolved = Expectations(source, texts), Linker(source), Counter(), Counter()
     for path in texts:
         family, linked = family_of(source.language(path)), linker.link(path).imports
-        for entry in source.outline(path).imports:
-            fitting = expectations.fitting(path, family, entry)
+        written = [
+            (
+                family,
+                f"{entry.line}: {entry.module} [{entry.name}]",
+                expectations.fitting(path, family, entry),
+            )
+            for entry in source.outline(path).imports
+        ]
+        for family, label, fitting in written + [("angularjs", *it) for it in expectations.injected(path)]:
             total[family] += bool(fitting)
             if not fitting.isdisjoint(linked):
                 resolved[family] += 1
             elif fitting and options.misses:
-                print(f"{path}:{entry.line}: {entry.module} [{entry.name}] fits {min(fitting)}")
+                print(f"{path}:{label} fits {min(fitting)}")
     for family, count in (+total).most_common():
         print(f"{family}: {resolved[family]} of {count} imports resolve ({resolved[family] / count:.1%})")
 
