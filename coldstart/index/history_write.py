@@ -20,9 +20,11 @@ if TYPE_CHECKING:
     Commit = list[Any]
 
 _WHICH = ("--no-merges", f"--max-count={MOST_COMMITS}", "HEAD", "--")
+# Each tree is wanted by neighbouring commits only, so memory is better spent on keeping the pack mapped.
+_MEMORY = ("-c", "core.deltaBaseCacheLimit=8m", "-c", "core.packedGitLimit=56m")
 # Only exact renames, since finding others needs the contents, which a partial clone lacks.
-_HOW = ("log", "-z", "--name-status", "-M100%", "--relative", "--root", "--no-ext-diff", "--no-textconv",
-        "--no-notes", "--encoding=UTF-8", "--format=%x01%x02%x01%H %p%x02%s")  # fmt: skip
+_HOW = (*_MEMORY, "log", "-z", "--name-status", "-M100%", "--relative", "--root", "--no-ext-diff",
+        "--no-textconv", "--no-notes", "--encoding=UTF-8", "--format=%x01%x02%x01%H %P%x02%s")  # fmt: skip
 _COMMIT_MARK, _SUBJECT_MARK = "\x01\x02\x01", "\x02"
 _LONGEST_SUBJECT = 300
 
@@ -50,7 +52,7 @@ class _Log:
         self.head = ""
         names: list[str] = []
         self._known: dict[str, Commit] = {}
-        self._words: dict[bytes, list[str]] = {}
+        self._words_in = _WordsByToken().__getitem__
         try:
             table = Table(earlier_table)
             self.head, (names, self._known) = table.get("head"), table.get("log")
@@ -96,13 +98,23 @@ class _Log:
         return commits
 
     def _words_of(self, subject: str) -> str:
-        own = tokens(subject[:_LONGEST_SUBJECT])
-        for token in set(own).difference(self._words):
-            text = token.decode()
-            self._words[token] = (
-                [] if text.lower() in STOP_WORDS else [w for w in words(text) if not w.isdigit()]
-            )
-        return " ".join(dict.fromkeys(chain.from_iterable(map(self._words.__getitem__, own))))
+        return " ".join(
+            dict.fromkeys(chain.from_iterable(map(self._words_in, tokens(subject[:_LONGEST_SUBJECT]))))
+        )
+
+
+class _WordsByToken(dict):  # type: ignore[type-arg]
+    def __missing__(self, token: bytes) -> list[str]:
+        text = token.decode()
+        head = token.rstrip(b"0123456789")
+        if not head or text.lower() in STOP_WORDS:
+            found = []
+        elif head != token and head.endswith(b"-"):
+            found = self[head]  # a ticket, of which only the number is new
+        else:
+            found = [word for word in words(text) if not word.isdigit()]
+        self[token] = found
+        return found
 
 
 class _Numbering(dict):  # type: ignore[type-arg]
@@ -132,20 +144,19 @@ def _tables(names: list[str], commits: list[Commit]) -> dict[str, object]:
     latest: dict[int, int] = {}  # a renamed file's earlier name -> its last one
     by_file: defaultdict[int, list[int]] = defaultdict(list)
     by_word: defaultdict[str, list[int]] = defaultdict(list)
-    places: dict[int, str] = {}
+    places = _Numbering()
     small = []
     for number, (_, subject, paths, renames) in enumerate(commits):
-        touched = dict.fromkeys([latest.get(file, file) for file in paths])
+        touched = dict.fromkeys(map(latest.get, paths, paths))
         for file in touched:
             by_file[file].append(number)
         if len(touched) > MOST_FILES:
             touched.clear()
-        small.append(
-            " ".join([places.get(file) or places.setdefault(file, str(len(places))) for file in touched])
-        )
+        small.append(" ".join(map(str, map(places.__getitem__, touched))))
         for word in subject.split() if touched else ():
             by_word[word].append(number)
-        latest.update([(old, latest.get(new, new)) for old, new in renames])
+        if renames:
+            latest.update([(old, latest.get(new, new)) for old, new in renames])
     return {
         "paths": [names[file] for file in places],
         "commits": small,

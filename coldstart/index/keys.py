@@ -79,9 +79,13 @@ def token_keys(token: str) -> list[str]:
     ):
         return []
     pieces = parts(token)
-    found = list(filter(None, map(_word_key_of, pieces)))
-    if len(pieces) > 1 and (len(pieces) <= _MOST_PARTS or not token.isascii()):
-        found += [f"{COMPOUND}{first}{second}".rstrip("s") for first, second in zip(pieces, pieces[1:])]
-        if 2 < len(pieces) <= _MOST_PARTS:
+    count = len(pieces)
+    found = [*filter(None, map(_word_key_of, pieces))]
+    if count > 1 and (count <= _MOST_PARTS or not token.isascii()):
+        first = pieces[0]
+        for second in pieces[1:]:  # a comprehension costs more for so few
+            found.append(f"{COMPOUND}{first}{second}".rstrip("s"))
+            first = second
+        if 2 < count <= _MOST_PARTS:
             found.append(compound_key(pieces))
     return found

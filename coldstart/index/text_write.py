@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 _WEIGHTS = [bisect_right(keys.COUNTS, count) - 1 for count in range(keys.COUNTS[-1])]  # by count
 _MANY_SYMBOLS = 4
+# Words are counted for this much text at a time, as parsing in between would empty the processor's caches.
+_BATCH_CHARACTERS = 2_000_000
 
 
 def write_text_segment(job: Job, begin: Callable[[int], object], seconds_per_file: float) -> Result:
@@ -47,19 +49,19 @@ def write_text_segment(job: Job, begin: Callable[[int], object], seconds_per_fil
                 result["problems"][path] = facts.problem
             writer.add(keys.row_key(file, keys.BODY), facts.body_row())
             writer.add(keys.row_key(file, keys.OUTLINE), [language, facts.outline_row()])
-            length = postings.add_text(file, text)
-            postings.add_names(file, path, facts)
             postings.add_keys(file, [keys.FILED + key for key in filing.keys(path, language, facts)])
             columns = {
                 "digests": fingerprint.digest(content),
                 "roles": roles.role_of(path, registry.category_of(language), text),
-                "lengths": length,
                 "lines": text.count("\n") + (text[-1:] not in ("\n", "")),
                 "ascii": content.isascii() and b"\0" not in content,
                 "has_symbols": bool(facts.symbols),
             }
             result["indexed"].append([file, columns])
+            postings.add_file(file, path, text, {symbol.name for symbol in facts.symbols})
         postings.write(writer)
+    for file, columns in result["indexed"]:
+        columns["lengths"] = postings.lengths[file]
     return result
 
 
@@ -105,21 +107,38 @@ class _KeysByToken(dict):  # type: ignore[type-arg]
 
 class _Postings:
     def __init__(self) -> None:
+        self.lengths: dict[int, int] = {}  # in tokens, complete once written
         self._words = _Keys()
         self._plain: defaultdict[str, list[str]] = defaultdict(list)
         self._keys_of = _KeysByToken(self._words).__getitem__
+        self._batch: list[tuple[int, str, str, set[str]]] = []
+        self._batch_characters = 0
+        self._itself = self  # leaves a million objects to the collector: a worker exits without freeing them
 
-    def add_text(self, file: int, text: str) -> int:
-        """Returns the number of tokens."""
-        found, entries = tokens(text), _entries(file)
+    def add_file(self, file: int, path: str, text: str, dotted_names: set[str]) -> None:
+        self._batch.append((file, path, text, dotted_names))
+        self._batch_characters += len(text)
+        if self._batch_characters > _BATCH_CHARACTERS:
+            self._end_batch()
+
+    def _end_batch(self) -> None:
+        for file, path, text, dotted_names in self._batch:
+            entries = list(map(str, range(file << keys.WEIGHT_BITS, (file + 1) << keys.WEIGHT_BITS)))
+            found, names = tokens(text), {name.rpartition(".")[2] for name in dotted_names}
+            self.lengths[file] = len(found)
+            self._add_text(entries, found)
+            self._add_names(entries, path, names)
+            self.add_keys(file, {keys.name_key(path.rpartition("/")[2]), *map(keys.definition_key, names)})
+        self._batch, self._batch_characters = [], 0
+
+    def _add_text(self, entries: list[str], found: list[bytes]) -> None:
+        """``entries`` has the file's posting for each weight."""
         weights, most, heaviest = _WEIGHTS, len(_WEIGHTS), entries[-1]
         for key in self._count(found):
             key.append(entries[weights[key.tally]] if key.tally < most else heaviest)
             key.tally = 0
-        return len(found)
 
-    def add_names(self, file: int, path: str, facts: Facts) -> None:
-        names = {symbol.name.rpartition(".")[2] for symbol in facts.symbols}
+    def _add_names(self, entries: list[str], path: str, names: set[str]) -> None:
         met = self._count(tokens(" ".join(names)))
         for key in met:
             if key.tally > 2:
@@ -130,14 +149,12 @@ class _Postings:
                 if not key.tally:
                     met.append(key)
                 key.tally |= flag
-        entries = _entries(file)
         for key in met:
             if key.named is None:
                 key.named = [entries[key.tally]]
             else:
                 key.named.append(entries[key.tally])
             key.tally = 0
-        self.add_keys(file, {keys.name_key(name), *map(keys.definition_key, names)})
 
     def add_keys(self, file: int, plain_keys: Iterable[str]) -> None:
         entry, plain = str(file << keys.WEIGHT_BITS), self._plain
@@ -145,6 +162,7 @@ class _Postings:
             plain[key].append(entry)
 
     def write(self, writer: TableWriter) -> None:
+        self._end_batch()
         words = self._words
         writer.add_lists(keys.NAMED, {name: key.named for name, key in words.items() if key.named})
         self._plain.update(compress(words.items(), words.values()))
@@ -154,7 +172,7 @@ class _Postings:
         """The keys that the tokens give, with their tallies set. The caller puts those back to 0."""
         repeats = Counter(found)
         met: list[_Key] = []
-        for own, times in zip(map(self._keys_of, repeats), repeats.values()):
+        for own, times in zip([*map(self._keys_of, repeats)], repeats.values()):
             for key in own:
                 if key.tally:
                     key.tally += times
@@ -162,8 +180,3 @@ class _Postings:
                     key.tally = times
                     met.append(key)
         return met
-
-
-def _entries(file: int) -> list[str]:
-    """The file's posting for each weight."""
-    return list(map(str, range(file << keys.WEIGHT_BITS, file + 1 << keys.WEIGHT_BITS)))

@@ -43,6 +43,7 @@ def serve_job() -> int:
     """``coldstart --worker``: read a job from stdin and report on stdout."""
     parent = os.getppid()
     gc.disable()  # a job is short, and what it drops is freed by its counts of references
+    os.environ["GIT_FLUSH"] = "0"  # or git's log wakes this process for every commit
 
     def begin(_: int) -> None:
         if os.getppid() != parent:

@@ -37,6 +37,7 @@ class FileLinker:
         self.resolver = resolver
         self.refs = resolver.refs
         self.has_extensions = type(resolver).extension is not Resolver.extension
+        self.has_variants = type(resolver).variants is not Resolver.variants
         self.links = Links()
         self.used_packages: set[Value] = set()
         self.receivers: dict[tuple[str, str], Value] = {}
@@ -153,7 +154,7 @@ class FileLinker:
         if kind == VARIABLE and not self._is_symbol(callee):
             return []
         lists = [self.links.calls.setdefault(place, {}).setdefault(symbol, [])]
-        for kind, place, symbol in self.resolver.variants(callee):
+        for kind, place, symbol in self.resolver.variants(callee) if self.has_variants else ():
             if kind in SYMBOLS:
                 lists.append(self.links.calls.setdefault(place, {}).setdefault(symbol, []))
             else:

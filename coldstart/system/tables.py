@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 BLOCK_BYTES = 16_384  # reading and checking one takes about as long as parsing a short line
 FOOTER_BYTES = 32
+_LISTS_AT_ONCE = 4096  # bounds the text that is held while writing
 _KEPT_BLOCKS = 64  # look-ups come in runs of nearby keys
 
 
@@ -60,9 +61,20 @@ class TableWriter:
 
     def add_lists(self, prefix: str, lists: dict[str, list[str]]) -> None:
         """Add every list, whose items are already JSON text, under the prefix and its key."""
-        add_line, quote, join = self.add_line, fastjson.quote, ",".join
-        for key in sorted(lists):
-            add_line(prefix + key, f"[{quote(prefix + key)},[{join(lists[key])}]]")
+        from itertools import accumulate
+
+        ordered = sorted(lists)
+        quote, join = fastjson.quote, ",".join
+        self._end_block()
+        for offset in range(0, len(ordered), _LISTS_AT_ONCE):
+            some = ordered[offset : offset + _LISTS_AT_ONCE]
+            lines = [f"[{quote(prefix + key)},[{join(lists[key])}]]" for key in some]
+            starts, first = [0, *accumulate(map(len, lines))], 0
+            while first < len(lines):
+                after = max(bisect_right(starts, starts[first] + BLOCK_BYTES) - 1, first + 1)
+                self._first_keys.append(prefix + some[first])
+                self._lines, first = lines[first:after], after
+                self._end_block()
 
     def _end_block(self) -> None:
         if self._lines:

@@ -47,7 +47,7 @@ def fold(text: str) -> str:
 
 def squash(text: str) -> str:
     """Folded, and without the separators that identifier styles differ by."""
-    return fold(text).replace("_", "").replace("-", "")
+    return (text.lower() if text.isascii() else fold(text)).replace("_", "").replace("-", "")
 
 
 def tokens(text: str) -> list[bytes]:
