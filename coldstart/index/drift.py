@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from coldstart.index.snapshot import Snapshot
 from coldstart.repo import fingerprint
+from coldstart.system import portable
 from coldstart.text.display import one_line, plural
+
+_WORTH_A_FORK = 12_000  # files; past this, checking half of them on another core saves over 10 ms
 
 
 class Drift:
@@ -44,5 +47,14 @@ def measure(snapshot: Snapshot) -> Drift:
 
 
 def _differing(root: str, paths: list[str], stored: list[int]) -> list[str]:
+    if len(paths) < _WORTH_A_FORK:
+        return _compare(root, paths, stored)
+    half = len(paths) // 2
+    rest_is_same = portable.check_beside(lambda: not _compare(root, paths[half:], stored[half:]))
+    found = _compare(root, paths[:half], stored[:half])
+    return found if rest_is_same() else found + _compare(root, paths[half:], stored[half:])
+
+
+def _compare(root: str, paths: list[str], stored: list[int]) -> list[str]:
     now = fingerprint.current(root, paths)
     return [] if now == stored else [path for path, old, new in zip(paths, stored, now) if old != new]

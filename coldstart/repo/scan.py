@@ -1,18 +1,20 @@
 """Searching the text of files, for what the index cannot answer.
 
-ripgrep, when there is one, only shortlists among files known to be plain ASCII. Python reads the
-others, confirms every hit and withholds secrets, so the answer is the same with and without it.
+A file is *plain* if an ASCII needle is in its text only when it is in its bytes. Those are
+shortlisted as bytes, by ripgrep when there is one. Python reads the others, confirms every hit and
+withholds secrets, so the answer is the same with and without it.
 """
 
 from __future__ import annotations
 
 import os
 
-from coldstart.repo.read import read_text
+from coldstart.repo.read import Unreadable, read_bytes, read_text
 from coldstart.system import portable
-from coldstart.text.terms import squash
+from coldstart.text.terms import fold, squash
 
 _WORTH_A_PROCESS = 300  # files; reading fewer takes less time than starting ripgrep
+_ASCII, _LOWER = bytes(range(128)), bytes(range(256)).lower()
 _RIPGREP_FLAGS = ("--no-config", "--no-unicode", "--no-messages", "--no-ignore", "-l", "-0", "-i", "-a")
 _EDITOR_COPIES = (
     "/usr/share/code/resources/app",
@@ -22,23 +24,51 @@ _EDITOR_COPIES = (
 )
 
 
+def is_plain(content: bytes) -> bool:
+    if b"\0" in content:
+        return False
+    try:
+        others = "" if content.isascii() else content.translate(None, _ASCII).decode()
+    except UnicodeDecodeError:
+        return False
+    # Full-width letters, ligatures and the like fold to ASCII.
+    folded = fold(" ".join(set(others)))
+    return not any(char.isalnum() or char in "-_" for char in folded.encode("ascii", "ignore").decode())
+
+
 def files_containing(
-    root: str, needles: list[str], paths: list[str], ascii_paths: list[str] | None = None
+    root: str, needles: list[str], paths: list[str], plain_paths: list[str] | None = None
 ) -> dict[str, list[str]]:
     """For each needle, the sorted paths whose text contains it, whatever the case, width, ``-`` and ``_``.
 
-    Both lists are searched; the files in ``ascii_paths`` must be pure ASCII.
+    Both lists are searched. The needles must be letters and digits if there are ``plain_paths``.
     """
     squashed = {needle: squash(needle) for needle in needles}
     found: dict[str, list[str]] = {needle: [] for needle in needles}
-    ascii_needles = [needle for needle in squashed.values() if needle.isascii()]
-    shortlist = _shortlist(root, ascii_needles, ascii_paths) if ascii_paths and ascii_needles else []
+    shortlist = plain_paths or []
+    if shortlist and all(needle.isascii() for needle in squashed.values()):
+        shortlist = _shortlist(root, list(squashed.values()), shortlist)
     for path in sorted(paths + shortlist):
         text = squash(read_text(root, path) or "")
         for needle, wanted in squashed.items():
             if wanted and wanted in text:
                 found[needle].append(path)
     return found
+
+
+def _shortlist(root: str, needles: list[str], paths: list[str]) -> list[str]:
+    program = _find_ripgrep() if len(paths) >= _WORTH_A_PROCESS else None
+    kept = _ask_ripgrep(program, root, needles, paths) if program else None
+    wanted = [needle.encode() for needle in needles]
+    return [path for path in paths if _has_any(root, path, wanted)] if kept is None else kept
+
+
+def _has_any(root: str, path: str, needles: list[bytes]) -> bool:
+    try:
+        content = read_bytes(root, path).translate(_LOWER, b"-_")
+    except Unreadable:
+        return False
+    return any(map(content.__contains__, needles))
 
 
 def _find_ripgrep() -> str | None:
@@ -49,11 +79,8 @@ def _find_ripgrep() -> str | None:
     return portable.find_program("rg") or next((path for path in copies if os.path.isfile(path)), None)
 
 
-def _shortlist(root: str, needles: list[str], paths: list[str]) -> list[str]:
-    """The paths that may match. If ripgrep is missing or fails, all of them."""
-    program = _find_ripgrep()
-    if program is None or len(paths) < _WORTH_A_PROCESS:
-        return paths
+def _ask_ripgrep(program: str, root: str, needles: list[str], paths: list[str]) -> list[str] | None:
+    """None if it fails."""
     import subprocess
 
     pattern = "|".join("[-_]*".join(f"\\x{ord(char):02x}" for char in needle) for needle in needles)
@@ -69,8 +96,9 @@ def _shortlist(root: str, needles: list[str], paths: list[str]) -> list[str]:
                 cwd=root, input=needles[0].encode(), capture_output=True, check=False, **portable.child_options(),
             )  # fmt: skip
         except OSError:
-            return paths
+            return None
         named = set(portable.slashed(os.fsdecode(done.stdout)).split("\0"))
-        answered = done.returncode == 0 and "<stdin>" in named
-        kept += [path for path in batch if "./" + path in named or not answered]
+        if done.returncode or "<stdin>" not in named:
+            return None
+        kept += [path for path in batch if "./" + path in named]
     return kept

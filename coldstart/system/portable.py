@@ -125,6 +125,30 @@ def stat_all(root: str, paths: list[str]) -> list[os.stat_result | None]:
     return results
 
 
+def check_beside(check: Callable[[], bool]) -> Callable[[], bool]:
+    """Start a check on another core, and return the wait for its verdict. False also if it could not run."""
+    if sys.platform != "linux" or core_count() < 2:
+        return lambda: False
+    try:
+        child = os.fork()
+    except OSError:
+        return lambda: False
+    if not child:
+        passed = False
+        try:
+            passed = check()
+        finally:
+            os._exit(0 if passed else 1)
+
+    def verdict() -> bool:
+        try:
+            return os.waitpid(child, 0)[1] == 0
+        except OSError:
+            return False  # children are reaped for us where SIGCHLD is ignored
+
+    return verdict
+
+
 def slashed(path: str) -> str:
     return path.replace("\\", "/") if sys.platform == "win32" else path
 

@@ -6,6 +6,7 @@ import threading
 import time
 from unittest import mock
 
+from coldstart.index import drift
 from coldstart.repo import fingerprint
 from tests.support import RepoTest
 
@@ -122,6 +123,15 @@ class WithKeeperTest(WithoutKeeperTest):
 
 
 class FingerprintTest(RepoTest):
+    def test_a_tree_that_is_checked_in_two_halves(self):
+        paths, root = ["a", "b", "c", "d"], str(self.root)
+        self.write(dict.fromkeys(paths, "x"))
+        for edited in (None, "a", "d"):
+            stored = fingerprint.current(root, paths)
+            self.write({edited: "longer"} if edited else {})
+            with mock.patch.object(drift, "_WORTH_A_FORK", 2):
+                self.assertEqual(drift._differing(root, paths, stored), [edited] if edited else [])
+
     def test_a_file_changed_within_the_tick_is_not_trusted(self):
         self.write({"a": "x"})
         root, changed = str(self.root), os.stat(self.root / "a").st_ctime_ns

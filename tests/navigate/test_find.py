@@ -134,8 +134,8 @@ class ScanTest(RepoTest):
     def test_every_back_end_gives_the_same_answer(self):
         self.write({f"filler/{number}.txt": "nothing\n" for number in range(400)})
         self.write({"-e": "xxneedlexx", "wide.txt": "xxneedlexx".encode("utf-16"), ".env": "A=xxneedlexx\n"})
-        self.write({"split.txt": "xxNEE_DLExx"})
+        self.write({"split.txt": "é xxNEE_DLExx", "full.txt": "xxｎｅｅｄｌｅxx"})
         for program in ("rg", os.devnull, shutil.which("false"), shutil.which("true")):
             with self.subTest(program):
                 ranked = self.ranked("eedl", env={"COLDSTART_RG": program})
-                self.assertEqual(sorted(ranked), ["-e", "split.txt", "wide.txt"])
+                self.assertEqual(sorted(ranked), ["-e", "full.txt", "split.txt", "wide.txt"])
