@@ -17,14 +17,14 @@ _NOISE = re.compile(r'"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])+\'|//[^\n]*|/\*.*?
 _TYPE_ARGUMENTS = re.compile(r"<[\w\s,.?\[\]&]*>")
 _BRACKET = re.compile(r"[(){}\[\],]")
 _PARAMETER = re.compile(r"(\w+)\??\s*(\[\]|\.\.\.)?\s*\w+\s*(?:=.*)?$", re.S)
-_LITERALS = (
+_LITERALS = (  # a lambda comes first, since its body may look like any of the rest
+    (re.compile(r"(?:\w+|\(\))\s*[-=]>.*|[\w.]+::\w+", re.S), LAMBDA),
     (re.compile(r'""(?:\s*\+.*)?|[^?]*\+\s*""[^?]*', re.S), "String"),
     (re.compile(r"-?(?:0x[\da-fA-F_]+|[\d_]+)"), "int"),
     (re.compile(r"-?(?:0x[\da-fA-F_]+|[\d_]+)[lL]"), "long"),
     (re.compile(r"-?[\d_]*\.\d+[dD]?"), "double"),
     (re.compile(r"true|false"), "boolean"),
     (re.compile(r"null"), NULL),
-    (re.compile(r"(?:\w+|\(\))\s*[-=]>.*|[\w.]+::\w+", re.S), LAMBDA),
     (re.compile(r"[\w.]+\.class"), "Class"),
     (re.compile(r".*\.(?:toString\(\))|String\.(?:format|join|valueOf)\(\)", re.S), "String"),
     (re.compile(r".*\.(?:getBytes|array)\(\)", re.S), "[]"),

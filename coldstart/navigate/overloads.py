@@ -31,6 +31,11 @@ class Overloads:
         self._relations = relations
         source = relations.source(path)
         self._parameters = [(s, parameter_types(source, s.start, s.short_name)) for s in symbols]
+        self._path = path
+        # In C#, another file may be a part of the same class.
+        self._private = [
+            s for s in symbols if path.endswith(".java") and "private" in source[s.start].split()
+        ]
         self._name = symbols[0].short_name
         self._above: dict[str, set[str] | None] = {}
         self._takers: dict[Site, list[list[Symbol]]] = {}
@@ -39,15 +44,18 @@ class Overloads:
         """For each call on the line, the overloads that it may be of."""
         if site not in self._takers:
             calls = argument_types(self._relations, *site, self._name)
-            self._takers[site] = [self._choose([_plain(name) for name in call]) for call in calls]
+            hidden = [] if site[0] == self._path else self._private
+            self._takers[site] = [self._choose([_plain(name) for name in call], hidden) for call in calls]
         return self._takers[site]
 
-    def _choose(self, arguments: list[str]) -> list[Symbol]:
+    def _choose(self, arguments: list[str], hidden: list[Symbol]) -> list[Symbol]:
         fitting = [
             (symbol, types)
             for symbol, written in self._parameters
             for types in [[*map(_plain, written or ()), *[UNKNOWN] * len(arguments)][: len(arguments)]]
-            if symbol.accepts(len(arguments)) and all(map(self._fits, arguments, types))
+            if symbol not in hidden
+            and symbol.accepts(len(arguments))
+            and all(map(self._fits, arguments, types))
         ]
         differing = [at for at in range(len(arguments)) if len({types[at] for _, types in fitting}) > 1]
         exact = [

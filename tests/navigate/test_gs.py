@@ -228,6 +228,18 @@ class CallerCasesTest(RepoTest):
             ],
         )
 
+    def test_neither_a_private_overload_nor_a_lambdas_body_misleads(self):
+        self.commit(
+            {
+                "p/A.java": "package p; class A {\n void f(Object o) {}\n private void f(int x) {}\n"
+                " void g(String s) {}\n void g(Supplier<String> s) {}\n}",
+                "p/B.java": 'package p; class B { void h(A a) {\n a.f(1);\n a.g(() -> 1 + "x");\n}}\n',
+            }
+        )
+        methods = self.json("gs", "A.java")["symbols"][1:]
+        found = [[(site["line"], site["certainty"]) for site in method["callers"]] for method in methods]
+        self.assertEqual(found, [[(2, "resolved")], [], [], [(3, "resolved")]])
+
     def test_every_way_of_importing_makes_an_importer(self):
         self.commit(
             {
