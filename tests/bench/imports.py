@@ -32,6 +32,7 @@ RUBY_LIBRARIES = (
 STANDARD = {*(name + ".h" for name in C_HEADERS.split()), *RUBY_LIBRARIES.split()}
 # An interpolated string is left as it is, since it holds code.
 NOT_CODE = re.compile(r'(?P<kept>\$"(?:\\.|[^"\\\n])*")|"(?:\\[^(]|[^"\\\n$])*"|//.*|/\*(?s:.*?)\*/')
+OWN_TYPE = re.compile(r"\b(?:class|struct|interface|enum) (\w+)")
 REGISTRATION = re.compile(
     r"""\.\s*(?:module(?=\([^,()]+,)|factory|service|provider|value|constant|controller)\(\s*['"]([\w.]+)"""
 )
@@ -95,9 +96,10 @@ class Expectations:
         return self.by_path[joined] or self.by_path[joined.removesuffix(".js")]
 
     def used(self, path, names):
-        """A wildcard counts only when the importer says one of its names, in code and not as a member."""
+        """A wildcard counts only when the importer says one of its names, in code, and not as a member or its own type."""
         code = NOT_CODE.sub(lambda match: match["kept"] or " ", self.texts[path])
-        return {file for word in set(re.findall(r"(?<![\w.])\w+", code)) for file in names.get(word, ())}
+        words = set(re.findall(r"(?<![\w.])\w+", code)).difference(OWN_TYPE.findall(code))
+        return {file for word in words for file in names.get(word, ())}
 
     def written_path(self, path, entry):
         if entry.module.startswith("."):
