@@ -96,7 +96,7 @@ class Expectations:
         return self.by_path[joined] or self.by_path[joined.removesuffix(".js")]
 
     def used(self, path, names):
-        """A wildcard counts only when the importer says one of its names, in code, and not as a member or its own type."""
+        """A wildcard counts when the code says one of its names, but not as a member or as its own type."""
         code = NOT_CODE.sub(lambda match: match["kept"] or " ", self.texts[path])
         words = set(re.findall(r"(?<![\w.])\w+", code)).difference(OWN_TYPE.findall(code))
         return {file for word in words for file in names.get(word, ())}
