@@ -147,7 +147,7 @@ def _tables(names: list[str], commits: list[Commit]) -> dict[str, object]:
     places = _Numbering()
     small = []
     for number, (_, subject, paths, renames) in enumerate(commits):
-        touched = dict.fromkeys(map(latest.get, paths, paths))
+        touched = dict.fromkeys([latest.get(file, file) for file in paths])
         for file in touched:
             by_file[file].append(number)
         if len(touched) > MOST_FILES:

@@ -82,8 +82,7 @@ class _Segment:
         for key, possible_sites in links.possible.items():
             self._possible[key].append(dumps([file, possible_sites]))
         entry = str(file << keys.WEIGHT_BITS)
-        # All the look-ups first: the processor then waits for many lists at once, not for each in turn.
-        for asking in [*map(askers.__getitem__, links.asked)]:
+        for asking in map(askers.__getitem__, links.asked):
             asking.append(entry)
         key = keys.row_key(file)
         writer.add_line(key, f'["{key}",[{dumps(imports)},[{",".join(calls)}],{dumps(bases)}]]')

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from itertools import chain, compress
+from itertools import chain
 
 from coldstart.index import keys, roles
 from coldstart.languages import registry
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _WEIGHTS = [bisect_right(keys.COUNTS, count) - 1 for count in range(keys.COUNTS[-1])]  # by count
 _MANY_SYMBOLS = 4
 # Words are counted for this much text at a time, as parsing in between would empty the processor's caches.
-_BATCH_CHARACTERS = 2_000_000
+_BATCH_CHARACTERS = 1_000_000
 
 
 def write_text_segment(job: Job, begin: Callable[[int], object], seconds_per_file: float) -> Result:
@@ -165,8 +165,8 @@ class _Postings:
         self._end_batch()
         words = self._words
         writer.add_lists(keys.NAMED, {name: key.named for name, key in words.items() if key.named})
-        self._plain.update(compress(words.items(), words.values()))
-        writer.add_lists("", self._plain)
+        words.update(self._plain)
+        writer.add_lists("", words)
 
     def _count(self, found: list[bytes]) -> list[_Key]:
         """The keys that the tokens give, with their tallies set. The caller puts those back to 0."""

@@ -60,10 +60,10 @@ class TableWriter:
         self._pending += len(line)
 
     def add_lists(self, prefix: str, lists: dict[str, list[str]]) -> None:
-        """Add every list, whose items are already JSON text, under the prefix and its key."""
-        from itertools import accumulate
+        """Add each list that has items, which are already JSON text, under the prefix and its key."""
+        from itertools import accumulate, compress
 
-        ordered = sorted(lists)
+        ordered = sorted(compress(lists, lists.values()))
         quote, join = fastjson.quote, ",".join
         self._end_block()
         for offset in range(0, len(ordered), _LISTS_AT_ONCE):
