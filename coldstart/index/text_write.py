@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 _WEIGHTS = [bisect_right(keys.COUNTS, count) - 1 for count in range(keys.COUNTS[-1])]  # by count
 _MANY_SYMBOLS = 4
+_LONGEST_LICENCE = 2000  # characters
 # Words are counted for this much text at a time, as parsing in between would empty the processor's caches.
 _BATCH_CHARACTERS = 1_000_000
 
@@ -113,6 +114,9 @@ class _Postings:
         self._keys_of = _KeysByToken(self._words).__getitem__
         self._batch: list[tuple[int, str, str, set[str]]] = []
         self._batch_characters = 0
+        self._licence, self._licence_length = "", 0
+        self._licence_keys: list[_Key] = []
+        self._licence_tallies: list[int] = []
         self._itself = self  # leaves a million objects to the collector: a worker exits without freeing them
 
     def add_file(self, file: int, path: str, text: str, dotted_names: set[str]) -> None:
@@ -124,19 +128,32 @@ class _Postings:
     def _end_batch(self) -> None:
         for file, path, text, dotted_names in self._batch:
             entries = list(map(str, range(file << keys.WEIGHT_BITS, (file + 1) << keys.WEIGHT_BITS)))
-            found, names = tokens(text), {name.rpartition(".")[2] for name in dotted_names}
-            self.lengths[file] = len(found)
-            self._add_text(entries, found)
+            names = {name.rpartition(".")[2] for name in dotted_names}
+            self.lengths[file] = self._add_text(entries, text)
             self._add_names(entries, path, names)
             self.add_keys(file, {keys.name_key(path.rpartition("/")[2]), *map(keys.definition_key, names)})
         self._batch, self._batch_characters = [], 0
 
-    def _add_text(self, entries: list[str], found: list[bytes]) -> None:
-        """``entries`` has the file's posting for each weight."""
+    def _add_text(self, entries: list[str], text: str) -> int:
+        """``entries`` has the file's posting for each weight. Returns the number of tokens."""
+        end = max(text.find("*/", 0, _LONGEST_LICENCE), 0)
+        met, found = self._count_licence(text[:end]), tokens(text[end:])
         weights, most, heaviest = _WEIGHTS, len(_WEIGHTS), entries[-1]
-        for key in self._count(found):
+        for key in met + self._count(found):
             key.append(entries[weights[key.tally]] if key.tally < most else heaviest)
             key.tally = 0
+        return self._licence_length + len(found)
+
+    def _count_licence(self, comment: str) -> list[_Key]:
+        """As ``_count``, for the comment that opens a file, which is often that of the file before."""
+        if comment == self._licence:
+            for key, tally in zip(self._licence_keys, self._licence_tallies):
+                key.tally = tally
+        else:
+            found = tokens(comment)
+            self._licence, self._licence_length, self._licence_keys = comment, len(found), self._count(found)
+            self._licence_tallies = [key.tally for key in self._licence_keys]
+        return self._licence_keys
 
     def _add_names(self, entries: list[str], path: str, names: set[str]) -> None:
         met = self._count(tokens(" ".join(names)))
@@ -169,7 +186,7 @@ class _Postings:
         writer.add_lists("", words)
 
     def _count(self, found: list[bytes]) -> list[_Key]:
-        """The keys that the tokens give, with their tallies set. The caller puts those back to 0."""
+        """The keys that the tokens give, unless tallied before. The caller puts the tallies back to 0."""
         repeats = Counter(found)
         met: list[_Key] = []
         for own, times in zip([*map(self._keys_of, repeats)], repeats.values()):
