@@ -13,9 +13,9 @@ NOWHERE = 0  # the segment of a file that is not indexed
 # Column -> its value for a file that is not indexed. The one-character columns are stored as strings.
 _PER_FILE: dict[str, Any] = {
     "paths": "", "prints": 0, "digests": 0, "lengths": 0, "lines": 0, "importers": 0,
-    "text_homes": NOWHERE, "link_homes": NOWHERE, "roles": roles.UNINDEXED, "ascii": "n", "has_symbols": "n",
+    "text_homes": NOWHERE, "link_homes": NOWHERE, "roles": roles.UNINDEXED, "plain": "n", "has_symbols": "n",
 }  # fmt: skip
-_CHARACTERS = ("roles", "ascii", "has_symbols")
+_CHARACTERS = ("roles", "plain", "has_symbols")
 _OTHERS = ("folders", "contents", "controls", "heads", "walk", "skipped", "problems")
 
 
@@ -31,7 +31,7 @@ class Catalog:
     text_homes: list[int]  # the number of the one segment whose word about the file counts
     link_homes: list[int]
     roles: list[str]
-    ascii: list[str]  # "y" when the text is the file's bytes, so that ripgrep can search it
+    plain: list[str]  # "y" when its bytes can be searched in place of its text: see repo.scan
     has_symbols: list[str]
     folders: dict[str, int]  # fingerprints: see repo.listing.Listing
     contents: dict[str, int]

@@ -26,6 +26,7 @@ _MOST_WORKERS = 8  # each takes over 100 MB, and more segments slow every query
 _STRIPE = 24  # neighbouring files share words and imports, so they go to the same worker
 _POLL_SECONDS = 0.01
 _HUNG_SECONDS = 3 * worker.FILE_SECONDS  # on one file; the worker's own limit should have ended it
+_PARTING_SECONDS = 3
 _MOST_CRASHES = 20  # of one job; beyond that the fault is not a file's
 
 
@@ -133,9 +134,15 @@ class _Worker:
         return self._process is None
 
     def kill(self) -> None:
+        import subprocess
+
         if self._process is not None:
-            self._process.kill()
-            self._process.wait()
+            self._process.terminate()  # so that it can end its git
+            try:
+                self._process.wait(_PARTING_SECONDS)
+            except subprocess.TimeoutExpired:
+                self._process.kill()
+                self._process.wait()
 
     def _collect(self) -> None:
         with open(self._output, "rb") as file:

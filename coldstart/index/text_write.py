@@ -12,6 +12,7 @@ from coldstart.languages.facts import Facts
 from coldstart.link import filing
 from coldstart.repo import fingerprint
 from coldstart.repo.read import Unreadable, read_bytes, to_text
+from coldstart.repo.scan import is_plain
 from coldstart.system import portable
 from coldstart.system.tables import TableWriter
 from coldstart.text.terms import tokens
@@ -55,7 +56,7 @@ def write_text_segment(job: Job, begin: Callable[[int], object], seconds_per_fil
                 "digests": fingerprint.digest(content),
                 "roles": roles.role_of(path, registry.category_of(language), text),
                 "lines": text.count("\n") + (text[-1:] not in ("\n", "")),
-                "ascii": content.isascii() and b"\0" not in content,
+                "plain": is_plain(content),
                 "has_symbols": bool(facts.symbols),
             }
             result["indexed"].append([file, columns])

@@ -41,6 +41,9 @@ def perform(job: Job, begin: Callable[[int], object], snapshot: Snapshot | None 
 
 def serve_job() -> int:
     """``coldstart --worker``: read a job from stdin and report on stdout."""
+    import signal
+
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     parent = os.getppid()
     gc.disable()  # a job is short, and what it drops is freed by its counts of references
     os.environ["GIT_FLUSH"] = "0"  # or git's log wakes this process for every commit

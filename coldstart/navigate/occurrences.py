@@ -150,7 +150,7 @@ def _scanned(snapshot: Snapshot, terms: list[Term]) -> dict[Term, tuple[list[int
     catalog, shift = snapshot.catalog, keys.WEIGHT_BITS
     by_kind: dict[str, list[str]] = {"y": [], "n": []}
     for file in snapshot.files():
-        by_kind[catalog.ascii[file]].append(catalog.paths[file])
+        by_kind[catalog.plain[file]].append(catalog.paths[file])
     found = files_containing(snapshot.root, [term.joined for term in terms], by_kind["n"], by_kind["y"])
     paths = by_kind["y"] + by_kind["n"]
     squashed = squash("\0".join(paths)).split("\0")
