@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import time
 
@@ -150,6 +151,7 @@ class _Keeper(Progress):
         self._check_dismissal()
         started = time.time()
         events = refresh.refresh(self._place, self, damaged=damaged).manifest["events"]
+        gc.collect()  # an idle keeper allocates too little for that to happen by itself
         for event, (when, detail) in events.items():
             if when >= started:
                 self._log(f"{event}: {detail}")
