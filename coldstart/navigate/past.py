@@ -36,16 +36,12 @@ class Past:
         commits = self.commits_on(path)
         if not commits:
             return {}
-        likeness, half = self._likeness, weights.RECENT_COMMITS
-        alike = likeness.keys() & commits
+        alike, half = self._likeness.keys() & commits, weights.RECENT_COMMITS
         damping = 1 + len(commits) / 30
         counts = [(self._rarity[word], len(alike & saying)) for word, saying in self.saying.items()]
         return {
             "commit words": sum([rarity * n / (n + damping) for rarity, n in counts]) / self._total**0.5,
             "similar commits": log(1 + self.similar.get(path, 0.0)),
-            "recent similar commits": log(
-                1 + 10 * sum([likeness[c] ** 2 / (1 + c / 200) for c in sorted(alike)])
-            ),
             "recent commits": log(1 + sum([1 / (1 + (c / half) ** 2) for c in commits[:60]])),
             "all commits": log(1 + len(commits)),
         }

@@ -1,30 +1,30 @@
 """Every number that decides a ranking. One set serves all repositories.
 
 ``python3 -m tests.bench.tuning`` fits SIGNALS and shows what each is worth on repositories that
-were left out of the fit.
+were left out of the fit. The values here are that fit, rounded and moved toward coverage and file
+names, which symptom questions reward and commit subjects are indifferent to.
 """
 
 from coldstart.index import roles
 
 # A file's score is the sum of these times its signals. Those about words grow with their rarity.
 SIGNALS = {
-    "coverage": 0.47,  # it has the term at all; keeps large central files from being buried
-    "body": 1.21,  # how often, against its length
-    "path": 0.55,
-    "folder": 0.77,  # a folder is named by the term, however common that is
-    "file name": 1.18,  # the share of its name that the query spells
-    "definition": 0.7,  # it defines a compound term
-    "parts": 0.56,  # the words of a compound term, apart
-    "phrase": 0.75,  # neighbouring terms as one identifier
-    "longer words": 0.19,
-    "length": -0.17,
-    "commit words": 0.72,  # subjects of its commits have the terms
-    "similar commits": 0.61,  # it was in the commits whose subjects are most like the query
-    "recent similar commits": 0.91,
-    "recent commits": 0.45,
-    "all commits": -0.29,  # offsets the four above, which favour any file with a long history
-    "linked to a leader": 1.05,  # it imports one of the best files, or is imported by one
-    "has symbols": 1.0,
+    "coverage": 0.5,  # it has the term at all; keeps large central files from being buried
+    "body": 0.85,  # how often, against its length
+    "path": 0.3,
+    "folder": 0.7,  # a folder is named by the term, however common that is
+    "file name": 1.6,  # the share of its name that the query spells
+    "definition": 0.8,  # it defines a compound term
+    "parts": 0.45,  # the words of a compound term, apart
+    "phrase": 0.7,  # neighbouring terms as one identifier
+    "longer words": 0.25,
+    "length": -0.08,
+    "commit words": 1.1,  # subjects of its commits have the terms
+    "similar commits": 0.85,  # it was in the commits whose subjects are most like the query
+    "recent commits": 0.55,
+    "all commits": -0.27,  # offsets the three above, which favour any file with a long history
+    "linked to a leader": 0.95,  # it imports one of the best files, or is imported by one
+    "has symbols": 1.2,
 }
 # Set by judgement: the tasks that SIGNALS is fitted to have no notes, and only code for answers.
 UNFITTED = {
