@@ -7,7 +7,7 @@
       <artifactId>tiles</artifactId>
     </dependency>
   </dependencies>
-  <import resource="..\shared\beans.xml"/>
+  <import resource="..\common\beans.xml"/>
   <bean id="store" test="a > b"
         class="x.Store">
     <![CDATA[ </bean> ]]>
