@@ -1,17 +1,20 @@
 """Running the jobs of an update, here or in worker processes.
 
-A worker may crash or hang on any file. It names each file before starting on it, so the job is
-run again with that one file spared, and the build goes on.
+The files are cut into stripes, which the workers claim one after another, so that all finish
+together however uneven the files or the cores are. A worker may crash or hang on any file. It
+names each file before starting on it, so its stripes are done again with that one file spared.
 """
 
 from __future__ import annotations
 
 import os
 import time
+from itertools import chain, repeat
 
 from coldstart.index import worker
 from coldstart.index.place import Place
 from coldstart.index.progress import Progress
+from coldstart.index.publish import new_name
 from coldstart.index.snapshot import Snapshot
 from coldstart.system import fastjson, files, launch, portable
 from coldstart.system.errors import Damaged, Refusal
@@ -19,35 +22,38 @@ from coldstart.system.errors import Damaged, Refusal
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import subprocess
+    from collections.abc import Callable, Iterator
 
-    from coldstart.index.worker import Job, Result
+    from coldstart.index.worker import Job, Result, Stripe
 
 _MOST_WORKERS = 8  # each takes over 100 MB, and more segments slow every query
-_STRIPE = 24  # neighbouring files share words and imports, so they go to the same worker
-_POLL_SECONDS = 0.01
+# Neighbouring files share words and imports, so a stripe is as long as it can be without leaving
+# a worker alone at the end: this share of what is left for each, within these bounds on its size.
+_STRIPE_SHARE = 0.3
+_LEAST_STRIPE_SHARE, _MOST_STRIPE_SHARE = 0.004, 0.25  # of a worker's whole load
+_POLL_SECONDS = 0.005
 _HUNG_SECONDS = 3 * worker.FILE_SECONDS  # on one file; the worker's own limit should have ended it
 _PARTING_SECONDS = 3
-_MOST_CRASHES = 20  # of one job; beyond that the fault is not a file's
+_MOST_CRASHES = 20  # beyond that the fault is not a file's
 
 
 def worker_count() -> int:
     return min(portable.core_count(), _MOST_WORKERS)
 
 
-def share_out(sizes: dict[int, int], least: int, most: int) -> list[list[int]]:
-    """Deal the files into even shares, each sorted: one for each worker, or more where they exceed ``most``."""
-    total, workers = sum(sizes.values()), worker_count()
-    count = min(workers, total // least + 1) * (total // (most * workers) + 1)
-    ordered = sorted(sizes)
-    stripe = max(1, min(len(ordered) // (count * 8), _STRIPE * count * count))
-    shares: list[list[int]] = [[] for _ in range(count)]
-    loads = [0] * count
-    stripes = [ordered[start : start + stripe] for start in range(0, len(ordered), stripe)]
-    for load, members in sorted(((sum(map(sizes.__getitem__, s)), s) for s in stripes), reverse=True):
-        lightest = loads.index(min(loads))
-        shares[lightest] += members
-        loads[lightest] += load
-    return [sorted(share) for share in shares if share]
+def cut_into_stripes(sizes: dict[int, int], workers: int, load: int) -> list[Stripe]:
+    """Runs of neighbouring files, in order, which get shorter towards the end."""
+    left = sum(sizes.values())
+    stripes: list[Stripe] = []
+    members, size = [], 0
+    for file in sorted(sizes):
+        members.append(file)
+        size += sizes[file]
+        wanted = min(left * _STRIPE_SHARE / workers, load * _MOST_STRIPE_SHARE)
+        if size == left or size >= max(wanted, load * _LEAST_STRIPE_SHARE):
+            stripes.append((size, members))
+            members, size, left = [], 0, left - size
+    return stripes
 
 
 class Jobs:
@@ -56,44 +62,92 @@ class Jobs:
         self._progress = progress
         self._started: list[_Worker] = []
 
-    def here(self, jobs: list[Job], snapshot: Snapshot | None = None) -> list[Result]:
-        return [worker.perform(job, lambda _: None, snapshot) for job in jobs]
+    def here(self, job: Job, members: list[int], snapshot: Snapshot) -> list[Result]:
+        if not members:
+            return []
+        return [worker.perform({**job, "out": self._new_table(job)}, members, snapshot)]
 
-    def in_workers(self, verb: str, jobs: list[Job]) -> list[Result]:
-        total = sum(len(job["files"]) for job in jobs)
-        mine: list[_Worker] = []
-        while True:
-            running = sum(not each.poll() for each in mine)
-            for job in jobs[len(mine) : len(mine) + worker_count() - running]:
-                mine.append(self._start(job))
-                running += 1
-            if not running:
-                return [each.result for each in mine]
-            self._progress.tick(f"{verb} {sum(each.begun for each in mine):,} of {total:,} files")
-            time.sleep(_POLL_SECONDS)
+    def in_workers(self, verb: str, job: Job, sizes: dict[int, int], least: int, most: int) -> list[Result]:
+        """One result for each segment. A worker is started for ``least`` bytes, and takes on about ``most``."""
+        from functools import partial
+
+        results: list[Result] = []
+        job, left, crashes = {**job, "spared": []}, dict(sizes), 0
+        while left:
+            total = sum(left.values())
+            workers = min(worker_count(), total // least + 1)
+            segments = workers * (total // (most * workers) + 1)
+            load = total // segments + 1
+            job.update(stripes=cut_into_stripes(left, workers, load), claims=self._new_stem())
+            # The last ones may take more, so that what a slower one leaves needs no further segment.
+            loads = chain(repeat(load, segments - workers), repeat(load * 3 // 2))
+            for each in self._run_all(job, workers, loads, partial(self._tick, verb, sizes, left)):
+                if each.result is None:
+                    job["spared"] += each.last_file()
+                    crashes += 1
+                elif each.result["files"]:
+                    results.append(each.result)
+                    for file in each.result["files"]:
+                        del left[file]
+            if crashes > _MOST_CRASHES:
+                raise self._dying()
+        return results
 
     def start_beside(self, job: Job) -> None:
-        """Start a job that runs while the others do."""
+        """Start a job without files, which runs while the others do."""
         self._start(job)
 
     def result_of(self, job: Job, doing: str) -> Result:
-        """Wait for a job that was started beside the others, or else do it now."""
+        """Wait for a job that was started beside the others. Do it now if it was not, or if it died."""
         for each in self._started:
             if each.job is job:
-                while not each.poll():
+                while not each.has_ended():
                     self._progress.tick(doing)
                     time.sleep(_POLL_SECONDS)
-                return each.result
-        return self.here([job])[0]
+                if each.result is not None:
+                    return each.result
+        return worker.perform(job, [], None)
 
     def cancel(self) -> None:
         for each in self._started:
             each.kill()
 
+    def _run_all(
+        self, job: Job, workers: int, loads: Iterator[int], tick: Callable[[int], None]
+    ) -> list[_Worker]:
+        """Keep the workers coming until every stripe is claimed, or one of them has died."""
+        last_claim = worker.claim_path(job, len(job["stripes"]) - 1)
+        mine: list[_Worker] = []
+        while True:
+            ended = [each for each in mine if each.has_ended()]
+            running = len(mine) - len(ended)
+            if running < workers and all(each.result for each in ended) and not os.path.exists(last_claim):
+                mine.append(self._start({**job, "out": self._new_table(job), "load": next(loads)}))
+            elif running:
+                tick(sum(each.begun for each in mine))
+                time.sleep(_POLL_SECONDS)
+            else:
+                return mine
+
+    def _tick(self, verb: str, sizes: dict[int, int], left: dict[int, int], begun: int) -> None:
+        self._progress.tick(f"{verb} {len(sizes) - len(left) + begun:,} of {len(sizes):,} files")
+
     def _start(self, job: Job) -> _Worker:
-        self._started.append(_Worker(job, self._place.file(f"job.{files.unique_name()}")))
+        self._started.append(_Worker(job, self._new_stem()))
         self._started[-1].start()
         return self._started[-1]
+
+    def _new_stem(self) -> str:
+        return self._place.file(f"job.{files.unique_name()}")
+
+    def _new_table(self, job: Job) -> str:
+        return self._place.file(new_name(job["kind"]))
+
+    def _dying(self) -> Refusal:
+        return Refusal(
+            "an index worker keeps dying. Check the free memory, and the free space in "
+            f"{self._place.writable()}; --exclude leaves folders out."
+        )
 
 
 class _Worker:
@@ -101,9 +155,10 @@ class _Worker:
 
     def __init__(self, job: Job, stem: str) -> None:
         self.job = job
-        self.result: Result = {}
+        self.result: Result | None = None  # stays so if it dies
         self.begun = 0  # files
         self._input, self._output = stem + ".in.tmp", stem + ".out.tmp"
+        self._marks = b""
         self._heard_at = 0.0
         self._process: subprocess.Popen[bytes] | None = None
 
@@ -117,21 +172,24 @@ class _Worker:
                 [*launch.own_command(), "--worker"], stdin=source, stdout=sink, stderr=subprocess.DEVNULL,
                 cwd=os.path.abspath(os.sep), **portable.child_options(),
             )  # fmt: skip
-        self.begun, self._heard_at = 0, time.monotonic()
 
-    def poll(self) -> bool:
-        """Whether the result is in."""
+    def has_ended(self) -> bool:
         if self._process is None:
             return True
-        ended = self._process.poll() is not None
-        begun = min(os.path.getsize(self._output), len(self.job.get("files", ())))
+        if self._process.poll() is not None:
+            self._process = None
+            self._collect()
+            return True
+        begun = os.path.getsize(self._output) // worker.MARK_BYTES
         if begun != self.begun:
             self.begun, self._heard_at = begun, time.monotonic()
-        if ended:
-            self._collect()
         elif begun and time.monotonic() - self._heard_at > _HUNG_SECONDS:
             self._process.kill()
-        return self._process is None
+        return False
+
+    def last_file(self) -> list[int]:
+        """The file that it had begun when it died, if any."""
+        return list(map(int, self._marks.split()[-1:]))
 
     def kill(self) -> None:
         import subprocess
@@ -146,24 +204,13 @@ class _Worker:
 
     def _collect(self) -> None:
         with open(self._output, "rb") as file:
-            printed = file.read()
-        report = printed.lstrip(worker.BEGIN_MARK)
+            self._marks, brace, report = file.read().partition(b"{")
+        self.begun = len(self._marks) // worker.MARK_BYTES
         if not report.endswith(b"\n"):
-            self._spare(len(printed) - len(report))
             return
-        self._process = None
-        self.result = fastjson.loads(report)
-        if "damaged" in self.result:
-            raise Damaged(self.result["damaged"])
-        if "error" in self.result:
-            raise Refusal(self.result["error"])
-
-    def _spare(self, begun: int) -> None:
-        spared = self.job.setdefault("spared", [])
-        if len(spared) >= _MOST_CRASHES or (not begun and -1 in spared):
-            raise Refusal(
-                "an index worker keeps dying. Check the free memory, and the free space in "
-                f"{os.path.dirname(self._input)}; --exclude leaves folders out."
-            )
-        spared.append(self.job["files"][begun - 1] if begun else -1)
-        self.start()
+        result = fastjson.loads(brace + report)
+        if "damaged" in result:
+            raise Damaged(result["damaged"])
+        if "error" in result:
+            raise Refusal(result["error"])
+        self.result = result

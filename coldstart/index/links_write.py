@@ -18,7 +18,7 @@ from coldstart.system.tables import TableWriter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Iterable
 
     from coldstart.index.worker import Job, Result
 
@@ -28,16 +28,14 @@ _FILES_PER_LOOK_UP = 15
 _MOST_FILING_KEYS = 60_000
 
 
-def write_link_segment(
-    job: Job, snapshot: Snapshot, begin: Callable[[int], object], seconds_per_file: float
-) -> Result:
+def write_link_segment(job: Job, snapshot: Snapshot, files: Iterable[int], seconds_per_file: float) -> Result:
     source = _Source(snapshot)
     linker = Linker(source)
     segment = _Segment(snapshot.catalog.ids)
-    problems = {}
+    done, problems = [], {}
     with TableWriter(job["out"]) as writer:
-        for file in job["files"]:
-            begin(file)
+        for file in files:
+            done.append(file)
             path, links = snapshot.catalog.paths[file], Links()
             try:
                 if file in job.get("spared", ()):
@@ -51,7 +49,7 @@ def write_link_segment(
                 linker = Linker(source)  # it may have been left halfway through remembering something
             segment.add(writer, file, links)
         segment.finish(writer)
-    return {"imported": segment.importer_counts(), "problems": problems}
+    return {"out": job["out"], "files": done, "imported": segment.importer_counts(), "problems": problems}
 
 
 class _Segment:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from coldstart.index import keys, roles
+from coldstart.index.blobs import without_blobs
 from coldstart.index.postings import Postings
+from coldstart.index.snapshot import Snapshot
 from coldstart.languages import registry
 from coldstart.languages.facts import Facts
 from coldstart.link import filing
@@ -15,17 +17,18 @@ from coldstart.system.tables import TableWriter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Iterable
 
     from coldstart.index.worker import Job, Result
 
 
-def write_text_segment(job: Job, begin: Callable[[int], object], seconds_per_file: float) -> Result:
-    result: Result = {"indexed": [], "skipped": {}, "problems": {}}
+def write_text_segment(job: Job, snapshot: Snapshot, files: Iterable[int], seconds_per_file: float) -> Result:
+    result: Result = {"out": job["out"], "files": [], "indexed": [], "skipped": {}, "problems": {}}
     postings = Postings()
     with TableWriter(job["out"]) as writer:
-        for file, path in zip(job["files"], job["paths"]):
-            begin(file)
+        for file in files:
+            result["files"].append(file)
+            path = snapshot.catalog.paths[file]
             try:
                 content = read_bytes(job["root"], path)
                 text = to_text(path, content)
@@ -42,15 +45,17 @@ def write_text_segment(job: Job, begin: Callable[[int], object], seconds_per_fil
             writer.add(keys.row_key(file, keys.BODY), facts.body_row())
             writer.add(keys.row_key(file, keys.OUTLINE), [language, facts.outline_row()])
             postings.add_keys(file, [keys.FILED + key for key in filing.keys(path, language, facts)])
+            category = registry.category_of(language)
             columns = {
                 "digests": fingerprint.digest(content),
-                "roles": roles.role_of(path, registry.category_of(language), text),
+                "roles": roles.role_of(path, category, text),
                 "lines": text.count("\n") + (text[-1:] not in ("\n", "")),
                 "plain": is_plain(content),
                 "has_symbols": bool(facts.symbols),
             }
             result["indexed"].append([file, columns])
-            postings.add_file(file, path, text, {symbol.name for symbol in facts.symbols})
+            words = text if category == "code" else without_blobs(text)
+            postings.add_file(file, path, words, {symbol.name for symbol in facts.symbols})
         postings.write(writer)
     for file, columns in result["indexed"]:
         columns["lengths"] = postings.lengths[file]

@@ -11,7 +11,7 @@ import time
 from coldstart.index import check, compact, keys, roles
 from coldstart.index.catalog import NOWHERE
 from coldstart.index.drift import Drift
-from coldstart.index.jobs import Jobs, share_out
+from coldstart.index.jobs import Jobs
 from coldstart.index.place import Place
 from coldstart.index.progress import Progress
 from coldstart.index.publish import adopt, new_name, next_number, publish, recount, sweep
@@ -123,16 +123,13 @@ class _Update:
 
     def _read(self, sizes: dict[int, int]) -> None:
         catalog = self._catalog
-        jobs = self._jobs_for(TEXT, sizes)
-        for job in jobs:
-            job["paths"] = [catalog.paths[file] for file in job["files"]]
-        for job, result in zip(jobs, self._run("reading", jobs, sizes)):
+        for result in self._run("reading", TEXT, sizes):
             number = next_number(self._snapshot, TEXT)
             for file, values in result["indexed"]:
                 catalog.describe(file, {**values, "text_homes": number})
             catalog.skipped.update(result["skipped"])
             catalog.problems.update(result["problems"])
-            adopt(self._snapshot, TEXT, job["out"], number, len(result["indexed"]))
+            adopt(self._snapshot, TEXT, result["out"], number, len(result["indexed"]))
 
     def _affected(self, names: dict[int, str], before: dict[int, tuple[str, Facts] | None]) -> set[int]:
         """The unchanged files that asked a question whose answer may now differ."""
@@ -167,39 +164,27 @@ class _Update:
     def _link(self, files: list[int]) -> None:
         snapshot, catalog = self._snapshot, self._catalog
         sizes = {file: catalog.lengths[file] * _BYTES_PER_TOKEN + _BYTES_PER_FILE for file in files}
-        jobs = self._jobs_for(LINKS, sizes)
-        if sum(sizes.values()) > _WORTH_WORKERS:
-            draft = new_name("catalog")
-            catalog.save(self._place.file(draft))
-            rows = [segment.row() for segment in snapshot.segments[TEXT]]
-            manifest = {"catalog": draft, TEXT: rows, LINKS: [], "history": ""}
-            for job in jobs:
-                job.update(manifest=manifest, folders=self._place.folders())
-        for job, result in zip(jobs, self._run("linking", jobs, sizes)):
+        for result in self._run("linking", LINKS, sizes):
             number = next_number(snapshot, LINKS)
-            for file in job["files"]:
+            for file in result["files"]:
                 catalog.link_homes[file] = number
             for target, count in result["imported"]:
                 catalog.importers[target] += count
             for path, problem in result["problems"].items():
                 catalog.problems.setdefault(path, problem)
-            adopt(snapshot, LINKS, job["out"], number, len(job["files"]))
+            adopt(snapshot, LINKS, result["out"], number, len(result["files"]))
 
-    def _jobs_for(self, kind: str, sizes: dict[int, int]) -> list[dict[str, Any]]:
-        return [
-            {
-                "kind": kind,
-                "root": self._snapshot.root,
-                "files": files,
-                "out": self._place.file(new_name(kind)),
-            }
-            for files in share_out(sizes, _WORTH_WORKERS, _MOST_PER_WORKER[kind])
-        ]
-
-    def _run(self, verb: str, jobs: list[dict[str, Any]], sizes: dict[int, int]) -> list[dict[str, Any]]:
-        if sum(sizes.values()) > _WORTH_WORKERS:
-            return self._jobs.in_workers(verb, jobs)
-        return self._jobs.here(jobs, self._snapshot)
+    def _run(self, verb: str, kind: str, sizes: dict[int, int]) -> list[dict[str, Any]]:
+        snapshot = self._snapshot
+        job: dict[str, Any] = {"kind": kind, "root": snapshot.root}
+        if sum(sizes.values()) <= _WORTH_WORKERS:
+            return self._jobs.here(job, sorted(sizes), snapshot)
+        draft = new_name("catalog")
+        snapshot.catalog.save(self._place.file(draft))
+        rows = [segment.row() for segment in snapshot.segments[TEXT]]
+        manifest = {"catalog": draft, TEXT: rows, LINKS: [], "history": ""}
+        job.update(manifest=manifest, folders=self._place.folders())
+        return self._jobs.in_workers(verb, job, sizes, _WORTH_WORKERS, _MOST_PER_WORKER[kind])
 
 
 def _size(root: str, path: str) -> int:

@@ -117,7 +117,8 @@ def _markup_calls(markup: str, language: str, script: Script) -> Iterator[Call]:
         spans = _braced(markup)
     expressions = _only(markup, [(start, end) for start, end in spans if markup.find("(", start, end) >= 0])
     if "(" in expressions:
-        yield from javascript.read_script(expressions, False, language == "astro").scope.calls()
+        script = javascript.read_script(expressions, False, language == "astro")
+        yield from script.scope.calls()
 
 
 def _braced(markup: str) -> list[Span]:

@@ -4,6 +4,7 @@ After a deliberate change, ``python3 -m tests.languages.test_golden FOLDER...`` 
 expectations of those folders of ``golden/``. Read the diff before committing it.
 """
 
+import gc
 import json
 import sys
 import unittest
@@ -52,6 +53,17 @@ class GoldenTest(unittest.TestCase):
         for sample in samples():
             with self.subTest(sample=sample.relative_to(GOLDEN).as_posix()):
                 self.assertEqual(describe(sample), expectation(sample).read_text(encoding="utf-8"))
+
+    def test_no_extractor_leaves_a_cycle_which_a_worker_would_never_free(self):
+        self.addCleanup(gc.enable)
+        gc.disable()
+        for sample in samples():
+            with self.subTest(sample=sample.relative_to(GOLDEN).as_posix()):
+                path, text = sample.relative_to(GOLDEN).as_posix(), sample.read_text(encoding="utf-8")
+                extract(path, text)  # importing and compiling patterns make cycles, once
+                gc.collect(0)
+                extract(path, text)
+                self.assertEqual(gc.collect(0), 0)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from _weakref import proxy
 
 from coldstart.languages.braces.calls import Scope, extend
 from coldstart.languages.braces.chains import CallStyle
@@ -227,7 +228,7 @@ class Script:
 class _ScriptScope(Scope):
     def __init__(self, script: Script) -> None:
         super().__init__(script.source, STYLE)
-        self._script = script
+        self._script: Script = proxy(script)  # no cycle: workers run without the collector
 
     def value(self, position: int) -> str:
         position = self.source.skip_space(position)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from _weakref import proxy
 
 from coldstart.languages.braces.calls import MAX_STEPS, Scope, extend
 from coldstart.languages.braces.source import match_end
@@ -26,7 +27,7 @@ _ON_STRING = re.compile(r'"\s*\.(\w+)\(')
 class Expressions(Scope):
     def __init__(self, source: Source, reader: Reader) -> None:
         super().__init__(source, reader.style)
-        self._reader = reader
+        self._reader: Reader = proxy(reader)  # no cycle: workers run without the collector
 
     def lookup(self, name: str, position: int) -> str:
         """A local that is called holds some function, unless it has a type and a method shares its name."""
