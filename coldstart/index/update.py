@@ -32,7 +32,7 @@ _MOST_PATCHED_FILES, _MOST_PATCHED_SHARE = 30, 0.2
 # Work is measured in bytes of source. Below the first figure, workers would take longer to start
 # than it takes to do; the second bounds a worker's memory.
 _WORTH_WORKERS = 700_000
-_MOST_PER_WORKER = {TEXT: 32_000_000, LINKS: 120_000_000}
+_MOST_PER_WORKER = {TEXT: 48_000_000, LINKS: 120_000_000}
 _BYTES_PER_FILE = 1500  # what a file costs however short it is
 _BYTES_PER_TOKEN = 9
 
