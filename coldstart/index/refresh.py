@@ -29,9 +29,20 @@ _SILENT_WAIT_SECONDS = 0.5  # a patch by someone else is over before this
 _REPAIR_LOG_BYTES = 32_768
 
 
-def answer_from(place: Place, progress: Progress, question: Callable[[Snapshot], T]) -> T:
-    """Ask the question of a current index, and again if it meets damage or a file that just changed."""
-    snapshot = current(place, progress)
+def answer_from(
+    place: Place, progress: Progress, question: Callable[[Snapshot], T], is_quick: bool = False
+) -> T:
+    """Ask the question of a current index, and again if it meets damage or a file that just changed.
+
+    A quick one is asked while another core still checks for drift, and its answer dropped if there is any.
+    """
+    saved, changes = _saved(place), None
+    check = drift.measure_beside(saved) if saved and is_quick else None
+    if saved and check:
+        answers, changes = _ask_unchecked(saved, check, question)
+        if answers:
+            return answers[0]
+    snapshot = _checked(place, progress, saved, changes)
     for _ in range(_ATTEMPTS):
         try:
             return question(snapshot)
@@ -45,14 +56,52 @@ def answer_from(place: Place, progress: Progress, question: Callable[[Snapshot],
 
 
 def current(place: Place, progress: Progress) -> Snapshot:
+    return _checked(place, progress, _saved(place))
+
+
+def _saved(place: Place) -> Snapshot | None:
     try:
-        snapshot = load(place)
-        seen = None if snapshot is None else (snapshot, drift.measure(snapshot))
+        return load(place)
     except Damaged:
-        seen = None  # or a writer has just replaced it; under the lock we can tell
+        return None  # or a writer has just replaced it; under the lock we can tell
+
+
+def _checked(
+    place: Place, progress: Progress, saved: Snapshot | None, changes: drift.Drift | None = None
+) -> Snapshot:
+    """The saved generation if it still holds, else the next. ``changes`` is its drift, if that is known."""
+    try:
+        seen = None if saved is None else (saved, drift.measure(saved) if changes is None else changes)
+    except Damaged:
+        seen = None
     if seen and not seen[1]:
         return seen[0]
     return refresh(place, progress, seen=seen)
+
+
+def _ask_unchecked(
+    snapshot: Snapshot, check: Callable[[], drift.Drift], question: Callable[[Snapshot], T]
+) -> tuple[list[T], drift.Drift | None]:
+    """The answer, if there was one and no drift; and the drift, if it could be measured."""
+    waits, changes, answers = [check], None, []
+
+    def confirm() -> None:
+        nonlocal changes
+        if waits:
+            changes = waits.pop()()
+        if changes or changes is None:
+            raise Outdated("the tree")
+
+    snapshot.confirm = confirm
+    try:
+        try:
+            answers.append(question(snapshot))
+        finally:
+            snapshot.confirm = lambda: None
+            confirm()  # a failure too counts only for a current index
+    except (Outdated, Damaged):
+        return [], changes
+    return answers, changes
 
 
 def refresh(

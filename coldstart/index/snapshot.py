@@ -45,6 +45,7 @@ from coldstart.system.tables import Table
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 TEXT, LINKS = "text", "links"
@@ -73,6 +74,8 @@ class Snapshot:
     def __init__(self, root: str, manifest: dict[str, Any], folders: list[str]) -> None:
         self.root = root
         self.manifest = manifest
+        # Raises Outdated if a drift check that is under way finds any. Call it before slow work on the tree.
+        self.confirm: Callable[[], None] = lambda: None
         self._mean_length = 0.0
         self.catalog = Catalog(_open(folders, manifest["catalog"]) if manifest["catalog"] else None)
         self.segments = {

@@ -38,7 +38,7 @@ def scope_of(arguments: Arguments) -> list[str]:
     return [*arguments["include"], *("!" + pattern for pattern in arguments["exclude"])]
 
 
-def with_index(arguments: Arguments, question: Callable[[Snapshot], T]) -> T:
+def with_index(arguments: Arguments, question: Callable[[Snapshot], T], is_quick: bool = False) -> T:
     """Answer from a current index, for a command that has INDEX_OPTIONS. The question may be asked twice."""
     place = Place(find_root(arguments["root"]), arguments["cache_dir"], scope_of(arguments))
     wants_keeper = place.is_default and not arguments["no_daemon"]
@@ -52,7 +52,7 @@ def with_index(arguments: Arguments, question: Callable[[Snapshot], T]) -> T:
         ):
             time.sleep(0.005)
     try:
-        return answer_from(place, progress, question)
+        return answer_from(place, progress, question, is_quick)
     finally:
         progress.finish()
         if wants_keeper:

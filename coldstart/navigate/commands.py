@@ -15,23 +15,22 @@ VIEWS = ("full", "symbols", "imports", "importers", "callers")
 
 
 def _find(arguments: Arguments) -> Answer:
-    from coldstart.navigate import find, find_page
     from coldstart.navigate.query import parse_query
 
     query = parse_query(" ".join(arguments["terms"]))
 
     def answer(snapshot: Snapshot) -> Answer:
+        from coldstart.navigate import find, find_page  # here, to overlap with the drift check
+
         result = find.search(snapshot, query, arguments["path"], arguments["tests"], arguments["max"])
         if arguments["json"]:
             return Answer("", find.as_json(result, arguments["max"], arguments["via"]))
         return Answer("\n".join(find_page.page(result, arguments["max"], arguments["via"])))
 
-    return with_index(arguments, answer)
+    return with_index(arguments, answer, is_quick=True)
 
 
 def _gs(arguments: Arguments) -> Answer:
-    from coldstart.navigate import gs_command
-
     arguments = {**arguments, "symbol": arguments["symbol"] + arguments["symbols"]}
     if not arguments["file"] and len(arguments["symbol"]) == 1:
         arguments = {**arguments, "file": arguments["symbol"][0], "symbol": []}
@@ -41,7 +40,13 @@ def _gs(arguments: Arguments) -> Answer:
         )
     known = arguments["view"] in VIEWS
     chosen = arguments if known else {**arguments, "view": "full"}
-    answer = with_index(chosen, lambda snapshot: gs_command.answer(snapshot, chosen))
+
+    def describe(snapshot: Snapshot) -> Answer:
+        from coldstart.navigate import gs_command
+
+        return gs_command.answer(snapshot, chosen)
+
+    answer = with_index(chosen, describe, is_quick=True)
     if not known:
         answer.warnings.append(
             f"there is no view {arguments['view']!r}, only {', '.join(VIEWS)}. This is the full one."

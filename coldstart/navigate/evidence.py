@@ -26,6 +26,9 @@ def holds(text: str, term: Term) -> bool:
         return False
     if len(wanted) > 5 or not wanted.isascii():
         return True
+    start = text.find(term.joined)
+    if start == 0 or (start > 0 and text[start - 1] in " ._("):
+        return True  # the usual case, without splitting every name
     for token in tokens(text):
         pieces = parts(token.decode())
         rests = ["".join(pieces[start:]) for start in range(len(pieces))]

@@ -147,6 +147,7 @@ def _scanned(snapshot: Snapshot, terms: list[Term]) -> dict[Term, tuple[list[int
         return {}
     from coldstart.repo.scan import files_containing
 
+    snapshot.confirm()
     catalog, shift = snapshot.catalog, keys.WEIGHT_BITS
     by_kind: dict[str, list[str]] = {"y": [], "n": []}
     for file in snapshot.files():

@@ -125,28 +125,47 @@ def stat_all(root: str, paths: list[str]) -> list[os.stat_result | None]:
     return results
 
 
-def check_beside(check: Callable[[], bool]) -> Callable[[], bool]:
-    """Start a check on another core, and return the wait for its verdict. False also if it could not run."""
+def read_at(descriptor: int, start: int, length: int) -> bytes:
+    """Without the descriptor's own position, where there are forked children to share it with."""
+    if sys.platform == "win32":
+        os.lseek(descriptor, start, os.SEEK_SET)
+        return os.read(descriptor, length)
+    return os.pread(descriptor, length, start)
+
+
+def run_beside(work: Callable[[], bytes]) -> Callable[[], bytes] | None:
+    """Start the work in a fork, on another core, and return the wait for its result: empty if it failed.
+
+    None where there is no other core, or no fork that is safe and quick.
+    """
     if sys.platform != "linux" or core_count() < 2:
-        return lambda: False
+        return None
+    source, sink = os.pipe()
     try:
         child = os.fork()
     except OSError:
-        return lambda: False
+        os.close(source)
+        os.close(sink)
+        return None
     if not child:
-        passed = False
         try:
-            passed = check()
+            os.close(source)
+            with open(sink, "wb") as pipe:
+                pipe.write(work() + b"\n")
         finally:
-            os._exit(0 if passed else 1)
+            os._exit(0)
+    os.close(sink)
 
-    def verdict() -> bool:
+    def wait() -> bytes:
+        with open(source, "rb") as pipe:
+            result = pipe.read()
         try:
-            return os.waitpid(child, 0)[1] == 0
+            os.waitpid(child, 0)
         except OSError:
-            return False  # children are reaped for us where SIGCHLD is ignored
+            pass  # children are reaped for us where SIGCHLD is ignored
+        return result[:-1] if result.endswith(b"\n") else b""
 
-    return verdict
+    return wait
 
 
 def slashed(path: str) -> str:

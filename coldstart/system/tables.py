@@ -206,5 +206,4 @@ class Table:
         return content
 
     def _read(self, start: int, length: int) -> bytes:
-        os.lseek(self._descriptor, start, os.SEEK_SET)
-        return os.read(self._descriptor, length)
+        return portable.read_at(self._descriptor, start, length)

@@ -2,12 +2,16 @@
 
 import os
 import shutil
+import sys
 import threading
 import time
 from unittest import mock
 
 from coldstart.index import drift
-from coldstart.repo import fingerprint
+from coldstart.navigate.commands import FIND, GS
+from coldstart.repo import fingerprint, scan
+from coldstart.system import portable
+from coldstart.system.errors import Refusal
 from tests.support import RepoTest
 
 
@@ -122,16 +126,57 @@ class WithKeeperTest(WithoutKeeperTest):
         self.eventually(lambda: condition(self.report()))
 
 
-class FingerprintTest(RepoTest):
-    def test_a_tree_that_is_checked_in_two_halves(self):
-        paths, root = ["a", "b", "c", "d"], str(self.root)
-        self.write(dict.fromkeys(paths, "x"))
-        for edited in (None, "a", "d"):
-            stored = fingerprint.current(root, paths)
-            self.write({edited: "longer"} if edited else {})
-            with mock.patch.object(drift, "_WORTH_A_FORK", 2):
-                self.assertEqual(drift._differing(root, paths, stored), [edited] if edited else [])
+class CheckedBesideTest(RepoTest):
+    """In a large tree, a query is answered while another core checks for drift."""
 
+    def setUp(self):
+        super().setUp()
+        if not sys.platform.startswith("linux"):
+            self.skipTest("only Linux forks for the check")
+        self.commit({f"{name}.py": f"def {name}_old(): pass\n" for name in "abcd"})
+        self.options = {"root": str(self.root), "cache_dir": str(self.home / "cache"), "quiet": True}
+        self.forks = mock.Mock(wraps=os.fork)
+        for patch in (
+            mock.patch.multiple(drift, _WORTH_A_FORK=2, _STATS_PER_QUERY=0),
+            mock.patch.object(portable, "core_count", return_value=2),
+            mock.patch.object(os, "fork", self.forks),
+        ):
+            patch.start()
+            self.addCleanup(patch.stop)
+        self.assertEqual(self.found("a_old"), ["a.py"])
+
+    def found(self, term):
+        return [row["path"] for row in FIND.call(terms=[term], json=True, **self.options).data["ranked"]]
+
+    def test_an_edit_in_either_share_drops_the_early_answer(self):
+        for name in "ad":
+            self.write({f"{name}.py": f"def {name}_new(): pass\n"})
+            self.assertEqual((self.found(f"{name}_new"), self.found(f"{name}_old")), ([f"{name}.py"], []))
+        self.assertEqual(self.forks.call_count, 4)
+
+    def test_a_refusal_counts_only_if_nothing_changed(self):
+        self.assertRaises(Refusal, GS.call, file="e.py", **self.options)
+        self.write({"e.py": "def born(): pass\n"})
+        self.assertIn("born", GS.call(file="e.py", **self.options).text)
+
+    def test_the_scan_waits_for_the_check(self):
+        (self.root / "b.py").unlink()
+        with mock.patch.object(scan, "files_containing", wraps=scan.files_containing) as scanning:
+            self.assertEqual(self.found("nowhere"), [])
+        self.assertEqual(
+            [sorted(call.args[3]) for call in scanning.call_args_list], [["a.py", "c.py", "d.py"]]
+        )
+
+    def test_a_child_that_dies_leaves_the_check_to_the_reader(self):
+        self.write({"d.py": "def d_new(): pass\n"})
+        parent, measure = os.getpid(), drift.measure
+        with mock.patch.object(
+            drift, "measure", lambda *a: measure(*a) if os.getpid() == parent else os._exit(1)
+        ):
+            self.assertEqual((self.found("d_new"), self.found("d_old")), (["d.py"], []))
+
+
+class FingerprintTest(RepoTest):
     def test_a_file_changed_within_the_tick_is_not_trusted(self):
         self.write({"a": "x"})
         root, changed = str(self.root), os.stat(self.root / "a").st_ctime_ns
