@@ -135,14 +135,17 @@ class _Update:
         """The unchanged files that asked a question whose answer may now differ."""
         from coldstart.link.linker import invalidated
 
+        def is_kept(key: str) -> bool:
+            return any(file not in before for file in self._snapshot.files_under(keys.FILED + key))
+
         questions: set[tuple[str, ...]] = set()
         for file, old in before.items():
             new = self._outline(file)
             if old and new and old[0] == new[0]:
-                questions.update(invalidated(names[file], new[0], old[1], new[1]))
+                questions.update(invalidated(names[file], new[0], old[1], new[1], is_kept))
                 continue
-            questions.update(invalidated(names[file], old[0], old[1], None) if old else ())
-            questions.update(invalidated(names[file], new[0], None, new[1]) if new else ())
+            questions.update(invalidated(names[file], old[0], old[1], None, is_kept) if old else ())
+            questions.update(invalidated(names[file], new[0], None, new[1], is_kept) if new else ())
         askers = {
             key: set(self._snapshot.files_under(keys.ASKED + key, LINKS))
             for key in {key for question in questions for key in question}

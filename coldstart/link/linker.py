@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from coldstart.link.file_linker import FileLinker
 from coldstart.link.filing import entries
-from coldstart.link.questions import file_key, space_key
+from coldstart.link.questions import ANY, file_key, filing_key, space_key
 from coldstart.link.records import family_of
 from coldstart.link.registry import RESOLVERS, conventions_for, resolver_class
 from coldstart.link.surface import Surface, changed_topics
@@ -12,6 +12,8 @@ from coldstart.link.world import TooDeep, World
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from coldstart.languages.facts import Facts
     from coldstart.link.records import Links, Source
     from coldstart.link.resolvers.base import Resolver
@@ -51,14 +53,22 @@ class Linker:
         return self._resolvers[key]
 
 
-def invalidated(path: str, language: str, old: Facts | None, new: Facts | None) -> list[tuple[str, ...]]:
+def invalidated(
+    path: str, language: str, old: Facts | None, new: Facts | None, is_kept: Callable[[str], bool]
+) -> list[tuple[str, ...]]:
     """Another file must be linked again if it asked all the keys of any one of these tuples.
 
     None is a file that is absent. One whose language changed has gone and come: ask for both.
+    ``is_kept`` tells whether a filing key has a file that did not change.
     """
     before = entries(path, language, old) if old else set()
     after = entries(path, language, new) if new else set()
     questions: set[tuple[str, ...]] = {(space_key(space), name) for space, name in before ^ after}
+    questions.update(
+        (space_key(space), ANY + name)
+        for space, name in before ^ after
+        if not is_kept(filing_key(space, name))
+    )
     if old and new:
         topics = changed_topics(Surface(old, {}), Surface(new, {}))
         questions.update((file_key(path), topic) for topic in topics)

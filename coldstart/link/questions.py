@@ -9,6 +9,8 @@ from __future__ import annotations
 
 from zlib import crc32
 
+ANY = "?"  # before a name: the topic of whether any file is filed under it, and not which
+
 
 def file_key(path: str) -> str:
     """Files that differ only in their extension share a key, since resolvers try many in turn."""

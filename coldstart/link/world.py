@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import defaultdict
 
 from coldstart.languages.facts import Facts
-from coldstart.link.questions import file_key, filing_key, space_key
+from coldstart.link.questions import ANY, file_key, filing_key, space_key
 from coldstart.link.surface import NAMES, NAMESPACES, Surface, as_table
 
 TYPE_CHECKING = False
@@ -101,13 +101,20 @@ class World:
 
     def filed(self, space: str, name: str) -> list[str]:
         """The sorted files for which a resolver's or a convention's ``filing`` gave this pair."""
+        return self._filed_as(space, name, name)
+
+    def any_filed(self, space: str, name: str) -> bool:
+        """Whether there is such a file. Whoever asks is not relinked when one more joins a namespace."""
+        return bool(self._filed_as(space, name, ANY + name))
+
+    def _filed_as(self, space: str, name: str, topic: str) -> list[str]:
         entry = self._filed.get((space, name))
         if entry is None:
             entry = space_key(space), self._source.filed_under(filing_key(space, name))
             self._filed[space, name] = entry
             self._answer_bytes += _ANSWER_BYTES + _ITEM_BYTES * len(entry[1])
         self.asked.add(entry[0])
-        self.asked.add(name)
+        self.asked.add(topic)
         return entry[1]
 
     def named(self, name: str) -> list[str]:

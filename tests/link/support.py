@@ -67,7 +67,13 @@ class Project:
         self.source.put(path, _dedent(text))
         new = self.source.outline(path) if text is not None else None
         self.links.pop(path, None)
-        questions = invalidated(path, self.source.languages.get(path, "text"), old, new)
+        questions = invalidated(
+            path,
+            self.source.languages.get(path, "text"),
+            old,
+            new,
+            lambda key: any(it != path for it in self.source.filed_under(key)),
+        )
         stale = [other for other, links in self.links.items() if any(map(links.asked.issuperset, questions))]
         self.links.update(self.link(stale + [path] * (text is not None)))
         return sorted(stale)

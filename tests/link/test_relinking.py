@@ -39,6 +39,15 @@ class TightnessTest(LinkTest):
         self.assertIn(old, self.project.files[path])
         return self.project.change(path, self.project.files[path].replace(old, new))
 
+    def test_a_namespace_matters_to_its_users_only_when_it_comes_or_goes(self):
+        project = Project({"Use.cs": "class Use { void Run() { Shop.Tile.Save(); } }"})
+        tile = "namespace Shop { public class Tile { public static void Save() {} } }"
+        self.assertEqual(project.change("Tile.cs", tile), ["Use.cs"])
+        self.assertEqual(project.change("Card.cs", "namespace Shop { public class Card {} }"), [])
+        self.assertEqual(project.change("Card.cs", None), [])
+        self.assertEqual(project.calls("Use.cs"), ["1 Tile.cs:Tile.Save"])
+        self.assertEqual(project.change("Tile.cs", None), ["Use.cs"])
+
     def test_a_body_edit_or_moved_lines_relink_nothing(self):
         self.assertEqual(self.edit("shop/Tile.java", "return null;", "save();\n\nreturn new Owner();"), [])
         self.assertEqual(self.edit("shop/Base.java", "package shop;", "// moved\n\npackage shop;"), [])

@@ -130,7 +130,7 @@ def _views_of_actions(resolver: Resolver, path: str, folder: str, scope: str) ->
         if not action or action[0] == "_":
             continue
         is_written = resolver.refs.member(controller, action, ANY_COUNT)[0] == CALLABLE
-        if is_written or world.filed(_ACTION, f"{folder}#{action}"):
+        if is_written or world.any_filed(_ACTION, f"{folder}#{action}"):
             yield view, f"view of {action}"
     for layout in _views(world, path, f"layouts/{folder}"):
         yield layout, f"layout {folder}"

@@ -109,7 +109,7 @@ class CResolver(Resolver):
         if name == "std":
             return EXTERNAL
         value = self._declared_in(path, self.world.filed(_DECLARED, name), name, count)
-        if not value and count == NOT_CALLED and self.world.filed(_NAMESPACES, name):
+        if not value and count == NOT_CALLED and self.world.any_filed(_NAMESPACES, name):
             return (PACKAGE, name, path)
         return value
 
@@ -120,7 +120,7 @@ class CResolver(Resolver):
         value = self.refs.defined(path, name, count) if path in members else None
         headers = [header for header in self.world.filed(_DECLARED, name) if header in members]
         value = value or self._declared_in(path, headers, name, count)
-        return value or ((PACKAGE, name, path) if self.world.filed(_NAMESPACES, name) else None)
+        return value or ((PACKAGE, name, path) if self.world.any_filed(_NAMESPACES, name) else None)
 
     def _declared_in(self, path: str, headers: list[str], name: str, count: int) -> Value | None:
         header = self._choose(path, headers, name) if headers else None

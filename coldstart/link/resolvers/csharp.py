@@ -97,7 +97,7 @@ class CSharpResolver(ExtendingResolver):
     def unbound(self, path: str, name: str) -> Value:
         """A project file can bring a namespace into sight, so a type of ours is never ruled out."""
         is_type = name[:1].isupper() or name in _KEYWORD_TYPES
-        return library_type(name) if is_type and not self.world.filed(_TYPES, name) else UNKNOWN
+        return library_type(name) if is_type and not self.world.any_filed(_TYPES, name) else UNKNOWN
 
     def extension(self, path: str, scope: str, receiver: Value, name: str, count: int) -> Value | None:
         if name in _COLLECTION_METHODS and is_collection(self.refs.held(receiver)):
@@ -138,7 +138,7 @@ class CSharpResolver(ExtendingResolver):
 
     def _namespace(self, path: str, namespaces: Sequence[str], name: str) -> Value | None:
         dotted = (f"{outer}.{name}".lstrip(".") for outer in namespaces)
-        return next(((PACKAGE, it, path) for it in dotted if self.world.filed(_NAMESPACES, it)), None)
+        return next(((PACKAGE, it, path) for it in dotted if self.world.any_filed(_NAMESPACES, it)), None)
 
     def _homes(self, path: str, name: str) -> list[str]:
         """The namespaces in which a file declares this type."""

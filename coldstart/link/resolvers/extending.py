@@ -50,7 +50,7 @@ class ExtendingResolver(Resolver):
 
     def extension(self, path: str, scope: str, receiver: Value, name: str, count: int) -> Value | None:
         """UNKNOWN where one may be meant, so that the call stays a possible one."""
-        if count == NOT_CALLED or receiver is UNKNOWN or not self.world.filed(_SPACE, name):
+        if count == NOT_CALLED or receiver is UNKNOWN or not self.world.any_filed(_SPACE, name):
             return None
         receiver = self._extended(receiver)
         ranked = [
@@ -66,7 +66,7 @@ class ExtendingResolver(Resolver):
 
     def own_extension(self, path: str, scope: str, name: str, count: int) -> Value | None:
         """An extension that is called by its bare name, on ``this``."""
-        if count == NOT_CALLED or not scope or not self.world.filed(_SPACE, name):
+        if count == NOT_CALLED or not scope or not self.world.any_filed(_SPACE, name):
             return None
         found = self.extension(path, scope, self.refs.self_type(path, scope), name, count)
         return None if found == UNKNOWN else found

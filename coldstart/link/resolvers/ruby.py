@@ -129,7 +129,7 @@ class RubyResolver(Resolver):
         """``A::B`` as written in a scope: `A` is looked for in each of `_namespaces` in turn."""
         first = name.partition(":")[0]
         for namespace in self._namespaces(path, scope) if first else ("",):
-            if not namespace or self.world.filed(_CONSTANT, f"{namespace}.{first}"):
+            if not namespace or self.world.any_filed(_CONSTANT, f"{namespace}.{first}"):
                 return self._within(path, namespace, name.lstrip(":"))
         return None
 
@@ -211,12 +211,12 @@ class RubyResolver(Resolver):
         # Modules are mixed in at run time, and a class may call what only its subclasses define.
         is_open = name[0] == "@" or any(d.kind == "module" for d in self.world.definitions(place, owner))
         inherits = f"{owner.rpartition('.')[2]}.{name}"
-        is_loose = self.world.filed(_LOOSE, name) or self.world.filed(_LOOSE, inherits)
+        is_loose = self.world.any_filed(_LOOSE, name) or self.world.any_filed(_LOOSE, inherits)
         return UNKNOWN if is_open or is_loose else None
 
     def extension(self, path: str, scope: str, receiver: Value, name: str, count: int) -> Value | None:
         if receiver == EXTERNAL:
-            return UNKNOWN if self.world.filed(_PATCH, name) else None
+            return UNKNOWN if self.world.any_filed(_PATCH, name) else None
         if is_collection(receiver):
             return self._relation_member(element_of(receiver), name, count)
         if receiver == _MAIN and "app/views/" in path:

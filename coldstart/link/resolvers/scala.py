@@ -57,13 +57,13 @@ class ScalaResolver(KotlinResolver):
         relative = [f"{outer}.{module}" for outer in reversed(namespaces) if self._exists(f"{outer}.{first}")]
         containers = []
         for package in (*relative, module):
-            if self.world.filed(_PACKAGES, package):
+            if self.world.any_filed(_PACKAGES, package):
                 containers.append((PACKAGE, package, ""))
             containers += self._object(package)
         return containers
 
     def _exists(self, name: str) -> bool:
-        return bool(self.world.filed(_OUTER_PACKAGES, name) or self._object(name))
+        return bool(self.world.any_filed(_OUTER_PACKAGES, name) or self._object(name))
 
     def ambient(self, path: str, scope: str, name: str, count: int) -> Value | None:
         value = super().ambient(path, scope, name, count)
