@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from coldstart.link.file_linker import FileLinker
 from coldstart.link.filing import entries
-from coldstart.link.questions import ANY, file_key, filing_key, space_key
+from coldstart.link.questions import file_key, filing_key, presence_key, space_key
 from coldstart.link.records import family_of
 from coldstart.link.registry import RESOLVERS, conventions_for, resolver_class
 from coldstart.link.surface import Surface, changed_topics
@@ -65,9 +65,7 @@ def invalidated(
     after = entries(path, language, new) if new else set()
     questions: set[tuple[str, ...]] = {(space_key(space), name) for space, name in before ^ after}
     questions.update(
-        (space_key(space), ANY + name)
-        for space, name in before ^ after
-        if not is_kept(filing_key(space, name))
+        (presence_key(space), name) for space, name in before ^ after if not is_kept(filing_key(space, name))
     )
     if old and new:
         topics = changed_topics(Surface(old, {}), Surface(new, {}))

@@ -9,8 +9,6 @@ from __future__ import annotations
 
 from zlib import crc32
 
-ANY = "?"  # before a name: the topic of whether any file is filed under it, and not which
-
 
 def file_key(path: str) -> str:
     """Files that differ only in their extension share a key, since resolvers try many in turn."""
@@ -20,6 +18,11 @@ def file_key(path: str) -> str:
 
 def space_key(space: str) -> str:
     return f"/{crc32(space.encode('utf-8', 'surrogatepass')) >> 4:x}"
+
+
+def presence_key(space: str) -> str:
+    """For asking whether any file is filed under a name, and not which."""
+    return space_key("?" + space)
 
 
 def filing_key(space: str, name: str) -> str:

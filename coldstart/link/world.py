@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import defaultdict
 
 from coldstart.languages.facts import Facts
-from coldstart.link.questions import ANY, file_key, filing_key, space_key
+from coldstart.link.questions import file_key, filing_key, presence_key, space_key
 from coldstart.link.surface import NAMES, NAMESPACES, Surface, as_table
 
 TYPE_CHECKING = False
@@ -62,7 +62,7 @@ class World:
         self._surfaces: dict[str, tuple[str, Surface]] = {}
         self._pool: Pool = {}
         self._surface_entries = 0
-        self._filed: dict[tuple[str, str], tuple[str, list[str]]] = {}
+        self._filed: dict[tuple[str, str], tuple[str, str, list[str]]] = {}
         # By method, then by arguments.
         self._answers: defaultdict[object, dict[object, _Answer]] = defaultdict(dict)
         # An answer that met a cycle depends on where the cycle was entered, so it is kept for one file only.
@@ -101,21 +101,23 @@ class World:
 
     def filed(self, space: str, name: str) -> list[str]:
         """The sorted files for which a resolver's or a convention's ``filing`` gave this pair."""
-        return self._filed_as(space, name, name)
+        key, _, paths = self._filed.get((space, name)) or self._look_up(space, name)
+        self.asked.add(key)
+        self.asked.add(name)
+        return paths
 
     def any_filed(self, space: str, name: str) -> bool:
         """Whether there is such a file. Whoever asks is not relinked when one more joins a namespace."""
-        return bool(self._filed_as(space, name, ANY + name))
+        _, key, paths = self._filed.get((space, name)) or self._look_up(space, name)
+        self.asked.add(key)
+        self.asked.add(name)
+        return bool(paths)
 
-    def _filed_as(self, space: str, name: str, topic: str) -> list[str]:
-        entry = self._filed.get((space, name))
-        if entry is None:
-            entry = space_key(space), self._source.filed_under(filing_key(space, name))
-            self._filed[space, name] = entry
-            self._answer_bytes += _ANSWER_BYTES + _ITEM_BYTES * len(entry[1])
-        self.asked.add(entry[0])
-        self.asked.add(topic)
-        return entry[1]
+    def _look_up(self, space: str, name: str) -> tuple[str, str, list[str]]:
+        paths = self._source.filed_under(filing_key(space, name))
+        entry = self._filed[space, name] = space_key(space), presence_key(space), paths
+        self._answer_bytes += _ANSWER_BYTES + _ITEM_BYTES * len(paths)
+        return entry
 
     def named(self, name: str) -> list[str]:
         """The files with this base name."""

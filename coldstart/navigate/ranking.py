@@ -121,6 +121,8 @@ class Ranker:
             signals = found[entry >> 4]
             _add(signals, "symbols", worth * weights.BY_SYMBOL_COUNT[entry & keys.SYMBOLS_MASK])
             _add(signals, "path", worth * bool(entry & (keys.IN_FILE_NAME | keys.IN_FOLDER)))
+            if clue is self._terms[0] and entry & (keys.IN_FILE_NAME | keys.IN_FOLDER):
+                signals["first term"] = 1.0
             _add(signals, "folder", bool(entry & keys.IN_FOLDER))
 
     def _add_leaders(self, found: Signals) -> None:

@@ -1,8 +1,8 @@
 """Every number that decides a ranking. One set serves all repositories.
 
 ``python3 -m tests.bench.tuning`` fits SIGNALS and shows what each is worth on repositories that
-were left out of the fit. The values here are that fit, rounded and moved toward coverage and file
-names, which symptom questions reward and commit subjects are indifferent to.
+were left out of the fit. The values here are that fit, rounded and moved a little toward file
+names and commit words, which gain recall at 10 on the tasks that it is fitted to.
 """
 
 from coldstart.index import roles
@@ -10,21 +10,22 @@ from coldstart.index import roles
 # A file's score is the sum of these times its signals. Those about words grow with their rarity.
 SIGNALS = {
     "coverage": 0.5,  # it has the term at all; keeps large central files from being buried
-    "body": 0.85,  # how often, against its length
+    "body": 1.05,  # how often, against its length
     "path": 0.3,
     "folder": 0.7,  # a folder is named by the term, however common that is
-    "file name": 1.6,  # the share of its name that the query spells
+    "first term": 0.6,  # it is in the path: a query tends to open with the part of the product that it is about
+    "file name": 1.4,  # the share of its name that the query spells
     "definition": 0.8,  # it defines a compound term
-    "parts": 0.45,  # the words of a compound term, apart
-    "phrase": 0.7,  # neighbouring terms as one identifier
+    "parts": 0.5,  # the words of a compound term, apart
+    "phrase": 0.75,  # neighbouring terms as one identifier
     "longer words": 0.25,
-    "length": -0.08,
-    "commit words": 1.1,  # subjects of its commits have the terms
-    "similar commits": 0.85,  # it was in the commits whose subjects are most like the query
-    "recent commits": 0.55,
-    "all commits": -0.27,  # offsets the three above, which favour any file with a long history
-    "linked to a leader": 0.95,  # it imports one of the best files, or is imported by one
-    "has symbols": 1.2,
+    "length": -0.1,
+    "commit words": 0.9,  # subjects of its commits have the terms
+    "similar commits": 0.95,  # it was in the commits whose subjects are most like the query
+    "recent commits": 0.63,
+    "all commits": -0.29,  # offsets the three above, which favour any file with a long history
+    "linked to a leader": 1.05,  # it imports one of the best files, or is imported by one
+    "has symbols": 1.5,  # below the fit, whose answers are never templates or settings
 }
 # Set by judgement: the tasks that SIGNALS is fitted to have no notes, and only code for answers.
 UNFITTED = {
