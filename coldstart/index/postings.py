@@ -61,7 +61,8 @@ class Postings:
         self._licence, self._licence_length = "", 0
         self._licence_keys: list[_Key] = []
         self._licence_tallies: list[int] = []
-        self._itself = self  # leaves a million objects to the collector: a worker exits without freeing them
+        # A cycle on purpose: a worker has no collector, so it exits without freeing a million objects.
+        self._cycle = self
 
     def add_file(self, file: int, path: str, text: str, dotted_names: set[str]) -> None:
         self._batch.append((file, path, text, dotted_names))

@@ -55,6 +55,7 @@ _BORROWED_ENDINGS = (
     ".min.js", ".min.css", "-min.js", ".map", ".lock", "-lock.json", "-lock.yaml", "go.sum", ".pb.go", "_pb2.py",
     "_pb2_grpc.py", ".pb.cc", ".pb.h", ".g.dart", ".freezed.dart", ".designer.cs", ".g.cs",
 )  # fmt: skip
+_OUR_MODULE, _OUR_PAGE = "coldstart/keeper/daemon.py", "docs/notebook-format.md"
 _MINIFIED_LINE_LENGTH = 400  # on average; written code stays far below it
 
 
@@ -81,15 +82,29 @@ def _is_test_folder(folder: str) -> bool:
     )
 
 
-def role_of(path: str, category: str, text: str) -> str:
-    """``category`` is that of the file's language."""
+def own_copies(paths: list[str]) -> tuple[str, ...]:
+    """How the paths of coldstart's own files begin, where a repository has vendored it."""
+    starts: list[str] = []
+    for beside in sorted(path[: -len(_OUR_MODULE)] for path in paths if path.endswith(_OUR_MODULE)):
+        if beside + _OUR_PAGE not in paths:
+            starts += beside + "coldstart/", beside + "coldstart.py"
+        elif beside:  # a whole checkout, which at the top is no copy
+            starts.append(beside)
+    return tuple(starts)
+
+
+def role_of(path: str, category: str, text: str, copies: tuple[str, ...]) -> str:
+    """``category`` is that of the file's language, and ``copies`` what ``own_copies`` gave."""
     lower = path.lower()
     # Past a source root, names such as com/example or vendor are packages.
     folders = lower.partition("src/main/")[0].split("/")[:-1]
     if is_test(path):
         return TEST
-    is_our_copy = "coldstart" in folders[1:]  # vendored, as tools/coldstart
-    if is_our_copy or lower.endswith(_BORROWED_ENDINGS) or not _BORROWED_FOLDERS.isdisjoint(folders):
+    if (
+        path.startswith(copies)
+        or lower.endswith(_BORROWED_ENDINGS)
+        or not _BORROWED_FOLDERS.isdisjoint(folders)
+    ):
         return BORROWED
     role = _BY_CATEGORY[category]
     if lower.endswith(_TRANSLATION_ENDINGS) or (

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 def write_text_segment(job: Job, snapshot: Snapshot, files: Iterable[int], seconds_per_file: float) -> Result:
     result: Result = {"out": job["out"], "files": [], "indexed": [], "skipped": {}, "problems": {}}
-    postings = Postings()
+    postings, copies = Postings(), roles.own_copies(snapshot.catalog.paths)
     with TableWriter(job["out"]) as writer:
         for file in files:
             result["files"].append(file)
@@ -48,7 +48,7 @@ def write_text_segment(job: Job, snapshot: Snapshot, files: Iterable[int], secon
             category = registry.category_of(language)
             columns = {
                 "digests": fingerprint.digest(content),
-                "roles": roles.role_of(path, category, text),
+                "roles": roles.role_of(path, category, text, copies),
                 "lines": text.count("\n") + (text[-1:] not in ("\n", "")),
                 "plain": is_plain(content),
                 "has_symbols": bool(facts.symbols),

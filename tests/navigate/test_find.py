@@ -28,6 +28,15 @@ class FindTest(RepoTest):
         super().setUp()
         self.commit(SHOP)
 
+    def test_a_vendored_copy_of_coldstart_ranks_last_but_its_own_checkout_does_not(self):
+        ours = "coldstart/session_expiry.py"
+        self.write({ours: "def session_expiry(): pass\n"})
+        self.assertEqual(self.ranked("session", "expiry")[0], ours)
+        self.write({"coldstart/keeper/daemon.py": ""})
+        self.assertEqual(self.ranked("session", "expiry")[-1], ours)
+        self.write({"docs/notebook-format.md": ""})
+        self.assertEqual(self.ranked("session", "expiry")[0], ours)
+
     def test_the_page_carries_the_evidence(self):
         page = self.cli("find", "session", "cookie", "expiry", "nowhere")
         lines = page.split("\n")
