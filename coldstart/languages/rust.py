@@ -79,7 +79,8 @@ class _Reader:
         self.used.update(_OWN_PATH.findall(self.code, position))
         self.scope.bind_locals()
         self.outline.finish(self.facts)
-        self.facts.calls = self.scope.all_calls()
+        functions = {symbol.short_name for symbol in self.facts.symbols if symbol.kind == "function"}
+        self.facts.calls = self.scope.all_calls(functions | {entry.alias for entry in self.facts.imports})
         self.facts.uses = sorted(path.replace(PATH_MARK + "::", ".") for path in self.used)
         return self.facts
 

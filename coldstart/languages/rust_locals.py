@@ -7,6 +7,7 @@ import re
 from coldstart.languages.braces.calls import Scope
 from coldstart.languages.braces.source import stop_at
 from coldstart.languages.facts import ANY_COUNT
+from coldstart.languages.mentions import NOT_CALLED
 from coldstart.languages.rust_syntax import PATH_MARK, STYLE, type_ref
 
 TYPE_CHECKING = False
@@ -33,6 +34,8 @@ _WRAPPING = re.compile(
 _BRACKETED_MACRO = re.compile(r"!(?<=\w!) ?[\[{]")
 _STRUCT_LITERAL = re.compile(r"\{(?<=\w \{)(?=\s*(?:\w+(?::(?!:)|,|\s*\})|\.\.))")
 _LITERAL_NAME = re.compile(r" (\w*[A-Z](?:::\$\w+)*)\s*(?:[=(,{;&]|>=|nruter\b)")
+# A function that is passed, as in `unwrap_or_else(default)` and `any(Code::is_error)`; not a pattern.
+_LAST_ARGUMENT = re.compile(r"[(,] ?((?:\w+\$::){0,9}[a-z_]\w*)\)(?!\)* (?:=[ >]|in ))")
 _STATEMENT_END = stop_at(";")
 _CONDITION_END = stop_at(r"\{|;")
 _EXPRESSION_END = stop_at(";|,")
@@ -84,8 +87,13 @@ class RustScope(Scope):
             end = source.after(body) if code.startswith("{", body) else self._find(_EXPRESSION_END, body)
             self.bind_pattern(arm[1], arm.end(), end)
 
-    def all_calls(self) -> list[Call]:
+    def all_calls(self, functions: set[str]) -> list[Call]:
+        """``functions`` are the bare names that may be one, if no local hides them."""
         source, calls = self.source, self.calls()
+        for passed in _LAST_ARGUMENT.finditer(source.code):
+            written, start = passed[1], passed.start(1)
+            if "::" in written or (written in functions and self.lookup(written, start) == written):
+                calls.append((_as_ref(written), source.line(start), NOT_CALLED))
         for macro in _BRACKETED_MACRO.finditer(source.code):
             ref = self.ref_before(macro.start())
             if ref[0] not in "?!":
@@ -94,8 +102,7 @@ class RustScope(Scope):
         for literal in _STRUCT_LITERAL.finditer(source.code):
             name = _LITERAL_NAME.match(backwards, len(backwards) - literal.start())
             if name and literal.start() not in self.not_calls:
-                ref = name[1][::-1].replace("::", ".")
-                calls.append((re.sub(r"^Self\b", "@", ref), source.line(literal.start()), ANY_COUNT))
+                calls.append((_as_ref(name[1][::-1]), source.line(literal.start()), ANY_COUNT))
         return [
             (ref.replace(PATH_MARK, ""), line, count) for ref, line, count in calls if ref[0] != PATH_MARK
         ]
@@ -106,3 +113,7 @@ class RustScope(Scope):
 
     def _find(self, stops: re.Pattern[str], start: int) -> int:
         return self.source.find(stops, start, min(len(self.source.code), start + MAX_REACH))
+
+
+def _as_ref(path: str) -> str:
+    return re.sub(r"^Self\b", "@", path.replace("::", "."))

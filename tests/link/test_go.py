@@ -43,6 +43,21 @@ class GoTest(LinkTest):
         self.assertEqual(project.possible("main.go"), ["9 .Save"])
         self.assertEqual(project.imports("go-tiles/tile.go"), {"go-tiles/base.go": "same package"})
 
+    def test_an_interface_that_embeds_a_librarys_may_still_be_ours(self):
+        project = self.link({
+            "a.go": """
+                package a
+                import "net/http"
+                type Writer interface { http.Flusher }
+                type Wrapper struct { http.Flusher }
+                func Stream(w Writer, x Wrapper) {
+                    w.Flush()
+                    x.Flush()
+                }
+            """
+        })  # fmt: skip
+        self.assertEqual(project.links["a.go"].possible, {"Flush.go": [6, 0]})
+
     def test_each_platforms_variant_has_the_callers(self):
         project = self.link(SHOP)
         for platform in ("unix", "windows"):

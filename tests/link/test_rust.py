@@ -115,6 +115,23 @@ TYPES = {
 
 
 class TypesTest(LinkTest):
+    def test_a_function_that_is_passed_is_a_mention_and_a_local_is_not(self):
+        project = self.link({
+            "src/main.rs": """
+                fn zero() -> u8 { 0 }
+                struct Code;
+                impl Code { fn is_error(self) -> bool { true } }
+                fn main() {
+                    found.unwrap_or_else(zero);
+                    codes.any(Code::is_error);
+                    if let Some(zero) = found { show(zero); }
+                }
+            """
+        })  # fmt: skip
+        self.assertEqual(
+            project.calls("src/main.rs", True), ["5 src/main.rs:zero", "6 src/main.rs:Code.is_error"]
+        )
+
     def test_members_come_from_impls_traits_and_deref_in_any_file(self):
         project = self.link(TYPES)
         self.assertEqual(

@@ -120,6 +120,11 @@ class GoResolver(Resolver):
             return ()  # programs that share a folder
         return [(kind, file, name) for file in others if self.world.namespaces(file) == package]
 
+    def extra_member(self, receiver: Value, name: str, count: int) -> Value | None:
+        """An interface of ours may embed a library's, and still be implemented by a type of ours."""
+        kinds = [definition.kind for definition in self.world.definitions(receiver[1], receiver[2])]
+        return UNKNOWN if "interface" in kinds else None
+
     def parts(self, path: str, name: str) -> Sequence[tuple[str, str]]:
         files = self.world.filed(_PACKAGE + folder_of(path), name)
         # A file that declares the type again is for another platform or package.
