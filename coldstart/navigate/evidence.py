@@ -24,7 +24,7 @@ def holds(text: str, term: Term) -> bool:
     wanted = term.needle
     if wanted not in squash(text):
         return False
-    if len(wanted) > 5 or not wanted.isascii():
+    if len(wanted) > 5 or not wanted.isascii() or "." in wanted:
         return True
     start = text.find(term.joined)
     if start == 0 or (start > 0 and text[start - 1] in " ._("):

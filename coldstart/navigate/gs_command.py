@@ -6,11 +6,12 @@ from coldstart.index.snapshot import Snapshot
 from coldstart.languages.facts import enclosing
 from coldstart.navigate import gs_page
 from coldstart.navigate.gs import FileReport, as_json
-from coldstart.navigate.locate import Ambiguous, Target, locate, matching_symbols
+from coldstart.navigate.locate import NOT_INDEXED, Ambiguous, Target, locate, matching_symbols, symbol_named
 from coldstart.navigate.relations import Relations
 from coldstart.system import portable
 from coldstart.system.command import Answer
 from coldstart.system.errors import Refusal
+from coldstart.text.display import one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,6 +25,8 @@ def answer(snapshot: Snapshot, arguments: Arguments) -> Answer:
     relations = Relations(snapshot)
     try:
         target = locate(relations, arguments["file"])
+        if target.is_folder and arguments["symbol"]:
+            target = _file_in_folder(relations, target.path, arguments["symbol"][0])
     except Ambiguous as choice:
         return Answer(str(choice), {"error": str(choice), "candidates": choice.candidates}, choice.code)
     if target.is_folder:
@@ -31,7 +34,9 @@ def answer(snapshot: Snapshot, arguments: Arguments) -> Answer:
         from coldstart.navigate.folder_page import page
 
         overview = survey(relations, target.path)
-        return Answer("\n".join(page(relations, overview, arguments["max"])), overview)
+        warnings = ["--match is not used with a folder; `find WORDS --path FOLDER` searches one."]
+        text = "\n".join(page(relations, overview, arguments["max"]))
+        return Answer(text, overview, warnings=warnings * bool(arguments["match"]))
     report = FileReport(relations, target.path)
     if arguments["symbol"] or target.symbol or target.line:
         return _of_symbols(report, target, arguments)
@@ -48,6 +53,27 @@ def answer(snapshot: Snapshot, arguments: Arguments) -> Answer:
     return Answer("\n".join(lines), warnings=["--depth needs --symbol NAME."] * (arguments["depth"] > 1))
 
 
+def _file_in_folder(relations: Relations, folder: str, name: str) -> Target:
+    _refuse_a_file(relations, name)
+    target = symbol_named(relations, name, folder)
+    if target is None:
+        raise Refusal(
+            f"no symbol in {one_line(folder or '.')} is called {one_line(name)}. Try `coldstart find`.",
+            NOT_INDEXED,
+        )
+    return target
+
+
+def _refuse_a_file(relations: Relations, name: str) -> None:
+    if "." in name and any(
+        ("/" + name).endswith("/" + path) or path.endswith("/" + name)
+        for path in relations.called(name.rpartition("/")[2])
+    ):
+        raise Refusal(
+            f"gs shows one file at a time. Ask for {one_line(name)} in a call of its own.", NOT_INDEXED
+        )
+
+
 def _of_symbols(report: FileReport, target: Target, arguments: Arguments) -> Answer:
     from coldstart.navigate.symbol_page import callers_view, symbol_page
 
@@ -56,7 +82,9 @@ def _of_symbols(report: FileReport, target: Target, arguments: Arguments) -> Ans
     for name in arguments["symbol"] or [target.symbol] * bool(target.symbol):
         symbols = matching_symbols(report.symbols, name)
         found.update((id(symbol), symbol) for symbol in symbols)
-        missing += [name] * (not symbols)
+        if not symbols:
+            _refuse_a_file(report.relations, name)
+            missing.append(name)
     at_line = enclosing(report.symbols, target.line)
     symbols = list(found.values()) or ([at_line] if at_line else [])
     depth = min(arguments["depth"], _DEEPEST)

@@ -61,7 +61,7 @@ def locate(relations: Relations, given: str) -> Target:
             return Target(target.path, line=int(line))
         if target:
             return Target(target.path, symbol=after.replace(":", "."))
-    target = _symbol(relations, given) or _path_part(relations, text)
+    target = symbol_named(relations, given) or _path_part(relations, text)
     if target is None:
         raise Refusal(_why_not(relations, text), NOT_INDEXED)
     return target
@@ -107,7 +107,10 @@ def matching_symbols(symbols: list[Symbol], name: str) -> list[Symbol]:
 
 
 def dotted(name: str) -> str:
-    bare = name.strip().removesuffix("()").replace("(*", "").replace(").", ".")  # Go's (*Tile).Save
+    bare = name.strip().replace("(*", "").replace(").", ".")  # Go's (*Tile).Save
+    before, parenthesis, _ = bare.partition("(")
+    if parenthesis and bare.endswith(")") and before[-1:].strip():  # a call, or a signature
+        bare = before
     return bare.replace("::", ".").replace("#", ".").replace("->", ".")
 
 
@@ -144,20 +147,14 @@ def _only(given: str, paths: list[str], is_folder: bool = False) -> Target | Non
     return Target(paths[0], is_folder) if paths else None
 
 
-def _symbol(relations: Relations, given: str) -> Target | None:
+def symbol_named(relations: Relations, given: str, folder: str = "") -> Target | None:
+    """The one symbol that the name fits, in the folder if there is one."""
     name = dotted(given)
     if not name or "/" in name:
         return None
-    paths = relations.defining(name)
-    found = [(path, symbol) for path in paths for symbol in matching_symbols(relations.symbols(path), name)]
-    while not found and "." in name:  # `shop.utils.greet`: qualified by modules or packages
-        qualifier, _, name = name.partition(".")
-        inside = [path for path in paths if _is_within(relations, path, qualifier)]
-        found = [
-            (path, symbol) for path in inside for symbol in matching_symbols(relations.symbols(path), name)
-        ]
-    exact = [(path, symbol) for path, symbol in found if ("." + symbol.name).endswith("." + name)]
-    found = [entry for entry in exact or found if entry[1].kind != "constructor"] or exact or found
+    paths = [path for path in relations.defining(name) if not folder or path.startswith(folder + "/")]
+    found = _definitions(relations, paths, name)
+    found = [entry for entry in found if entry[1].kind != "constructor"] or found
     code = [entry for entry in found if relations.role(entry[0]) not in (roles.DATA, roles.PROSE)]
     distinct = {(path, symbol.name): symbol for path, symbol in (code or found)[::-1]}
     if len({name for _, name in distinct}) == 1:  # in C and C++, the definition stands for its declarations
@@ -171,6 +168,37 @@ def _symbol(relations: Relations, given: str) -> Target | None:
         ]
         raise Ambiguous(given, "symbols", [f"{path}:{name}" for path, name in order], details)
     return next((Target(path, symbol=name) for path, name in distinct), None)
+
+
+def _definitions(relations: Relations, paths: list[str], name: str) -> list[tuple[str, Symbol]]:
+    """As written, then inherited, then qualified by modules (``shop.utils.greet``), then in any case."""
+    loose: list[tuple[str, Symbol]] = []
+    while True:
+        found = [
+            (path, symbol) for path in paths for symbol in matching_symbols(relations.symbols(path), name)
+        ]
+        exact = [(path, symbol) for path, symbol in found if ("." + symbol.name).endswith("." + name)]
+        exact = exact or _inherited(relations, paths, name)
+        loose = loose or found
+        if exact or "." not in name:
+            # `flask.url_for` is the function of that module, and `tile.save` still the method of Tile.
+            free = [entry for entry in exact if entry[1].name == name]
+            return (free or loose) if loose and loose is not found else exact or loose
+        qualifier, _, name = name.partition(".")
+        paths = [path for path in paths if _is_within(relations, path, qualifier)]
+
+
+def _inherited(relations: Relations, paths: list[str], name: str) -> list[tuple[str, Symbol]]:
+    """For ``Type.member``: the nearest definition among the ancestors of each type of that name."""
+    owner, _, member = name.rpartition(".")
+    found = []
+    for path in relations.defining(owner)[:_CANDIDATES_SHOWN] if owner and paths else ():
+        for place, base in relations.ancestors(path, owner):
+            symbols = relations.named(place, f"{base}.{member}") if place in paths else []
+            if symbols:
+                found += [(place, symbol) for symbol in symbols]
+                break
+    return found
 
 
 def _is_within(relations: Relations, path: str, module: str) -> bool:

@@ -24,7 +24,7 @@ class Term:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.pieces = parts(text)
+        self.pieces = [text] if _is_version(text) else parts(text)
         self.joined = "".join(self.pieces)
         self.needle = stem(self.joined)  # what every form of it contains, once squashed
 
@@ -47,6 +47,9 @@ def parse_query(text: str) -> Query:
     query, found = Query(), []
     pieces = [piece.strip(".:") for piece in normalise(text).translate(_SEPARATORS).split()]
     for piece in filter(None, pieces):
+        if _is_version(piece):
+            found.append(piece)
+            continue
         path = _as_path(piece)
         if path:
             query.paths.append(path)
@@ -66,6 +69,11 @@ def parse_query(text: str) -> Query:
     kept = sorted(terms, key=lambda term: len(term.pieces) < 2)[:MOST_TERMS]
     query.terms, query.dropped = [term for term in terms if term in kept], len(terms) - len(kept)
     return query
+
+
+def _is_version(piece: str) -> bool:
+    """Or an address. Its numbers mean nothing apart, so it has no postings and is left to the scan."""
+    return "." in piece and piece.isascii() and all(map(str.isdigit, piece.split(".")))
 
 
 def _as_path(piece: str) -> str:
@@ -104,7 +112,7 @@ def _distinct(terms: list[Term]) -> list[Term]:
 
 def _is_telling(term: Term, is_trace: bool) -> bool:
     word = term.joined
-    if word.isdigit():
+    if word.isdigit() or _is_version(word):
         return len(word) > 2 and not is_trace
     if len(word) == 1:
         return is_unspaced(word)

@@ -11,7 +11,7 @@ from coldstart.navigate.gs_page import claim_lines, heading, matched_lines
 from coldstart.navigate.layout import Names, span
 from coldstart.navigate.locate import dotted
 from coldstart.text.display import clip, one_line, plural
-from coldstart.text.terms import fold
+from coldstart.text.terms import fold, tokens
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ _LONGEST_TYPE_BODY = 120  # a longer type is shown as its members
 _BODY_WIDTH = 400
 _RESOLVED_SITES, _POSSIBLE_SITES, _DEFINITIONS, _TREE_LINES = 30, 10, 30, 60
 _SITES_IN_VIEW, _VIEW_BYTES = 60, 9000
+_OVERLOAD_BYTES = 3500  # past this, further definitions of a name get a line each
 
 
 def symbol_page(
@@ -33,22 +34,46 @@ def symbol_page(
     lines = heading(report)
     claims = report.claims()
     allowance = max(_BODY_LINES, most)
+    called_from: dict[str, tuple[list[Site], list[Site]]] = {}  # by name, for its last definition shown
+    abridged = []
     for symbol in symbols:
+        if symbol.name in called_from and not most and layout.size(lines) > _OVERLOAD_BYTES:
+            abridged.append(symbol)
+            continue
         lines += ["", one_line(f"{symbol.kind} {symbol.name} {span(symbol)}")]
         about = [c for c in claims if any(("." + symbol.name).endswith("." + dotted(s)) for s in c.symbols)]
         body = _body(report, symbol, allowance, in_full=most > symbol.end - symbol.start)
         allowance -= len(body)
         lines += claim_lines(about) + body + _inheritance(report, symbol, most)
         callers = report.callers(symbol)
-        lines += _callers(report, callers, most or max(_RESOLVED_SITES // len(symbols), 8), most)
-        lines += [] if callers else [uncalled(report.relations, report.path, symbol)]
-        if depth > 1:
+        is_repeat = bool(callers) and called_from.get(symbol.name) == (callers.resolved, callers.possible)
+        called_from[symbol.name] = callers.resolved, callers.possible
+        if is_repeat:
+            lines.append("Callers: as above.")
+        else:
+            lines += _callers(report, callers, most or max(_RESOLVED_SITES // len(symbols), 8), most)
+            lines += [] if callers else [uncalled(report.relations, report.path, symbol)]
+        if depth > 1 and not is_repeat:
             lines += _tree(report, symbol, depth, most or _TREE_LINES)
         if symbol.kind not in TYPE_KINDS:
             lines += _definitions(report, "Calls", report.finder.callees(report.path, symbol), most)
+    lines += _overloads(report, abridged)
     for name in missing:
         lines += ["", *_no_such_symbol(report, name)]
     return lines
+
+
+def _overloads(report: FileReport, symbols: list[Symbol]) -> list[str]:
+    """A line for each further definition of a name, once the page is full."""
+    source, lines = report.relations.source(report.path), []
+    for symbol in symbols[:_DEFINITIONS]:
+        own = source[symbol.start : symbol.end + 1]
+        signature = next((line for line in own if symbol.short_name in line), "")
+        callers = report.callers(symbol)
+        counts = f"{len(callers.resolved):,} resolved, {len(callers.possible):,} possible"
+        lines.append(f"  {span(symbol)}: {layout.code(signature)} (callers: {counts})")
+    title = f"Further overloads (gs {Names(report.relations)(report.path)}:LINE shows one, --max N all):"
+    return ["", title, *lines, *layout.more(len(symbols) - _DEFINITIONS, "--max N")] if symbols else []
 
 
 def callers_view(report: FileReport, symbols: list[Symbol], most: int) -> list[str]:
@@ -185,7 +210,23 @@ def uncalled(relations: Relations, path: str, symbol: Symbol) -> str:
     where = layout.joined(
         [*map(Names(relations), others[:4])], 4, f"find {one_line(name)} --tests", len(others)
     )
-    return f"{verdict} Its name is also in: {where}." if others else verdict
+    here = [str(number) for number in _lines_naming(relations, path, symbol)]
+    if here:
+        verdict += f" Its name is also on line{'s' * (len(here) > 1)} {layout.joined(here, 6, '--match')}."
+    return f"{verdict} {'And' if here else 'Its name is also'} in: {where}." if others else verdict
+
+
+def _lines_naming(relations: Relations, path: str, symbol: Symbol) -> list[int]:
+    """Of its own file, outside the definitions of that name."""
+    name = symbol.short_name
+    own = [other for other in relations.symbols(path) if other.short_name == name]
+    return [
+        number
+        for number, line in enumerate(relations.source(path))
+        if name in line
+        and name.encode() in tokens(line)
+        and not any(it.start <= number <= it.end for it in own)
+    ]
 
 
 def _tree(report: FileReport, symbol: Symbol, depth: int, most: int) -> list[str]:

@@ -41,7 +41,7 @@ def files_containing(
 ) -> dict[str, list[str]]:
     """For each needle, the sorted paths whose text contains it, whatever the case, width, ``-`` and ``_``.
 
-    Both lists are searched. The needles must be letters and digits if there are ``plain_paths``.
+    Both lists are searched. The needles must be letters, digits and dots if there are ``plain_paths``.
     """
     squashed = {needle: squash(needle) for needle in needles}
     found: dict[str, list[str]] = {needle: [] for needle in needles}

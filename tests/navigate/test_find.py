@@ -28,6 +28,16 @@ class FindTest(RepoTest):
         super().setUp()
         self.commit(SHOP)
 
+    def test_a_version_is_matched_as_written(self):
+        self.write({"needs.txt": "jinja>=3.1.2\n", "numbers.py": "a = [3, 1, 2, 312]\n"})
+        self.assertEqual(self.ranked("3.1.2"), ["needs.txt"])
+        self.assertIn("No indexed file contains 3.2.1", self.cli("find", "3.2.1"))
+
+    def test_a_hash_in_a_lock_file_gives_no_words_but_is_still_found(self):
+        self.write({"a.lock": "integrity sha512-Qx/Session+Zebra0123456789abcdefghij==\n"})
+        self.assertNotIn("a.lock", self.ranked("session"))
+        self.assertEqual(self.ranked("Zebra0123456789abcdefghij"), ["a.lock"])
+
     def test_a_vendored_copy_of_coldstart_ranks_last_but_its_own_checkout_does_not(self):
         ours = "coldstart/session_expiry.py"
         self.write({ours: "def session_expiry(): pass\n"})

@@ -117,6 +117,43 @@ class GsTest(RepoTest):
         self.assertEqual(candidates, ["geo/base.py:Shape.area", "geo/circle.py:Circle.area"])
         self.assertIn("method Shape.area 2-3", self.cli("gs", candidates[0]))
 
+    def test_a_name_that_is_never_called_is_still_shown_where_it_stands(self):
+        self.write({"hooks.py": "def on_save():\n    pass\n\n\nHOOKS = ['on_save', 'on_saved']\n"})
+        self.assertIn("No callers. Its name is also on line 5.", self.cli("gs", "on_save"))
+
+    def test_a_symbol_may_be_qualified_by_module_heir_folder_or_signature(self):
+        self.write({
+            "geo/ring.py": "from geo.circle import Circle\nclass Ring(Circle): pass\n",
+            "geo/shape.py": "def area(): pass\n",
+            "other/square.py": "def square(): pass\n",
+        })  # fmt: skip
+        for words, heading in (
+            (["shape.area"], "function area 1"),
+            (["Shape.area"], "method Shape.area 2-3"),
+            (["circle.unused"], "method Circle.unused 11-12"),
+            (["Ring.area"], "method Circle.area 8-9"),
+            (["Shape.area(self, a.b)"], "method Shape.area 2-3"),
+            (["geo", "--symbol", "square"], "function square 1-2"),
+        ):
+            with self.subTest(words):
+                self.assertIn(heading, self.cli("gs", *words).split("\n"))
+
+    def test_two_files_are_refused(self):
+        done = self.run_cli("gs", "app.py", "geo/util.py")
+        self.assertEqual(done.returncode, 2)
+        self.assertIn("one file at a time", done.stderr)
+
+    def test_many_overloads_stay_within_the_page(self):
+        body = "    int filler = 0; // " + "x" * 200 + "\n"
+        methods = (
+            f"  void put({', '.join(f'int a{i}' for i in range(n))}) {{\n{body * 3}  }}\n" for n in range(12)
+        )
+        self.write({"Box.java": f"class Box {{\n{''.join(methods)}}}\n"})
+        page = self.cli("gs", "Box.put")
+        self.assertLess(len(page), 6000)
+        self.assertRegex(page, r"Further overloads \(gs Box.java:LINE[^$]*\n  57-61: void put\(int a0")
+        self.assertEqual(self.cli("gs", "Box.put", "--max", "20").count("method Box.put"), 12)
+
     def test_depth_follows_callers(self):
         tree = "  Circle.area  geo/circle.py:9\n    report  app.py:6\n      main  app.py:16\n    ? total  app.py:10"
         self.assertIn(tree, self.cli("gs", "square", "--depth", "3"))
