@@ -13,6 +13,9 @@ if TYPE_CHECKING:
 # command has no use for are dropped without a word.
 COMMON_FLAGS = {"--root": True, "--cache-dir": True, "--include": True, "--exclude": True,
                 "--quiet": False, "--no-daemon": False, "--json": False}  # fmt: skip
+# Flags that are given to prevent harm. Ignoring a mistyped one, as any other is, would do that harm.
+_GUARDS = ("--dry-run", "--strict", "--private-notebook")
+_SEARCHES = ("find", "gs", "kb search")  # where any flag may be meant as a word
 
 
 def parse(command: Command, words: list[str]) -> tuple[Arguments, list[str]]:
@@ -36,6 +39,7 @@ def parse(command: Command, words: list[str]) -> tuple[Arguments, list[str]]:
             if option:
                 arguments[option.key] = _convert(option, value, arguments[option.key])
         elif word.startswith("--") and " " not in word:
+            _refuse_a_mistyped_guard(command, name)
             warnings.append(f"ignored the unknown flag {name}. To give it as a word, put -- before it.")
         else:
             operands.append(word)
@@ -47,6 +51,17 @@ def parse(command: Command, words: list[str]) -> tuple[Arguments, list[str]]:
     if operands:
         warnings.append(f"ignored {' '.join(operands)}. See `coldstart {command.name} --help`.")
     return arguments, warnings
+
+
+def _refuse_a_mistyped_guard(command: Command, flag: str) -> None:
+    import difflib
+
+    own = [option.name for option in command.options]
+    for guard in difflib.get_close_matches(flag, _GUARDS, 1, 0.8):
+        if guard in own:
+            raise Refusal(f"there is no flag {flag}, so nothing was done. Did you mean {guard}?")
+        if guard == "--dry-run" and command.name not in _SEARCHES:
+            raise Refusal(f"`{command.name}` has no {flag}, so nothing was done. Run it without.")
 
 
 def _convert(option: Option, value: str, earlier: list[str]) -> object:

@@ -55,6 +55,7 @@ _BORROWED_ENDINGS = (
     ".min.js", ".min.css", "-min.js", ".map", ".lock", "-lock.json", "-lock.yaml", "go.sum", ".pb.go", "_pb2.py",
     "_pb2_grpc.py", ".pb.cc", ".pb.h", ".g.dart", ".freezed.dart", ".designer.cs", ".g.cs",
 )  # fmt: skip
+_OUR_STAMP = "<!-- Written by `coldstart init`"
 _OUR_MODULE, _OUR_PAGE = "coldstart/keeper/daemon.py", "docs/notebook-format.md"
 _MINIFIED_LINE_LENGTH = 400  # on average; written code stays far below it
 
@@ -105,6 +106,8 @@ def role_of(path: str, category: str, text: str, copies: tuple[str, ...]) -> str
         or lower.endswith(_BORROWED_ENDINGS)
         or not _BORROWED_FOLDERS.isdisjoint(folders)
     ):
+        return BORROWED
+    if _OUR_STAMP in text[:300]:  # the guidance that `init` writes
         return BORROWED
     role = _BY_CATEGORY[category]
     if lower.endswith(_TRANSLATION_ENDINGS) or (

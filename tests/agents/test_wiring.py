@@ -246,6 +246,31 @@ class UsersFilesTest(WiringTest):
         self.write({".claude/settings.json": "{}".encode("utf-16")})
         self.assertIn("UTF-16", self.refused_init())
 
+    def test_an_import_in_a_code_fence_is_an_example(self):
+        self.write({"CLAUDE.md": "Import it so:\n```md\n@coldstart.md\n```\n"})
+        self.assert_round_trip(["claude"])
+        self.init("claude")
+        self.assertEqual(self.read("CLAUDE.md").count("@coldstart.md"), 2)
+
+    def test_flags_of_a_server_entry_stay_also_when_it_was_the_node_tools(self):
+        flags = ["--exclude", "vendor", "--quiet"]
+        entry = {"command": "node", "args": ["/x/dist/index.js", "--root", "/r", *flags]}
+        self.write({".mcp.json": json.dumps({"mcpServers": {"coldstart": entry}})})
+        self.init("claude", "cli")
+        words = json.loads(self.read(".mcp.json"))["mcpServers"]["coldstart"]["args"]
+        self.assertEqual((words[-3:], "/r" in words, "/x/dist/index.js" in words), (flags, False, False))
+        self.assertIn("server in .mcp.json stays", self.init("claude", "cli"))
+
+    def test_a_mistyped_dry_run_does_nothing(self):
+        self.init("claude")
+        self.assertIn("Did you mean --dry-run?", self.refusal("unwire", "--purge", "--dryrun"))
+        self.assertIn("has no --dry-run", self.refusal("kb", "write", "spec.json", "--dry-run"))
+
+    def test_the_guidance_is_no_answer_to_a_query(self):
+        self.write({"docs/a.md": "coupon\n"})
+        self.init("claude")
+        self.assertEqual(self.ranked("coupon", "tax"), ["docs/a.md", "coldstart.md"])
+
     def test_a_users_file_of_the_same_name_is_kept(self):
         self.write({".claude/commands/capture-notes.md": "Mine.\n"})
         self.assert_round_trip(["claude"])

@@ -7,14 +7,15 @@ import re
 from coldstart.agents.editors import paragraphs
 
 START, END = "<!-- coldstart:start -->", "<!-- coldstart:end -->"
+_FENCE = re.compile(r"^[ \t]*(`{3,}|~{3,})([^`\n]*)$", re.M)
 
 
 def add_line(text: str, line: str) -> str:
-    return text if _spans_of_line(text, line) else paragraphs.append(text, line)
+    return text if _spans_outside_code(text, line) else paragraphs.append(text, line)
 
 
 def remove_line(text: str, line: str) -> str:
-    return _cut_all(text, _spans_of_line(text, line))
+    return _cut_all(text, _spans_outside_code(text, line))
 
 
 def put_block(text: str, body: str, on_top: bool = False) -> str:
@@ -39,6 +40,19 @@ def _cut_all(text: str, spans: list[tuple[int, int]]) -> str:
 
 def _spans_of_line(text: str, line: str) -> list[tuple[int, int]]:
     return [match.span() for match in re.finditer(rf"^[ \t]*{re.escape(line)}[ \t]*(?=\r?$)", text, re.M)]
+
+
+def _spans_outside_code(text: str, line: str) -> list[tuple[int, int]]:
+    """In a fenced block, an import is only an example."""
+    fences: list[tuple[int, int]] = []
+    opening = None
+    for mark in _FENCE.finditer(text):
+        if opening is None:
+            opening = mark
+        elif mark[1].startswith(opening[1]) and not mark[2].strip():
+            fences.append((opening.start(), mark.end()))
+            opening = None
+    return [span for span in _spans_of_line(text, line) if not any(a < span[0] < b for a, b in fences)]
 
 
 def _spans_of_blocks(text: str) -> list[tuple[int, int]]:

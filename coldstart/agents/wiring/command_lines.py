@@ -14,6 +14,7 @@ _OUR_HOOK = re.compile(
     r"\S*sh -c '.* hook (claude|codex|cursor) \|\| true' coldstart"
     r"|(\S*python\S* )?(\"[^\"]*coldstart[^\"]*\"|\S*coldstart\S*) hook (claude|codex|cursor)"
 )
+_VALUED_FLAGS = ("--include", "--exclude", "--cache-dir")
 _NODE_HOOK = re.compile(r"(find-preguard|find-nudge|kb-recall|kb-elicit)\.mjs")
 
 
@@ -42,12 +43,29 @@ def hook(invocation: Invocation, client: Client) -> str:
     return f"{shell} -c {shlex.quote(line + ' || true')} coldstart"
 
 
-def server(invocation: Invocation, marker: str = "", root_variable: str = "") -> list[str]:
-    """The words that start the MCP server. ``root_variable`` is one that the client expands in them."""
-    shell = _posix_shell()
-    if invocation.kind == VENDORED and marker and shell:
-        return [shell, "-c", f"{_go_to_root(marker, root_variable)}exec {invocation.typed()}"]
-    return invocation.words + (["--root", f"${{{root_variable}}}"] if root_variable else [])
+def server(invocation: Invocation, marker: str, root_variable: str, earlier: list[str]) -> list[str]:
+    """The words that start the MCP server, with the flags that a user gave it among the ``earlier`` ones.
+
+    ``root_variable`` is one that the client expands in them.
+    """
+    shell, flags = _posix_shell(), _server_flags(earlier)
+    if invocation.kind == VENDORED and shell:
+        line = " ".join([invocation.typed(), *map(shlex.quote, flags)])
+        return [shell, "-c", f"{_go_to_root(marker, root_variable)}exec {line}"]
+    return invocation.words + (["--root", f"${{{root_variable}}}"] if root_variable else []) + flags
+
+
+def _server_flags(words: list[str]) -> list[str]:
+    if words[:1] == ["-c"]:
+        try:
+            words = shlex.split("".join(words[1:2]))
+        except ValueError:
+            return []
+    return [
+        word
+        for before, word in zip(["", *words], words)
+        if before in _VALUED_FLAGS or word.partition("=")[0] in (*_VALUED_FLAGS, "--no-daemon", "--quiet")
+    ]
 
 
 def _go_to_root(marker: str, variable: str) -> str:

@@ -43,6 +43,8 @@ def wire_client(request: Request, client: Client | None, with_mcp: bool) -> Answ
         if with_mcp or server_entry.starts_node_tool(draft, client):
             server_entry.add(draft, client, program)
             left.append(client.left_for_mcp)
+        elif server_entry.arguments_of(draft, client) is not None:
+            left.append(f"The coldstart server in {client.mcp_file} stays. Delete it to use the shell alone.")
         skipped = guidance.add_commands(draft, client, program)
         left += [f"{path} is your own, so that command was not written." for path in skipped]
     answer = _carry_out(request, draft, program, left)

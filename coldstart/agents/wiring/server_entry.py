@@ -1,16 +1,19 @@
-"""Our entry in a client's list of MCP servers. Keys that the user added to it, such as ``env``, stay."""
+"""Our entry in a client's list of MCP servers. Keys and flags that the user added to it stay."""
 
 from __future__ import annotations
+
+from typing import Any
 
 from coldstart.agents.editors import json_text, toml_table
 from coldstart.agents.invocation import Invocation
 from coldstart.agents.wiring import command_lines
 from coldstart.agents.wiring.clients import CLAUDE, CODEX, CURSOR, Client
 from coldstart.agents.wiring.draft import Draft, Unsuitable
+from coldstart.text import jsonc, toml
 
 _JSON_PLACE = ("mcpServers", "coldstart")
 _TOML_TABLE = ("mcp_servers", "coldstart")
-_NODE_SERVERS = ("coldstart/dist/index.js", "coldstart-mcp/dist/index.js", "@cstart/coldstart")
+_NODE_SERVERS = ("dist/index.js", "@cstart/coldstart")
 _EXTRA_KEYS: dict[str, dict[str, object]] = {
     CLAUDE.name: {"alwaysLoad": True},  # otherwise the tools hide behind a tool search
     CURSOR.name: {"type": "stdio"},
@@ -19,7 +22,8 @@ _EXTRA_KEYS: dict[str, dict[str, object]] = {
 
 def add(draft: Draft, client: Client, invocation: Invocation) -> None:
     root_variable = "workspaceFolder" if client is CURSOR else ""  # where Cursor starts a server is unknown
-    command, *arguments = command_lines.server(invocation, client.mcp_file, root_variable)
+    earlier = arguments_of(draft, client) or []
+    command, *arguments = command_lines.server(invocation, client.mcp_file, root_variable, earlier)
     values: dict[str, object] = {"command": command, "args": arguments, **_EXTRA_KEYS.get(client.name, {})}
     if client is CODEX:
         draft.edit(client.mcp_file, lambda text: toml_table.put(text, _TOML_TABLE, values))
@@ -34,12 +38,20 @@ def remove(draft: Draft, client: Client) -> None:
         draft.strip(client.mcp_file, _remove_json, ("{}",))
 
 
-def starts_node_tool(draft: Draft, client: Client) -> bool:
+def arguments_of(draft: Draft, client: Client) -> list[str] | None:
+    """Those of the entry that is there; None if there is none, or none that can be read."""
     try:
-        text = (draft.read(client.mcp_file) or "").replace("\\\\", "/")
-    except Unsuitable:
-        return False
-    return any(mark in text for mark in _NODE_SERVERS)
+        text = draft.read(client.mcp_file) or ""
+        settings: Any = toml.parse(text) if client is CODEX else jsonc.parse(text)
+        servers, name = _TOML_TABLE if client is CODEX else _JSON_PLACE
+        return [str(word) for word in settings[servers][name].get("args", [])]
+    except (Unsuitable, ValueError, LookupError, TypeError, AttributeError):
+        return None
+
+
+def starts_node_tool(draft: Draft, client: Client) -> bool:
+    line = " ".join(arguments_of(draft, client) or []).replace("\\", "/")
+    return any(mark in line for mark in _NODE_SERVERS)
 
 
 def _put_json(text: str, values: dict[str, object]) -> str:
