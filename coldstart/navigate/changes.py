@@ -23,10 +23,16 @@ ADDED, MODIFIED, DELETED, NAMED = (
 )  # of a file; NAMED: given, but unchanged
 CHANGED, REMOVED = "changed", "removed"  # of a symbol, beside ADDED and NAMED
 MOST_COMPARED = 400  # files whose symbols are compared; past that it is no longer one change
+_RENAME_LIKENESS = 0.6  # share of their lines that a deleted and an added file must have in common
+_MOST_PAIRS = 2500  # of a deleted and an added file; past that, only equal texts are renames
 
 
 class FileChange:
-    __slots__ = ("path", "status", "symbols", "former_signatures", "tokens")
+    """A rename is two of these: the DELETED one has the removed symbols, and the ADDED one the others."""
+
+    __slots__ = (
+        "path", "status", "symbols", "former_signatures", "tokens", "former", "renamed_from", "renamed_to", "moved",
+    )  # fmt: skip
 
     def __init__(self, path: str, status: str) -> None:
         self.path = path
@@ -34,6 +40,15 @@ class FileChange:
         self.symbols: list[tuple[Symbol, str]] = []  # a removed one has its old lines
         self.former_signatures: list[Symbol] = []  # of changed symbols that now take other arguments
         self.tokens: set[bytes] = set()  # on the lines that were added or removed
+        self.former: Facts | None = None  # its old facts, if it is gone or has lost a name
+        self.renamed_from = self.renamed_to = ""
+        self.moved: list[Symbol] = []  # the top-level symbols that went along to ``renamed_to``
+
+    def outermost_removed(self) -> list[Symbol]:
+        """The removed symbols, but for those that went with their owner."""
+        removed = [symbol for symbol, change in self.symbols if change == REMOVED]
+        names = {symbol.name for symbol in removed}
+        return [symbol for symbol in removed if symbol.name.rpartition(".")[0] not in names]
 
 
 def changes(relations: Relations, given: list[str], base: str) -> tuple[str, list[FileChange]]:
@@ -54,8 +69,13 @@ def changes(relations: Relations, given: list[str], base: str) -> tuple[str, lis
     found = [FileChange(path, statuses[path]) for path in order]
     compared = found[:MOST_COMPARED]
     old_texts = _texts_at(root, commit, [c.path for c in compared if c.status in (MODIFIED, DELETED)])
+    origins = _renames(relations, compared, old_texts)
     for change in compared:
-        _compare(relations, change, old_texts.get(change.path, ""))
+        if change.status in (ADDED, NAMED) and not change.renamed_from:
+            change.symbols = [(symbol, change.status) for symbol in relations.symbols(change.path)]
+        elif not change.renamed_to:
+            origin = origins.get(change.path, change)
+            _compare(relations, origin, change, old_texts.get(origin.path, ""))
     return commit, found
 
 
@@ -128,13 +148,35 @@ def _texts_at(root: str, commit: str, paths: list[str]) -> dict[str, str]:
     return texts
 
 
-def _compare(relations: Relations, change: FileChange, old_text: str) -> None:
+def _renames(
+    relations: Relations, files: list[FileChange], old_texts: dict[str, str]
+) -> dict[str, FileChange]:
+    """Marks the pairs, and gives the old side by the new path. git sees only renames that are staged."""
+    deleted = [file for file in files if file.status == DELETED and old_texts.get(file.path, "").strip()]
+    added = [file for file in files if file.status == ADDED and deleted]
+    lines = {file.path: frozenset(old_texts[file.path].split("\n")) - {""} for file in deleted}
+    lines |= {file.path: frozenset(relations.source(file.path)) - {""} for file in added}
+    least = _RENAME_LIKENESS if len(deleted) * len(added) <= _MOST_PAIRS else 1
+    pairs = []
+    for old in deleted:
+        for new in added:
+            before, after = lines[old.path], lines[new.path]
+            likeness = len(before & after) / len(before | after) if least < 1 else before == after
+            if likeness >= least:
+                keeps_name = old.path.rpartition("/")[2] == new.path.rpartition("/")[2]
+                pairs.append((likeness, keeps_name, old, new))
+    origins = {}
+    for _, _, old, new in sorted(pairs, key=lambda pair: pair[:2], reverse=True):
+        if not old.renamed_to and not new.renamed_from:
+            old.renamed_to, new.renamed_from, origins[new.path] = new.path, old.path, old
+    return origins
+
+
+def _compare(relations: Relations, origin: FileChange, change: FileChange, old_text: str) -> None:
+    """``origin`` is ``change`` itself, unless the file was renamed."""
     path = change.path
     now = relations.facts(path) if change.status != DELETED else Facts()
-    if change.status in (ADDED, NAMED):
-        change.symbols = [(symbol, change.status) for symbol in now.symbols]
-        return
-    before = extract(path, old_text)
+    before = extract(origin.path, old_text)
     old_lines, new_lines = (
         ["", *old_text.split("\n")],
         relations.source(path) if change.status != DELETED else [],
@@ -152,8 +194,23 @@ def _compare(relations: Relations, change: FileChange, old_text: str) -> None:
             if symbol.name in changed:
                 change.former_signatures.append(symbol)
             else:
-                change.symbols.append((symbol, REMOVED))
+                origin.symbols.append((symbol, REMOVED))
+    if origin is not change:
+        names = {symbol.name for symbol in now.symbols}
+        origin.moved = [
+            symbol for symbol in before.symbols if symbol.name in names and "." not in symbol.name
+        ]
+    if origin.status == DELETED or origin.outermost_removed() or _passed_on(before) - _passed_on(now):
+        origin.former = before
     change.tokens = set(tokens("\n".join(set(old_lines).symmetric_difference(new_lines))))
+
+
+def _passed_on(facts: Facts) -> set[str]:
+    """The names that other files may take from this one although it does not define them."""
+    exports = facts.config.get("exports")
+    return {entry.alias or entry.module for entry in facts.imports}.union(
+        exports if isinstance(exports, dict) else ()
+    )
 
 
 def _bodies(symbols: list[Symbol], lines: list[str]) -> list[tuple[str, str]]:

@@ -7,7 +7,7 @@ from coldstart.index.snapshot import Snapshot
 from coldstart.navigate.callers import POSSIBLE, RESOLVED, Callers, CallFinder
 from coldstart.navigate.changes import ADDED, CHANGED, DELETED, NAMED, REMOVED, FileChange, changes
 from coldstart.navigate.gs import claim_json, site_json
-from coldstart.navigate.leftovers import calls_of_former, imports_of_former
+from coldstart.navigate.leftovers import calls_of_former
 from coldstart.navigate.reaching_tests import IMPORTS, Evidence, TestFinder
 from coldstart.navigate.relations import Relations
 from coldstart.notebook.serve import open_notebook
@@ -17,7 +17,9 @@ if TYPE_CHECKING:
     from typing import Any
 
     from coldstart.languages.facts import Symbol
+    from coldstart.navigate.broken_imports import BrokenImport
     from coldstart.navigate.callers import Site
+    from coldstart.navigate.lost_names import LostNames
     from coldstart.notebook.freshness import Claim
 
 _HABIT_SHARE = 0.3  # of a file's commits that another must share to count as usually edited along
@@ -28,13 +30,16 @@ _MOST_TRACED = 60  # changed files whose tests are looked for
 class Touched:
     """A symbol of the change, and its callers outside the change."""
 
-    __slots__ = ("path", "symbol", "change", "callers")
+    __slots__ = ("path", "symbol", "change", "callers", "uses", "mentions")
 
     def __init__(self, path: str, symbol: Symbol, change: str, callers: Callers) -> None:
         self.path = path
         self.symbol = symbol
         self.change = change
         self.callers = callers
+        # Of a removed symbol: lines that use it without a call, and one for each other file near it with the word.
+        self.uses: list[Site] = []
+        self.mentions: list[Site] = []
 
 
 class Impact:
@@ -44,7 +49,7 @@ class Impact:
         self.base = base
         self.files = files
         self.symbols: list[Touched] = []
-        self.broken_imports: dict[str, list[Site]] = {}  # deleted file -> where it is still imported
+        self.broken_imports: list[BrokenImport] = []
         self.tests: list[tuple[str, str]] = []
         self.habits: list[tuple[str, str, int, int]] = []  # (unchanged file, changed file, shared, of)
         self.stale: list[Claim] = []
@@ -55,19 +60,52 @@ def assess(snapshot: Snapshot, paths: list[str], base: str) -> Impact:
     impact = Impact(relations, *changes(relations, paths, base))
     history = History(snapshot)
     inside = _lines_of_the_change(impact.files)
+    lost = _trace_losses(impact)
     for file in impact.files:
+        outermost = set(file.outermost_removed())
         for symbol, change in file.symbols:
-            impact.symbols.append(
-                Touched(file.path, symbol, change, _outside(impact, file, symbol, change, inside))
-            )
-    deleted = [file.path for file in impact.files[:_MOST_TRACED] if file.status == DELETED]
-    impact.broken_imports = {path: imports_of_former(relations, path) for path in deleted}
+            if lost and symbol in outermost:
+                impact.symbols.append(_removed(impact, lost, file.path, symbol))
+            else:
+                impact.symbols.append(
+                    Touched(file.path, symbol, change, _outside(impact, file, symbol, change, inside))
+                )
+        for symbol in file.moved:
+            if lost and (uses := lost.uses.get((file.path, symbol.name))):
+                impact.symbols.append(Touched(file.path, symbol, REMOVED, Callers([], [], {})))
+                impact.symbols[-1].uses = uses
     impact.tests = _tests(impact, history)
     impact.habits = _habits(impact.files, history)
     notebook = open_notebook(snapshot.root)
     claims = [claim for file in impact.files for claim in notebook.claims_on(file.path)] if notebook else []
     impact.stale = [claim for claim in claims if claim.is_stale]
     return impact
+
+
+def _trace_losses(impact: Impact) -> LostNames | None:
+    """Sets the broken imports. The linker is loaded only for a change that took something away."""
+    former = {file.path: file.former for file in impact.files if file.former}
+    if not former:
+        return None
+    from coldstart.navigate.before import Comparison
+    from coldstart.navigate.broken_imports import broken_imports
+    from coldstart.navigate.lost_names import LostNames
+
+    comparison = Comparison(impact.relations, former)
+    impact.broken_imports = broken_imports(comparison, impact.files)
+    return LostNames(comparison, impact.files, impact.broken_imports)
+
+
+def _removed(impact: Impact, lost: LostNames, path: str, symbol: Symbol) -> Touched:
+    """Any call that is left is a fault, even inside the change."""
+    calls = calls_of_former(impact.relations, path, symbol)
+    calls = [site for site in calls if not lost.is_of_a_library(site, symbol.short_name)]
+    touched = Touched(path, symbol, REMOVED, Callers([], calls, {}))
+    touched.uses = sorted(set(lost.uses.get((path, symbol.name), ())).difference(calls))
+    listed = {place for place, _ in calls + touched.uses}
+    listed.update(found.path for found in impact.broken_imports if found.entry.name == symbol.short_name)
+    touched.mentions = [site for site in lost.mentions.get((path, symbol.name), ()) if site[0] not in listed]
+    return touched
 
 
 def _lines_of_the_change(files: list[FileChange]) -> dict[str, set[int]]:
@@ -87,11 +125,7 @@ def _outside(
     impact: Impact, file: FileChange, symbol: Symbol, change: str, inside: dict[str, set[int]]
 ) -> Callers:
     relations = impact.relations
-    if change == REMOVED:  # any call that is left is a fault, wherever it is
-        owner = symbol.name.rpartition(".")[0]
-        went_with_owner = any(other.name == owner and how == REMOVED for other, how in file.symbols)
-        return Callers([], [] if went_with_owner else calls_of_former(relations, file.path, symbol), {})
-    if change == ADDED:
+    if change in (ADDED, REMOVED):
         return Callers([], [], {})
     callers = impact.finder.callers(file.path, symbol)
     resolved, possible = (
@@ -115,14 +149,17 @@ def _tests(impact: Impact, history: History) -> list[tuple[str, str]]:
         finder.add_habits(evidence, file.path, history)
         if file.status != DELETED:
             finder.add_indirect(evidence, file.path)
-    finder.add_shared_names(evidence, {token for file in impact.files for token in file.tokens})
+    names = {touched.symbol.short_name for touched in impact.symbols}
+    finder.add_shared_names(evidence, {token for file in impact.files for token in file.tokens}, names)
     for touched in impact.symbols:
         tests = {path for path, _ in touched.callers.possible if finder.is_runnable(path)}
         for test in sorted(tests):
             finder.add_possible_call(evidence, test, touched.symbol.name, len(tests))
-    for test, _ in [site for sites in impact.broken_imports.values() for site in sites]:
+    for test, name in {found.path: found.name for found in impact.broken_imports}.items():
         if finder.is_runnable(test):
-            evidence.add(test, IMPORTS, "imports a file that is gone")
+            evidence.add(
+                test, IMPORTS, f"imports {name}, which is gone" if name else "imports a file that is gone"
+            )
     return evidence.ranked()
 
 
@@ -147,17 +184,26 @@ def as_json(impact: Impact) -> dict[str, Any]:
             site_json(impact.finder, site, certainty) for certainty, sites in by_certainty for site in sites
         ]
 
+    def places(sites: list[Site]) -> list[dict[str, Any]]:
+        return [{"path": path, "line": line} for path, line in sites]
+
+    def file_json(file: FileChange) -> dict[str, Any]:
+        renames = {"renamedFrom": file.renamed_from, "renamedTo": file.renamed_to}
+        return {"path": file.path, "status": file.status} | {key: to for key, to in renames.items() if to}
+
+    broken = sorted({(found.path, found.entry.line, found.of, found.name) for found in impact.broken_imports})
     return {
         "base": impact.base,
-        "files": [{"path": file.path, "status": file.status} for file in impact.files],
+        "files": [file_json(file) for file in impact.files],
         "symbols": [
             {"path": t.path, "name": t.symbol.name, "kind": t.symbol.kind, "start": t.symbol.start,
-             "end": t.symbol.end, "change": t.change, "callers": callers(t)}
+             "end": t.symbol.end, "change": t.change, "callers": callers(t),
+             "uses": places(t.uses), "mentions": places(t.mentions)}
             for t in impact.symbols
         ],
         "brokenImports": [
-            {"path": path, "line": line, "of": gone}
-            for gone, sites in impact.broken_imports.items() for path, line in sites
+            {"path": path, "line": line, "of": of} | ({"name": name} if name else {})
+            for path, line, of, name in broken
         ],
         "tests": [{"path": path, "reason": reason} for path, reason in impact.tests],
         "editedTogether": [{"path": p, "with": w, "commits": n, "of": of} for p, w, n, of in impact.habits],

@@ -1,4 +1,4 @@
-"""Calls and imports that lead nowhere since a change. The index has no link for them, as it is current."""
+"""Calls that lead nowhere since a change. The index has no link for them, as it is current."""
 
 from __future__ import annotations
 
@@ -46,18 +46,6 @@ def misfitting_calls(relations: Relations, path: str, overloads: list[Symbol]) -
         if (ref in written or (caller == path and ref in (name, "@." + name)))
         and not any(symbol.accepts(count) for symbol in overloads)
     }
-
-
-def imports_of_former(relations: Relations, path: str) -> list[Site]:
-    """The imports that still name a file which is gone, and lead to no other file of that name."""
-    stem = _stem(path)
-    found = []
-    for importer in relations.mentioning(stem):
-        is_akin = family_of(language_of(importer)) == family_of(language_of(path))
-        if is_akin and stem not in map(_stem, relations.imports(importer)):
-            entries = relations.facts(importer).imports
-            found += [(importer, e.line) for e in entries if stem in [e.name, *_ends(e.module)]]
-    return sorted(set(found))
 
 
 def _stem(path: str) -> str:

@@ -7,7 +7,7 @@ from coldstart.index.history import History
 from coldstart.languages.registry import CODE, category_of, language_of
 from coldstart.navigate.relations import Relations
 from coldstart.text.display import plural
-from coldstart.text.terms import parts
+from coldstart.text.terms import parts, tokens
 
 # How near each kind of evidence puts a test. They add up; the largest gives the reason.
 NAMED, NAMED_IN_PART, CALLS_CHANGED, CALLS, IMPORTS, HABIT, BESIDE = 10.0, 3.0, 6.0, 2.0, 2.0, 12.0, 1.0
@@ -49,6 +49,11 @@ class Evidence:
         self.nearness[test] = self.nearness.get(test, 0.0) + weight
         if test not in self._best or weight > self._best[test][0]:
             self._best[test] = weight, reason
+
+    def add_faint(self, test: str, weight: float, reason: str) -> None:
+        """It counts in full, but any other reason tells the reader more."""
+        self.add(test, 0.0, reason)
+        self.nearness[test] += weight
 
     def ranked(self) -> list[tuple[str, str]]:
         order = sorted(self.nearness, key=lambda test: (-round(self.nearness[test], 6), test))
@@ -98,22 +103,43 @@ class TestFinder:
     def add_possible_call(self, evidence: Evidence, test: str, name: str, tests_alike: int) -> None:
         evidence.add(test, CALLS / tests_alike**0.5, f"may call {name}")
 
-    def add_shared_names(self, evidence: Evidence, changed_tokens: set[bytes]) -> None:
-        """An end-to-end test imports nothing of the code, but speaks of the same options and messages."""
-        snapshot, shared = self._relations.snapshot, Evidence()
-        names = sorted(changed_tokens, key=lambda token: (-len(token), token))[:_MOST_NAMES]
-        wanted = {key: token.decode() for token in names[::-1] for key in keys.token_keys(token.decode())}
-        for key, name in sorted(wanted.items()):
+    def add_shared_names(self, evidence: Evidence, changed_tokens: set[bytes], symbols: set[str]) -> None:
+        """An end-to-end test imports nothing of the code, but speaks of the same options and messages.
+
+        Parts of names count too. ``symbols`` holds the short names of the change's symbols.
+        """
+        longest = sorted(changed_tokens, key=lambda token: (-len(token), token))[:_MOST_NAMES]
+        names = [token.decode() for token in longest]
+        shared: dict[str, float] = {}
+        for key in sorted({key for name in names for key in keys.token_keys(name)}):
             for prefix, worth in (("", 1.0), (keys.NAMED, 2.0)):
-                files = snapshot.files_under(prefix + key)
-                for test in map(
-                    self._relations.paths.__getitem__, files if len(files) <= _MOST_SHARERS else ()
-                ):
-                    if self.is_runnable(test):
-                        shared.add(test, worth / len(files) ** 0.5, f"mentions {name}")
-        best = max([*shared.nearness.values(), 1.0])
-        for test, reason in shared.ranked():
-            evidence.add(test, SHARED_NAMES * shared.nearness[test] / best, reason)
+                files = self._relations.snapshot.files_under(prefix + key)
+                for test in self._tests_if_few(files):
+                    shared[test] = shared.get(test, 0.0) + worth / len(files) ** 0.5
+        best, mentioned = max([*shared.values(), 1.0]), self._mentioned(names, symbols)
+        for test, nearness in shared.items():
+            if test in mentioned:
+                evidence.add(test, SHARED_NAMES * nearness / best, f"mentions {mentioned[test]}")
+            else:
+                evidence.add_faint(test, SHARED_NAMES * nearness / best, "shares words with the change")
+
+    def _mentioned(self, names: list[str], symbols: set[str]) -> dict[str, str]:
+        """Test -> the most telling name that it has letter for letter. A plain word tells nothing."""
+        snapshot = self._relations.snapshot
+        found: dict[str, str] = {}
+        held: dict[str, set[bytes]] = {}
+        for name in sorted(names, key=lambda name: name not in symbols):
+            if (name in symbols or len(parts(name)) > 1) and (name_keys := keys.token_keys(name)):
+                for test in self._tests_if_few(snapshot.files_under(name_keys[-1])):
+                    if test not in held:
+                        held[test] = set(tokens(snapshot.read(self._relations.ids[test])))
+                    if name.encode() in held[test]:
+                        found.setdefault(test, name)
+        return found
+
+    def _tests_if_few(self, files: list[int]) -> list[str]:
+        paths = map(self._relations.paths.__getitem__, files if len(files) <= _MOST_SHARERS else ())
+        return [path for path in paths if self.is_runnable(path)]
 
     def add_indirect(self, evidence: Evidence, path: str, until_found: bool = False) -> None:
         relations = self._relations
