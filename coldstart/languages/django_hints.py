@@ -12,9 +12,12 @@ from __future__ import annotations
 import re
 
 from coldstart.languages.outlines import LineCounter
+from coldstart.languages.python_repair import STRING_OR_COMMENT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from coldstart.languages.facts import Hint
 
 _STRING = r"""[rf]{0,2}(?:"[^"\n]{0,300}"|'[^'\n]{0,300}')"""
@@ -33,6 +36,7 @@ _KEYWORD_MODEL = r"""(?:through|to|sender)=["']((?:\w+\.)?[A-Z]\w*)["']"""
 _GET_MODEL = r"""get_model\(\s*["']([\w.]+)["'](?:\s*,\s*["'](\w+)["'])?"""
 _DOTTED = r"""["']([A-Za-z_]\w*(?:\.\w+)+)["']"""
 _IMPORTED = r"(?:include|import_string)\(\s*\(?" + _DOTTED
+_OPENING_QUOTES = ('"', "'", '"' * 3, "'" * 3)
 LOOK_BACK = 200  # characters
 
 
@@ -56,7 +60,9 @@ def hints(path: str, text: str) -> list[Hint]:
         found += _all(_DOTTED, "dotted", text)
     elif "include(" in text or "import_string(" in text:
         found += _all(_IMPORTED, "dotted", text)
-    return _with_lines(text, sorted(set(found)))
+    lines = LineCounter(text)
+    meant = _in_code(text, sorted(set(found)))
+    return [(kind, value, lines.at(start)) for start, kind, value in meant if value != "self"]
 
 
 def _all(pattern: str, kind: str, text: str) -> list[tuple[int, str, str]]:
@@ -79,12 +85,13 @@ def _templates(text: str) -> list[tuple[int, str, str]]:
     return found
 
 
-def _with_lines(text: str, found: list[tuple[int, str, str]]) -> list[Hint]:
-    result = []
-    lines = LineCounter(text)
-    for start, kind, value in found:
-        before = text[max(0, start - LOOK_BACK) : start].rpartition("\n")[2]
-        is_comment = before.lstrip().startswith("#") or " # " in before
-        if not is_comment and value != "self":
-            result.append((kind, value, lines.at(start)))
-    return result
+def _in_code(text: str, found: list[tuple[int, str, str]]) -> Iterator[tuple[int, str, str]]:
+    """Those that are code or begin a string. One amid a comment or a string is only being talked about."""
+    spans = (token.span() for token in re.finditer(STRING_OR_COMMENT, text))
+    start = end = 0
+    for entry in found:
+        position = entry[0]
+        while end <= position:
+            start, end = next(spans, (len(text), len(text) + 1))
+        if position < start or (position - start <= 3 and text[start:position] in _OPENING_QUOTES):
+            yield entry

@@ -20,13 +20,14 @@ _NESTING_MARKS = "+-*/%&|^@<>.(["
 MAX_NESTING_MARKS = 5000
 MAX_INDENTS = 90  # the tokenizer allows 100
 
-_TOKEN = (
+STRING_OR_COMMENT = (
     r'"""[^"\\]*(?:(?:\\[\s\S]|"(?!""))[^"\\]*)*"""'
     r"|'''[^'\\]*(?:(?:\\[\s\S]|'(?!''))[^'\\]*)*'''"
     r'|"[^"\\\n]*(?:\\[\s\S][^"\\\n]*)*"?'
     r"|'[^'\\\n]*(?:\\[\s\S][^'\\\n]*)*'?"
-    r"|#[^\n]*|\\\n|[()\[\]{}\n]"
+    r"|#[^\n]*"
 )
+_TOKEN = STRING_OR_COMMENT + r"|\\\n|[()\[\]{}\n]"
 _STARTS_STATEMENT = r"[ \t]*(?:async def|def|class|import|return|try|while|with)\b"
 _DEFINITION = r"(?:async\s+)?(def|class)\s+([^\W\d]\w*)\s*(?:\[[^\]]*\]\s*)?(\([\s\S]*\))?"
 _CLAUSE = r"(?:try|else|finally|except|elif|case|match)\b"

@@ -53,6 +53,25 @@ class DjangoTest(LinkTest):
             },
         )
 
+    def test_a_template_in_a_docstring_or_a_comment_is_not_used(self):
+        project = self.link(
+            {
+                "views.py": '''
+                    def home():
+                        """For example:
+
+                            render_template("index.html")
+                        """
+                        run()#render_template("index.html")
+                        hint = 'try render_template("index.html")'
+                        return " # ", render_template("home.html")
+                    ''',
+                "templates/index.html": "",
+                "templates/home.html": "",
+            }
+        )
+        self.assertEqual(project.imports("views.py"), {"templates/home.html": "template home.html"})
+
     def test_templates_reach_templates_tags_and_assets(self):
         project = self.link(
             {
