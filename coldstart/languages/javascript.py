@@ -6,8 +6,8 @@ import re
 
 from coldstart.languages.braces.calls import is_named
 from coldstart.languages.braces.mentions import find_mentions
-from coldstart.languages.braces.source import Source, backwards
-from coldstart.languages.ecmascript import lexical, modules, types, values
+from coldstart.languages.braces.source import Source, backwards, letter
+from coldstart.languages.ecmascript import lexical, members, modules, types, values
 from coldstart.languages.ecmascript.functions import find_functions
 from coldstart.languages.ecmascript.inference import infer_types
 from coldstart.languages.ecmascript.namesakes import separate_namesakes
@@ -18,6 +18,11 @@ _TAGGED = re.compile(r"`(?<=\w`)")
 # What stands before a name, or a list of them, that is only being imported or exported.
 _REVERSED_WIRING = re.compile(
     rf"\{{\s*(?:epyt|,[\w$]+|)\s*{backwards('import export const let var')}|\{{? = [\w$.]*stropxe"
+)
+# A name that may be the value of its expression: alone, cast, or a side of `||`, `??` or `? :`.
+_OPERAND = re.compile(
+    rf"[(,:{{\[=|&?>](?<![=!<>]=)(?<![^|]\|)(?<![^&]&)(?<![^=]>)\s{{0,200}}(?=([A-Za-z_$]{letter('$.')}*))\1"
+    r"(?=!?[,;)\]}\n]| [\]}:]| ?(?:\|\||\?\?)| (?:as|satisfies) )"
 )
 _BORROWED = re.compile(r"\.(?:call|apply|bind)\(\s*(?:this|self|null|undefined)\b")
 
@@ -63,7 +68,9 @@ def finish(script: Script) -> Facts:
     facts, scope = script.facts, script.scope
     infer_types(script)
     script.outline.finish(facts)
+    members.lift_assigned_methods(script)
     separate_namesakes(script)
+    members.read_aliases(script)
     facts.calls += scope.calls()
     _read_borrowed_calls(script)
     _read_template_tags(script)
@@ -84,8 +91,8 @@ def _is_minified(text: str) -> bool:
 
 def _read_component_tags(script: Script) -> None:
     for tag in lexical.COMPONENT_TAG.finditer(script.code):
-        head, dot, members = tag[1].partition(".")
-        _add_call(script, script.scope.lookup(head, tag.start()) + dot + members, tag.start())
+        head, dot, rest = tag[1].partition(".")
+        _add_call(script, script.scope.lookup(head, tag.start()) + dot + rest, tag.start())
 
 
 def _read_borrowed_calls(script: Script) -> None:
@@ -120,7 +127,7 @@ def _read_mentions(script: Script) -> None:
         return bool(_REVERSED_WIRING.match(code[max(0, position - 60) : position][::-1]))
 
     own_fields = {name.rpartition(".")[2] for name in facts.fields}
-    facts.calls += find_mentions(script.scope, is_value, is_known)
+    facts.calls += find_mentions(script.scope, is_value, is_known, _OPERAND)
 
 
 def _add_call(script: Script, ref: str, position: int) -> None:

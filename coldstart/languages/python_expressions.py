@@ -216,7 +216,7 @@ class Expressions:
     def _lambda(self, node: ast.Lambda) -> str:
         outer = self.names
         self.names = {**outer, **{parameter.arg: "?" for parameter in parameters_of(node.args)}}
-        self.ref(node.body)
+        self.handed_on(node.body)
         self.names = outer
         return "?"
 
@@ -233,14 +233,16 @@ class Expressions:
         return "!"
 
     def _alternatives(self, node: ast.BoolOp) -> str:
-        return either([self.ref(value) for value in node.values])
+        *earlier, last = node.values
+        read = self.handed_on if type(node.op) is ast.Or else self.ref  # `and` never gives a function early
+        return either([*map(read, earlier), self.handed_on(last)])
 
     def _conditional(self, node: ast.IfExp) -> str:
         self.ref(node.test)
-        return either((self.ref(node.body), self.ref(node.orelse)))
+        return either((self.handed_on(node.body), self.handed_on(node.orelse)))
 
     def _walrus(self, node: ast.NamedExpr) -> str:
-        ref = self.names[node.target.id] = self.ref(node.value)
+        ref = self.names[node.target.id] = self.handed_on(node.value)
         return ref
 
     def _awaited(self, node: ast.Await) -> str:

@@ -195,7 +195,7 @@ class _Reader(Expressions):
             self._store(target, ref, node)
 
     def _annotate(self, node: ast.AnnAssign) -> None:
-        ref = self.ref(node.value) if node.value else "?"
+        ref = self.handed_on(node.value) if node.value else "?"
         if dotted(node.annotation).endswith(("TypeAlias", "Final", "ClassVar")):
             self._store(node.target, ref, node)
             return

@@ -147,3 +147,60 @@ class FrameworkLayoutTest(LinkTest):
             }
         )
         self.assertEqual(sorted(project.imports("app/page.ts")), ["config/env.ts", "shared/types/index.ts"])
+
+
+class MemberTest(LinkTest):
+    def test_fields_and_methods_that_a_constructor_assigns(self):
+        project = self.link({
+            "base.ts": """
+                export class Base<E> {
+                  get!: Register<E>
+                  use: Register<E>
+                  constructor() {
+                    const check = () => {}
+                    this.use = (path, ...handlers) => {
+                      check()
+                    }
+                  }
+                }
+            """,
+            "app.ts": "import { Base } from './base'\nexport class App extends Base<Env> {}\n",
+            "main.ts": """
+                import { App } from './app'
+                const app = new App<{ user: () => User }>()
+                app.use('/')
+                app.get('/')
+            """,
+        })  # fmt: skip
+        self.assertEqual(
+            project.calls("main.ts"), ["2 app.ts:App", "3 base.ts:Base.use", "4 base.ts:Base.get"]
+        )
+        self.assertEqual(project.calls("base.ts"), ["7 base.ts:Base.constructor.check"])
+
+    def test_an_object_of_functions_that_are_defined_elsewhere(self):
+        project = self.link({
+            "jwt.ts": "export function verify() {}\nexport function sign() {}\n",
+            "index.ts": """
+                import { verify } from './jwt'
+                import * as all from './jwt'
+                export const Jwt = { verify, seal: all.sign } as const
+                export const Frozen = Object.freeze({ 'check': verify })
+                export const Open = { verify, ...overrides }
+                export const Loop = { again: Loop.again }
+                export function tools() { return { verify } }
+            """,
+            "main.ts": """
+                import { Jwt, Frozen, Open, Loop, tools } from './index'
+                Jwt.verify('t')
+                Jwt.seal()
+                Frozen.check()
+                Open.verify()
+                Loop.again()
+                const { verify } = tools()
+                verify()
+            """,
+        })  # fmt: skip
+        self.assertEqual(
+            project.calls("main.ts"),
+            ["2 jwt.ts:verify", "3 jwt.ts:sign", "4 jwt.ts:verify", "7 index.ts:tools", "8 jwt.ts:verify"],
+        )

@@ -53,3 +53,34 @@ class MentionTest(LinkTest):
         })  # fmt: skip
         self.assertEqual(project.calls("b.go", True), ["4 a.go:tidy", "4 b.go:Server.serve"])
         self.assertEqual(project.calls("b.go"), ["5 a.go:Load"])
+
+    def test_a_python_fallback(self):
+        project = self.link({
+            "a.py": """
+                def plain(): pass
+                def run(given):
+                    (given or plain)()
+                    chosen = plain if given else None
+                    later = given and plain
+                    return plain and given
+            """,
+        })  # fmt: skip
+        self.assertEqual(project.calls("a.py", True), ["3 a.py:plain", "4 a.py:plain", "5 a.py:plain"])
+
+    def test_a_javascript_fallback(self):
+        project = self.link({
+            "a.ts": """
+                function plain() {}
+                function run(given, other = plain) {
+                  (given || plain)('x')
+                  const chosen = given ?? plain
+                  const first = plain ?? given
+                  const either = given ? plain : other
+                  const later = given && plain
+                  const cast = plain as Hook
+                  use(() => plain)
+                  return plain && given > plain
+                }
+            """,
+        })  # fmt: skip
+        self.assertEqual(project.calls("a.ts", True), [f"{line} a.ts:plain" for line in range(2, 10)])

@@ -12,6 +12,7 @@ from itertools import repeat
 from operator import itemgetter
 
 from coldstart.languages.braces.chains import KEYWORD, CallStyle
+from coldstart.languages.braces.scanner import blank
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,11 +41,30 @@ class Scope:
         self.style = style
         self.not_calls: set[int] = set()  # offsets of `(` that declare, as in `void save(`
         self.trailing_blocks: set[int] = set()  # offsets of `{` that are a last argument: `each { }`
+        self._forward = source.code
         self._reversed = source.code[::-1]
+        self._overlooked: set[int] = set()  # offsets of `(` that those two lack
         self._bindings: dict[str, list[tuple[int, int, Value]]] = {}
         self._timelines: dict[str, tuple[list[int], list[Value]]] = {}
         self._inferred: dict[int, str] = {}
         self._depth = 0
+
+    def overlook(self, ranges: list[tuple[int, int]]) -> None:
+        """Read chains as if these ranges, which are in order, were blank.
+
+        No pattern can read every type argument, so a language may hide the insides of the hard ones.
+        """
+        if not ranges:
+            return
+        code, done = self._forward, 0
+        pieces: list[str] = []
+        for start, end in ranges:
+            pieces += code[done:start], blank(code[start:end])
+            done = end
+            while (start := code.find("(", start, end) + 1) > 0:
+                self._overlooked.add(start - 1)
+        self._forward = "".join(pieces) + code[done:]
+        self._reversed = self._forward[::-1]
 
     def bind(self, name: str, ref: Value, start: int, end: int) -> None:
         """Within this range the name is a local with this ref; ``?`` when nothing is known of it."""
@@ -102,7 +122,7 @@ class Scope:
 
     def follow(self, ref: str, end: int) -> tuple[str, int]:
         """Add to a ref the members, calls and indexes that are written from this offset on."""
-        code, closers = self.source.code, self.source.closers
+        code, closers = self._forward, self.source.closers
         for _ in range(MAX_STEPS):
             step = self.style.next_step.match(code, end)
             if not step:
@@ -144,6 +164,9 @@ class Scope:
         memo, bindings, not_calls = style.memo, self._bindings, self.not_calls
         callable_locals, closers = style.callable_locals, source.closers
         openers, counts = source.brackets.parentheses()
+        if self._overlooked:
+            counts = [count for opener, count in zip(openers, counts) if opener not in self._overlooked]
+            openers = [opener for opener in openers if opener not in self._overlooked]
         texts = style.before_parenthesis.findall(self._reversed)
         lines = map(bisect_right, repeat(source.line_starts), openers)
         results: dict[int, str] = {}  # what was called, by the offset of its `)`

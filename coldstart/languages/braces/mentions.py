@@ -25,15 +25,17 @@ def find_mentions(
     scope: Scope,
     may_be_function: Callable[[str, str, int], bool],
     is_known: Callable[[str, str], bool] = lambda head, member: True,
+    alone: re.Pattern[str] = _ALONE,
 ) -> Iterator[Call]:
     """Most such names are plain values, so the language is asked about each (head, ``.member``, offset).
 
     ``is_known`` is asked before that, and what it turns down once is not looked at again.
+    ``alone`` finds the names, as its first group, in a language that has more places for them.
     """
     source = scope.source
     parameter_lists = sorted(source.closers.keys() & scope.not_calls)
     plain: set[str] = set()
-    for match in _ALONE.finditer(source.code.replace("return ", "return(")):
+    for match in alone.finditer(source.code.replace("return ", "return(")):
         written = match[1]
         if written in plain:
             continue
@@ -45,7 +47,8 @@ def find_mentions(
         if not may_be_function(head, member, start):
             continue
         latest = bisect_left(parameter_lists, start)
-        if latest and start < source.closers[parameter_lists[latest - 1]]:
+        is_declared = match[0][0] in "(,:{["  # and not the default of a parameter
+        if is_declared and latest and start < source.closers[parameter_lists[latest - 1]]:
             continue
         ref = scope.lookup(scope.style.heads.get(head, head), start)
         is_itself = ref.rpartition(".")[2] == head  # and no local variable

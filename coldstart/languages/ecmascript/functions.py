@@ -136,12 +136,13 @@ def _read_arrow(script: Script, arrow: int, closer: int | None) -> None:
         start = last + 1 - word.end() if word else -1
     if start < 0:
         return
-    before = code[max(0, start - 220) : start][::-1]
+    first = script.type_parameter_starts.get(start, start)
+    before = code[max(0, first - 220) : first][::-1]
     lead = _REVERSED_ARROW_START.match(before)
     assert lead
-    function = Function(start - lead.end())
-    if lead[1]:
-        script.type_parameters(start - lead.end(1))
+    function = Function(first - lead.end())
+    if lead[1] or first < start:
+        script.type_parameters(first - max(0, lead.end(1)))
     if code[start] == "(":
         _read_parameters(script, function, start)
         function.returns = "" if closer is None else script.annotation(closer + 1)[0]
@@ -156,7 +157,7 @@ def _read_arrow(script: Script, arrow: int, closer: int | None) -> None:
         name, ref = function.parameters[0]
         if ref == "?":
             steps = "" if iteration[1][::-1] == "then" else "[]"
-            script.scope.infer_from_receiver(name, start - iteration.end(), body, function.end, steps)
+            script.scope.infer_from_receiver(name, first - iteration.end(), body, function.end, steps)
 
 
 def _read_parameters(script: Script, function: Function, opener: int) -> None:

@@ -28,6 +28,8 @@ def infer_types(script: Script) -> None:
         refs = {_returned_ref(script, function, value) for value in values}
         if function.symbol and len(refs) == 1:
             function.symbol.type = refs.pop()
+            if len(values) == 1 and function.symbol.kind == "function":
+                script.held_values.append((function.symbol, values[0]))
 
 
 def _known(ref: str) -> str:

@@ -41,6 +41,9 @@ NAME = re.compile(r"[\w$]+")
 _LINE_END = r"\n(?<![-+*/%=&|^,.?:<(]\n)(?<!=>\n)(?![ \t]*(?:[-+*/%=&|^,.?:<>]|as |satisfies |extends )|\")"
 _STATEMENT_END = stop_at(f";|{_LINE_END}")
 _EXPRESSION_END = stop_at(rf";|,(?![\w\s,.\[\]|\"]{{0,200}}>)|{_LINE_END}")
+# Type arguments, or an arrow function's type parameters, that are more than a list of names.
+_RICH_ARGUMENTS = re.compile(r"<(?:(?<=[\w$.(]<)|(?<=[=:,c] <))(?![\w\s.,\[\]]{0,200}>|[<=])")
+_COMPARED = re.compile(r"=|[ \t]*(?!(?:as|satisfies|extends|implements)\b)[-\w$]")
 _PLAIN_END = re.compile(r'(?<=[\w)\]}"])(?:[;,)]|\n\s*[\w}])')
 _CARRIES_ON = re.compile(r"[-+*/%=&|^,.?:<]\Z|=>\Z")
 _CARRIED_ON = re.compile(r'[-+*/%=&|^,.?:<>]|"(?<=\n")')
@@ -58,7 +61,8 @@ _AFTER_VALUE = re.compile(
     r"!?\s*(?:(as\s+(?!const\b)(?:(?:unknown|any)\s+as\s+)?)|(\?(?!\?)|[-+*/%<>&`\"]|[=!]=|in\b|instanceof\b))"
 )
 _MODIFIERS = "export default declare abstract async const"
-_REVERSED_MODIFIERS = re.compile(rf"(?:\s+{backwards(_MODIFIERS)})*")
+# Without a semicolon, the statement before may end in such a word: `as const`, `loaded.default`.
+_REVERSED_MODIFIERS = re.compile(rf"(?:\s+{backwards(_MODIFIERS)}(?![.$#]|[ \t]+sa\b))*")
 _NEW_CONTAINER = re.compile(r"new ((?:Weak)?(?:Map|Set)|Array)<")
 _VALUES_OF = "Object.values("
 _RETURN_TYPE = re.compile(r"\s*ReturnType<\s*typeof ([\w$.]+)\s*>")
@@ -88,6 +92,11 @@ class Script:
         self.pending_fields: list[tuple[str, int, int]] = []  # the same: name, offset in its owner, value
         self.classes: set[int] = set()  # offsets of the keywords of named classes
         self.objects: set[int] = set()  # object literals that have methods
+        self.assigned_to_this: set[Symbol] = set()  # `this.save = () => {}`
+        self.called_on_this: set[str] = set()  # the `save` of `this.save()`
+        self.held_values: list[tuple[Symbol, int]] = []  # what a variable holds, or a function returns
+        self.type_parameter_starts: dict[int, int] = {}  # by the `(` after them; not the simplest ones
+        self._argument_commas: dict[int, int] = {}  # each in type arguments, and the `>` that ends those
 
     def at(self, position: int) -> str:
         return self.code[position : position + 1]
@@ -101,7 +110,7 @@ class Script:
     def _end(self, stops: re.Pattern[str], start: int) -> int:
         """The pattern judges a newline by its neighbours; comments may stand between it and the code."""
         source, code = self.source, self.code
-        stop = source.find(stops, source.skip_space(start), len(code))
+        stop = self._stop(stops, source.skip_space(start))
         if _PLAIN_END.match(code, stop):
             return stop
         while code.startswith("\n", stop) and not source.is_overworked:
@@ -111,8 +120,37 @@ class Script:
             )
             if not is_continued or code[end - 2 : end] in ("++", "--"):
                 return end
-            stop = source.find(stops, following, len(code))
+            stop = self._stop(stops, following)
         return source.trim(stop)
+
+    def _stop(self, stops: re.Pattern[str], start: int) -> int:
+        """The first match that is no comma between type arguments."""
+        stop = self.source.find(stops, start, len(self.code))
+        while stop in self._argument_commas:
+            stop = self.source.find(stops, self._argument_commas[stop], len(self.code))
+        return stop
+
+    def read_type_arguments(self) -> None:
+        """Set aside those that would pass for code, as in ``useRef<() => void>(null)``."""
+        code, end, before_calls = self.code, 0, []
+        for match in _RICH_ARGUMENTS.finditer(code):
+            start = match.start()
+            if start < end or (end := self.angle_end(start)) == start + 1:
+                continue
+            inside = code[start:end]
+            if "&&" in inside or "||" in inside or _COMPARED.match(code, end):  # `low<x && x>high`
+                continue
+            if code[start - 1] in " (":
+                if self.at(end) != "(":
+                    continue
+                self.type_parameter_starts[end] = start
+            self.mark_type(start, end)
+            comma = start
+            while (comma := code.find(",", comma + 1, end)) > 0:
+                self._argument_commas[comma] = end - 1
+            if self.at(end) == "(":
+                before_calls.append((start + 1, end - 1))
+        self.scope.overlook(before_calls)
 
     def annotation(self, position: int) -> tuple[str, int]:
         """The ref of the ``: Type`` that may follow this offset, or ""; and where that ends."""
@@ -125,7 +163,7 @@ class Script:
         return self.type_ref(colon + 1, end), end
 
     def mark_type(self, start: int, end: int) -> None:
-        if start < end and not self.in_type[start]:
+        if start < end and not (self.in_type[start] and self.in_type[end - 1]):
             self.in_type[start:end] = b"\x01" * (end - start)
             while (start := self.code.find("(", start, end) + 1) > 0:
                 self.scope.not_calls.add(start - 1)

@@ -34,18 +34,25 @@ _MEMBER = re.compile(
 )
 _MARKER = re.compile(r"[?!]?[ \t]*")
 _FUNCTION_TYPE = re.compile(r"\s*:\s*(?=[(<])")
+_DATA = re.compile(r'[-!\d"\[{]|(?:new|true|false)\b')
+_DATA_TYPE = re.compile(r'\s*:\s*(?:[\[{"]|(?:any|unknown|object|Promise|Date|RegExp)\b)')
+_CALLED_ON_THIS = re.compile(r"this\.([\w$#]+)(?:\?\.|!|)\(")
 _ASSIGNED_TO = re.compile(r"\s*=\s*([\w$]+)")
 _OWN_FIELD = re.compile(r"this\.([\w$#]+)\s*=(?![=>])")
 
 
 def read_classes(script: Script) -> None:
-    for match in script.find_keyword("class", _CLASS):
+    matches = script.find_keyword("class", _CLASS)
+    if matches:
+        script.called_on_this.update(_CALLED_ON_THIS.findall(script.code))
+    for match in matches:
         _read_class(script, match.start(), match[1], match.end(), "class")
 
 
 def read_typescript_declarations(script: Script) -> None:
     """These come before functions are looked for, so that a function type is not taken for one."""
     source = script.source
+    script.read_type_arguments()
     for keyword, rest in _NAMESPACES.items():
         for match in script.find_keyword(keyword, rest):
             script.module_blocks.add(match.end() - 1)
@@ -201,11 +208,30 @@ def _read_property(
         symbol = script.outline.add(name, kind, start, end, exported, "" if ref == "?" else ref)
         if not ref and value >= 0:
             script.pending_types.append((symbol, value))
-    elif ref:
-        script.outline.field(name, start, "" if ref == "?" else ref)
-    elif value >= 0:
-        script.pending_fields.append((name, start, value))
+        if value >= 0:
+            script.held_values.append((symbol, value))
+    else:
+        outside = start
+        if is_class and _may_be_called(script, name, ref, position, value, exported):
+            symbol, outside = script.outline.add(name, "field", start, end, exported), start - 1
+            if value >= 0:
+                script.held_values.append((symbol, value))
+        if ref:
+            script.outline.field(name, outside, "" if ref == "?" else ref)
+        elif value >= 0:
+            script.pending_fields.append((name, outside, value))
     return end
+
+
+def _may_be_called(script: Script, name: str, ref: str, colon: int, value: int, exported: bool) -> bool:
+    """Such a field is a symbol, for its calls to reach. Fields of plain data would only crowd the outline."""
+    if not exported or (not ref and value < 0):
+        return name in script.called_on_this
+    if value >= 0 and _DATA.match(script.code, value):
+        return False
+    if _FUNCTION_TYPE.match(script.code, colon):
+        return not ref.endswith("*")
+    return ref != "!" and not ref.endswith("*") and not _DATA_TYPE.match(script.code, colon)
 
 
 def _function_type(script: Script, colon: int, end: int) -> Function | None:

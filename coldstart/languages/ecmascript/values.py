@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from coldstart.languages.ecmascript.script import Script
 
 _DECLARATION = r"(?:\s+(?=[\w$])(?!enum\b)|\s*(?=[{\[]))"
+_REVERSED_TYPE_LEAD = re.compile(r"[ \t]+sa(?![\w$.])|\s*[<,]")
 _DECLARATOR = re.compile(r"([\w$]+)!?|[{\[]")
 _PLAIN_LOCAL = re.compile(r"(?:(?<=\sconst )|(?<=\s(?:let|var) ))([\w$]+) = (?![\s{]|class\b)")
 _INITIALISER = re.compile(r"\s*(?:(=)|(of|in)\b)\s*")
@@ -78,11 +79,19 @@ def read_variables(script: Script) -> list[tuple[str, int, int, int]]:
     objects: list[tuple[str, int, int, int]] = []
     for keyword in ("const", "let", "var"):
         for match in script.find_keyword(keyword, _DECLARATION):
-            if not script.in_type[match.start()] and not _bind_plain_local(script, match.end()):
+            if _declares(script, match.start()) and not _bind_plain_local(script, match.end()):
                 _Declaration(script, match.start(), objects).read(match.end())
     for match in script.find_keyword("catch", _CATCH):
         script.scope.bind(match[1], "?", match.start(), script.source.closers[match.end() - 1])
     return objects
+
+
+def _declares(script: Script, keyword: int) -> bool:
+    """The keyword declares nothing in ``[] as const`` or ``<T, const U>``."""
+    return not (
+        script.in_type[keyword]
+        or _REVERSED_TYPE_LEAD.match(script.code[max(0, keyword - 40) : keyword][::-1])
+    )
 
 
 def _bind_plain_local(script: Script, start: int) -> bool:
@@ -113,7 +122,8 @@ def name_local_objects(script: Script, objects: list[tuple[str, int, int, int]])
 def name_functions(script: Script) -> None:
     """Declare the functions that no variable or class has claimed."""
     for start, function in script.functions.items():
-        if function.symbol or script.in_type[start]:
+        # Type parameters are a type, but the function that starts with them need not be in one.
+        if function.symbol or script.in_type[function.body if script.at(start) == "<" else start]:
             continue
         if not function.name and script.code.endswith(("(", ", "), 0, start):  # a callback
             continue
@@ -169,7 +179,9 @@ def _name_by_target(script: Script, function: Function, target: str, start: int)
         declare(script, function, f"{owner.rpartition('.')[2]}.{name}", "method", start, True)
     elif name:
         kind = "method" if owner and "exports" not in owner else "function"
-        declare(script, function, name, kind, start, bool(owner))
+        symbol = declare(script, function, name, kind, start, bool(owner) and not name.startswith("#"))
+        if owner == "this":
+            script.assigned_to_this.add(symbol)
 
 
 def _name_by_itself(script: Script, function: Function) -> None:
@@ -238,6 +250,8 @@ class _Declaration:
             )
             if not ref and value >= 0:
                 script.pending_types.append((symbol, value))
+            if value >= 0:
+                script.held_values.append((symbol, value))
         elif name and not ref and initialiser and initialiser[1] and script.at(value) == "{":
             self.objects.append((name, self.start, value, self.scope_end))
         else:

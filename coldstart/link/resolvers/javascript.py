@@ -7,7 +7,16 @@ from coldstart.link.paths import folder_of, name_of
 from coldstart.link.records import family_of
 from coldstart.link.resolvers.base import Resolver, name_set
 from coldstart.link.resolvers.js_modules import PACKAGES, STEMS, ModuleFinder
-from coldstart.link.values import EXTERNAL, MODULE, NOT_CALLED, SYMBOLS, UNKNOWN
+from coldstart.link.values import (
+    CALLABLE,
+    EXTERNAL,
+    IN_A_FILE,
+    MODULE,
+    NOT_CALLED,
+    SYMBOLS,
+    UNKNOWN,
+    VARIABLE,
+)
 from coldstart.link.world import remembered
 
 TYPE_CHECKING = False
@@ -90,6 +99,19 @@ class JavaScriptResolver(Resolver):
 
     def ambient(self, path: str, scope: str, name: str, count: int) -> Value | None:
         return None  # a wildcard only re-exports
+
+    def extension(self, path: str, scope: str, receiver: Value, name: str, count: int) -> Value | None:
+        """After ``const Jwt = { verify }``, ``Jwt.verify`` is that function."""
+        return self._aliased(receiver, name, count) if receiver[0] in (VARIABLE, CALLABLE) else None
+
+    @remembered()
+    def _aliased(self, holder: Value, name: str, count: int) -> Value | None:
+        for kind, path, owner in (holder, self.refs.held(holder)):
+            ref = kind in SYMBOLS and self.world.entry(path, "aliases", f"{owner}.{name}")
+            if ref:
+                value = self.refs.evaluate(path, owner, ref, count)
+                return value if value[0] in IN_A_FILE else None
+        return None
 
     def may_be_function(self, path: str, name: str) -> bool:
         """The unknown receiver may be what ``import("./tile")`` gave."""
