@@ -10,6 +10,7 @@ from coldstart.text.decode import decode
 from coldstart.text.secrets import withhold
 
 MAX_FILE_BYTES = 1_048_576
+_OPENING_BYTES = 8192  # more than `decode` looks at to tell text from binary
 
 
 class Unreadable(Exception):
@@ -35,6 +36,18 @@ def read_bytes(root: str, path: str, limit: int = MAX_FILE_BYTES) -> bytes:
         raise Unreadable("unreadable") from None
     finally:
         os.close(descriptor)
+
+
+def is_binary(root: str, path: str) -> bool:
+    """Whether a file of any size is known not to be text, going by its first bytes."""
+    try:
+        descriptor = os.open(os.path.join(root, path), portable.READ_UNTRUSTED)
+        try:
+            return decode(os.read(descriptor, _OPENING_BYTES)) is None
+        finally:
+            os.close(descriptor)
+    except (OSError, ValueError):
+        return False
 
 
 def to_text(path: str, content: bytes) -> str | None:

@@ -168,6 +168,26 @@ def run_beside(work: Callable[[], bytes]) -> Callable[[], bytes] | None:
     return wait
 
 
+def wait_for_input(descriptor: int, seconds: float) -> bool:
+    """Whether a pipe or file has bytes to read, or has ended, within this time."""
+    if sys.platform == "win32":
+        import _winapi
+        import msvcrt
+
+        deadline = time.monotonic() + seconds
+        try:
+            while not _winapi.PeekNamedPipe(msvcrt.get_osfhandle(descriptor), 0)[-2]:
+                if time.monotonic() >= deadline:
+                    return False
+                time.sleep(0.01)
+        except OSError:
+            pass  # a file, or a pipe that was closed: reading either does not wait
+        return True
+    import select
+
+    return bool(select.select([descriptor], [], [], seconds)[0])
+
+
 def slashed(path: str) -> str:
     return path.replace("\\", "/") if sys.platform == "win32" else path
 
