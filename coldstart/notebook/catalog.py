@@ -179,6 +179,8 @@ class Catalog:
             self._recent[_NOTE + note_id] = []
             if mark != fingerprint.ABSENT:
                 note, warnings = fold.load(self._root, note_id)
+                if note:
+                    fold.reopen_if_left_behind(note)
                 self._recent[_NOTE + note_id] = [mark, note and note.row(), warnings]
                 self._count(1, note_id, mark, note, warnings)
         self._about["edition"] = files.unique_name()

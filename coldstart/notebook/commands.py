@@ -58,14 +58,19 @@ def write_guide() -> Answer:
 
 
 def _write(arguments: Arguments) -> Answer:
-    if not arguments["file"]:
-        return write_guide()
+    from coldstart.notebook import piped
+
+    name = arguments["file"]
+    content = _read_input(name) if name else piped.read()
+    if not name and not (content and content.strip()):
+        guide = write_guide()
+        silent = ["nothing came on standard input. To wait for it, give - as the file."] * (content is None)
+        return Answer(guide.text, guide.data, warnings=silent)
     from coldstart.notebook import specs
     from coldstart.notebook.write import write
 
     root = find_root(arguments["root"])
-    source = "standard input" if arguments["file"] == "-" else arguments["file"]
-    given = specs.parse(_read_input(arguments["file"]), source)
+    given = specs.parse(content or b"", "standard input" if name in ("", "-") else name)
     return write(root, given, arguments["into"], arguments["new"], arguments["force"])
 
 

@@ -24,6 +24,15 @@ _ASSIGNED = re.compile(
 )
 _BEARER = re.compile(r"\b(?:Bearer|Basic) ([\w.+/=-]{20,200})")
 _IN_ADDRESS = re.compile(r"://[^\s:/@]{0,60}:([^\s/@]{3,200})@")
+# Each option counts only after its own program: elsewhere -u and -p give a user id, a port or a flag.
+_SAME_COMMAND = r"(?:[^\n\\]|\\\n?){0,300}?\s"
+_PASSWORD_OPTIONS = (
+    rf"""\bcurl\b{_SAME_COMMAND}(?:-[a-zA-Z]{{0,5}}[uU] ?|--(?:proxy-)?user[ =])[^\s:]{{1,60}}:""",
+    rf"\b(?:mysql|mariadb)[\w-]{{0,20}}{_SAME_COMMAND}-p(?![\d.]+:\d)",
+    r"\bsshpass -p ?",
+    r"\s--password ",
+)
+_ON_COMMAND_LINE = re.compile(rf"""(?:{"|".join(_PASSWORD_OPTIONS)})["']?([^\s"'`]{{6,200}})""")
 # A value that stands for a secret, or says where one comes from.
 _STAND_IN = re.compile(
     r"(?i)^[$<{%\[*]|\(|\[|xxx|\.\.\.|example|changeme|redacted|your[_-]|^(?:pass(?:word)?|pwd?|secret)$"
@@ -46,6 +55,8 @@ def credential_in(text: str, known_values: list[str]) -> str:
     assigned = [value.rstrip(".)") for _, value in _ASSIGNED.findall(text)]
     if any(map(_looks_secret, assigned + _BEARER.findall(text))):
         return "a password or token"
+    if any(_looks_secret(value.rstrip(".,;)")) for value in _ON_COMMAND_LINE.findall(text)):
+        return "a password on a command line"
     return "a secret from a .env file" if any(value in text for value in known_values) else ""
 
 

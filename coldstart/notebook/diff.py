@@ -6,7 +6,7 @@ import difflib
 
 from coldstart.notebook import drift, history
 from coldstart.notebook.finding import find_claims, find_note
-from coldstart.notebook.freshness import CHANGED, FRESH, label_of
+from coldstart.notebook.freshness import CHANGED, FRESH, grounds_of, label_of
 from coldstart.notebook.showing import claim_line
 from coldstart.repo import git
 from coldstart.system.command import Answer
@@ -30,7 +30,7 @@ def diff(notebook: Notebook, name: str, part: str, full: bool) -> Answer:
     claims = find_claims(notebook, note, part)
     behind = [claim for claim in claims if claim.file_state != FRESH]
     absence = notebook.absence(note)
-    label = label_of(claims, absence, with_symbols=len(claims) == 1)
+    label = label_of(grounds_of(claims), absence, with_symbols=len(claims) == 1)
     lines = [f"{note.id} {label}"]
     differ = _Differ(notebook, full)
     rows = []

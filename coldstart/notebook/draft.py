@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from coldstart.notebook import fold, layout, log
-from coldstart.notebook.note import ANCHOR, SUMMARY, SUPERSEDED, Note
+from coldstart.notebook.note import ANCHOR, FACET, SUMMARY, SUPERSEDED, Note
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,6 +15,10 @@ if TYPE_CHECKING:
     from coldstart.notebook.serve import Notebook
 
 _MOST_DECLARED = 40  # names of a file's definitions that its note can be found by
+_CONTINUED = (
+    "summary", "body", "character", "incidentAliases", "identityAliases", "facets", "behaviors", "features",
+    "invariants",
+)  # fmt: skip
 
 
 class Draft:
@@ -22,10 +26,15 @@ class Draft:
         self._notebook = notebook
         self._head = head
         self._payloads: list[Record] = []
-        self._replaces = ""  # the id of this file note under the file's former name
+        self._replaces: dict[str, list[str]] = {}  # id under a former name of the file -> the keys taken
         stored = fold.load(notebook.root, note_id)[0]
         self.is_new = stored is None
         self.note = stored or Note(note_id, note_type)
+
+    @property
+    def continues(self) -> list[str]:
+        """The ids of the notes under the file's former names from which this draft has taken something."""
+        return list(self._replaces)
 
     def add(self, payload: Record) -> None:
         self._apply(payload)
@@ -66,12 +75,30 @@ class Draft:
         """Continue the file note of a renamed file. Its id is tied to the old path, so it gets a new log."""
         if not self.is_new:
             self.start_afresh()
-        kept = ("summary", "body", "character", "incidentAliases", "identityAliases", "facets", "behaviors",
-                "features", "invariants")  # fmt: skip
-        content = {key: value for key, value in former.as_json().items() if key in kept and value}
+        content = {key: value for key, value in former.as_json().items() if key in _CONTINUED and value}
         title = {} if former.title in former.paths else {"title": former.title}
         self.add({**former.extra, **title, **content, "anchors": self._anchors_now(former, former.paths)})
-        self.is_new, self._replaces = False, former.id
+        self.is_new = False
+        if former.id != self.note.id:
+            self._replaces[former.id] = [wording.key for wording in former.wordings()]
+
+    def take_in(self, former: Note) -> None:
+        """Add to an active file note what the file has under a former name. What clashes stays there."""
+        clashing = {wording.key for wording in clashes(self.note, former)}
+        taken = [wording for wording in former.wordings() if wording.key not in clashing]
+        if not taken:
+            return
+        present = {wording.key for wording in self.note.wordings()}
+        news = Note.from_row(former.row())
+        news.keep_only([wording for wording in taken if wording.key not in present])
+        news.stamps = {
+            path: {s.key: stamps[s.key] for s in news.statements() if s.path == path and s.key in stamps}
+            for path, stamps in former.stamps.items()
+        }
+        content = {key: value for key, value in news.as_json().items() if key in _CONTINUED and value}
+        content["character"] = "hub" if news.facets else self.note.character or "single"
+        self.add({**content, "anchors": self._anchors_now(news, news.paths)})
+        self._replaces[former.id] = [wording.key for wording in taken]
 
     def follow_renames(self) -> None:
         """Point a flow's or lesson's paths at where the files are now. Each statement keeps its stamp."""
@@ -86,8 +113,8 @@ class Draft:
     def save(self) -> None:
         """Hold the write lock."""
         self._append(self.note.id, self._payloads)
-        if self._replaces:
-            self._append(self._replaces, [{"op": "supersede", "by": self.note.id}])
+        for former, keys in self._replaces.items():
+            self._append(former, [{"op": "supersede", "by": self.note.id, "carried": keys}])
 
     def _append(self, note_id: str, payloads: list[Record]) -> None:
         log.append(self._notebook.root, note_id, self.note.type, payloads, self._head)
@@ -132,10 +159,26 @@ class Draft:
 
 
 def open_file_draft(notebook: Notebook, path: str, head: str) -> Draft:
-    """The draft of a file's note, continuing the note that it had under a former name."""
+    """The draft of a file's note, continuing the notes that it has under former names."""
     draft = Draft(notebook, layout.file_note_id(path), "file", head)
-    if draft.is_new or not draft.note.is_active:
-        former = notebook.file_note(path)
-        if former:
+    for former in notebook.file_notes(path):
+        if draft.is_new or not draft.note.is_active:
             draft.take_over(former)
+        elif former.id != draft.note.id:
+            draft.take_in(former)
     return draft
+
+
+def clashes(note: Note, former: Note) -> list[Statement]:
+    """The former note's summary and facets that the file's note words otherwise, and not by having copied them."""
+
+    def place(wording: Statement) -> str:
+        return wording.symbols[0] if wording.kind == FACET else ""
+
+    own = {
+        place(wording): wording.key
+        for wording in note.wordings()
+        if wording.kind in (SUMMARY, FACET) and wording.key not in (former.carried or ())
+    }
+    theirs = [wording for wording in former.wordings() if wording.kind in (SUMMARY, FACET)]
+    return [wording for wording in theirs if own.get(place(wording), wording.key) != wording.key]

@@ -44,6 +44,18 @@ def load(root: str, note_id: str) -> tuple[Note | None, list[str]]:
     return note, warnings + more
 
 
+def reopen_if_left_behind(note: Note) -> None:
+    """Make a renamed file's old note active again, with only what its successor did not take.
+
+    Another branch may have added to the old log, and its records arrive with the merge.
+    """
+    if note.status == SUPERSEDED and note.carried is not None:
+        left = [wording for wording in note.wordings() if wording.key not in note.carried]
+        if left:
+            note.keep_only(left)
+            note.status, note.superseded_by = ACTIVE, ""
+
+
 def fold(note_id: str, records: list[Record]) -> tuple[Note | None, list[str]]:
     if not records:
         return None, []
@@ -72,6 +84,8 @@ def apply(note: Note, record: Record) -> list[str]:
         _retract(note, target["kind"], target.get("key"))
     elif isinstance(record.get("by"), str):
         note.status, note.superseded_by = SUPERSEDED, record["by"]
+        carried = record.get("carried")
+        note.carried = _joined(note.carried or [], strings(carried)) if isinstance(carried, list) else None
     else:
         return ["names no successor"]
     note.edits += 1
@@ -202,6 +216,10 @@ def _put_stamps(note: Note, record: Record) -> None:
             implied = _implied_keys(note, record) if implied is None else implied
             keys = implied.get(anchor["path"], [])
         stamp = _copy_strings(anchor, {"ts": record["ts"]}, "hash", "head", "lf", "by", "was")
+        if "was" in stamp:
+            arrival = _copy_strings(stamp, {}, "was", "hash", "lf")
+            arrivals = note.arrivals.setdefault(anchor["path"], [])
+            arrivals += [arrival] * (arrival not in arrivals)
         if isinstance(anchor.get("spans"), dict):
             stamp["spans"] = _copy_strings(anchor["spans"], {}, *anchor["spans"])
         note.stamps.setdefault(anchor["path"], {}).update(dict.fromkeys(keys, stamp))
@@ -240,7 +258,7 @@ def _keep_current_stamps(note: Note) -> None:
 
 def _retract(note: Note, kind: str, key: Any) -> None:
     if kind == "note":
-        note.status = RETRACTED
+        note.status, note.carried = RETRACTED, None
     elif kind == "alias":
         note.all_aliases = [alias for alias in note.all_aliases if alias != key]
         note.incident_aliases = [alias for alias in note.incident_aliases if alias != key]

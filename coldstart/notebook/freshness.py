@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from coldstart.notebook.note import ANCHOR, STEP, SUMMARY
 from coldstart.text.display import one_line
 
 TYPE_CHECKING = False
@@ -28,6 +29,7 @@ class Claim:
         self._notebook = notebook
         self._file_state = ""
         self._symbol_states: dict[str, str] | None = None
+        self._grounds: list[Claim] | None = None
         self.note = note
         self.statement = statement
         self.stamp = note.stamp_of(statement)
@@ -70,10 +72,20 @@ class Claim:
         return self._file_state
 
     @property
+    def grounds(self) -> list[Claim]:
+        """The claims whose files this one's text rests on: for a note's own text, those on every anchor."""
+        if self.kind not in (SUMMARY, ANCHOR) or len(self.note.paths) == 1:
+            return [self]
+        if self._grounds is None:
+            self._grounds = [
+                c for c in self._notebook.claims_of(self.note) if c.kind in (SUMMARY, ANCHOR, STEP)
+            ]
+        return self._grounds
+
+    @property
     def state(self) -> str:
-        """The same, except that an absence lesson is also as stale as its search."""
-        absence = self._notebook.absence(self.note)
-        return worst([self.file_state, absence.state]) if absence else self.file_state
+        """The worst among its grounds. An absence lesson is also as stale as its search."""
+        return state_of(self.grounds, self._notebook.absence(self.note))
 
     @property
     def is_stale(self) -> bool:
@@ -93,22 +105,28 @@ class Claim:
 
     @property
     def label(self) -> str:
-        return label_of([self], self._notebook.absence(self.note))
+        return label_of(self.grounds, self._notebook.absence(self.note))
 
     @property
     def mark(self) -> str:
         """The label without its paths, for a line below a heading that has them."""
+        if self.kind == SUMMARY and any(c.file_state != FRESH for c in self.grounds if c.path != self.path):
+            return self.label
         verdicts = set(self.symbol_states.values())
         remarks = _symbol_remarks([self]) if len(verdicts) > 1 else [f"symbol {one}" for one in verdicts]
         return f"[{_WORDING[self.file_state]}] {'; '.join(remarks)}".rstrip()
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self, under_note: bool = False) -> dict[str, Any]:
+        """``under_note``: the note's own verdict is shown too, so an anchor speaks for its file alone."""
+        grounds = [self] if under_note and self.kind == ANCHOR else self.grounds
+        absence = self._notebook.absence(self.note)
         always = {"kind": self.kind, "path": self.path, "symbols": self.symbols, "text": self.text}
-        verdict = {"state": self.state, "label": self.label}
+        verdict = {"state": state_of(grounds, absence), "label": label_of(grounds, absence)}
         stamp = self.stamp or {}
         if_any = {
             "step": self.statement.step, "symbolStates": self.symbol_states, "movedFrom": self.moved_from,
             "verifiedAt": stamp.get("ts"), "head": stamp.get("head"),
+            "fileState": self.file_state if self.file_state != verdict["state"] else "",
         }  # fmt: skip
         return {**always, **verdict, **{key: value for key, value in if_any.items() if value}}
 
@@ -116,25 +134,38 @@ class Claim:
 class Absence:
     """The result of an absence lesson's search."""
 
-    __slots__ = ("matches", "searched")
+    __slots__ = ("matches", "searched", "unsearched")
 
-    def __init__(self, matches: list[str], searched: int) -> None:
+    def __init__(self, matches: list[str], searched: int, unsearched: list[str]) -> None:
         self.matches = matches
         self.searched = searched  # files
+        self.unsearched = unsearched  # files in scope that may be text, but are too large or unreadable
 
     @property
     def state(self) -> str:
-        return CHANGED if self.matches else FRESH if self.searched else UNVERIFIED
+        return CHANGED if self.matches else FRESH if self.searched and not self.unsearched else UNVERIFIED
 
     @property
     def label(self) -> str:
         if self.matches:
             return f"[absence STALE: now in {listed(self.matches, 3)}]"
+        if self.unsearched:
+            return f"[absence not re-verified: could not search {listed(self.unsearched, 3)}]"
         return "[absence holds]" if self.searched else "[absence not re-verified: its scope covers no file]"
 
 
 def worst(states: list[str]) -> str:
     return max(states, key=_FROM_BEST_TO_WORST.index, default=UNVERIFIED)
+
+
+def state_of(claims: list[Claim], absence: Absence | None) -> str:
+    return worst([claim.file_state for claim in claims] + ([absence.state] if absence else []))
+
+
+def grounds_of(claims: list[Claim]) -> list[Claim]:
+    """Some claims of a note, with all that they rest on."""
+    shared = next((claim.grounds for claim in claims if claim.kind in (SUMMARY, ANCHOR)), [])
+    return list({(claim.statement.path, claim.statement.key): claim for claim in claims + shared}.values())
 
 
 def label_of(claims: list[Claim], absence: Absence | None = None, with_symbols: bool = True) -> str:

@@ -6,6 +6,7 @@ import re
 
 from coldstart.notebook.freshness import CHANGED, FRESH, MISSING, MOVED, UNVERIFIED, label_of, listed
 from coldstart.notebook.gate import take_same_way
+from coldstart.notebook.setup import later_format
 from coldstart.notebook.unnoted import ignore_rules
 from coldstart.system.command import Answer
 from coldstart.text.display import one_line, plural
@@ -19,8 +20,9 @@ if TYPE_CHECKING:
 
     Finding = tuple[str, str, str]  # check, note, detail
 
-# Check -> what to do about it, in the order of the report. The first four fail --strict.
+# Check -> what to do about it, in the order of the report. The first five fail --strict.
 _ADVICE = {
+    "later-format": "notes may be misread, and none can be written",
     "malformed": "delete those lines from the log; its other records count",
     "dead-anchor": "write the note again with the new path, or retract it",
     "stale": "`kb diff ID`, then `kb verify ID` or write it again",
@@ -32,7 +34,7 @@ _ADVICE = {
     "ignored-anchor": "anchor it in source code",
     "orphan": "no other note links to these; search still finds them",
 }
-_FAILING = list(_ADVICE)[:4]
+_FAILING = list(_ADVICE)[:5]
 _CHECK_BY_STATE = {MISSING: "dead-anchor", CHANGED: "stale", MOVED: "moved", UNVERIFIED: "unverified"}
 _SHOWN_PER_CHECK = 30
 _LINK = re.compile(r"\[\[([a-z0-9][a-z0-9-]{0,99})\]\]")
@@ -42,6 +44,8 @@ def lint(notebook: Notebook, strict: bool) -> Answer:
     notes = notebook.notes()
     active = [note for note in notes if note.is_active]
     findings = [("malformed", *warning.split(": ", 1)) for warning in notebook.warnings()]
+    too_new = later_format(notebook.root)
+    findings += [("later-format", *too_new.split(": ", 1))] if too_new else []
     findings += [*_freshness(notebook, active), *_duplicate_flows(active), *_links(notes)]
     findings += _ignored_anchors(notebook.root, active)
     by_check = {check: sorted(found for found in findings if found[0] == check) for check in _ADVICE}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from coldstart.notebook.finding import concerns, find_note, find_path
-from coldstart.notebook.freshness import label_of, worst
+from coldstart.notebook.freshness import grounds_of, label_of, worst
 from coldstart.notebook.note import FACET, STEP, SUMMARY
 from coldstart.notebook.showing import PREVIEW_WIDTH, note_lines
 from coldstart.system.command import Answer
@@ -71,7 +71,7 @@ def _as_json(notebook: Notebook, path: str, symbol: str, groups: list[list[Claim
         "path": path,
         **({"symbol": symbol} if symbol else {}),
         "fileNote": _file_row(own, by_id[own.id]) if own and own.id in by_id else None,
-        "flows": [_flow_row(claims) for claims in groups if claims[0].type == "flow"],
+        "flows": [_flow_row(notebook, claims) for claims in groups if claims[0].type == "flow"],
         "lessons": [_lesson_row(claims) for claims in groups if claims[0].type == "lesson"],
         "claims": [{"note": claim.id, **claim.as_json()} for claims in groups for claim in claims],
         "warnings": notebook.warnings(),
@@ -89,14 +89,18 @@ def _file_row(note: Note, claims: list[Claim]) -> dict[str, Any]:
     }
 
 
-def _flow_row(claims: list[Claim]) -> dict[str, Any]:
+def _flow_row(notebook: Notebook, claims: list[Claim]) -> dict[str, Any]:
+    """The verdict is on the whole flow, like the page's heading. Each step on this file has its own."""
+    note = claims[0].note
     steps = [
-        {"index": c.statement.step, "role": c.text, **({"symbols": c.symbols} if c.symbols else {})}
+        {"index": c.statement.step, "role": c.text, "state": c.state}
+        | ({"symbols": c.symbols} if c.symbols else {})
         for c in claims
         if c.kind == STEP
     ]
     via = {} if steps else {"viaAnchor": True}
-    return {"id": claims[0].id, "title": claims[0].title, "steps": steps, **via, **_verdict(claims)}
+    verdict = {"state": notebook.state_of(note), "label": notebook.label_of(note)}
+    return {"id": note.id, "title": note.title, "steps": steps, **via, **verdict}
 
 
 def _lesson_row(claims: list[Claim]) -> dict[str, Any]:
@@ -106,5 +110,5 @@ def _lesson_row(claims: list[Claim]) -> dict[str, Any]:
 
 
 def _verdict(claims: list[Claim]) -> dict[str, str]:
-    label = claims[0].label if len(claims) == 1 else label_of(claims)
+    label = claims[0].label if len(claims) == 1 else label_of(grounds_of(claims))
     return {"state": worst([claim.state for claim in claims]), "label": label}

@@ -8,7 +8,6 @@ from coldstart.notebook.freshness import listed
 from coldstart.notebook.note import BEHAVIOR, FACET, Statement
 from coldstart.notebook.serve import Notebook
 from coldstart.notebook.session import Session
-from coldstart.repo.read import read_text
 from coldstart.system.command import Answer
 from coldstart.system.errors import Refusal
 from coldstart.text.display import plural
@@ -39,9 +38,7 @@ def migrate(root: str) -> Answer:
 
 
 def _refuse_later_format(root: str) -> None:
-    lines = (read_text(root, setup.VERSION_FILE) or "").split("\n")
-    declared = [line.partition(":")[2].strip(" \"'") for line in lines if line.startswith("coldstart_kb:")]
-    later = [setup.VERSION_FILE] * any(version not in ("0", str(log.VERSION)) for version in declared)
+    later = [setup.VERSION_FILE] * bool(setup.later_format(root))
     later += [text.partition(":")[0] for text in Notebook(root, True).warnings() if log.TOO_NEW in text]
     if later:
         raise Refusal(

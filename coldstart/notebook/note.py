@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 ACTIVE, RETRACTED, SUPERSEDED = "active", "retracted", "superseded"
 SUMMARY, FACET, BEHAVIOR, STEP, ANCHOR = "summary", "facet", "behavior", "step", "anchor"
+INVARIANT = "invariant"  # worded like a statement, but never stamped
 ABSENCE = "absence"
 LESSON_KINDS = ("trap", "rule", "bug-cause", "rationale", ABSENCE)
 
@@ -48,6 +49,7 @@ class Note:
         "id", "type", "status", "updated", "edits", "head", "superseded_by", "title", "summary", "body",
         "character", "kind", "scope", "all_aliases", "incident_aliases", "aliases_verified_at", "anchors",
         "facets", "behaviors", "features", "steps", "invariants", "extra", "stamps", "declared", "outdated",
+        "carried", "arrivals",
     )  # fmt: skip
 
     def __init__(self, note_id: str, note_type: str) -> None:
@@ -70,6 +72,8 @@ class Note:
         self.stamps: dict[str, dict[str, Stamp]] = {}  # path -> statement's key -> stamp
         self.declared: list[str] = []  # names that a file note's file defined, for search
         self.outdated: list[str] = []  # fields last written in an older form
+        self.carried: list[str] | None = None  # if superseded for a rename: the keys that its successor took
+        self.arrivals: dict[str, list[Stamp]] = {}  # path -> the stamps brought to it from former names
 
     def row(self) -> list[Any]:
         return [getattr(self, name) for name in self.__slots__]
@@ -135,8 +139,24 @@ class Note:
                 found.append(Statement(ANCHOR, anchor["path"], anchor.get("symbols", []), self.text))
         return found
 
+    def wordings(self) -> list[Statement]:
+        """What a file note says in words of its own: its summary, facets, behaviors and invariants."""
+        return self._file_statements() + [Statement(INVARIANT, "", [], text) for text in self.invariants]
+
     def stamp_of(self, statement: Statement) -> Stamp | None:
         return self.stamps.get(statement.path, {}).get(statement.key)
+
+    def keep_only(self, wordings: list[Statement]) -> None:
+        """Drop a file note's other wordings. Further anchors go with the summary, which rests on them."""
+        facets = {kept.symbols[0] for kept in wordings if kept.kind == FACET}
+        texts = {(kept.kind, kept.text) for kept in wordings}
+        if (SUMMARY, self.text) not in texts:
+            self.summary = self.body = ""
+            self.incident_aliases = []
+            self.anchors = [self.own_anchor] if self.own_anchor else []
+        self.facets = [facet for facet in self.facets if facet["symbol"] in facets]
+        self.behaviors = [behavior for behavior in self.behaviors if (BEHAVIOR, behavior["detail"]) in texts]
+        self.invariants = [text for text in self.invariants if (INVARIANT, text) in texts]
 
     def _file_statements(self) -> list[Statement]:
         anchor = self.own_anchor

@@ -16,7 +16,7 @@ def commit(root: str, message: str) -> Answer:
     if probe.returncode:
         raise Refusal("this is not a git repository. Run `git init` first.")
     if setup.is_private(root):
-        return _nothing("The notebook is private. `coldstart kb init --commit-notebook` shares it.")
+        return _nothing(setup.privacy_notice(root))
     ours = [layout.LOGS, setup.VERSION_FILE, setup.OWN_IGNORES, setup.OWN_ATTRIBUTES]
     paths = [path for path in ours if _has_changes(root, path)]
     warnings = []

@@ -9,6 +9,7 @@ from coldstart.notebook.draft import Draft, open_file_draft
 from coldstart.notebook.evidence import read_evidence, resolve
 from coldstart.notebook.freshness import listed
 from coldstart.notebook.note import ABSENCE, ANCHOR, BEHAVIOR, FACET, LESSON_KINDS, STEP, SUMMARY, SUPERSEDED
+from coldstart.notebook.symbols import fault_of
 from coldstart.repo.read import Unreadable
 from coldstart.system.errors import Refusal
 
@@ -231,17 +232,9 @@ class Put:
 
     def _check_symbols(self, evidence: Evidence, symbols: list[str], field: str) -> None:
         for symbol in symbols:
-            if not evidence.contains(symbol):
-                import difflib
-
-                names = {name.rpartition(".")[2]: name for name, _, _ in evidence.definitions}
-                close = difflib.get_close_matches(symbol.rpartition(".")[2], names, 1)
-                fix = (
-                    f"Did you mean {names[close[0]]}?"
-                    if close
-                    else "Spell it as the file does, or leave it out."
-                )
-                raise Refusal(f"{field}: {evidence.path} does not contain {symbol}. {fix}")
+            fault = fault_of(self._notebook.root, evidence, symbol)
+            if fault:
+                raise Refusal(f"{field}: {fault}")
 
 
 def stored_path(root: str, given: str) -> str | None:

@@ -3,12 +3,14 @@
 A successor must be new (uncommitted, or added by the commit that removed the file) and either have the
 content that was stamped or share most of its lines with the file's last version. We compare lines
 ourselves, since git's own detection skips untracked files and breaks on partial clones.
+Failing that, the file may have gone back to a name that the notes had for it before.
 """
 
 from __future__ import annotations
 
 import os
 
+from coldstart.notebook import layout
 from coldstart.notebook.evidence import read_evidence
 from coldstart.notebook.history import version_at
 from coldstart.repo import git
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
 
     from coldstart.notebook.catalog import Catalog
     from coldstart.notebook.evidence import Evidence
-    from coldstart.notebook.note import Stamp
+    from coldstart.notebook.note import Note, Stamp
 
 _LEAST_SHARED = 0.5  # of the two versions' text, as for git
 _LEAST_LEAD = 0.1  # over the next best candidate; closer than this, naming either would be a guess
@@ -51,6 +53,11 @@ class Tracer:
 
         Only a thorough reader looks again for a file of the second kind.
         """
+        target, dead_at = self._trace_onward(path, earlier)
+        target = target or self._way_back(path)
+        return [target, "" if target else dead_at]
+
+    def _trace_onward(self, path: str, earlier: list[str] | None) -> list[str]:
         target, dead_at = earlier or ("", "")
         if target and os.path.lexists(os.path.join(self._root, target)):
             return [target, ""]
@@ -101,9 +108,31 @@ class Tracer:
             self._versions[commit, path] = version_at(self._root, commit, path)
         return self._versions[commit, path]
 
+    def _notes_on(self, path: str) -> list[Note]:
+        return list(filter(None, map(self._catalog.note, list(self._catalog.tally("on/" + path)))))
+
     def _stamps(self, path: str) -> list[Stamp]:
-        notes = map(self._catalog.note, list(self._catalog.tally("on/" + path)))
-        return [stamp for note in notes if note for stamp in note.stamps.get(path, {}).values()]
+        return [stamp for note in self._notes_on(path) for stamp in note.stamps.get(path, {}).values()]
+
+    def _way_back(self, path: str) -> str:
+        """A former name that has the file again. To git, undoing an uncommitted rename leaves nothing new."""
+        notes, names = self._notes_on(path), [path]
+        if not any(note.arrivals for note in notes):
+            return ""
+        stamps = self._stamps(path)
+        for name in names:  # grows, from the latest name to the first
+            file_note = self._catalog.note(layout.file_note_id(name))
+            arrivals = [s for note in [*notes, file_note] if note for s in note.arrivals.get(name, [])]
+            stamps += arrivals
+            names += sorted({stamp["was"] for stamp in arrivals}.difference(names))
+        for name in names[1:]:
+            now = self._file(name)
+            if now and any(map(now.matches, stamps)):
+                return name
+            committed = self._version("HEAD", name) if now and self._head_commit() else None
+            if committed and any(map(committed.matches, stamps)):
+                return name
+        return ""
 
     def _same_content(self, path: str) -> str:
         stamps = self._stamps(path)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from coldstart.notebook import log
-from coldstart.notebook.draft import Draft
+from coldstart.notebook.draft import Draft, open_file_draft
 from coldstart.notebook.session import Session
 from coldstart.notebook.showing import flat
+from coldstart.notebook.specs import NAME_BLANK, ROLE_BLANK, WORD_BLANK
 from coldstart.system.command import Answer
 from coldstart.text.display import one_line, plural
 
@@ -33,11 +34,13 @@ _HINTS = {
 def repair(root: str) -> Answer:
     with Session(root) as session:
         notebook = session.notebook
+        joined = [row for path in sorted(set(notebook.vanished.values())) for row in _join(session, path)]
         fixed = [row for note in notebook.notes() for row in _fill_symbols(session, note)]
         active = [note for note in notebook.notes() if note.is_active]
     gaps = [_finding(notebook, note, *gap) for note in active for gap in _gaps(notebook, note)]
     findings = sorted(gaps, key=lambda finding: (list(_HINTS).index(finding["check"]), finding["note"]))
-    lines = [f"Filled in the symbols of {plural(len(fixed), 'file note')}."] * bool(fixed)
+    lines = [f"Carried {row['from']} over to {row['note']}, as its file was renamed." for row in joined]
+    lines += [f"Filled in the symbols of {plural(len(fixed), 'file note')}."] * bool(fixed)
     lines.append(f"{plural(len(findings), 'gap')} in {plural(len(active), 'active note')}.")
     if findings:
         lines[-1] += " Replace each <...>, and send the specs to `coldstart kb write` as one array."
@@ -49,9 +52,8 @@ def repair(root: str) -> Answer:
         lines.append(
             f"{len(findings) - _GAPS_SHOWN:,} more: run this again after mending these, or add --json."
         )
-    return Answer(
-        "\n".join(lines), {"v": 1, "notes": len(active), "findings": findings, "mechanicallyFixed": fixed}
-    )
+    data = {"v": 1, "notes": len(active), "findings": findings, "mechanicallyFixed": fixed}
+    return Answer("\n".join(lines), {**data, "carriedOver": joined})
 
 
 def repair_aliases(notebook: Notebook, offset: int, limit: int) -> Answer:
@@ -85,6 +87,16 @@ def repair_aliases(notebook: Notebook, offset: int, limit: int) -> Answer:
     return Answer("\n".join(lines), data)
 
 
+def _join(session: Session, path: str) -> list[dict[str, str]]:
+    """Make one note of those that a renamed file has under several names. Each claim keeps its stamp."""
+    if len(session.notebook.file_notes(path)) < 2:
+        return []
+    draft = open_file_draft(session.notebook, path, session.head)
+    if draft.continues:
+        draft.save()
+    return [{"note": draft.note.id, "from": former} for former in draft.continues]
+
+
 def _own_symbols(notebook: Notebook, note: Note) -> list[str]:
     """What the file of a file note without symbols defines."""
     own = note.own_anchor
@@ -110,14 +122,14 @@ def _gaps(notebook: Notebook, note: Note) -> Iterator[Gap]:
     said = flat(note.gist, 120)
     present = [path for path in map(notebook.current_path, note.paths) if notebook.evidence(path)]
     if note.type != "lesson" and not note.aliases:
-        yield "missing-identity-aliases", said, {"identityAliases": ["<name>"]}
+        yield "missing-identity-aliases", said, {"identityAliases": [NAME_BLANK]}
     if note.is_absence and not note.scope.get("terms"):
-        yield "missing-scope-terms", said, {"scope": {**note.scope, "terms": ["<word>"]}}
+        yield "missing-scope-terms", said, {"scope": {**note.scope, "terms": [WORD_BLANK]}}
     symbols = _own_symbols(notebook, note)
     if symbols:
         yield "file-no-symbols", said, {"symbols": symbols}
     if note.type == "flow" and not note.steps:
-        yield "flow-no-steps", said, {"steps": [{"path": path, "role": "<role>"} for path in present]}
+        yield "flow-no-steps", said, {"steps": [{"path": path, "role": ROLE_BLANK} for path in present]}
     unanchored = {step["path"] for step in note.steps} - {anchor["path"] for anchor in note.anchors}
     loose = sorted(set(map(notebook.current_path, unanchored)).intersection(present))
     if loose:

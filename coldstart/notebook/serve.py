@@ -71,9 +71,13 @@ class Notebook:
 
     def file_note(self, path: str) -> Note | None:
         """The note about this very file; if it has one under a former name too, the one under this."""
+        return next(iter(self.file_notes(path)), None)
+
+    def file_notes(self, path: str) -> list[Note]:
+        """That note, then those under former names. A merge can leave a file with several."""
         owners = {n.own_anchor["path"]: n for n in self.notes_on(path) if n.own_anchor}
-        former = (note for name, note in owners.items() if self.current_path(name) == path)
-        return owners.get(path) or next(former, None)
+        names = [name for name in owners if path in (name, self.current_path(name))]
+        return [owners[name] for name in sorted(names, key=lambda name: name != path)]
 
     def claims_on(self, path: str) -> list[Claim]:
         claims = [claim for note in self.notes_on(path) for claim in self.claims_of(note)]
@@ -109,10 +113,13 @@ class Notebook:
         return sorted(self.catalog.tally("warnings"))
 
     def damage_notice(self) -> list[str]:
-        """One line if any log is damaged, else none."""
+        """One line if any log is damaged, and one if the notebook is of a later format."""
+        from coldstart.notebook.setup import later_format
+
         first, *rest = self.warnings() or [""]
         more = f", and {len(rest):,} more" if rest else ""
-        return [f"damaged log {first}{more}. See `coldstart kb lint`."] if first else []
+        damage = f"damaged log {first}{more}. See `coldstart kb lint`." if first else ""
+        return list(filter(None, [later_format(self.root), damage]))
 
     def claims_of(self, note: Note) -> list[Claim]:
         from coldstart.notebook.freshness import Claim
@@ -121,12 +128,9 @@ class Notebook:
 
     def state_of(self, note: Note) -> str:
         """That of its worst claim: fresh, moved, unverified, changed or missing."""
-        from coldstart.notebook.freshness import worst
+        from coldstart.notebook.freshness import state_of
 
-        absence = self.absence(note)
-        return worst(
-            [claim.file_state for claim in self.claims_of(note)] + ([absence.state] if absence else [])
-        )
+        return state_of(self.claims_of(note), self.absence(note))
 
     def label_of(self, note: Note) -> str:
         from coldstart.notebook.freshness import label_of
@@ -166,7 +170,7 @@ class Notebook:
             "state": self.state_of(note),
             "label": self.label_of(note),
             "inactive": self.is_inactive(note),
-            "claims": [claim.as_json() for claim in self.claims_of(note)],
+            "claims": [claim.as_json(under_note=True) for claim in self.claims_of(note)],
             "history": history_of(self.root, note.id),
         }
 

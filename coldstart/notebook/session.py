@@ -16,6 +16,9 @@ class Session:
         self._root = root
 
     def __enter__(self) -> Session:
+        too_new = setup.later_format(self._root)
+        if too_new:
+            raise Refusal(too_new)
         self._lock = layout.write_lock(self._root)
         self._lock.acquire()
         try:

@@ -12,7 +12,7 @@ from __future__ import annotations
 import os
 
 from coldstart.notebook import layout
-from coldstart.repo.read import Unreadable, read_bytes
+from coldstart.repo.read import Unreadable, read_bytes, read_text
 from coldstart.system import files
 from coldstart.system.errors import Refusal
 
@@ -40,6 +40,27 @@ _WAS_EMPTY = "# coldstart"
 
 def is_private(root: str) -> bool:
     return any(line in _PRIVATE_SPELLINGS for line in _lines(_read(root, IGNORES)))
+
+
+def privacy_notice(root: str) -> str:
+    """What to tell the user of a private notebook. An ignore rule does not touch what git already tracks."""
+    from coldstart.repo import git
+
+    if git.top_folder(root) and git.fields(root, "ls-files", "-z", "--", layout.NOTEBOOK):
+        return (
+            "The notebook is not private yet: git still tracks its files. At the root, run "
+            f"`git rm -r --cached {layout.NOTEBOOK}` and commit. Your copy stays, and so do earlier commits."
+        )
+    return "The notebook is private to this working tree. `coldstart init --commit-notebook` shares it."
+
+
+def later_format(root: str) -> str:
+    """What is wrong, if the notebook declares a format that this version does not know; else ""."""
+    lines = (read_text(root, VERSION_FILE) or "").split("\n")
+    values = (line.partition(":")[2] for line in lines if line.startswith("coldstart_kb:"))
+    if all(value.partition("#")[0].strip(" \t\"'") in ("0", "1") for value in values):
+        return ""
+    return f"{VERSION_FILE}: not in format 1, the latest known here. Upgrade coldstart."
 
 
 def differences(root: str, path: str, other: bytes | None) -> tuple[bool, bool]:

@@ -32,6 +32,8 @@ _ENTRIES = {
     "features": (("concept_id",), ""),
 }
 _SHORTHANDS = {"file-single": "single", "file-hub": "hub"}
+NAME_BLANK, WORD_BLANK, ROLE_BLANK = "<name>", "<word>", "<role>"
+_BLANKS = (("identityAliases", NAME_BLANK), ("scope.terms", WORD_BLANK), ("steps", ROLE_BLANK))
 
 
 def parse(content: bytes, source: str) -> Any:
@@ -71,6 +73,7 @@ def checked(given: object) -> Spec:
     _check_classes(spec)
     if "scope" in spec:
         spec["scope"] = _scope(spec["scope"])
+    _check_filled_in(spec)
     if spec["op"] == "retract":
         spec["target"] = _target(spec.get("target"))
     if "id" in spec:
@@ -115,7 +118,7 @@ def _loads(text: str) -> Any:
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     members: dict[str, Any] = {}
     for key, value in pairs:
-        if members.setdefault(key, value) != value:
+        if members.setdefault(key, value) is not value and members[key] != value:
             raise Refusal(
                 f"{clip(key, 60)}: given twice in one object, so one value would be lost. Keep one."
             )
@@ -124,12 +127,19 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _check_size(spec: Spec) -> None:
     if not log.is_plain(spec):
-        raise Refusal(f"the spec has an infinite number or over {limits.NESTING} levels. Simplify it.")
+        raise Refusal(f"the spec has NaN, an infinite number or over {limits.NESTING} levels. Simplify it.")
     if len(log.encode(spec)) > limits.NOTE_BYTES:
         raise Refusal(f"the spec is over {limits.NOTE_BYTES >> 10} KB. Keep what the code does not tell.")
     for field, text in texts_in(spec):
         if not text.isascii() and any("\ud800" <= char <= "\udfff" for char in text):
             raise Refusal(f"{field}: holds half of a surrogate pair. Write the whole character.")
+
+
+def _check_filled_in(spec: Spec) -> None:
+    """Only our own blanks: `<div>` may well be an alias or a term."""
+    for field, text in texts_in(spec):
+        if (field.partition("[")[0], text) in _BLANKS:
+            raise Refusal(f"{field}: {text} is a blank from `kb repair`. Put your own words in its place.")
 
 
 def _check_names(spec: Spec) -> None:

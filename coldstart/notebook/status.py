@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from coldstart.notebook import log
 from coldstart.notebook.finding import find_path
-from coldstart.notebook.freshness import STALE, label_of, worst
+from coldstart.notebook.freshness import STALE, grounds_of, label_of, worst
 from coldstart.system.command import Answer
 from coldstart.text.display import one_line, plural
 
@@ -56,7 +56,8 @@ def of_paths(notebook: Notebook, given: list[str]) -> Answer:
 
 def _row(notebook: Notebook, note: Note, path: str) -> dict[str, str]:
     claims = [claim for claim in notebook.claims_of(note) if path in (claim.path, claim.statement.path)]
+    label = label_of(grounds_of(claims), notebook.absence(note))
     return {
         "id": note.id, "type": note.type, "title": note.title, "status": note.status,
-        "state": worst([claim.state for claim in claims]), "label": label_of(claims, notebook.absence(note)),
+        "state": worst([claim.state for claim in claims]), "label": label,
     }  # fmt: skip

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from coldstart.notebook import drift
-from coldstart.notebook.draft import Draft, open_file_draft
+from coldstart.notebook.draft import Draft, clashes, open_file_draft
 from coldstart.notebook.finding import find_claims, find_note
 from coldstart.notebook.freshness import FRESH, MISSING, listed
 from coldstart.notebook.note import FACET, STEP
@@ -42,6 +42,9 @@ def _obstacle(notebook: Notebook, claim: Claim) -> str:
     now = notebook.evidence(claim.path)
     if claim.file_state == MISSING or now is None:
         return f"{claim.path} is gone. Write the note again with the new path, or retract it."
+    successor = notebook.file_note(claim.path) if claim.moved_from and claim.type == "file" else None
+    if successor and claim.statement.key in {wording.key for wording in clashes(successor, claim.note)}:
+        return f"{successor.id} words it otherwise. Write there what holds of both, then retract this one."
     gone = [s for s in claim.symbols if claim.symbol_states.get(s) == drift.GONE or not now.contains(s)]
     # A summary or a lesson outlives some of its symbols, and sheds them; a facet or a step does not.
     if gone and (claim.kind in (FACET, STEP) or gone == claim.symbols):

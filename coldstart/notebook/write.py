@@ -49,6 +49,11 @@ def write(root: str, given: object, into: str = "", new: bool = False, force: bo
     batch = given if isinstance(given, list) else [given]
     if not 0 < len(batch) <= limits.BATCH_SPECS:
         raise Refusal(f"a batch holds 1 to {limits.BATCH_SPECS:,} specs, not {len(batch):,}.")
+    if into and len(batch) > 1:
+        raise Refusal(
+            f"--into would put all {len(batch):,} specs into {clip(into, 100)}, each over the last. Send the one "
+            'that belongs there alone, or leave --into out and give each update its own "id".'
+        )
     results = _write_all(root, batch, Choices(into, new, force))
     if isinstance(given, list):
         return _batch_answer(batch, results)

@@ -66,6 +66,11 @@ def absence(*terms, **scope):
     }
 
 
+def filled_in(fix):
+    """A spec from ``kb repair``, with words for its blanks."""
+    return json.loads(fix.replace('"<', '"some ').replace('>"', '"'))
+
+
 class NotebookTest(RepoTest):
     files = (("tile.py", TILE), ("shop/fees.py", FEES))
 

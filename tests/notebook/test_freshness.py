@@ -1,6 +1,7 @@
 """Each claim is judged against its file as that was when the claim was verified."""
 
 import hashlib
+import json
 from unittest import mock
 
 from coldstart.notebook import layout
@@ -130,6 +131,26 @@ class ClaimTest(NotebookTest):
         for text in [page.text for page in pages] + [self.cli("find", "tile"), self.cli("gs", "tile.py")]:
             self.assertIn(f"{CHANGED} symbol changed: f", text)
 
+    def test_a_text_rests_on_all_the_anchors_of_its_note(self):
+        fees = "shop/fees.py"
+        self.put(lesson(anchors=[{"path": "tile.py", "symbols": ["f"]}, {"path": fees}]))
+        self.put(file_note(fees, anchors=[{"path": "tile.py", "symbols": ["f"]}]))
+        self.edit("x + 1", "x + 2")
+        pages = [self.cli("gs", fees), self.cli("find", "late_fee"), self.kb("status", paths=[fees]).text]
+        for page in [*pages, json.dumps(self.kb("lookup", path=fees).data)]:
+            self.assertIn(CHANGED, page)
+            self.assertNotIn("[fresh]", page)
+        self.assertIn(f"arithmetic. {CHANGED}", self.kb("lookup", path=fees).text)
+        self.assertIn(CHANGED, self.kb("diff", id=fees, symbol="summary").text)
+        states = {(claim.state, claim.file_state) for claim in self.notebook().claims_on(fees)}
+        self.assertEqual(states, {("changed", "fresh")})
+
+    def test_a_flow_is_stale_although_its_step_on_this_file_is_fresh(self):
+        self.put(flow())
+        self.edit("x + 1", "x + 2")
+        [row] = self.kb("lookup", path="shop/fees.py").data["flows"]
+        self.assertEqual((row["state"], row["steps"][0]["state"]), ("changed", "fresh"))
+
 
 class AbsenceTest(NotebookTest):
     def label(self):
@@ -145,6 +166,25 @@ class AbsenceTest(NotebookTest):
         self.assertEqual(self.kb("verify", id="nothing-is-resent").code, 1)
         self.write({"shop/mail.py": "def send(): pass\n"})
         self.assertEqual(self.label(), "[absence holds]")
+
+    def test_large_text_files_are_searched_and_those_too_large_are_named(self):
+        filler = "nothing here\n" * 200_000
+        self.write({"big.txt": filler, "film.bin": b"\0\0\1\1" * 800_000})
+        with mock.patch("coldstart.notebook.limits.SEARCHED_FILE_BYTES", 2 << 20):
+            self.put(absence("retry"))
+            self.assertEqual(self.label(), "[absence not re-verified: could not search big.txt]")
+        self.assertEqual(self.label(), "[absence holds]")
+        self.write({"big.txt": filler + "retry\n"})
+        self.assertEqual(self.label(), "[absence STALE: now in big.txt]")
+
+    def test_the_wiring_is_searched_only_when_a_glob_names_it(self):
+        wiring = ("coldstart.md", ".mcp.json", ".claude/settings.json", ".codex/hooks.json", ".cursor/a.json")
+        self.write(dict.fromkeys(wiring, "timeout"))
+        for scope in ({}, {"globs": ["**"]}):
+            self.put(absence("timeout", **scope) | {"id": "nothing-is-resent"})
+            self.assertEqual(self.label(), "[absence holds]")
+        self.put(absence("timeout", globs=[".claude/**"]) | {"id": "nothing-is-resent"})
+        self.assertEqual(self.label(), "[absence STALE: now in .claude/settings.json]")
 
     def test_a_scope_that_covers_nothing_confirms_nothing(self):
         self.assertIn("covers no file", self.send(absence("retry", globs=["shoop/**"])).text)

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from coldstart.notebook import layout
-from tests.notebook.support import NotebookTest
+from tests.notebook.support import NotebookTest, filled_in
 
 SAMPLE = Path(__file__).parent / "sample"
 EXPECTED = json.loads((SAMPLE / "expected.json").read_text(encoding="utf-8"))
@@ -75,7 +75,7 @@ class SampleTest(NotebookTest):
 
     def test_every_suggested_spec_is_accepted_and_closes_its_gap(self):
         for verb, key in (("repair", "findings"), ("repair-aliases", "entries")):
-            answer = self.send([json.loads(row["fix"]) for row in self.kb(verb).data[key]])
+            answer = self.send([filled_in(row["fix"]) for row in self.kb(verb).data[key]])
             self.assertEqual(answer.code, 0, answer.text)
             self.assertEqual(self.kb(verb).data[key], [])
 

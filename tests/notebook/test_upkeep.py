@@ -1,11 +1,10 @@
 """Setting a notebook up, looking after it, committing it, and removing it."""
 
-import json
 from unittest import mock
 
 from coldstart.notebook import layout, setup
 from coldstart.system.errors import Refusal
-from tests.notebook.support import NotebookTest, absence, file_note, flow, hub, lesson
+from tests.notebook.support import NotebookTest, absence, file_note, filled_in, flow, hub, lesson
 
 
 class UpkeepTest(NotebookTest):
@@ -104,7 +103,7 @@ class UpkeepTest(NotebookTest):
         self.append("no-terms", {"kind": "absence", "body": "Nothing."})
         findings = self.kb("repair").data["findings"]
         self.assertEqual(len({finding["check"] for finding in findings}), 4)
-        self.assertEqual(self.send([json.loads(finding["fix"]) for finding in findings]).code, 0)
+        self.assertEqual(self.send([filled_in(finding["fix"]) for finding in findings]).code, 0)
         self.assertEqual(self.kb("repair").data["findings"], [])
 
     def test_migrate_appends_and_keeps_freshness(self):
