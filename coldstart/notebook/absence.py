@@ -15,7 +15,9 @@ if TYPE_CHECKING:
     from coldstart.notebook.note import Note
 
 # What `init` writes is about this tool, not about the project, and is full of common words.
-_WIRING = ("coldstart.md", ".mcp.json", ".claude", ".codex", ".cursor")
+_WIRING = ("coldstart.md", ".mcp.json", ".claude", ".codex", ".cursor", ".agents")
+_SHARED_WITH_WIRING = ("AGENTS.md", "AGENTS.override.md")
+_OUR_START, _OUR_END = "<!-- coldstart:start -->", "<!-- coldstart:end -->"
 
 
 def check(root: str, notes: list[Note], paths: list[str]) -> dict[str, Absence]:
@@ -39,7 +41,11 @@ def _terms_in(root: str, path: str, terms: list[str]) -> set[str] | None:
             content = read_bytes(root, path, limits.SEARCHED_FILE_BYTES)
         except Unreadable:
             return None
-    text = squash(to_text(path, content) or "")
+    text = to_text(path, content) or ""
+    if path in _SHARED_WITH_WIRING:
+        before, _, rest = text.partition(_OUR_START)
+        text = before + rest.split(_OUR_END, 1)[-1]
+    text = squash(text)
     return {term for term in terms if squash(term) in text}
 
 

@@ -180,6 +180,7 @@ class AbsenceTest(NotebookTest):
     def test_the_wiring_is_searched_only_when_a_glob_names_it(self):
         wiring = ("coldstart.md", ".mcp.json", ".claude/settings.json", ".codex/hooks.json", ".cursor/a.json")
         self.write(dict.fromkeys(wiring, "timeout"))
+        self.write({"AGENTS.md": "Ours.\n<!-- coldstart:start -->\ntimeout\n<!-- coldstart:end -->\n"})
         for scope in ({}, {"globs": ["**"]}):
             self.put(absence("timeout", **scope) | {"id": "nothing-is-resent"})
             self.assertEqual(self.label(), "[absence holds]")
