@@ -24,7 +24,7 @@ def imports():
 
 
 def is_standard(name):
-    if name in sys.builtin_module_names or name in ("msvcrt", "fcntl", "winreg"):
+    if name in sys.builtin_module_names or name in ("msvcrt", "fcntl", "winreg", "_winapi"):
         return True
     spec = importlib.util.find_spec(name)
     origin = spec.origin if spec else "site-packages"

@@ -261,6 +261,12 @@ class UsersFilesTest(WiringTest):
         self.assertEqual((words[-3:], "/r" in words, "/x/dist/index.js" in words), (flags, False, False))
         self.assertIn("server in .mcp.json stays", self.init("claude", "cli"))
 
+    def test_a_notebook_that_git_tracks_is_not_called_private(self):
+        self.init("claude")
+        self.git("add", "-A")
+        page = self.cli("init", "--client", "claude", "--experience", "cli", "--private-notebook")
+        self.assertIn("git rm -r --cached", page)
+
     def test_a_mistyped_dry_run_does_nothing(self):
         self.init("claude")
         self.assertIn("Did you mean --dry-run?", self.refusal("unwire", "--purge", "--dryrun"))

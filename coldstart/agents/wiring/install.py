@@ -107,7 +107,7 @@ def _keep_receipt(draft: Draft) -> None:
 def _caveats(request: Request, program: Invocation) -> list[str]:
     private = setup.is_private(request.root) if request.private is None else request.private
     caveats = [
-        "The notebook is private to this working tree. `coldstart init --commit-notebook` shares it."
+        setup.privacy_notice(request.root)
         if private
         else "Commit these files to share the wiring, and the notes with `coldstart kb commit`."
     ]

@@ -71,7 +71,7 @@ function absenceSection({ absence, scope }) {
   const verdict = {
     fresh: "Still absent",
     changed: `Now in ${plural(absence.count, "file")}`,
-    unverified: "Its scope covers no file",
+    unverified: "Its scope is empty, or could not all be searched",
   };
   const rest = absence.count - absence.paths.length;
   const claim = el(
