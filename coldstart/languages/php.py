@@ -13,6 +13,7 @@ from coldstart.languages.braces.calls import Scope
 from coldstart.languages.braces.outline import Outline
 from coldstart.languages.braces.source import Source, match_end, stop_at
 from coldstart.languages.facts import ANY_COUNT, Facts, Import, Symbol
+from coldstart.languages.mentions import NOT_CALLED
 from coldstart.languages.php_syntax import NAME, STYLE, mask, type_ref
 
 TYPE_CHECKING = False
@@ -55,7 +56,19 @@ _FOREACH = re.compile(r"foreach\s*\(")
 _LOOP_VARIABLE = re.compile(r"&?(\$\w+)\s*$")
 _CATCH = re.compile(rf"catch\s*\(\s*({NAME})\s+(\$\w+)")
 _DOCUMENTED = re.compile(r"@(var|return|property)(?:-read)? +([\w\\?|\[\]]+(?:<[\w\\, ]+>)?)(?: +\$(\w+))?")
-_CALLABLE_ARRAY = re.compile(rf'\[\s*(?:({NAME})::class|\$this)\s*,\s*("+)\s*\]')
+_CALLABLE_PAIR = rf'\s*(?:({NAME})::class|__CLASS__|&?\$this|(\$\w+(?:->\w+)?))\s*,\s*("+)\s*'
+_CALLABLE_ARRAYS = re.compile(rf"\[{_CALLABLE_PAIR}\]"), re.compile(rf"array\({_CALLABLE_PAIR}\)")
+# The functions that take a callable, by its place among their arguments; the hooks are WordPress's.
+_CALLABLE_AT = {
+    **dict.fromkeys(("array_map", "call_user_func", "call_user_func_array", "spl_autoload_register"), 0),
+    **dict.fromkeys(
+        ("register_shutdown_function", "set_error_handler", "set_exception_handler", "ob_start"), 0
+    ),
+    **dict.fromkeys(("array_filter", "array_reduce", "array_walk", "usort", "uasort", "uksort"), 1),
+    **dict.fromkeys(("preg_replace_callback", "add_action", "add_filter", "add_shortcode"), 1),
+}
+_CALLABLE_STRING = re.compile(rf"({NAME})(?:::(\w+))?")
+_BARE_NEW = re.compile(rf"new(?<![\w$>:\\]new) +({NAME})(?=\s*[;,)\]])")
 _CLASS_NAME = re.compile(r"[A-Z\\](?<![\w$>:\\].)[\w\\]*")
 _VALUE_END = re.compile(r"\s*(?:[;,)]|as\b|\?\?)")
 _STATEMENT_END = stop_at(";")
@@ -109,6 +122,10 @@ class _Reader:
         self.outline.finish(facts)
         facts.calls = [*filter(None, map(_without_variables, self.scope.calls()))]
         self.read_callable_arrays()
+        self.read_callable_strings()
+        facts.calls += (
+            (type_ref(new[1]), self.source.line(new.start(1)), 0) for new in _BARE_NEW.finditer(code)
+        )
         known = {entry.alias for entry in facts.imports}
         names = set(_CLASS_NAME.findall(code, body_start)) - known
         facts.uses = sorted(name for name in names if not name.isupper() and name.strip("\\"))
@@ -317,8 +334,24 @@ class _Reader:
 
     def read_callable_arrays(self) -> None:
         """``[Tile::class, 'save']`` will be called by whoever receives it."""
-        for found in _CALLABLE_ARRAY.finditer(self.code):
-            method = self.source.string(*found.span(2))
-            if method.isidentifier():
-                ref = type_ref(found[1] or "self")
-                self.facts.calls.append((f"{ref}.{method}", self.source.line(found.start(2)), ANY_COUNT))
+        for found in (found for array in _CALLABLE_ARRAYS for found in array.finditer(self.code)):
+            method, line = self.source.string(*found.span(3)), self.source.line(found.start(3))
+            if not method.isidentifier():
+                continue
+            if not found[2]:
+                self.facts.calls.append((f"{type_ref(found[1] or 'self')}.{method}", line, ANY_COUNT))
+            elif "$" not in (ref := self.scope.read(found.start(2))[0]) and ref[0] not in "?!":
+                # With a variable it may be a mere pair, so it counts only if its type has the method.
+                self.facts.calls.append((f"{ref}.{method}", line, NOT_CALLED))
+
+    def read_callable_strings(self) -> None:
+        """``array_map('tidy', $names)``. Such a name is always a full one."""
+        source, code = self.source, self.code
+        for taker in sorted(_CALLABLE_AT.keys() & {call[0].lstrip("\\") for call in self.facts.calls}):
+            for call in re.finditer(rf"{taker}(?<![\w$>:]{taker})\(", code):
+                for start, end in source.items(call.end() - 1)[_CALLABLE_AT[taker] :][:1]:
+                    is_string = code[start] == '"' and end - start < 200 and not code[start:end].strip('"')
+                    if is_string and (named := _CALLABLE_STRING.fullmatch(source.string(start, end))):
+                        ref = "\\" + named[1].replace("\\\\", "\\").lstrip("\\")
+                        ref += f".{named[2]}" if named[2] else ""
+                        self.facts.calls.append((ref, source.line(start), NOT_CALLED))

@@ -25,7 +25,7 @@ MAX_NAME_LENGTH = 300  # of an owner; nesting beyond it is not real code, and na
 
 _ATTRIBUTES = frozenset({
     "attr_reader", "attr_writer", "attr_accessor", "cattr_reader", "cattr_accessor", "mattr_reader",
-    "mattr_accessor", "class_attribute", "delegate",
+    "mattr_accessor", "class_attribute", "delegate", "def_delegators",
 })  # fmt: skip
 _NAMED_BY_FIRST = {"scope": "scope", "define_method": "property", "task": "task"}
 _MIXINS = frozenset({"include", "extend", "prepend"})
@@ -185,7 +185,10 @@ class _Outline:
                 owner.symbol.bases[:0] = mixins
                 self.facts.config.setdefault("mixins", {}).update(dict.fromkeys(mixins, owner.name))
         elif macro in _ATTRIBUTES:
-            for name in arguments.names() if "prefix" not in arguments.options else []:
+            names = arguments.names() if "prefix" not in arguments.options else []
+            if macro == "def_delegators":  # its first argument is the receiver
+                names = [name for name in map(literal, arguments.positional[1:]) if name[:1].isidentifier()]
+            for name in names:
                 self.add(name, "property", start, arguments.end, f"@.@{name}" * macro.startswith("attr_"))
         elif macro == "alias":
             self.read_alias("".join(arguments.positional).split(), start)

@@ -9,8 +9,10 @@ _KEYWORDS = ("def", "class", "module", "if", "unless", "while", "until", "case",
 _KEYWORD = re.compile(
     "(?:" + "|".join(rf"{word}(?<![\w.@$:]{word})" for word in _KEYWORDS) + r")(?![\w?!]|:(?!:))"
 )
+# A method's name is of word characters, and of anything outside ASCII.
 _DEF_HEADER = re.compile(
-    r"""[ \t]+ (?:(?P<receiver>[@$]*\w+)\.)? (?P<name>\w+(?:[?!]|=(?=[(\s]))? | \[\]=? | [-+*/%<>=!~^&|`]+@?)
+    r"""[ \t]+ (?:(?P<receiver>[@$]*\w+)\.)?
+        (?P<name>[^\x00-/:-@\[-^`{-\x7f]+(?:[?!]|=(?=[(\s]))? | \[\]=? | [-+*/%<>=!~^&|`]+@?)
         (?: [ \t]*\( (?P<parenthesized>(?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,2000}) \)
           | [ \t]+ (?P<bare>[\w*&][^\n;]{0,300}) )?
         (?P<endless>[ \t]*=(?![=~>]))?""",

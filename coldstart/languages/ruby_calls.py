@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     Scope = tuple[int, str, str, list[str]]
 
 MAX_REF = 120  # a longer chain starts again from an unknown value
+MAX_TARGETS_LENGTH = 200  # of what stands before the `=` of a multiple assignment
 
 _NAME = r"[^\W\d]\w*(?:[?!](?!=)|)"
 _NOT_CALLS = """end if unless else elsif while until case when in then do begin rescue ensure for and or not return
@@ -32,6 +33,14 @@ _TOKEN = re.compile(
       | ([()] | \|(?:(?<=\{{\|)|(?<=\{{\ \|)|(?<=do\ \|))[^|\n]{{0,200}}\| | \.\.+ | \d\w* | . | \Z) )""",
     re.X,
 )
+# Locals that no plain assignment or block brings in: `rescue => e`, `for a in`, `->(a)`, `a, b = pair`.
+_BINDINGS = (
+    re.compile(r"rescue\b[\w:,* ]{0,200}=> *([a-z_]\w*)"),
+    re.compile(r"for (?<![\w.]for )([\w, ]{1,80}?) in\b"),
+    re.compile(r"-> ?\(([\w, *&]{1,200})\)"),
+)
+_LAST_TARGET = re.compile(r", \*?\w+ = ")
+_TARGETS = re.compile(r" *(\*?[a-z_]\w*(?:, \*?[a-z_]\w*)+) = ")
 _WORD = re.compile(r"[a-z_]\w*")
 _CONSTANT_PATH = re.compile(r"\w+(?:::[A-Z]\w*)*")
 # Their block is given the elements of the receiver.
@@ -45,16 +54,32 @@ _NEVER = 1 << 62
 
 def read_calls(code: str, scopes: list[Scope], facts: Facts) -> None:
     """Add the calls, the constants used, and the types of instance variables."""
-    reader = _Reader(facts, scopes)
+    reader = _Reader(facts, scopes, _bindings(code))
     reader.read(code + "\n")
     facts.uses = sorted(reader.constants)
     facts.fields.update((name, ref) for name, ref in reader.fields.items() if ref != "?")
 
 
+def _bindings(code: str) -> list[tuple[int, list[str]]]:
+    """The line and the names of each."""
+    found = [(match.start(1), match[1]) for pattern in _BINDINGS for match in pattern.finditer(code)]
+    for last in _LAST_TARGET.finditer(code):
+        start = code.rfind("\n", max(0, last.start() - MAX_TARGETS_LENGTH), last.start()) + 1
+        if start and (targets := _TARGETS.fullmatch(code, start, last.end())):
+            found.append((start, targets[1]))
+    bindings, line, counted = [], 1, 0
+    for offset, names in sorted(found):
+        line += code.count("\n", counted, offset)
+        counted = offset
+        bindings.append((line, _WORD.findall(names)))
+    return bindings
+
+
 class _Reader:
-    def __init__(self, facts: Facts, scopes: list[Scope]) -> None:
+    def __init__(self, facts: Facts, scopes: list[Scope], bindings: list[tuple[int, list[str]]]) -> None:
         self.calls = facts.calls
         self.upcoming = scopes[::-1]
+        self.bindings = bindings[::-1]
         self.constants: set[str] = set()
         self.fields: dict[str, str] = {}
         self.locals: dict[str, str] = {}
@@ -91,7 +116,8 @@ class _Reader:
             elif lead == ":":
                 value, operands = self.read_symbol(gap, names, line), 2
             elif tail[-1:] == "=" and lead != "." and "." not in names:
-                assigned, operands = lead + names, 0
+                # The last of `a, b = pair` is not the pair.
+                assigned, operands = lead + names, 2 * (gap == ", ")
                 self.locals[assigned] = "?"
             else:
                 operands += lead != "."
@@ -102,12 +128,14 @@ class _Reader:
                 assigned = ""
 
     def enter(self, line: int) -> int:
-        """Switch to the scope of this line; return the line where the next one starts."""
-        upcoming = self.upcoming
+        """Switch to the scope of this line; return the next line at which it or its locals change."""
+        upcoming, bindings = self.upcoming, self.bindings
         while upcoming and upcoming[-1][0] <= line:
             _, self.owner, self.method, parameters = upcoming.pop()
             self.locals = dict.fromkeys(parameters, "?")
-        return upcoming[-1][0] if upcoming else _NEVER
+        while bindings and bindings[-1][0] <= line:
+            self.locals.update(dict.fromkeys(bindings.pop()[1], "?"))
+        return min(upcoming[-1][0] if upcoming else _NEVER, bindings[-1][0] if bindings else _NEVER)
 
     def assign(self, variable: str, ref: str) -> None:
         self.locals[variable] = ref

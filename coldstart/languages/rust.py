@@ -51,8 +51,10 @@ _STATEMENT_END = stop_at(";")
 
 
 def extract(path: str, text: str, language: str) -> Facts:
-    code, module_paths = rewritten(text)
-    return _Reader(Source(code, code), module_paths).read()
+    code, module_paths, mentions = rewritten(text)
+    facts = _Reader(Source(code, code), module_paths).read()
+    facts.calls += mentions
+    return facts
 
 
 class _Reader:
@@ -67,6 +69,7 @@ class _Reader:
         self.around: list[tuple[int, str, str]] = []  # end, kind and name of the open blocks
         self.modules: list[str] = []  # the names of those that are modules
         self.used: set[str] = set()
+        self.imports: list[tuple[int, int]] = []  # where each `use` starts and ends
 
     def read(self) -> Facts:
         position = 0
@@ -80,7 +83,8 @@ class _Reader:
         self.scope.bind_locals()
         self.outline.finish(self.facts)
         functions = {symbol.short_name for symbol in self.facts.symbols if symbol.kind == "function"}
-        self.facts.calls = self.scope.all_calls(functions | {entry.alias for entry in self.facts.imports})
+        functions.update(entry.alias for entry in self.facts.imports)
+        self.facts.calls = self.scope.all_calls(functions, self.imports)
         self.facts.uses = sorted(path.replace(PATH_MARK + "::", ".") for path in self.used)
         return self.facts
 
@@ -88,7 +92,9 @@ class _Reader:
         """Returns where to look for the next item, which may be inside this one."""
         keyword = item["keyword"]
         if keyword == "use":
-            return self._read_use(item)
+            end = self._read_use(item)
+            self.imports.append((item.end(), end))
+            return end
         if keyword == "impl":
             return self._read_impl(item)
         if keyword.startswith("quote"):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 
 from coldstart.languages.braces.calls import Scope
 from coldstart.languages.braces.source import stop_at
@@ -35,7 +36,9 @@ _BRACKETED_MACRO = re.compile(r"!(?<=\w!) ?[\[{]")
 _STRUCT_LITERAL = re.compile(r"\{(?<=\w \{)(?=\s*(?:\w+(?::(?!:)|,|\s*\})|\.\.))")
 _LITERAL_NAME = re.compile(r" (\w*[A-Z](?:::\$\w+)*)\s*(?:[=(,{;&]|>=|nruter\b)")
 # A function that is passed, as in `unwrap_or_else(default)` and `any(Code::is_error)`; not a pattern.
-_LAST_ARGUMENT = re.compile(r"[(,] ?((?:\w+\$::){0,9}[a-z_]\w*)\)(?!\)* (?:=[ >]|in ))")
+_PASSED = re.compile(
+    r"[(,\[:=](?<!::)\s{0,80}((?:\w+\$::){0,9}[a-z_]\w*)(?=[,;)\]]| \})(?![\w ,]{0,80}[)\]}]+ (?:=[ >]|in ))"
+)
 _STATEMENT_END = stop_at(";")
 _CONDITION_END = stop_at(r"\{|;")
 _EXPRESSION_END = stop_at(";|,")
@@ -87,12 +90,16 @@ class RustScope(Scope):
             end = source.after(body) if code.startswith("{", body) else self._find(_EXPRESSION_END, body)
             self.bind_pattern(arm[1], arm.end(), end)
 
-    def all_calls(self, functions: set[str]) -> list[Call]:
-        """``functions`` are the bare names that may be one, if no local hides them."""
+    def all_calls(self, functions: set[str], imports: list[tuple[int, int]]) -> list[Call]:
+        """``functions`` are the bare names that may be one; ``imports`` are the ranges of `use` items."""
         source, calls = self.source, self.calls()
-        for passed in _LAST_ARGUMENT.finditer(source.code):
-            written, start = passed[1], passed.start(1)
-            if "::" in written or (written in functions and self.lookup(written, start) == written):
+        for passed in _PASSED.finditer(source.code):
+            written = passed[1]
+            if written not in functions and "::" not in written:
+                continue
+            start = passed.start(1)
+            latest = bisect_left(imports, (start, 0))
+            if self.lookup(written, start) == written and not (latest and start < imports[latest - 1][1]):
                 calls.append((_as_ref(written), source.line(start), NOT_CALLED))
         for macro in _BRACKETED_MACRO.finditer(source.code):
             ref = self.ref_before(macro.start())
@@ -103,8 +110,11 @@ class RustScope(Scope):
             name = _LITERAL_NAME.match(backwards, len(backwards) - literal.start())
             if name and literal.start() not in self.not_calls:
                 calls.append((_as_ref(name[1][::-1]), source.line(literal.start()), ANY_COUNT))
+        # A path that starts with its mark goes on from a type that has no name: `<[Tile]>::sort`.
         return [
-            (ref.replace(PATH_MARK, ""), line, count) for ref, line, count in calls if ref[0] != PATH_MARK
+            ("?" * (ref[0] == PATH_MARK) + ref.replace(PATH_MARK, ""), line, count)
+            for ref, line, count in calls
+            if ref[0] != PATH_MARK or ref[1:2] == "."
         ]
 
     def _bind_for_block(self, pattern: str, expression: int, steps: str) -> None:

@@ -7,6 +7,7 @@ rewritten into what the engine knows:
     task::spawn     task$::spawn so that a local named `task` does not hide the module
     open()?         open()[]     a `Result<T>` or `Option<T>` is treated as a collection of `T`
     f::<T>().await  f()
+    <A as B>::f()   A$::f()
 """
 
 from __future__ import annotations
@@ -17,6 +18,11 @@ from coldstart.languages.braces import scanner
 from coldstart.languages.braces.chains import CallStyle
 from coldstart.languages.braces.nesting import nested
 from coldstart.languages.braces.signatures import MAX_TYPE_LENGTH, Types, split_list
+from coldstart.languages.mentions import NOT_CALLED
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from coldstart.languages.facts import Call
 
 PATH_MARK = "$"
 EXPORTED_MACRO = "#exported"
@@ -53,17 +59,25 @@ ANGLES = nested("<", r"(?<!-)>", r"[^<>;{}]*(?:(?<=-)>[^<>;{}]*)*", 6)
 
 _ATTRIBUTE = re.compile(r"\#(!?)" + nested(r"\[", r"\]", r"[^\[\]]*", 3))
 _PATH_ATTRIBUTE = re.compile(r'\#\[path\s*=\s*"([^"\n]+)"')
+# The keys under which serde, clap and their like are given a function.
+_FUNCTION_IN_ATTRIBUTE = re.compile(
+    r'\b(?:default|(?:de)?serialize_with|skip_serializing_if|value_parser|function|custom)\s*=\s*"?((?:\w+::){0,9}[a-z_]\w*)"?\s*[,)]'
+)
+_AS_TRAIT = re.compile(r"<(?<![\w>]<)(\w+) as [\w:]+(?:<[^<>\n]{0,100}>)?>(?=::\w+\()")
 _NOISE = re.compile(rf"::{ANGLES}|\.await\b|r\#(?<!\wr\#)")
 _EXTRA_BOUND = re.compile(r"\+\s*[?']?[\w:]+|\bfor<[^<>]*>")
 _RESULT = re.compile(r"\s*(?:\w+::)*\w*Result<(.*)>\s*", re.DOTALL)
 _WHERE_BOUND = re.compile(r"(\w+)\s*:(?!:)\s*([\w:$]+)")
 
 
-def rewritten(text: str) -> tuple[str, list[str]]:
-    """The code, and the files named by `#[path]` attributes, each of which leaves `#` and its index."""
+def rewritten(text: str) -> tuple[str, list[str], list[Call]]:
+    """The code, the files of `#[path]` (each leaves `#` and its index), and functions that attributes name."""
     paths: list[str] = []
+    named: list[re.Match[str]] = []
 
     def mark(attribute: re.Match[str]) -> str:
+        if "=" in attribute[0]:
+            named.extend(_FUNCTION_IN_ATTRIBUTE.finditer(text, *attribute.span()))
         written = "" if attribute[1] else EXPORTED_MACRO if attribute[0].startswith("#[macro_export") else "#"
         if path := _PATH_ATTRIBUTE.match(text, attribute.start()):
             written += str(len(paths))
@@ -72,7 +86,14 @@ def rewritten(text: str) -> tuple[str, list[str]]:
 
     code = _ATTRIBUTE.sub(mark, _SCANNER.mask(text))
     code = _NOISE.sub(lambda match: "\n" * match[0].count("\n"), code)
-    return ";" + code.replace("::", PATH_MARK + "::").replace(")?", ")[]"), paths
+    if ">::" in code:
+        code = _AS_TRAIT.sub(r"\1", code)
+    mentions, line, counted = [], 1, 0
+    for function in named:
+        line += text.count("\n", counted, function.start(1))
+        counted = function.start(1)
+        mentions.append((function[1].replace("::", "."), line, NOT_CALLED))
+    return ";" + code.replace("::", PATH_MARK + "::").replace(")?", ")[]"), paths, mentions
 
 
 def type_ref(written: str, generics: dict[str, str]) -> str:

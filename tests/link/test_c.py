@@ -150,3 +150,71 @@ class ClassesTest(LinkTest):
         self.assertEqual(
             project.calls("db/entry.cc"), ["5 db/entry.cc:Entry.Rep.sync", "5 db/entry.h:Base.close"]
         )
+
+
+class CallbacksTest(LinkTest):
+    def test_a_function_that_is_handed_on_is_named_but_a_local_namesake_is_not(self):
+        project = self.link(
+            {
+                "kiln.h": "void on_heat(int);\nint tile_count(void);\nint row_count(void);\n",
+                "kiln.c": """
+                    #include "kiln.h"
+                    static int order(void *a) { return 0; }
+                    static struct step steps[] = { { "heat", on_heat }, { .run = order } };
+                    void start(struct kiln *kiln, int row_count) {
+                        int first, tile_count;
+                        sort(kiln, tile_count, row_count, order);
+                        kiln->done = &on_heat;
+                        if (kiln->done == on_heat) return;
+                    }
+                    at_boot(start);
+                """,
+            }
+        )
+        self.assertEqual(
+            project.calls("kiln.c", mentions=True),
+            ["3 kiln.c:order", "3 kiln.h:on_heat", "6 kiln.c:order", "7 kiln.h:on_heat", "10 kiln.c:start"],
+        )
+        self.assertEqual(project.calls("kiln.c"), [])
+
+
+class SpellingsTest(LinkTest):
+    def test_calls_and_constructions_without_a_plain_parenthesis(self):
+        project = self.link(
+            {
+                "a.cc": """
+                    struct Tile { void save(); };
+                    struct Slab : Tile { Slab(); };
+                    template <class T> void hook(int);
+                    Slab::Slab() : Tile(), size_(1) {}
+                    Tile make() {
+                        hook<void(int)>(1);
+                        hook<std::function<int(Tile)>>(2);
+                        auto *one = new Tile;
+                        std::thread worker(&Tile::save, one);
+                        auto [make, rest] = split(); make();
+                        return Tile{};
+                    }
+                    #define KEEP() save()
+                """
+            }
+        )
+        self.assertEqual(
+            project.calls("a.cc"),
+            ["4 a.cc:Tile", "6 a.cc:hook", "7 a.cc:hook", "8 a.cc:Tile", "11 a.cc:Tile"],
+        )
+        self.assertEqual(project.calls("a.cc", mentions=True), ["9 a.cc:Tile.save"])
+        self.assertIn("13 .save", project.possible("a.cc"))
+
+    def test_definitions_in_an_inline_header_or_under_their_full_name_share_the_callers(self):
+        project = self.link(
+            {
+                "tile.h": "namespace shop {\nclass Tile { void save(); void trim(); };\nvoid fire();\n}\n",
+                "tile-inl.h": '#include "tile.h"\nnamespace shop {\ninline void fire() {}\n}\n',
+                "tile.cc": '#include "tile.h"\nvoid shop::Tile::save() { trim(); }\n',
+                "main.cc": '#include "tile.h"\nvoid run(shop::Tile &tile) { tile.save(); shop::fire(); }\n',
+            }
+        )
+        self.assertEqual(project.callers("tile.cc", "shop.Tile.save"), ["main.cc:run"])
+        self.assertEqual(project.callers("tile-inl.h", "fire"), ["main.cc:run"])
+        self.assertEqual(project.callers("tile.h", "Tile.trim"), ["tile.cc:shop.Tile.save"])

@@ -146,3 +146,29 @@ class LaravelTest(LinkTest):
         self.assertEqual(project.imports("AppProvider.php"), {"Kiln.php": reason, "GasKiln.php": reason})
         self.assertEqual(project.imports("Kiln.php"), {"GasKiln.php": "bound to GasKiln"})
         self.assertEqual(project.imports("other/Kiln.php"), {})
+
+
+class CallablesTest(LinkTest):
+    def test_callables_in_strings_and_arrays_and_new_without_parentheses(self):
+        project = self.link(
+            {
+                "a.php": """
+                    <?php function tidy($name) {}
+                    class Tile {
+                        function save(Tile $other, $any) {
+                            array_map('tidy', $any);
+                            add_action('tidy', array($this, 'trim'));
+                            usort($any, 'Tile::trim');
+                            later([$other, 'trim'], [$any, 'trim']);
+                            later([__CLASS__, 'trim']);
+                            return new Tile;
+                        }
+                        function trim() {}
+                    }
+                """
+            }
+        )
+        self.assertEqual(project.calls("a.php"), ["5 a.php:Tile.trim", "8 a.php:Tile.trim", "9 a.php:Tile"])
+        self.assertEqual(
+            project.calls("a.php", mentions=True), ["4 a.php:tidy", "6 a.php:Tile.trim", "7 a.php:Tile.trim"]
+        )

@@ -243,3 +243,31 @@ class RailsTest(LinkTest):
         self.assertEqual(
             project.calls("app/views/walls/show.html.erb"), ["2 app/helpers/shop_helper.rb:ShopHelper.price"]
         )
+
+
+class LocalsTest(LinkTest):
+    def test_a_local_is_no_call_of_the_method_that_it_hides(self):
+        project = self.link(
+            {
+                "tile.rb": """
+                    class Tile
+                      attr_reader :error, :row, :glaze, :width
+                      def_delegators :kiln, :heat
+                      def save
+                        width, last = Tile.new
+                        last.save(width)
+                        for row in rows do row.trim end
+                        ->(glaze) { glaze.dry }
+                      rescue IOError => error
+                        error.message
+                      end
+                      def show = [error, heat, kiln]
+                      def self.✓; end
+                    end
+                """
+            }
+        )
+        self.assertEqual(
+            project.calls("tile.rb"), ["5 tile.rb:Tile", "12 tile.rb:Tile.error", "12 tile.rb:Tile.heat"]
+        )
+        self.assertEqual(project.source.outline("tile.rb").symbols[-1].name, "Tile.✓")

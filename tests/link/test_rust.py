@@ -150,3 +150,30 @@ class TypesTest(LinkTest):
         self.assertEqual(project.possible("src/user.rs"), ["10 .save"])
         self.assertEqual(project.calls("src/more.rs"), ["2 src/more.rs:Tile.read"])
         self.assertEqual(project.links["src/more.rs"].bases, [("Tile", "src/tile.rs", "Read")])
+
+
+class HandedOnTest(LinkTest):
+    def test_functions_in_arguments_fields_and_attributes(self):
+        project = self.link(
+            {
+                "src/lib.rs": """
+                    use self::{heat, cool};
+                    fn heat() {}
+                    fn cool() {}
+                    struct Tile { #[serde(default = "heat", rename = "cool")] size: u8 }
+                    impl Save for Tile { fn save(&self) {} }
+                    fn run(tile: Tile) {
+                        either(heat, 1);
+                        let step = Step { run: cool, size: 1 };
+                        <Tile as Save>::save(&tile);
+                        let (heat, cool) = pair();
+                        either(heat, cool);
+                    }
+                """
+            }
+        )
+        self.assertEqual(
+            project.calls("src/lib.rs", mentions=True),
+            ["4 src/lib.rs:heat", "7 src/lib.rs:heat", "8 src/lib.rs:cool"],
+        )
+        self.assertEqual(project.calls("src/lib.rs"), ["9 src/lib.rs:Tile.save"])

@@ -50,6 +50,7 @@ _NO_DEFINITION = re.compile(r"\b(?:friend|template)\b")  # the second is an expl
 _ENUMERATOR = re.compile(r"[A-Za-z_]\w*(?!\w|\s*\()")
 _WORD = re.compile(r"[A-Za-z_]\w*")
 _BIT_WIDTH = re.compile(r"(?<!:):(?!:).*| __\w+\s*$", re.DOTALL)
+_BASE = re.compile(r"[:,]\s*[A-Z]+[a-z]\w*(?<!_)(?:<[^<>]*>)?$")
 _BODY = stop_at(r"\{|;")
 _STATEMENT_END = stop_at(";")
 
@@ -109,6 +110,7 @@ class Declarations:
             if not head.strip():
                 if code.startswith(("\n", ";"), position):
                     self._bodies.not_calls.discard(stop)
+                    self._bodies.callbacks.read(stop, position)  # `module_init(start);`
                     return position
                 head = "auto "  # the macro may wrap the type, as in `API(int) f(void)`
 
@@ -187,10 +189,12 @@ class Declarations:
             return max(body, match_end(_OLD_PARAMETERS, code, tail))
         initializes = self._is_cpp and re.search(r"(?<!:):(?!:)", code[tail:body])
         while initializes and code.startswith("{", body) and code[source.trim(body) - 1] not in ")}.":
+            self._bodies.not_calls.add(body)
             body = source.find(_BODY, source.after(body), self._region.end)
-        # `member_(value)` and `LOCKS_EXCLUDED(mutex)` name no function.
+        # `member_(value)` and `LOCKS_EXCLUDED(mutex)` name no function, but `Base(value)` does.
         while (opener := code.find("(", tail, body)) >= 0:
-            self._bodies.not_calls.add(opener)
+            if not (initializes and _BASE.search(code, max(tail, opener - 80), opener)):
+                self._bodies.not_calls.add(opener)
             tail = source.after(opener)
         return body
 
@@ -209,6 +213,7 @@ class Declarations:
         exported = region.owner is not None or (region.exported and "static" not in head)
         if region.owner is None:
             (self.defined if has_body else self.prototypes).add(name)
+            self._bodies.callbacks.functions.add(name)
         self.outline.add(name, kind, start, end, exported, self._declared(type_ref(head)), None, counts)
 
     def _read_macro_block(self, macro: str, start: int, opener: int, body: int) -> int:
@@ -243,7 +248,7 @@ class Declarations:
         elif not (self._is_cpp and _NO_DEFINITION.search(head)):
             self._add_declarators(head, start, end)
             if mark != ";":
-                self._bodies.add_initializer(stop, end)
+                self._bodies.callbacks.read(stop, end)
         return end
 
     def _read_namespace(self, name: str, stop: int) -> int:
@@ -281,7 +286,7 @@ class Declarations:
                 self.outline.add(alias, "type", source.skip_space(closed), end, type=name)
         if trailer.strip() and "typedef" not in head:
             self._add_declarators(f"{'static ' * ('static' in head)}{name or 'auto'} {trailer}", closed, end)
-            self._bodies.add_initializer(closed, end)
+            self._bodies.callbacks.read(closed, end)
         return end
 
     def _trailer_end(self, closed: int) -> int:

@@ -60,6 +60,8 @@ class CResolver(Resolver):
             # Only what can be called or has members; `typedef struct a a;` would only hide its struct.
             elif kind in CALLABLE_KINDS or symbol.type not in ("", "!") or (name in types and kind != "type"):
                 yield _DECLARED, name
+        for owner in facts.config.get("owners", ()):
+            yield _EXTENDED, owner
         for namespace in facts.namespaces:
             for word in namespace.split("."):
                 yield _NAMESPACES, word
@@ -148,8 +150,13 @@ class CResolver(Resolver):
     @remembered(())
     def parts(self, path: str, name: str) -> Sequence[tuple[str, str]]:
         files = [file for file in self.world.filed(_EXTENDED, name)[:MAX_RIVALS] if file != path]
-        own = [file for file in files if self.refs.self_type(file, name) == (TYPE, path, name)]
-        return [(file, name) for file in (path, *own)]
+        written = [
+            (file, owner)
+            for file in files
+            for owner in (name, self.world.entry(file, "owners", name))
+            if owner and self.refs.self_type(file, owner) == (TYPE, path, name)
+        ]
+        return [(path, name), *written]
 
     def indexed(self, receiver: Value) -> Value:
         """Refs leave out pointers, so without an `operator[]` or `begin` this is a pointer to an array."""
@@ -166,7 +173,28 @@ class CResolver(Resolver):
             return ()
         if "." in name:
             return self._members_elsewhere(path, name.rpartition(".")[0], name)
-        return [*self._functions_elsewhere(path, name), *self._rivals(path, name)]
+        return [
+            *self._functions_elsewhere(path, name),
+            *self._rivals(path, name),
+            *self._inline_pairs(path, name),
+        ]
+
+    @remembered(())
+    def _inline_pairs(self, path: str, name: str) -> Sequence[Value]:
+        """The prototype in `tile.h` and the body in `tile-inl.h`, where one header includes the other."""
+        headers = self.world.filed(_DECLARED, name)
+        if not 1 < len(headers) < MAX_RIVALS or path not in headers:
+            return ()
+        namespaces = set(self.world.namespaces(path))
+        is_prototype = bool(self.world.entry(path, "prototypes", name))
+        return [
+            (CALLABLE, header, name)
+            for header in headers
+            if bool(self.world.entry(header, "prototypes", name)) != is_prototype
+            and _are_twins(path, header)
+            and namespaces.intersection(self.world.namespaces(header))
+            and (self._names_header(header, path) or self._names_header(path, header))
+        ]
 
     @remembered(())
     def _rivals(self, path: str, name: str) -> Sequence[Value]:
@@ -180,8 +208,9 @@ class CResolver(Resolver):
     @remembered(())
     def _members_elsewhere(self, path: str, owner: str, name: str) -> Sequence[Value]:
         kind, place, declared = self.refs.self_type(path, owner)
-        files = [file for file, _ in self.parts(place, declared) if file != path] if kind == TYPE else []
-        return [(CALLABLE, file, name) for file in files if self.world.definitions(file, name)]
+        parts = self.parts(place, declared) if kind == TYPE else ()
+        members = [(file, written + name[len(owner) :]) for file, written in parts if file != path]
+        return [(CALLABLE, file, member) for file, member in members if self.world.definitions(file, member)]
 
     @remembered(())
     def _functions_elsewhere(self, path: str, name: str) -> Sequence[Value]:
@@ -206,6 +235,11 @@ class CResolver(Resolver):
 
     def _names_header(self, source: str, header: str) -> bool:
         return names_any((binding[0] for binding in self.world.unnamed_imports(source)), header)
+
+
+def _are_twins(one: str, other: str) -> bool:
+    shorter, longer = sorted((name_of(path).partition(".")[0] for path in (one, other)), key=len)
+    return longer.startswith(shorter)
 
 
 RESOLVER = CResolver
