@@ -218,3 +218,29 @@ class SpellingsTest(LinkTest):
         self.assertEqual(project.callers("tile.cc", "shop.Tile.save"), ["main.cc:run"])
         self.assertEqual(project.callers("tile-inl.h", "fire"), ["main.cc:run"])
         self.assertEqual(project.callers("tile.h", "Tile.trim"), ["tile.cc:shop.Tile.save"])
+
+    def test_what_a_pair_or_an_iterator_holds_may_be_ours(self):
+        project = self.link(
+            {
+                "a.cc": """
+                    struct Tile { void save(); };
+                    void run(std::pair<Tile *, int> both, std::vector<Tile>::iterator next) {
+                        both.first->save();
+                        next->save();
+                    }
+                """
+            }
+        )
+        self.assertEqual(project.possible("a.cc"), ["3 .save", "4 .save"])
+
+    def test_a_platform_that_does_not_include_the_header_is_possibly_called(self):
+        project = self.link(
+            {
+                "os.h": "int os_name(void);\n",
+                "os-linux.c": '#include "os.h"\nint os_name(void) { return 1; }\n',
+                "os-bsd.c": "int os_name(void);\nint os_name(void) { return 2; }\n",
+                "main.c": '#include "os.h"\nint main(void) { return os_name(); }\n',
+            }
+        )
+        self.assertEqual(project.calls("main.c"), ["2 os-linux.c:os_name", "2 os.h:os_name"])
+        self.assertEqual(project.possible("main.c"), ["2 os_name"])

@@ -17,7 +17,7 @@ SPECIFIERS = (
 )
 TYPES = Types(
     builtins=PRIMITIVES + " std.string std.string_view",
-    unknowns="auto",
+    unknowns="auto std.pair",  # a library's type, but its members may be of ours
     wrappers="unique_ptr shared_ptr optional scoped_refptr intrusive_ptr scoped_ptr StatusOr QPointer",
     containers="vector list deque queue stack set multiset unordered_set map unordered_map span "
     "initializer_list flat_hash_map flat_hash_set QList QVector",
@@ -55,6 +55,8 @@ _TEMPLATE_MARK = re.compile(r"->|<=|>=|\{\}|[<>();{]")
 _TYPE_PARAMETER = re.compile(r"(?:class|typename)[\s.]+(\w+)\s*(?=[,>=])")
 _NOT_IN_TYPE = re.compile(rf"\b(?:{SPECIFIERS.replace(' ', '|')}|__[a-z]\w*)\b|[*&]")
 _LAST_TYPE = re.compile(rf"(?<![\w:])[\w:]+(?=\s*(?:{ANGLES})?\s*$)")
+# What `->` reaches through one of these is an element's member, not its own.
+_ITERATORS = (".iterator", ".const_iterator", ".reverse_iterator", ".const_reverse_iterator")
 _NAMED_PARAMETER = re.compile(r"(.*[\s*&>.])(\w+)\s*(\[.*)?", re.DOTALL)
 _POINTER_PARAMETER = re.compile(r"\([\w\s:]*[*&^]\s*(\w+)\)")
 
@@ -143,9 +145,8 @@ def type_ref(written: str) -> str:
         if ">::" in plain:
             plain = re.sub(ANGLES + "(?=::)", "", plain)
         last = _LAST_TYPE.search(plain)
-        ref = _refs[written] = (
-            TYPES.ref(plain[last.start() :]) if last else "?" * bool(plain or "__" in written)
-        )
+        ref = TYPES.ref(plain[last.start() :]) if last else "?" * bool(plain or "__" in written)
+        ref = _refs[written] = "?" if ref.endswith(_ITERATORS) else ref
     return ref
 
 

@@ -231,7 +231,11 @@ class CResolver(Resolver):
             including = sources
         if not including and sources:
             return [UNKNOWN]
-        return [(CALLABLE, source, name) for source in including]
+        found: list[Value] = [(CALLABLE, source, name) for source in including]
+        # One beside them that repeats the prototype instead may be for yet another platform.
+        folders = set(map(folder_of, including))
+        has_more = any(source not in including and folder_of(source) in folders for source in sources)
+        return found + [UNKNOWN] * has_more
 
     def _names_header(self, source: str, header: str) -> bool:
         return names_any((binding[0] for binding in self.world.unnamed_imports(source)), header)
