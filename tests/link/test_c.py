@@ -244,3 +244,8 @@ class SpellingsTest(LinkTest):
         )
         self.assertEqual(project.calls("main.c"), ["2 os-linux.c:os_name", "2 os.h:os_name"])
         self.assertEqual(project.possible("main.c"), ["2 os_name"])
+
+    def test_a_variable_with_arguments_is_no_prototype(self):
+        text = "Tile one(&kiln);\nstatic Tile two(build(1));\nTile three(kSize);\nTile make(Size);\n"
+        symbols = self.link({"a.cc": text}).source.outline("a.cc").symbols
+        self.assertEqual([symbol.kind for symbol in symbols], ["variable"] * 3 + ["function"])

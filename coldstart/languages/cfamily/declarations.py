@@ -137,6 +137,10 @@ class Declarations:
                 return self._read_macro_block(name, start, opener, following)
         elif not is_special and mark != "{" and _is_annotation(head, name, code, after):
             return 0
+        elif mark == ";" and self._is_cpp and not is_special and spelling.VALUE_ARGUMENT.match(code, opener):
+            self._add_data(head, name, type_ref(head), start, following + 1)
+            self._bodies.callbacks.read(opener, after)
+            return following + 1
         return self._read_function(head, name, start, opener)
 
     def _read_wrapped(self, head: str, start: int, opener: int) -> int:

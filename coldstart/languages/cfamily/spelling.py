@@ -58,6 +58,10 @@ _LAST_TYPE = re.compile(rf"(?<![\w:])[\w:]+(?=\s*(?:{ANGLES})?\s*$)")
 # What `->` reaches through one of these is an element's member, not its own.
 _ITERATORS = (".iterator", ".const_iterator", ".reverse_iterator", ".const_reverse_iterator")
 _NAMED_PARAMETER = re.compile(r"(.*[\s*&>.])(\w+)\s*(\[.*)?", re.DOTALL)
+# An argument, where a prototype would have a type: `&kiln`, `kiln.size`, `build(1)`, `kName`, `true`.
+VALUE_ARGUMENT = re.compile(
+    r"\(\s*(?:&\w|\w+(?:\.|->)\w|(?:k[A-Z]\w*|true|false|nullptr)[,)]|[a-z][\w:]*\([\d\"])"
+)
 _POINTER_PARAMETER = re.compile(r"\([\w\s:]*[*&^]\s*(\w+)\)")
 
 
