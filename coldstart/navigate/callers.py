@@ -112,7 +112,7 @@ class CallFinder:
         if not owner or symbol.kind in TYPE_KINDS or self._is_constructor(path, symbol):
             return []
         if (path, owner) not in self._ancestors:
-            self._ancestors[path, owner] = self._relations.ancestors(path, owner)
+            self._ancestors[path, owner] = self._relations.ancestors(*self._class_of(path, owner))
         return self._counterparts(path, symbol, self._ancestors[path, owner])
 
     def overriding(self, path: str, symbol: Symbol) -> list[Definition]:
@@ -139,6 +139,14 @@ class CallFinder:
 
     def caller_at(self, site: Site) -> Symbol | None:
         return enclosing(self._relations.symbols(site[0]), site[1])
+
+    def _class_of(self, path: str, owner: str) -> tuple[str, str]:
+        """C++ defines a method away from its class, which is in a header that the file is linked to."""
+        if family_of(self._relations.language(path)) != "c" or self._definitions(path, owner):
+            return path, owner
+        names = owner, owner.rpartition(".")[2]
+        homes = ((home, name) for home in self._relations.imports(path) for name in names)
+        return next((home for home in homes if self._definitions(*home)), (path, owner))
 
     def _counterparts(self, path: str, symbol: Symbol, types: list[tuple[str, str]]) -> list[Definition]:
         overloads = self._has_overloading(path)

@@ -232,6 +232,15 @@ class CallerCasesTest(RepoTest):
         )
         self.assertEqual(self.call_sites("entry.h", "Entry.flush"), [("log.cc", 3, "resolved")])
 
+    def test_a_cpp_override_that_is_defined_apart_from_its_class(self):
+        self.write({
+            "sink.h": "class Sink {\n public:\n  virtual void flush() = 0;\n};\n",
+            "file.h": '#include "sink.h"\nclass File : public Sink {\n public:\n  void flush() override;\n};\n',
+            "file.cpp": '#include "file.h"\nvoid File::flush() {}\n',
+            "main.cpp": '#include "sink.h"\nvoid stop(Sink* sink) { sink->flush(); }\n',
+        })  # fmt: skip
+        self.assertIn("main.cpp:2 in stop (via Sink.flush)", self.cli("gs", "file.cpp", "--symbol", "flush"))
+
     def test_overloads_are_told_apart_by_their_arguments(self):
         self.commit(
             {
