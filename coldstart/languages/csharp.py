@@ -8,9 +8,13 @@ from coldstart.languages.braces import scanner
 from coldstart.languages.braces.chains import CallStyle
 from coldstart.languages.braces.outline import MAX_PREFIX
 from coldstart.languages.braces.signatures import Types
+from coldstart.languages.braces.source import stop_at
+from coldstart.languages.facts import CALLABLE_KINDS
 from coldstart.languages.members.directives import select_branches
 from coldstart.languages.members.lambdas import bind_arrow_parameters
+from coldstart.languages.members.patterns import read_patterns
 from coldstart.languages.members.reader import ANGLES, without_owner_arguments
+from coldstart.languages.members.references import read_mentions
 from coldstart.languages.members.type_first import TypeFirstReader, local_pattern, member_pattern
 
 TYPE_CHECKING = False
@@ -20,6 +24,9 @@ if TYPE_CHECKING:
 # The head of a ref whose next name is a type, though a member is named alike: `Color Color { get; }`.
 TYPE_OF = "typeof"
 
+# How many blocks a `return` is followed outwards to its member.
+MAX_NESTING = 9
+
 _STATEMENTS = "using return await throw if else for foreach while do switch try catch finally lock alias new"
 
 _USING = re.compile(r"using(?<![\w.]using) +(static +)?(?:(\w+) *= *)?(?:global::)?([\w.]+)(?:<[^;\n]*>)? *;")
@@ -28,6 +35,11 @@ _PATTERN_VARIABLE = re.compile(
     r"(?:is(?<!\wis)|case(?<!\wcase)|out(?<!\wout)) +(?:not +)?([A-Z][\w.]*(?:<[\w.,? <>]{0,99}>)?\??|var) +(\w+)"
 )
 _INITIALIZED = re.compile(r"new(?<!\wnew) +([\w.]+)(?:<[\w.,? <>\[\]]{0,200}>)?\s*\{")
+_TARGET_TYPED = re.compile(r"new(?<![\w.]new) ?\(")
+# Backwards from such a `new`: the name and type that it is assigned to, perhaps over a property's accessors.
+_TARGET = re.compile(r"\s*=\s*(?:\}[\w\s;]{1,60}\{\s*)?\w+ +\??(?:>[\w\s.,?<>\[\]]{1,200}<)?([\w.]*[A-Z])\b")
+_EXTENSION = re.compile(rf"extension\s*({ANGLES})?\s*\(")
+_BLOCK = stop_at(r"\{|;")
 _ATTRIBUTE = re.compile(r"\n[ \t]*\[([A-Z]\w*)")
 _THIS = re.compile(r"\(\s*(?:\[[^\]]*\]\s*)?this\s")
 
@@ -95,6 +107,8 @@ class _CSharp(TypeFirstReader):
             self.add_import(target, "" if alias else "*", alias or "", match, kind.strip())
 
     def read_member(self, start: int, limit: int, owner: str) -> int:
+        if owner and (extension := _EXTENSION.match(self.code, start)):
+            return self._read_extension(extension, limit, owner)
         namespace = None if owner else _NAMESPACE.match(self.code, self.skip_annotations(start))
         if not namespace:
             return super().read_member(start, limit, owner)
@@ -104,6 +118,19 @@ class _CSharp(TypeFirstReader):
         self.spaces.append((name, opener, end))
         self.pending.append((opener + 1, end, ""))
         return end + 1
+
+    def _read_extension(self, header: re.Match[str], limit: int, owner: str) -> int:
+        """The members of ``extension(Tile tile) { }`` belong to the class around it."""
+        opener = header.end() - 1
+        block = self.source.find(_BLOCK, self.source.after(opener), limit)
+        if not self.code.startswith("{", block, limit):
+            return block + 1
+        self.note_generics(header[1])
+        named, end = self.parameters(opener)[0], self.source.after(block)
+        self.bind_all(named, opener, end)
+        self.receivers[block] = (named[0][1] or named[0][0]) if named else "object"
+        self.open_body(block, block + 1, owner)
+        return end
 
     def _namespace_at(self, position: int) -> str:
         block = self.source.block(position)
@@ -119,6 +146,8 @@ class _CSharp(TypeFirstReader):
 
     def read_declarations(self) -> None:
         self.homes: dict[str, set[str]] = {}
+        self.receivers: dict[int, str] = {}  # the extended type, by the `{` of its extension block
+        self.results: dict[int, str] = {}  # what a member returns, by the `{` or `=>` of its body
         super().read_declarations()
         self.facts.namespaces = list(dict.fromkeys(name for name, _, _ in self.spaces))
         if len(self.facts.namespaces) > 1:
@@ -134,12 +163,21 @@ class _CSharp(TypeFirstReader):
     def read_field(self, header: re.Match[str], start: int, limit: int, owner: str) -> int:
         return super().read_field(header, start, limit, owner) if owner else self.skip_statement(start, limit)
 
+    def read_property(self, header: re.Match[str], start: int, limit: int) -> int:
+        self.results[header.end() - len(header["mark"].lstrip())] = self.declared(header["type"])
+        return super().read_property(header, start, limit)
+
     def field_kind(self, modifiers: str, owner: str) -> str:
         return "property" if "event" in modifiers else super().field_kind(modifiers, owner)
 
     def describe_callable(self, symbol: Symbol, header: re.Match[str], named: list[tuple[str, str]]) -> None:
+        if symbol.kind in CALLABLE_KINDS:
+            tail = self.source.after(header.end() - 1)
+            self.results[self.body_start(tail, tail, len(self.code))] = symbol.type
         if "delegate" in header["modifiers"]:
             symbol.kind, symbol.type = "type", ""
+        elif receiver := self.receivers.get(self.source.block(header.start())):
+            self.mark_extension(symbol, receiver)
         elif named and _THIS.match(self.code, header.end() - 1):
             symbol.min_args -= 1  # it may be called with or without its receiver among the arguments
             self.mark_extension(symbol, named[0][1])
@@ -149,12 +187,32 @@ class _CSharp(TypeFirstReader):
         for match in _PATTERN_VARIABLE.finditer(self.code):
             self.scope.bind(match[2], self.ref(match[1]), match.end(), self.source.block_end(match.end()))
         bind_arrow_parameters(self, self.arrows)
+        read_patterns(self)
 
     def read_calls(self) -> None:
         super().read_calls()
         self.facts.calls += [
             (it[1], self.source.line(it.start()), 0) for it in _INITIALIZED.finditer(self.code)
         ]
+        for new in _TARGET_TYPED.finditer(self.code):
+            ref, opener = self._target_of(new.start()), new.end() - 1
+            if ref[:1].isupper() and ref[-1] != "*":
+                self.facts.calls.append((ref, self.source.line(opener), self.source.count(opener)))
+        read_mentions(self, lambda name: name[0].isupper())
+
+    def _target_of(self, new: int) -> str:
+        """The type that a bare ``new(...)`` makes, where a declaration spells it out."""
+        if target := _TARGET.match(self.backwards, len(self.code) - new):
+            return self.ref(target[1][::-1])
+        end = self.source.trim(new)
+        if not self.code.endswith("return", 0, end):
+            return self.results.get(end - 2, "")
+        block = self.source.block(new)
+        for _ in range(MAX_NESTING):
+            if block < 0 or block in self.results or self.code.endswith("=>", 0, self.source.trim(block)):
+                break
+            block = self.source.block(block)
+        return self.results.get(block, "")
 
     def read(self) -> Facts:
         facts = super().read()

@@ -9,8 +9,11 @@ from coldstart.languages.braces.calls import extend, is_named
 from coldstart.languages.braces.chains import CallStyle
 from coldstart.languages.braces.signatures import Types, split_list
 from coldstart.languages.braces.source import stop_at
+from coldstart.languages.facts import ANY_COUNT
 from coldstart.languages.members import lambdas
+from coldstart.languages.members.patterns import bind_type_tests, read_patterns
 from coldstart.languages.members.reader import ANGLES, without_owner_arguments
+from coldstart.languages.members.references import read_keyword_calls, read_mentions
 from coldstart.languages.members.type_first import TYPE, TypeFirstReader, local_pattern, member_pattern
 
 TYPE_CHECKING = False
@@ -28,6 +31,8 @@ _EXTENSION = re.compile(rf"extension(?! type\b)( [\w$]+)??(?: ?({ANGLES}))?\s+on
 _TYPEDEF = re.compile(rf"typedef\s+(?:{TYPE}\s+)?([\w$]+)(?:{ANGLES})?\s*(?:=\s*([^;]{{0,300}})|\()")
 _INITIALIZER_END = re.compile(r"[=(,:?]\s*(?:const\s*)?(?:<[^=]*>)?$")
 _CLOSURE = re.compile(r"\((?<![\w>)]\()([^()]{1,200})\)\s*(?:async\s*)?\{")
+_KEYWORD_CALL = re.compile(r"(on(?<![\w.$]on)|when(?<![\w.$]when))(?:<[\w<>?, ]{1,99}>)?\(")
+_CONSTRUCTOR = re.compile(r"\.new\b(?!\()")
 _CASCADE = re.compile(r"\.\.(?<!\.\.\.)([\w$]+)(\(?)")
 _CASCADE_OR_END = stop_at(r"\.\.|;|,")
 
@@ -155,6 +160,8 @@ class _Dart(TypeFirstReader):
     def bind_locals(self) -> None:
         super().bind_locals()
         lambdas.bind_arrow_parameters(self, self.arrows)
+        read_patterns(self)
+        bind_type_tests(self)
         for match in _CLOSURE.finditer(self.code):
             if not self.code.endswith(("if ", "for ", "while ", "switch "), 0, match.start()):
                 named = self.parse_parameters(match[1])[0]
@@ -174,3 +181,8 @@ class _Dart(TypeFirstReader):
                 if is_named(ref):
                     self.facts.calls.append((ref, source.line(match.start()), source.count(match.end(1))))
         super().read_calls()
+        read_keyword_calls(self, _KEYWORD_CALL)
+        read_mentions(self, lambda name: name.lstrip("_$")[:1].islower() and name != "new")
+        for match in _CONSTRUCTOR.finditer(self.code):
+            if is_named(ref := self.scope.ref_before(match.start())):
+                self.facts.calls.append((ref, source.line(match.start()), ANY_COUNT))

@@ -8,6 +8,7 @@ from coldstart.languages.braces import scanner
 from coldstart.languages.braces.calls import extend, is_named
 from coldstart.languages.braces.chains import CallStyle
 from coldstart.languages.braces.signatures import Types
+from coldstart.languages.braces.source import stop_at
 from coldstart.languages.facts import ANY_COUNT, Facts
 from coldstart.languages.members.infix import read_infix_calls
 from coldstart.languages.members.jvm_imports import read_jvm_imports
@@ -18,7 +19,10 @@ from coldstart.languages.members.keyword_first import (
     modifier_pattern,
 )
 from coldstart.languages.members.lambdas import bind_block_parameters
+from coldstart.languages.members.lines import indentation
+from coldstart.languages.members.patterns import bind_type_tests
 from coldstart.languages.members.reader import ANGLES
+from coldstart.languages.members.references import read_keyword_calls
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,6 +34,11 @@ _RECEIVED_NAME = (
 )
 _LAMBDA_HEAD = re.compile(r"\{\s*(?!\s)((?:[a-z_(][\w\s,():.<>?]{0,200})?)->")
 _REFERENCE = re.compile(r"::(?!class\b)(\w+)")
+_KEYWORD_CALL = re.compile(r"([gs]et|init)(?<![\w.:@][gs]et)(?<![\w.:@]init)\(")
+_UNNAMED_PARAMETERS = re.compile(r"(?:catch(?<![\w.]catch)|fun(?<![\w.]fun)) ?\(")
+_WITH_RECEIVER = re.compile(r"\.(?<!\bthis\.)(?:apply|run) ?\{|with(?<![\w.]with) ?\(")
+_OWN_CALL = re.compile(r"(?<![\w.])(this\.)?(\w+)(?=\(| \{)")
+_BODY = stop_at(r"\{|\n")
 # These hand back their receiver.
 _PASSED_THROUGH = re.compile(r"\.(?:apply|also|takeIf|takeUnless)\(\)")
 
@@ -92,6 +101,26 @@ class _Kotlin(KeywordFirstReader):
     def read_imports(self) -> None:
         read_jvm_imports(self)
 
+    def read_declarations(self) -> None:
+        self.components: list[tuple[list[tuple[str, str]], int, int]] = []
+        self.properties: dict[tuple[int, str], int] = {}  # where each starts, by its type's end and its name
+        super().read_declarations()
+        for named, position, end in self.components:
+            super().add_components([it for it in named if (end, it[0]) not in self.properties], position, end)
+            # A property of its name hides a parameter, except in its own initializer.
+            for name, written in named:
+                if start := self.properties.get((end, name)):
+                    stop = self.statement_end(start, start, indentation(self.source, start))
+                    self.bind_all([(name, written)], start, stop)
+
+    def add_components(self, named: list[tuple[str, str]], position: int, end: int) -> None:
+        self.components.append((named, position, end))
+
+    def read_value(self, keyword: str, position: int, after: int) -> None:
+        if self.is_member(position) and (header := self.value_name.match(self.code, after)):
+            self.properties[self.owners[-1].end, header["name"]] = position
+        super().read_value(keyword, position, after)
+
     def read_type(self, kind: str, position: int, after: int) -> Symbol | None:
         is_enum = self.code.endswith("enum ", 0, position)
         depth = len(self.owners)
@@ -122,9 +151,43 @@ class _Kotlin(KeywordFirstReader):
     def bind_locals(self) -> None:
         super().bind_locals()
         bind_block_parameters(self, _LAMBDA_HEAD, "it")
+        bind_type_tests(self)
+        source = self.source
+        for match in _UNNAMED_PARAMETERS.finditer(self.code):
+            opener = match.end() - 1
+            tail = source.after(opener)
+            if not self.code.startswith((".", "?."), tail):  # else it is an extension's receiver
+                self.bind_all(self.parameters(opener)[0], opener, self._body_end(tail))
+
+    def _body_end(self, header: int) -> int:
+        stop = self.source.find(_BODY, header, len(self.code))
+        return self.source.after(stop) if self.code.startswith("{", stop) else stop
+
+    def _doubt_calls_on_other_receivers(self) -> None:
+        """In ``tile.apply { save() }`` a method of the tile wins over one of this file's, if it has one."""
+        source, code = self.source, self.code
+        methods = {it.short_name for it in self.facts.symbols if it.kind == "method"}
+        doubted: set[tuple[str, int]] = set()
+        done = 0
+        for match in _WITH_RECEIVER.finditer(code):
+            block = match.end() - 1
+            block = block if code[block] == "{" else source.skip_space(source.after(block))
+            if block < done or block not in self.scope.trailing_blocks:
+                continue
+            done = source.closers[block]
+            for call in _OWN_CALL.finditer(code, block, done):
+                if call[1] or call[2] in methods:
+                    doubted.add(("@." * bool(call[1]) + call[2], source.line(call.end())))
+        if doubted:
+            self.facts.calls[:] = [
+                ("?." + ref.rpartition(".")[2] if (ref, line) in doubted else ref, line, count)
+                for ref, line, count in self.facts.calls
+            ]
 
     def read_calls(self) -> None:
         super().read_calls()
+        read_keyword_calls(self, _KEYWORD_CALL)
+        self._doubt_calls_on_other_receivers()
         read_infix_calls(self, _NOT_INFIX)
         source, calls = self.source, self.facts.calls
         for match in _REFERENCE.finditer(self.code):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left, bisect_right
 
 from coldstart.languages.braces import scanner
 from coldstart.languages.braces.chains import CallStyle
@@ -19,6 +20,7 @@ from coldstart.languages.members.keyword_first import (
 from coldstart.languages.members.lambdas import bind_block_parameters
 from coldstart.languages.members.lines import indentation
 from coldstart.languages.members.reader import ANGLES, without_owner_arguments
+from coldstart.languages.members.references import read_keyword_calls, read_mentions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,6 +42,9 @@ _INITIALIZER = re.compile(rf"[?!]?({ANGLES})?(?=\s*\()")
 _TARGET = re.compile(r'\.(target|executableTarget|testTarget|macro)(\()\s*name:\s*("+)')
 _PATH = re.compile(r'path:\s*("+)')
 _CASE_LET = re.compile(r"case (?:let|var) [\w.]*\(([^()]{0,200})\)")
+_LABEL = re.compile(r"\n[ \t]*(case |default:)")
+_OBSERVERS = re.compile(r"\{\s*(?:didSet|willSet)\b")
+_KEYWORD_CALL = re.compile(r"([gs]et)(?<![\w.]...)\(")
 _NAME = re.compile(r"\w+")
 
 
@@ -131,6 +136,41 @@ class _Swift(KeywordFirstReader):
             is_exported = self.code.endswith("@_exported ", 0, match.start())
             self.add_import(match[1], "*", "", match, "export" if is_exported else "")
 
+    def read_declarations(self) -> None:
+        self.bodies.update(match.start() for match in _OBSERVERS.finditer(self.code))
+        self.conditions: list[tuple[int, int]] = []  # each keyword, and the `{` that ends its condition
+        for start, keyword in find_words(self.code, _CONDITION.split()):
+            ends_repeat = keyword == "while" and self.code.endswith("} ", 0, start)
+            if not ends_repeat and not self.code.startswith(":", start + len(keyword)):
+                self.conditions.append(
+                    (start, self.source.find(_BLOCK, start + len(keyword), len(self.code)))
+                )
+        self.bodies.update(block for _, block in self.conditions)
+        # Where the cases of each switch start, by its `{`.
+        self.labels: dict[int, list[int]] = {
+            block: [] for start, block in self.conditions if self.code.startswith("switch", start)
+        }
+        for label in _LABEL.finditer(self.code):
+            if not self.code.endswith(",", 0, label.start()):  # else it is a clause of a `guard`
+                self.labels.get(self.source.block(label.start(1)), []).append(label.start(1))
+        super().read_declarations()
+
+    def local_end(self, position: int) -> int:
+        """What ``if let`` binds ends with its block, and what a case binds with that case."""
+        source, end = self.source, super().local_end(position)
+        if index := bisect_left(self.conditions, (position, 0)):
+            start, block = self.conditions[index - 1]
+            if position < block and block in source.closers and source.block(start) == source.block(position):
+                return min(end, source.after(block))
+        labels = self.labels.get(source.block(position), [])
+        index = bisect_right(labels, position)
+        return min(end, labels[index]) if index < len(labels) else end
+
+    def read_calls(self) -> None:
+        super().read_calls()
+        read_keyword_calls(self, _KEYWORD_CALL)
+        read_mentions(self, lambda name: name.lstrip("_")[:1].islower() and name != "self")
+
     def read_function(self, position: int, after: int) -> Symbol | None:
         owner, is_member = self.owners[-1], self.is_member(position)
         symbol = super().read_function(position, after)
@@ -164,11 +204,8 @@ class _Swift(KeywordFirstReader):
 
     def bind_locals(self) -> None:
         super().bind_locals()
-        for start, keyword in find_words(self.code, _CONDITION.split()):
-            if not self.code.startswith(":", start + len(keyword)):
-                self.bodies.add(self.source.find(_BLOCK, start + len(keyword), len(self.code)))
         for case in _CASE_LET.finditer(self.code):
             self.bind_all(
-                [(name, "") for name in _NAME.findall(case[1])], case.end(), self.source.block_end(case.end())
+                [(name, "") for name in _NAME.findall(case[1])], case.end(), self.local_end(case.end())
             )
         bind_block_parameters(self, _LAMBDA_HEAD, "$0")

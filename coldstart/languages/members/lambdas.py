@@ -38,7 +38,12 @@ def find_trailing_blocks(reader: Reader) -> list[int]:
     for opener, before in zip(source.positions(b"{"), reversed(_BEFORE_BRACE.findall(reader.backwards))):
         if not before or opener in reader.bodies:
             continue
-        if not (reader.follows_keyword(source.trim(opener)) if before == ")" else before[::-1] in keywords):
+        end = source.trim(opener)
+        if before == ")":
+            is_statement = reader.follows_keyword(end)
+        else:
+            is_statement = before[::-1] in keywords and not reader.code.endswith(".", 0, end - len(before))
+        if not is_statement:
             blocks.append(opener)
     reader.scope.trailing_blocks.update(blocks)
     return blocks

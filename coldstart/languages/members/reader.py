@@ -28,6 +28,11 @@ for _ in range(3):
 _BETWEEN_IMPORTS = re.compile(r"[\s;]{0,9999}(?:global |@\w+ )?")
 _CONSTANT = re.compile(r"\s*(?:@[\w.]+(?:\([^()]*\))?\s*|\[[^\]]*\]\s*)*([\w$]+)")
 _OWNER_ARGUMENTS = re.compile(r"<(?<=\w<)(?:[\w .,?\[\]]|<[\w .,?\[\]]{1,80}>){1,99}>(?=\.\w)")
+# Type arguments that hold a function's or a tuple's type, and so more than a chain's pattern can read.
+_IN_TYPE = r"[\w .,?:@*\[\]]|->"
+_HARD_ARGUMENTS = re.compile(
+    rf"<(?<=\w<)(?=[\w .,?@<]{{0,99}}\()(?:{_IN_TYPE}|[()<>{{}}]){{2,200}}?>(?<!->)(?=\(| \{{)"
+)
 _LAST_WORD = re.compile(r" ?\w*")  # for the reversed code
 _NESTING = re.compile(r"[<({\[]")
 _SEMICOLON = stop_at(";")
@@ -69,6 +74,7 @@ class Reader:
 
     def read(self) -> Facts:
         self.read_imports()
+        self.scope.overlook(self._hard_arguments())
         self.read_declarations()
         self.bind_locals()
         self.outline.finish(self.facts)
@@ -188,7 +194,16 @@ class Reader:
         """Whether the code that ends here is a keyword, or a keyword's parentheses: ``if (ready)``."""
         if self.code.endswith(")", 0, end):
             end = max(0, self.source.opener(end - 1))
-        return self.code[self.word_before(_LAST_WORD, end) : end].strip() in self.style.keywords
+        start = self.word_before(_LAST_WORD, end)
+        return self.code[start:end].strip() in self.style.keywords and not self.code.endswith(".", 0, start)
+
+    def _hard_arguments(self) -> list[tuple[int, int]]:
+        return [
+            (match.start() + 1, match.end() - 1)
+            for match in _HARD_ARGUMENTS.finditer(self.code)
+            if match[0].count("<") == match[0].count(">") - match[0].count("->")
+            and match[0].count("(") == match[0].count(")")
+        ]
 
     def _note_uses(self) -> None:
         known = {entry.alias for entry in self.facts.imports}

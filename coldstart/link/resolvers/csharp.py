@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from coldstart.languages.facts import ANY_COUNT
 from coldstart.link.paths import ancestors, closest, folder_of
 from coldstart.link.resolvers.base import name_set
 from coldstart.link.resolvers.extending import ExtendingResolver, extension_filing
@@ -13,6 +14,7 @@ from coldstart.link.values import (
     TYPE,
     UNKNOWN,
     is_collection,
+    is_external,
     library_type,
 )
 from coldstart.link.world import remembered
@@ -26,6 +28,8 @@ if TYPE_CHECKING:
     from coldstart.link.values import Value
 
 _TYPES, _NAMESPACES, _GLOBAL_USINGS = "csharp type", "csharp namespace", "csharp global"
+# Those that a type implements: a call through a library's `IDisposable` may reach a `Dispose` of ours.
+_INTERFACES = "csharp interface"
 # The head of a ref that goes on with a type's name, where a member of that name would hide it.
 _TYPE_OF = "typeof"
 _KEYWORD_TYPES = name_set(
@@ -34,6 +38,10 @@ _KEYWORD_TYPES = name_set(
 # Collections have these of their own, and a type's own method wins over any extension.
 _COLLECTION_METHODS = name_set(
     "Add AddRange Clear Contains ContainsKey CopyTo Enqueue IndexOf Insert Push Remove RemoveAt TryGetValue"
+)
+# The properties through which the libraries' generic types hand out what they hold.
+_HOLDERS = name_set(
+    "Value Key Result Current Object Instance Item Item1 Item2 Entity Model Data CurrentValue"
 )
 
 
@@ -51,6 +59,8 @@ class CSharpResolver(ExtendingResolver):
         yield from ((_TYPES, it.name) for it in facts.symbols if "." not in it.name and it.kind != "function")
         yield from ((_NAMESPACES, outer) for name in facts.namespaces for outer in _outwards(name)[:-1])
         yield from extension_filing(facts)
+        bases = {base.rpartition(".")[2] for symbol in facts.symbols for base in symbol.bases}
+        yield from ((_INTERFACES, it) for it in sorted(bases) if it[:1] == "I" and it[1:2].isupper())
         if any(entry.kind.startswith("global") for entry in facts.imports):
             yield _GLOBAL_USINGS, ""
 
@@ -102,7 +112,18 @@ class CSharpResolver(ExtendingResolver):
     def extension(self, path: str, scope: str, receiver: Value, name: str, count: int) -> Value | None:
         if name in _COLLECTION_METHODS and is_collection(self.refs.held(receiver)):
             return None
-        return super().extension(path, scope, receiver, name, count)
+        found = super().extension(path, scope, receiver, name, count)
+        if found or count == NOT_CALLED:
+            return found
+        held = self.refs.held(receiver)
+        if count == ANY_COUNT:
+            # Amid a chain. A method is spelled like a constructor, but unlike one may give a value of ours.
+            return UNKNOWN if held[0] == TYPE or is_external(held) else None
+        is_implemented = is_external(held) and held[2] and self.world.any_filed(_INTERFACES, held[2])
+        return UNKNOWN if is_implemented else None
+
+    def is_open_property(self, name: str) -> bool:
+        return name in _HOLDERS
 
     def sees_extension(self, path: str, place: str, symbol: str) -> bool:
         return not set(self._homes(place, symbol.partition(".")[0])).isdisjoint(

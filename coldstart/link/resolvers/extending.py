@@ -5,7 +5,7 @@ Extractors list such functions in ``config["extensions"]``; see ``languages.memb
 
 from __future__ import annotations
 
-from coldstart.link.resolvers.base import Resolver
+from coldstart.link.resolvers.base import Resolver, name_set
 from coldstart.link.values import (
     MODULE,
     NOT_CALLED,
@@ -28,6 +28,10 @@ if TYPE_CHECKING:
 _SPACE = "extension"
 # How well an extension suits a receiver. What a library's types derive from is not known, hence MAYBE.
 EXACTLY, BY_A_BASE, AS_ANYTHING, MAYBE, NOT_AT_ALL = range(5)
+# A type may derive from these without saying so.
+_IMPLIED_BASES = name_set(
+    "object Object Enum ValueType Comparable Serializable Equatable Hashable RawRepresentable Sendable"
+)
 
 
 def extension_filing(facts: Facts) -> list[tuple[str, str]]:
@@ -50,7 +54,9 @@ class ExtendingResolver(Resolver):
 
     def extension(self, path: str, scope: str, receiver: Value, name: str, count: int) -> Value | None:
         """UNKNOWN where one may be meant, so that the call stays a possible one."""
-        if count == NOT_CALLED or receiver is UNKNOWN or not self.world.any_filed(_SPACE, name):
+        if count == NOT_CALLED:
+            return UNKNOWN if self._may_hold_ours(receiver, name) else None
+        if receiver is UNKNOWN or not self.world.any_filed(_SPACE, name):
             return None
         receiver = self._extended(receiver)
         ranked = [
@@ -75,6 +81,17 @@ class ExtendingResolver(Resolver):
         """A property that holds a function is called like a method."""
         held = None if count == NOT_CALLED else self.refs.find(receiver, name, NOT_CALLED)
         return held if held and held[0] == VARIABLE else super().extra_member(receiver, name, count)
+
+    def is_open_property(self, name: str) -> bool:
+        """Whether a library's member of this name may hold a value of ours, and is no nested type."""
+        return name[:1].islower()
+
+    def _may_hold_ours(self, receiver: Value, name: str) -> bool:
+        """A library's property may have a type argument's type, as in ``state.value``, or be an extension."""
+        if not self.is_open_property(name):
+            return False
+        held = self.refs.held(receiver)
+        return held[0] == TYPE or (is_external(held) and bool(held[2]))
 
     def _extensions(self, path: str, name: str, count: int) -> Iterable[tuple[str, Value, Value]]:
         for place, symbol, ref in self.extensions_named(name):
@@ -107,4 +124,4 @@ class ExtendingResolver(Resolver):
             return BY_A_BASE if extended[1:] in owners else NOT_AT_ALL
         if any(extended in self.refs.bases(*owner) for owner in owners):
             return BY_A_BASE
-        return MAYBE if has_library_base or extended[2] in ("object", "Object") else NOT_AT_ALL
+        return MAYBE if has_library_base or extended[2] in _IMPLIED_BASES else NOT_AT_ALL
