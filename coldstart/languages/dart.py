@@ -32,7 +32,7 @@ _TYPEDEF = re.compile(rf"typedef\s+(?:{TYPE}\s+)?([\w$]+)(?:{ANGLES})?\s*(?:=\s*
 _INITIALIZER_END = re.compile(r"[=(,:?]\s*(?:const\s*)?(?:<[^=]*>)?$")
 _CLOSURE = re.compile(r"\((?<![\w>)]\()([^()]{1,200})\)\s*(?:async\s*)?\{")
 _KEYWORD_CALL = re.compile(r"(on(?<![\w.$]on)|when(?<![\w.$]when))(?:<[\w<>?, ]{1,99}>)?\(")
-_CONSTRUCTOR = re.compile(r"\.new\b(?!\()")
+_CONSTRUCTOR = re.compile(r"\.new\b(?!\(|\s*[.?!])")
 _CASCADE = re.compile(r"\.\.(?<!\.\.\.)([\w$]+)(\(?)")
 _CASCADE_OR_END = stop_at(r"\.\.|;|,")
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from coldstart.languages.braces import scanner
-from coldstart.languages.braces.calls import extend, is_named
+from coldstart.languages.braces.calls import Scope, extend, is_named
 from coldstart.languages.braces.chains import CallStyle
 from coldstart.languages.braces.signatures import Types
 from coldstart.languages.braces.source import stop_at
@@ -38,6 +38,7 @@ _KEYWORD_CALL = re.compile(r"([gs]et|init)(?<![\w.:@][gs]et)(?<![\w.:@]init)\(")
 _UNNAMED_PARAMETERS = re.compile(r"(?:catch(?<![\w.]catch)|fun(?<![\w.]fun)) ?\(")
 _WITH_RECEIVER = re.compile(r"\.(?<!\bthis\.)(?:apply|run) ?\{|with(?<![\w.]with) ?\(")
 _OWN_CALL = re.compile(r"(?<![\w.])(this\.)?(\w+)(?=\(| \{)")
+_BARE_CALL = re.compile(r"\((\w*[a-z])(?![\w.])")  # backwards
 _BODY = stop_at(r"\{|\n")
 # These hand back their receiver.
 _PASSED_THROUGH = re.compile(r"\.(?:apply|also|takeIf|takeUnless)\(\)")
@@ -163,6 +164,23 @@ class _Kotlin(KeywordFirstReader):
         stop = self.source.find(_BODY, header, len(self.code))
         return self.source.after(stop) if self.code.startswith("{", stop) else stop
 
+    def _read_invocations(self) -> None:
+        """Calling a value whose class is known, as in ``loadTiles()``, calls that class's ``invoke``."""
+        source = self.source
+        typed = {
+            it.short_name for it in self.facts.symbols if it.kind == "property" and it.type[:1].isupper()
+        }
+        values = (typed | self.scope.local_names()) - self.declared_names
+        for match in _BARE_CALL.finditer(self.backwards):
+            name, opener = match[1][::-1], len(self.code) - match.start() - 1
+            if name not in values or opener in self.scope.not_calls:
+                continue
+            ref = Scope.lookup(self.scope, name, opener)
+            is_instance = ref[0].isupper() and ref.removesuffix("()").isidentifier()
+            if is_instance or (ref == name and name in typed):
+                count = source.count(opener) + self.code.startswith(" {", source.after(opener))
+                self.facts.calls.append((ref + ".invoke", source.line(opener), count))
+
     def _doubt_calls_on_other_receivers(self) -> None:
         """In ``tile.apply { save() }`` a method of the tile wins over one of this file's, if it has one."""
         source, code = self.source, self.code
@@ -188,6 +206,7 @@ class _Kotlin(KeywordFirstReader):
         super().read_calls()
         read_keyword_calls(self, _KEYWORD_CALL)
         self._doubt_calls_on_other_receivers()
+        self._read_invocations()
         read_infix_calls(self, _NOT_INFIX)
         source, calls = self.source, self.facts.calls
         for match in _REFERENCE.finditer(self.code):

@@ -75,6 +75,22 @@ class KotlinTest(MemberLanguageTest):
         text = "fun f(state: LiveData<Tile>) { state.value.save() }"
         self.assertEqual(self.linked("a.kt", text)[2], ["1 .save"])
 
+    def test_calling_a_value_calls_its_invoke(self):
+        text = """
+            class Load { operator fun invoke(id: Int) {} }
+            class Kiln(private val load: Load, done: () -> Unit) {
+              val spare: Load = make()
+              fun fire() { load(1); done() }
+              fun retry() { spare(2) }
+            }
+        """
+        calls = self.linked("a.kt", text)[0]
+        self.assertEqual([it for it in calls if "Load" in it], ["4 Load.invoke", "5 Load.invoke"])
+
+    def test_an_extension_with_a_capital_is_no_type_of_a_library(self):
+        text = "fun RowScope.Badge() {}\nfun f() { Row { Badge() } }"
+        self.assertEqual(self.linked("a.kt", text)[2], ["2 .Badge"])
+
     def test_an_enum_has_a_base_that_it_does_not_name(self):
         text = "enum class Hue { RED }\nfun <T : Enum<T>> T.next() {}\nfun f(hue: Hue) { hue.next() }"
         self.assertEqual(self.linked("a.kt", text)[2], ["3 .next"])

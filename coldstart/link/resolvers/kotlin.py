@@ -5,7 +5,7 @@ from __future__ import annotations
 from coldstart.link.paths import closest
 from coldstart.link.resolvers.extending import ExtendingResolver, extension_filing
 from coldstart.link.resolvers.jvm import JvmResolver
-from coldstart.link.values import EXTERNAL, SYMBOLS, library_type
+from coldstart.link.values import EXTERNAL, SYMBOLS, UNKNOWN, library_type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,7 +44,10 @@ class KotlinResolver(ExtendingResolver, JvmResolver):
         return super().ambient(path, scope, name, count) or self.own_extension(path, scope, name, count)
 
     def unbound(self, path: str, name: str) -> Value:
-        return library_type(name) if name[:1].isupper() else super().unbound(path, name)
+        """An extension with a capital, as Compose has them, may be called on a lambda's receiver."""
+        if not name[:1].isupper():
+            return super().unbound(path, name)
+        return UNKNOWN if any(self.extensions_named(name)) else library_type(name)
 
     def may_be_member(self, path: str, scope: str) -> bool:
         """Our functions are found through imports, so what is left is a member of a lambda's receiver."""
