@@ -5,7 +5,7 @@ from __future__ import annotations
 from coldstart.index import keys
 from coldstart.index.place import Place
 from coldstart.index.publish import adopt, new_name, next_number, recount
-from coldstart.index.snapshot import Segment, Snapshot
+from coldstart.index.snapshot import TEXT, Segment, Snapshot
 from coldstart.system.tables import TableWriter
 
 TYPE_CHECKING = False
@@ -42,16 +42,26 @@ def tidy(place: Place, snapshot: Snapshot) -> None:
             _merge(place, snapshot, kind, segments)
 
 
-def _merge(place: Place, snapshot: Snapshot, kind: str, segments: list[Segment]) -> None:
+def merge_filings(place: Place, snapshot: Snapshot) -> str:
+    """A scratch table of the filing keys of all text segments, in which a linker finds each by one look."""
+    path = place.file(new_name("filings"))
+    _write_merged(path, [_current_entries(snapshot, TEXT, it, keys.FILED) for it in snapshot.segments[TEXT]])
+    return path
+
+
+def _write_merged(path: str, streams: list[Iterator[tuple[str, Any]]]) -> None:
     from heapq import merge
     from itertools import groupby
 
-    path, number = place.file(new_name(kind)), next_number(snapshot, kind)
-    streams = [_current_entries(snapshot, kind, segment) for segment in segments]
     with TableWriter(path) as writer:
         for key, group in groupby(merge(*streams, key=_key), key=_key):
             # A row is in one segment only, so joining lists serves both rows and postings.
             writer.add(key, [entry for _, entries in group for entry in entries])
+
+
+def _merge(place: Place, snapshot: Snapshot, kind: str, segments: list[Segment]) -> None:
+    path, number = place.file(new_name(kind)), next_number(snapshot, kind)
+    _write_merged(path, [_current_entries(snapshot, kind, segment) for segment in segments])
     merged, homes = {segment.number for segment in segments}, snapshot.homes(kind)
     homes[:] = [number if home in merged else home for home in homes]
     recount(snapshot, kind)
@@ -62,9 +72,11 @@ def _key(entry: tuple[str, Any]) -> str:
     return entry[0]
 
 
-def _current_entries(snapshot: Snapshot, kind: str, segment: Segment) -> Iterator[tuple[str, Any]]:
+def _current_entries(
+    snapshot: Snapshot, kind: str, segment: Segment, prefix: str = ""
+) -> Iterator[tuple[str, Any]]:
     homes = snapshot.homes(kind)
-    for key, value in segment.table.items():
+    for key, value in segment.table.items(prefix):
         if key.startswith(keys.ROW):
             if homes[keys.file_of_row(key)] == segment.number:
                 yield key, value

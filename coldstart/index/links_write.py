@@ -14,11 +14,11 @@ from coldstart.link.records import Links
 from coldstart.system import portable
 from coldstart.system.errors import Damaged
 from coldstart.system.fastjson import dumps, loads, quote
-from coldstart.system.tables import TableWriter
+from coldstart.system.tables import Table, TableWriter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Callable, Iterable
 
     from coldstart.index.worker import Job, Result
 
@@ -29,7 +29,7 @@ _MOST_FILING_KEYS = 60_000
 
 
 def write_link_segment(job: Job, snapshot: Snapshot, files: Iterable[int], seconds_per_file: float) -> Result:
-    source = _Source(snapshot)
+    source = _Source(snapshot, Table(job["filings"]) if "filings" in job else None)
     linker = Linker(source)
     segment = _Segment(snapshot.catalog.ids)
     done, problems = [], {}
@@ -104,8 +104,9 @@ def _by_text(lists: dict[int, list[str]]) -> dict[str, list[str]]:
 class _Source:
     """The snapshot as ``link.records.Source``."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, merged: Table | None) -> None:
         self._snapshot = snapshot
+        self._look_up: Callable[[str], list[int] | None] = merged.get if merged else snapshot.postings
         self._ids = snapshot.catalog.ids
         self._look_ups_left = snapshot.file_count() // _FILES_PER_LOOK_UP
         self._filings: dict[str, list[int]] | None = None
@@ -130,7 +131,7 @@ class _Source:
             self._filings = self._all_filings()
         self._look_ups_left -= 1
         key, paths = keys.FILED + key, self._snapshot.catalog.paths
-        entries = self._snapshot.postings(key) if self._filings is None else self._filings.get(key)
+        entries = self._look_up(key) if self._filings is None else self._filings.get(key)
         return sorted([paths[entry >> keys.WEIGHT_BITS] for entry in entries]) if entries else []
 
     def _all_filings(self) -> dict[str, list[int]] | None:

@@ -33,6 +33,8 @@ _MOST_PATCHED_FILES, _MOST_PATCHED_SHARE = 30, 0.2
 # than it takes to do; the second bounds a worker's memory.
 _WORTH_WORKERS = 700_000
 _MOST_PER_WORKER = {TEXT: 48_000_000, LINKS: 120_000_000}
+# A linker would ask every text segment for each name, so past this many its time grows with their square.
+_MOST_SEGMENTS_ASKED = 3
 _BYTES_PER_FILE = 1500  # what a file costs however short it is
 _BYTES_PER_TOKEN = 9
 
@@ -197,6 +199,9 @@ class _Update:
         rows = [segment.row() for segment in snapshot.segments[TEXT]]
         manifest = {"catalog": draft, TEXT: rows, LINKS: [], "history": ""}
         job.update(manifest=manifest, folders=self._place.folders())
+        is_wide = len(sizes) > _MOST_PATCHED_SHARE * snapshot.file_count()
+        if kind == LINKS and is_wide and len(rows) > _MOST_SEGMENTS_ASKED:
+            job["filings"] = compact.merge_filings(self._place, snapshot)
         return self._jobs.in_workers(verb, job, sizes, _WORTH_WORKERS, _MOST_PER_WORKER[kind])
 
 
