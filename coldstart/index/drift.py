@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from coldstart.index.snapshot import Snapshot
 from coldstart.repo import fingerprint
 from coldstart.system import fastjson, portable
@@ -12,7 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 _WORTH_A_FORK = 1000  # files; checking fewer takes no longer than forking
-_STATS_PER_QUERY = 8000  # about as many as take the time of answering one
+_SHARES = 64
 
 
 class Drift:
@@ -39,45 +41,67 @@ class Drift:
         return "; ".join(reasons + ["HEAD may have moved"] * self.head)
 
 
-def measure(snapshot: Snapshot, first_file: int = 0) -> Drift:
-    catalog = snapshot.catalog
-
-    def changed(marks: dict[str, int]) -> list[str]:
-        return _differing(snapshot.root, list(marks), list(marks.values()))
-
-    files = _differing(snapshot.root, catalog.paths[first_file:], catalog.prints[first_file:])
-    drift = Drift(files, [], changed(catalog.controls), bool(changed(catalog.heads)), [])
-    for folder in changed(catalog.folders):
-        is_same = fingerprint.has_entries(snapshot.root, folder, catalog.contents[folder])
-        (drift.touched if is_same else drift.folders).append(folder)
+def measure(snapshot: Snapshot) -> Drift:
+    drift = _apart_from_files(snapshot)
+    drift.files = _differing(snapshot.root, snapshot.catalog.paths, snapshot.catalog.prints)
     return drift
 
 
 def measure_beside(snapshot: Snapshot) -> Callable[[], Drift] | None:
     """Start measuring on another core, and return the wait for the result, to be called once.
 
-    None if that would not pay. Of a large tree, the waiting side checks a share too.
+    None if that would not pay. The waiting side helps with the shares of the files that are left by then.
     """
-    count = snapshot.file_count()
-    own = max(count - _STATS_PER_QUERY, 0) // 2
+    if snapshot.file_count() < _WORTH_A_FORK:
+        return None
+    tickets, sink = os.pipe()  # one byte for each share: whoever reads it checks that share
+    os.write(sink, bytes(range(_SHARES)))
+    os.close(sink)
 
     def work() -> bytes:
-        drift = measure(snapshot, own)
+        drift = _apart_from_files(snapshot)
+        drift.files = _in_claimed_shares(snapshot, tickets)
         return fastjson.dumps([getattr(drift, name) for name in Drift.__slots__]).encode()
 
-    wait = portable.run_beside(work) if count >= _WORTH_A_FORK else None
-
     def finish(wait: Callable[[], bytes]) -> Drift:
-        catalog = snapshot.catalog
         try:
-            files = _differing(snapshot.root, catalog.paths[:own], catalog.prints[:own]) if own else []
+            files = _in_claimed_shares(snapshot, tickets)
         finally:
+            os.close(tickets)
             report = wait()
-        drift = Drift(*fastjson.loads(report)) if report else measure(snapshot, own)
-        drift.files[:0] = files
+        if not report:
+            return measure(snapshot)
+        drift = Drift(*fastjson.loads(report))
+        drift.files = sorted(drift.files + files)
         return drift
 
-    return (lambda: finish(wait)) if wait else None
+    wait = portable.run_beside(work)
+    if not wait:
+        os.close(tickets)
+        return None
+    return lambda: finish(wait)
+
+
+def _apart_from_files(snapshot: Snapshot) -> Drift:
+    catalog = snapshot.catalog
+
+    def changed(marks: dict[str, int]) -> list[str]:
+        return _differing(snapshot.root, list(marks), list(marks.values()))
+
+    drift = Drift([], [], changed(catalog.controls), bool(changed(catalog.heads)), [])
+    for folder in changed(catalog.folders):
+        is_same = fingerprint.has_entries(snapshot.root, folder, catalog.contents[folder])
+        (drift.touched if is_same else drift.folders).append(folder)
+    return drift
+
+
+def _in_claimed_shares(snapshot: Snapshot, tickets: int) -> list[str]:
+    catalog, found = snapshot.catalog, []
+    while ticket := os.read(tickets, 1):
+        count = len(catalog.paths)
+        share = slice(count * ticket[0] // _SHARES, count * (ticket[0] + 1) // _SHARES)
+        found += _differing(snapshot.root, catalog.paths[share], catalog.prints[share])
+    return found
 
 
 def _differing(root: str, paths: list[str], stored: list[int]) -> list[str]:

@@ -8,6 +8,8 @@ import time
 from unittest import mock
 
 from coldstart.index import drift
+from coldstart.index.place import Place
+from coldstart.index.snapshot import load
 from coldstart.navigate.commands import FIND, GS
 from coldstart.repo import fingerprint, scan
 from coldstart.system import portable
@@ -137,7 +139,7 @@ class CheckedBesideTest(RepoTest):
         self.options = {"root": str(self.root), "cache_dir": str(self.home / "cache"), "quiet": True}
         self.forks = mock.Mock(wraps=os.fork)
         for patch in (
-            mock.patch.multiple(drift, _WORTH_A_FORK=2, _STATS_PER_QUERY=0),
+            mock.patch.object(drift, "_WORTH_A_FORK", 2),
             mock.patch.object(portable, "core_count", return_value=2),
             mock.patch.object(os, "fork", self.forks),
         ):
@@ -148,7 +150,7 @@ class CheckedBesideTest(RepoTest):
     def found(self, term):
         return [row["path"] for row in FIND.call(terms=[term], json=True, **self.options).data["ranked"]]
 
-    def test_an_edit_in_either_share_drops_the_early_answer(self):
+    def test_an_edit_drops_the_early_answer(self):
         for name in "ad":
             self.write({f"{name}.py": f"def {name}_new(): pass\n"})
             self.assertEqual((self.found(f"{name}_new"), self.found(f"{name}_old")), ([f"{name}.py"], []))
@@ -167,12 +169,32 @@ class CheckedBesideTest(RepoTest):
             [sorted(call.args[3]) for call in scanning.call_args_list], [["a.py", "c.py", "d.py"]]
         )
 
-    def test_a_child_that_dies_leaves_the_check_to_the_reader(self):
+    def test_either_side_may_check_every_share(self):
+        parent, check = os.getpid(), drift._in_claimed_shares
+        for by_parent in (True, False):
+
+            def one_sided(*args, by_parent=by_parent):
+                return check(*args) if (os.getpid() == parent) == by_parent else []
+
+            for name in "abcd":
+                term = f"{name}_{by_parent}".lower()
+                self.write({f"{name}.py": f"def {term}(): pass\n"})
+                with self.subTest(term), mock.patch.object(drift, "_in_claimed_shares", one_sided):
+                    changes = drift.measure_beside(load(Place(str(self.root), self.options["cache_dir"])))()
+                    self.assertIn(f"{name}.py", changes.files)
+                self.assertEqual(self.found(term)[0], f"{name}.py")
+
+    def test_a_child_that_dies_leaves_its_shares_to_the_reader(self):
         self.write({"d.py": "def d_new(): pass\n"})
-        parent, measure = os.getpid(), drift.measure
-        with mock.patch.object(
-            drift, "measure", lambda *a: measure(*a) if os.getpid() == parent else os._exit(1)
-        ):
+        parent, check = os.getpid(), drift._in_claimed_shares
+
+        def claim_all_and_die(*args):
+            if os.getpid() != parent:
+                check(*args)
+                os._exit(1)
+            return []
+
+        with mock.patch.object(drift, "_in_claimed_shares", claim_all_and_die):
             self.assertEqual((self.found("d_new"), self.found("d_old")), (["d.py"], []))
 
 
