@@ -8,7 +8,6 @@ Without --find it builds the index there; with it, it times queries of that inde
 import argparse
 import json
 import os
-import statistics
 from pathlib import Path
 
 from coldstart.repo.listing import list_files
@@ -30,11 +29,9 @@ def report_build(tool, root):
 
 def report_queries(tool, root, texts):
     with tools.Tool("rg", ["rg"]) as ripgrep:
-        for each in (tool, ripgrep):
+        for each, seconds in speed.time_queries([tool, ripgrep], root, "find", texts, runs=9).items():
             asked = [speed.query_words(each, "find", text) for text in texts]
-            times = [statistics.median(each.seconds(root, *words) for _ in range(5)) for words in asked]
-            memory = speed.peak_megabytes(each, root, asked)
-            print(f"{each.name}: {statistics.mean(times) * 1000:,.0f} ms, {memory:.0f} MB", flush=True)
+            print(f"{each.name}: {seconds * 1000:,.0f} ms, {speed.peak_megabytes(each, root, asked):.0f} MB")
 
 
 def main():
