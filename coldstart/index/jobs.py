@@ -165,18 +165,24 @@ class _Worker:
     def start(self) -> None:
         import subprocess
 
+        from coldstart.system import interrupts
+
         files.write_json(self._input, self.job)
         files.write_atomically(self._output, b"")
-        with open(self._input, "rb") as source, open(self._output, "ab") as sink:
+        with open(self._input, "rb") as source, open(self._output, "ab") as sink, interrupts.held_back():
             self._process = subprocess.Popen(
                 [*launch.own_command(), "--worker"], stdin=source, stdout=sink, stderr=subprocess.DEVNULL,
                 cwd=os.path.abspath(os.sep), **portable.child_options(),
             )  # fmt: skip
 
     def has_ended(self) -> bool:
+        from coldstart.system import interrupts
+
         if self._process is None:
             return True
-        if self._process.poll() is not None:
+        with interrupts.held_back():
+            status = self._process.poll()
+        if status is not None:
             self._process = None
             self._collect()
             return True

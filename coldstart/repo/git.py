@@ -9,7 +9,7 @@ from coldstart.system import portable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from subprocess import CompletedProcess
+    from subprocess import CompletedProcess, Popen
 
 # Reading must not take locks, fetch, or start a program that the repository's settings name.
 _SETTINGS = (
@@ -29,25 +29,38 @@ _TIMEOUT_SECONDS = 300
 def call(root: str, *arguments: str, stdin: bytes = b"") -> CompletedProcess[bytes] | None:
     """Run git in the root; None if it cannot be run. Put ``--`` before paths; they are never globs."""
     import subprocess
+    from contextlib import ExitStack
+
+    from coldstart.system import interrupts
 
     program = portable.find_program("git")
     if program is None:
         return None
     settings = [word for setting in _SETTINGS for word in ("-c", setting)]
     environment = {name: value for name, value in os.environ.items() if name not in _INHERITED}
+    command, pipe = [program, "--no-pager", *settings, *arguments], subprocess.PIPE
     try:
-        return subprocess.run(
-            [program, "--no-pager", *settings, *arguments],
-            cwd=root,
-            env={**environment, **_ENVIRONMENT},
-            input=stdin,
-            capture_output=True,
-            timeout=_TIMEOUT_SECONDS,
-            check=False,
-            **portable.child_options(),
-        )
+        with ExitStack() as ending:
+            with interrupts.held_back():
+                process = subprocess.Popen(
+                    command, cwd=root, env={**environment, **_ENVIRONMENT}, stdin=pipe, stdout=pipe, stderr=pipe,
+                    **portable.child_options(),
+                )  # fmt: skip
+                ending.enter_context(process)
+                ending.callback(_end, process)
+            printed, complaint = process.communicate(stdin, _TIMEOUT_SECONDS)
+        return subprocess.CompletedProcess(command, process.returncode, printed, complaint)
     except (OSError, ValueError, subprocess.TimeoutExpired):
         return None
+
+
+def _end(process: Popen[bytes]) -> None:
+    import subprocess
+    from contextlib import suppress
+
+    process.kill()
+    with suppress(subprocess.TimeoutExpired):
+        process.wait(1)
 
 
 def output(root: str, *arguments: str, stdin: bytes = b"") -> bytes | None:

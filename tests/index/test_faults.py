@@ -15,7 +15,8 @@ from coldstart.index import refresh, update
 from coldstart.index.place import Place
 from coldstart.index.progress import Progress
 from coldstart.navigate.commands import FIND, GS
-from coldstart.system import launch
+from coldstart.repo import git
+from coldstart.system import launch, portable
 from coldstart.system.errors import explain
 from tests.support import LAUNCHER, PROJECT, RepoTest
 
@@ -165,6 +166,49 @@ class FaultTest(RepoTest):
         report = self.cli("status", "--cache-dir", self.cache)
         self.assertIn("crashed a worker): crash.py", report)
         self.assertIn("took over 2 s): spin.py", report)
+
+    @posix_only
+    def test_ctrl_c_while_a_child_is_being_started_ends_that_child(self):
+        self.addCleanup(
+            signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.default_int_handler)
+        )
+        start, children = subprocess.Popen, []
+
+        def interrupted(command, **options):
+            if word not in command:
+                return start(command, **options)
+            children.append(start([sys.executable, "-c", "import time; time.sleep(60)"], **options))
+            self.addCleanup(children[-1].wait)
+            self.addCleanup(children[-1].kill)
+            signal.raise_signal(signal.SIGINT)
+            return children[-1]
+
+        starters = {"--worker": lambda: update.build(self.place, [], Progress(quiet=True))}
+        if portable.find_program("git"):
+            starters["rev-parse"] = lambda: git.head(str(self.root))
+        for word, starter in starters.items():
+            with self.subTest(word), mock.patch.object(update, "_WORTH_WORKERS", 1):
+                with mock.patch.object(subprocess, "Popen", interrupted):
+                    self.assertRaises(KeyboardInterrupt, starter)
+                self.assertIsNotNone(children[-1].returncode)
+
+    @posix_only
+    def test_ctrl_c_does_not_break_into_the_poll_of_a_worker(self):
+        self.addCleanup(
+            signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.default_int_handler)
+        )
+        poll, steps = subprocess.Popen.poll, []
+
+        def interrupted(process):
+            if "--worker" in process.args and not steps:
+                steps.append("begun")
+                signal.raise_signal(signal.SIGINT)
+                steps.append("finished")
+            return poll(process)
+
+        with mock.patch.object(update, "_WORTH_WORKERS", 1), mock.patch("subprocess.Popen.poll", interrupted):
+            self.assertRaises(KeyboardInterrupt, update.build, self.place, [], Progress(quiet=True))
+        self.assertEqual(steps, ["begun", "finished"])
 
     @posix_only
     def test_ctrl_c_leaves_no_worker_and_nothing_half_written(self):
