@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 
 from coldstart.languages.facts import ANY_COUNT, Facts
+from coldstart.languages.outlines import LineCounter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -67,12 +68,8 @@ def _bindings(code: str) -> list[tuple[int, list[str]]]:
         start = code.rfind("\n", max(0, last.start() - MAX_TARGETS_LENGTH), last.start()) + 1
         if start and (targets := _TARGETS.fullmatch(code, start, last.end())):
             found.append((start, targets[1]))
-    bindings, line, counted = [], 1, 0
-    for offset, names in sorted(found):
-        line += code.count("\n", counted, offset)
-        counted = offset
-        bindings.append((line, _WORD.findall(names)))
-    return bindings
+    lines = LineCounter(code)
+    return [(lines.at(offset), _WORD.findall(names)) for offset, names in sorted(found)]
 
 
 class _Reader:

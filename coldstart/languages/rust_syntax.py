@@ -19,6 +19,7 @@ from coldstart.languages.braces.chains import CallStyle
 from coldstart.languages.braces.nesting import nested
 from coldstart.languages.braces.signatures import MAX_TYPE_LENGTH, Types, split_list
 from coldstart.languages.mentions import NOT_CALLED
+from coldstart.languages.outlines import LineCounter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -88,11 +89,10 @@ def rewritten(text: str) -> tuple[str, list[str], list[Call]]:
     code = _NOISE.sub(lambda match: "\n" * match[0].count("\n"), code)
     if ">::" in code:
         code = _AS_TRAIT.sub(r"\1", code)
-    mentions, line, counted = [], 1, 0
-    for function in named:
-        line += text.count("\n", counted, function.start(1))
-        counted = function.start(1)
-        mentions.append((function[1].replace("::", "."), line, NOT_CALLED))
+    lines = LineCounter(text)
+    mentions = [
+        (function[1].replace("::", "."), lines.at(function.start(1)), NOT_CALLED) for function in named
+    ]
     return ";" + code.replace("::", PATH_MARK + "::").replace(")?", ")[]"), paths, mentions
 
 
