@@ -9,7 +9,7 @@ from coldstart.system import portable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from subprocess import CompletedProcess, Popen
+    from subprocess import CompletedProcess
 
 # Reading must not take locks, fetch, or start a program that the repository's settings name.
 _SETTINGS = (
@@ -29,7 +29,6 @@ _TIMEOUT_SECONDS = 300
 def call(root: str, *arguments: str, stdin: bytes = b"") -> CompletedProcess[bytes] | None:
     """Run git in the root; None if it cannot be run. Put ``--`` before paths; they are never globs."""
     import subprocess
-    from contextlib import ExitStack
 
     from coldstart.system import interrupts
 
@@ -38,29 +37,11 @@ def call(root: str, *arguments: str, stdin: bytes = b"") -> CompletedProcess[byt
         return None
     settings = [word for setting in _SETTINGS for word in ("-c", setting)]
     environment = {name: value for name, value in os.environ.items() if name not in _INHERITED}
-    command, pipe = [program, "--no-pager", *settings, *arguments], subprocess.PIPE
+    command = [program, "--no-pager", *settings, *arguments]
     try:
-        with ExitStack() as ending:
-            with interrupts.held_back():
-                process = subprocess.Popen(
-                    command, cwd=root, env={**environment, **_ENVIRONMENT}, stdin=pipe, stdout=pipe, stderr=pipe,
-                    **portable.child_options(),
-                )  # fmt: skip
-                ending.enter_context(process)
-                ending.callback(_end, process)
-            printed, complaint = process.communicate(stdin, _TIMEOUT_SECONDS)
-        return subprocess.CompletedProcess(command, process.returncode, printed, complaint)
+        return interrupts.run(command, root, stdin, {**environment, **_ENVIRONMENT}, _TIMEOUT_SECONDS)
     except (OSError, ValueError, subprocess.TimeoutExpired):
         return None
-
-
-def _end(process: Popen[bytes]) -> None:
-    import subprocess
-    from contextlib import suppress
-
-    process.kill()
-    with suppress(subprocess.TimeoutExpired):
-        process.wait(1)
 
 
 def output(root: str, *arguments: str, stdin: bytes = b"") -> bytes | None:

@@ -81,7 +81,7 @@ def _find_ripgrep() -> str | None:
 
 def _ask_ripgrep(program: str, root: str, needles: list[str], paths: list[str]) -> list[str] | None:
     """None if it fails."""
-    import subprocess
+    from coldstart.system import interrupts
 
     pattern = "|".join("[-_]*".join(f"\\x{ord(char):02x}" for char in needle) for needle in needles)
     # Standard input is searched too and always matches, which shows that the program did its work.
@@ -91,10 +91,7 @@ def _ask_ripgrep(program: str, root: str, needles: list[str], paths: list[str]) 
     for start in range(0, len(paths), size):
         batch = paths[start : start + size]
         try:
-            done = subprocess.run(
-                command + ["./" + path for path in batch],
-                cwd=root, input=needles[0].encode(), capture_output=True, check=False, **portable.child_options(),
-            )  # fmt: skip
+            done = interrupts.run(command + ["./" + path for path in batch], root, needles[0].encode())
         except OSError:
             return None
         named = set(portable.slashed(os.fsdecode(done.stdout)).split("\0"))

@@ -7,7 +7,10 @@ lock held, on which a later ``wait()`` without a timeout hangs.
 from __future__ import annotations
 
 import signal
-from contextlib import contextmanager, suppress
+import subprocess
+from contextlib import ExitStack, contextmanager, suppress
+
+from coldstart.system import portable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,3 +33,29 @@ def held_back() -> Iterator[None]:
             signal.signal(kind, handler)
         for number in arrived:
             signal.raise_signal(number)
+
+
+def run(
+    command: list[str],
+    folder: str,
+    stdin: bytes,
+    env: dict[str, str] | None = None,
+    seconds: float | None = None,
+) -> subprocess.CompletedProcess[bytes]:
+    """``subprocess.run`` with the output captured, which leaves no child behind whenever it is interrupted."""
+    pipe = subprocess.PIPE
+    with ExitStack() as ending:
+        with held_back():
+            process = subprocess.Popen(
+                command, cwd=folder, env=env, stdin=pipe, stdout=pipe, stderr=pipe, **portable.child_options()
+            )
+            ending.enter_context(process)
+            ending.callback(_end, process)
+        printed, complaint = process.communicate(stdin, seconds)
+    return subprocess.CompletedProcess(command, process.returncode, printed, complaint)
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    process.kill()
+    with suppress(subprocess.TimeoutExpired):
+        process.wait(1)
