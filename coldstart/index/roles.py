@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from coldstart.text.marks import STAMP_OPENING
+
 CODE, TEST, MARKUP, DATA, PROSE, STYLE = "c", "t", "m", "d", "p", "s"
 AUXILIARY = "a"  # code that builds, shows or measures the product, and is not part of it
 BORROWED = "v"  # vendored, generated or minified
@@ -55,7 +57,6 @@ _BORROWED_ENDINGS = (
     ".min.js", ".min.css", "-min.js", ".map", ".lock", "-lock.json", "-lock.yaml", "go.sum", ".pb.go", "_pb2.py",
     "_pb2_grpc.py", ".pb.cc", ".pb.h", ".g.dart", ".freezed.dart", ".designer.cs", ".g.cs",
 )  # fmt: skip
-_OUR_STAMP = "<!-- Written by `coldstart init`"
 _OUR_MODULE, _OUR_PAGE = "coldstart/keeper/daemon.py", "docs/notebook-format.md"
 _MINIFIED_LINE_LENGTH = 400  # on average; written code stays far below it
 
@@ -107,7 +108,7 @@ def role_of(path: str, category: str, text: str, copies: tuple[str, ...]) -> str
         or not _BORROWED_FOLDERS.isdisjoint(folders)
     ):
         return BORROWED
-    if _OUR_STAMP in text[:300]:  # the guidance that `init` writes
+    if STAMP_OPENING in text[:300]:  # the guidance that `init` writes
         return BORROWED
     role = _BY_CATEGORY[category]
     if lower.endswith(_TRANSLATION_ENDINGS) or (

@@ -54,7 +54,7 @@ def write_text_segment(job: Job, snapshot: Snapshot, files: Iterable[int], secon
                 "has_symbols": bool(facts.symbols),
             }
             result["indexed"].append([file, columns])
-            words = text if category == "code" else without_blobs(text)
+            words = text if category == registry.CODE else without_blobs(text)
             postings.add_file(file, path, words, {symbol.name for symbol in facts.symbols})
         postings.write(writer)
     for file, columns in result["indexed"]:

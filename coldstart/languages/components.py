@@ -117,7 +117,7 @@ def _markup_calls(markup: str, language: str, script: Script) -> Iterator[Call]:
         spans = _braced(markup)
     expressions = _only(markup, [(start, end) for start, end in spans if markup.find("(", start, end) >= 0])
     if "(" in expressions:
-        script = javascript.read_script(expressions, False, language == "astro")
+        script = javascript.read_script(expressions, False, language == "astro")  # its scope holds it weakly
         yield from script.scope.calls()
 
 

@@ -8,6 +8,7 @@ from coldstart.repo import fingerprint
 from coldstart.repo.read import Unreadable, is_binary, read_bytes, read_text, to_text
 from coldstart.system import state
 from coldstart.text.globs import PathFilter
+from coldstart.text.marks import BLOCK_END, BLOCK_START
 from coldstart.text.terms import squash
 
 TYPE_CHECKING = False
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
 # What `init` writes is about this tool, not about the project, and is full of common words.
 _WIRING = ("coldstart.md", ".mcp.json", ".claude", ".codex", ".cursor", ".agents")
 _SHARED_WITH_WIRING = ("AGENTS.md", "AGENTS.override.md")
-_OUR_START, _OUR_END = "<!-- coldstart:start -->", "<!-- coldstart:end -->"
 
 
 def check(root: str, notes: list[Note], paths: list[str]) -> dict[str, Absence]:
@@ -43,15 +43,15 @@ def _terms_in(root: str, path: str, terms: list[str]) -> set[str] | None:
             return None
     text = to_text(path, content) or ""
     if path in _SHARED_WITH_WIRING:
-        before, _, rest = text.partition(_OUR_START)
-        text = before + rest.split(_OUR_END, 1)[-1]
+        before, _, rest = text.partition(BLOCK_START)
+        text = before + rest.split(BLOCK_END, 1)[-1]
     text = squash(text)
     return {term for term in terms if squash(term) in text}
 
 
 class _Search:
     def __init__(self, root: str, note: Note, marks: dict[str, int]) -> None:
-        self._root, self._note, self._marks = root, note, marks
+        self._root, self._marks = root, marks
         self.terms = [term for term in note.scope.get("terms", []) if squash(term).strip()]
         self._name = f"absence.{state.key_for(note.id)}.json"
         self._paths = _in_scope(note, marks) if self.terms else []

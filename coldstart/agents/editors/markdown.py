@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 
 from coldstart.agents.editors import paragraphs
+from coldstart.text import marks
 
-START, END = "<!-- coldstart:start -->", "<!-- coldstart:end -->"
+START, END = marks.BLOCK_START, marks.BLOCK_END
 _FENCE = re.compile(r"^[ \t]*(`{3,}|~{3,})([^`\n]*)$", re.M)
 
 

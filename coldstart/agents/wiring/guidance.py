@@ -10,6 +10,7 @@ from coldstart.agents.invocation import ON_PATH, VENDORED, Invocation
 from coldstart.agents.wiring.clients import CLAUDE, CODEX, CURSOR, GUIDANCE_FILE, SLASH_COMMANDS, Client
 from coldstart.agents.wiring.draft import Draft, Unsuitable
 from coldstart.system.errors import Refusal
+from coldstart.text.marks import STAMP_OPENING
 
 CLAUDE_RULES, CURSOR_RULES = "CLAUDE.md", ".cursor/rules/coldstart.mdc"
 AGENTS_RULES, AGENTS_OVERRIDE = "AGENTS.md", "AGENTS.override.md"  # Codex reads the second if it is there
@@ -21,7 +22,7 @@ _CLAUDE_START_WITH_AGENTS = f"{_CLAUDE_START}\n@{AGENTS_RULES}\n"
 _CURSOR_START = "---\ndescription: Code navigation and the notebook\nalwaysApply: true\n---\n"
 _CODEX_READS_BYTES = 32 << 10
 
-_STAMP = "<!-- Written by `coldstart init`, which overwrites it. -->"
+_STAMP = STAMP_OPENING + ", which overwrites it. -->"
 # Tells a file that we or the Node tool wrote from a user's own of the same name.
 _GENERATED = re.compile(
     r"Written by `coldstart init`|coldstart find|kb[_ ]search|kb[_ ]repair|kb-elicit\.mjs"
