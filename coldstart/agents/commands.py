@@ -6,7 +6,7 @@ from coldstart.agents.wiring import questions
 from coldstart.agents.wiring.clients import CLAUDE, CLIENTS
 from coldstart.keeper import control
 from coldstart.keeper.access import INDEX_OPTIONS, scope_of
-from coldstart.notebook import layout
+from coldstart.notebook.store import layout
 from coldstart.repo.root import find_root
 from coldstart.system.command import FLAG, JSON, ROOT, TEXT, Answer, Command, Option
 from coldstart.system.errors import Refusal

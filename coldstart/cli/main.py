@@ -41,7 +41,7 @@ def main(words: list[str]) -> int:
 
         return run_hook(words[1:])
     if words[:1] == ["--worker"]:
-        from coldstart.index.worker import serve_job
+        from coldstart.index.build.worker import serve_job
 
         return serve_job()
     portable.use_utf8_when_piped()

@@ -9,9 +9,9 @@ from __future__ import annotations
 
 import time
 
-from coldstart.index import drift
-from coldstart.index.place import PROGRESS, REPAIR_LOG, WRITER_LOCK, Place
-from coldstart.index.snapshot import Outdated, Snapshot, load
+from coldstart.index.store import drift
+from coldstart.index.store.place import PROGRESS, REPAIR_LOG, WRITER_LOCK, Place
+from coldstart.index.store.snapshot import Outdated, Snapshot, load
 from coldstart.system import files
 from coldstart.system.errors import Damaged, Refusal
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import TypeVar
 
-    from coldstart.index.progress import Progress
+    from coldstart.index.build.progress import Progress
 
     T = TypeVar("T")
 
@@ -116,7 +116,7 @@ def refresh(
     ``seen`` is drift that was already measured, ``damaged`` a generation that must not be built
     on, and ``suspect`` a file to read again whatever its fingerprint says.
     """
-    from coldstart.index import update
+    from coldstart.index.build import update
 
     with Writing(place, progress):
         scope = place.scope

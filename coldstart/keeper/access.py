@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import time
 
-from coldstart.index.place import MANIFEST, WRITER_LOCK, Place
-from coldstart.index.progress import Progress
+from coldstart.index.build.progress import Progress
 from coldstart.index.refresh import answer_from
+from coldstart.index.store.place import MANIFEST, WRITER_LOCK, Place
 from coldstart.keeper import control
 from coldstart.repo.root import find_root
 from coldstart.system import files
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import TypeVar
 
-    from coldstart.index.snapshot import Snapshot
+    from coldstart.index.store.snapshot import Snapshot
     from coldstart.system.command import Arguments
 
     T = TypeVar("T")

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import time
 
-from coldstart.index.place import Place
-from coldstart.index.progress import Progress
+from coldstart.index.build.progress import Progress
 from coldstart.index.refresh import Writing
+from coldstart.index.store.place import Place
 from coldstart.keeper import control, trees
 from coldstart.keeper.access import INDEX_OPTIONS, scope_of
 from coldstart.repo.root import find_root
@@ -22,7 +22,7 @@ _START_SECONDS = 3  # for `restart` to see its new keeper
 
 
 def _index(arguments: Arguments) -> Answer:
-    from coldstart.index.update import build
+    from coldstart.index.build.update import build
 
     place, progress = (
         Place(find_root(arguments["root"]), arguments["cache_dir"]),

@@ -7,13 +7,15 @@ import os
 import time
 
 from coldstart import __version__
-from coldstart.index import compact, drift, refresh
-from coldstart.index.place import Place
-from coldstart.index.progress import Progress
-from coldstart.index.publish import name_tree, publish
-from coldstart.index.snapshot import Snapshot, load
+from coldstart.index import refresh
+from coldstart.index.build import compact
+from coldstart.index.build.progress import Progress
+from coldstart.index.build.publish import name_tree, publish
+from coldstart.index.store import drift
+from coldstart.index.store.place import Place
+from coldstart.index.store.snapshot import Snapshot, load
 from coldstart.keeper import control, trees
-from coldstart.notebook.serve import open_notebook
+from coldstart.notebook.read.notebook import open_notebook
 from coldstart.repo import fingerprint
 from coldstart.system import files, state
 from coldstart.system.errors import Damaged, Refusal, explain

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import time
 
-from coldstart.index import drift
-from coldstart.index.place import REPAIR_LOG, WRITER_LOCK, Place
-from coldstart.index.snapshot import load
+from coldstart.index.store import drift
+from coldstart.index.store.place import REPAIR_LOG, WRITER_LOCK, Place
+from coldstart.index.store.snapshot import load
 from coldstart.keeper import control
 from coldstart.system import files
 from coldstart.system.errors import Damaged

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from coldstart.index.place import FOLDER_PREFIX, WRITER_LOCK
-from coldstart.index.publish import root_of_tree
+from coldstart.index.build.publish import root_of_tree
+from coldstart.index.store.place import FOLDER_PREFIX, WRITER_LOCK
 from coldstart.keeper import control
 from coldstart.system import files, state
 

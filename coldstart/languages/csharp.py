@@ -4,22 +4,22 @@ from __future__ import annotations
 
 import re
 
-from coldstart.languages.braces import scanner
-from coldstart.languages.braces.chains import CallStyle
-from coldstart.languages.braces.outline import MAX_PREFIX
-from coldstart.languages.braces.signatures import Types
-from coldstart.languages.braces.source import stop_at
-from coldstart.languages.facts import CALLABLE_KINDS
-from coldstart.languages.members.directives import select_branches
-from coldstart.languages.members.lambdas import bind_arrow_parameters
-from coldstart.languages.members.patterns import read_patterns
-from coldstart.languages.members.reader import ANGLES, without_owner_arguments
-from coldstart.languages.members.references import read_mentions
-from coldstart.languages.members.type_first import TypeFirstReader, local_pattern, member_pattern
+from coldstart.languages.engine.braces import scanner
+from coldstart.languages.engine.braces.chains import CallStyle
+from coldstart.languages.engine.braces.outline import MAX_PREFIX
+from coldstart.languages.engine.braces.signatures import Types
+from coldstart.languages.engine.braces.source import stop_at
+from coldstart.languages.engine.facts import CALLABLE_KINDS
+from coldstart.languages.engine.members.directives import select_branches
+from coldstart.languages.engine.members.lambdas import bind_arrow_parameters
+from coldstart.languages.engine.members.patterns import read_patterns
+from coldstart.languages.engine.members.reader import ANGLES, without_owner_arguments
+from coldstart.languages.engine.members.references import read_mentions
+from coldstart.languages.engine.members.type_first import TypeFirstReader, local_pattern, member_pattern
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from coldstart.languages.facts import Facts, Symbol
+    from coldstart.languages.engine.facts import Facts, Symbol
 
 # The head of a ref whose next name is a type, though a member is named alike: `Color Color { get; }`.
 TYPE_OF = "typeof"

@@ -4,22 +4,22 @@ from __future__ import annotations
 
 import re
 
-from coldstart.languages.braces import scanner
-from coldstart.languages.braces.calls import extend, is_named
-from coldstart.languages.braces.chains import CallStyle
-from coldstart.languages.braces.signatures import Types, split_list
-from coldstart.languages.braces.source import stop_at
-from coldstart.languages.facts import ANY_COUNT
-from coldstart.languages.members import lambdas
-from coldstart.languages.members.patterns import bind_type_tests, read_patterns
-from coldstart.languages.members.reader import ANGLES, without_owner_arguments
-from coldstart.languages.members.references import read_keyword_calls, read_mentions
-from coldstart.languages.members.type_first import TYPE, TypeFirstReader, local_pattern, member_pattern
+from coldstart.languages.engine.braces import scanner
+from coldstart.languages.engine.braces.calls import extend, is_named
+from coldstart.languages.engine.braces.chains import CallStyle
+from coldstart.languages.engine.braces.signatures import Types, split_list
+from coldstart.languages.engine.braces.source import stop_at
+from coldstart.languages.engine.facts import ANY_COUNT
+from coldstart.languages.engine.members import lambdas
+from coldstart.languages.engine.members.patterns import bind_type_tests, read_patterns
+from coldstart.languages.engine.members.reader import ANGLES, without_owner_arguments
+from coldstart.languages.engine.members.references import read_keyword_calls, read_mentions
+from coldstart.languages.engine.members.type_first import TYPE, TypeFirstReader, local_pattern, member_pattern
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from coldstart.languages.facts import Facts, Symbol
-    from coldstart.languages.members.reader import Parameters
+    from coldstart.languages.engine.facts import Facts, Symbol
+    from coldstart.languages.engine.members.reader import Parameters
 
 _DIRECTIVE = re.compile(
     r"(?:@[\w.]+(?:\([^()]*\))?\s+)*(import|export|part\s+of|part|library)\b([^;{}]*);\s*"

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import re
 
-from coldstart.languages.facts import ANY_COUNT, Facts, Import, Symbol
-from coldstart.languages.outlines import LineCounter, word_set
+from coldstart.languages.engine.facts import ANY_COUNT, Facts, Import, Symbol
+from coldstart.languages.engine.line_outline import LineCounter, word_set
 
 _EXPANSIONS = r"""(?P<skip>\\[\s\S]|\$\{[^{}"'`$\\]*\})|(?P<open>\$\(\(|\$\(|\$\{|`|")"""
 _SINGLE_QUOTED = r"""\$'[^'\\]*(?:\\[\s\S][^'\\]*)*'?|'[^']*'?"""

@@ -5,27 +5,27 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 
-from coldstart.languages.braces import scanner
-from coldstart.languages.braces.chains import CallStyle
-from coldstart.languages.braces.signatures import Types
-from coldstart.languages.braces.source import stop_at
-from coldstart.languages.members.directives import select_branches
-from coldstart.languages.members.keyword_first import (
+from coldstart.languages.engine.braces import scanner
+from coldstart.languages.engine.braces.chains import CallStyle
+from coldstart.languages.engine.braces.signatures import Types
+from coldstart.languages.engine.braces.source import stop_at
+from coldstart.languages.engine.members.directives import select_branches
+from coldstart.languages.engine.members.keyword_first import (
     BACKTICKED,
     TYPE,
     KeywordFirstReader,
     find_words,
     modifier_pattern,
 )
-from coldstart.languages.members.lambdas import bind_block_parameters
-from coldstart.languages.members.lines import indentation
-from coldstart.languages.members.reader import ANGLES, without_owner_arguments
-from coldstart.languages.members.references import read_keyword_calls, read_mentions
+from coldstart.languages.engine.members.lambdas import bind_block_parameters
+from coldstart.languages.engine.members.lines import indentation
+from coldstart.languages.engine.members.reader import ANGLES, without_owner_arguments
+from coldstart.languages.engine.members.references import read_keyword_calls, read_mentions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from coldstart.languages.braces.source import Source
-    from coldstart.languages.facts import Facts, Symbol
+    from coldstart.languages.engine.braces.source import Source
+    from coldstart.languages.engine.facts import Facts, Symbol
 
 _COLLECTIONS = ("Array", "Set", "Dictionary", "Collection", "Sequence")
 _IMPORT = re.compile(

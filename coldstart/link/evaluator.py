@@ -1,11 +1,11 @@
-"""Follows a ref (see ``languages.facts``) to a value, in any language.
+"""Follows a ref (see ``languages.engine.facts``) to a value, in any language.
 
 A *scope* is the dotted name of the definition in which a ref is written, or "" at the top of a file.
 """
 
 from __future__ import annotations
 
-from coldstart.languages.facts import ANY_COUNT
+from coldstart.languages.engine.facts import ANY_COUNT
 from coldstart.link.values import (
     CALLABLE,
     EXTERNAL,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from coldstart.languages.facts import TYPE_KINDS
+from coldstart.languages.engine.facts import TYPE_KINDS
 from coldstart.link.records import Links, possible_key
 from coldstart.link.resolvers.base import Resolver
 from coldstart.link.surface import TYPED_NAME
@@ -25,7 +25,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from coldstart.languages.facts import Facts, Symbol
+    from coldstart.languages.engine.facts import Facts, Symbol
     from coldstart.link.values import Value
 
 

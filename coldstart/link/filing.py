@@ -8,7 +8,7 @@ from coldstart.link.world import BY_FOLDER, BY_NAME
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from coldstart.languages.facts import Facts
+    from coldstart.languages.engine.facts import Facts
 
 
 def keys(path: str, language: str, facts: Facts) -> list[str]:

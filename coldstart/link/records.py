@@ -11,7 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Protocol
 
-    from coldstart.languages.facts import Facts
+    from coldstart.languages.engine.facts import Facts
 
     class Source(Protocol):
         """The indexed files. Nothing is cached behind these calls except the set of paths."""

@@ -6,7 +6,7 @@ under a *topic*: a symbol's short name, ``=`` and an import's alias, or ``#`` an
 
 from __future__ import annotations
 
-from coldstart.languages.facts import ANY_COUNT, CALLABLE_KINDS, TYPE_KINDS
+from coldstart.languages.engine.facts import ANY_COUNT, CALLABLE_KINDS, TYPE_KINDS
 from coldstart.link.values import CALLABLE, TYPE, VARIABLE
 
 TYPE_CHECKING = False
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
     from typing import Any
 
-    from coldstart.languages.facts import Facts
+    from coldstart.languages.engine.facts import Facts
 
     Binding = tuple[str, str, str]  # an import's (module, name, kind)
     # Most definitions and imports are just like others, so surfaces share them, each as a tuple of one.

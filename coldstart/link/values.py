@@ -18,7 +18,7 @@ that the next place can be tried.
 
 from __future__ import annotations
 
-from coldstart.languages import mentions
+from coldstart.languages.engine import passed_names
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ IN_A_FILE = SYMBOLS | {MODULE}
 EXTERNAL = ("external", "", "")  # certainly not of this repository: calls on it are nobody's callers
 UNKNOWN = ("unknown", "", "")  # could be anything: calls on it are possible callers
 
-NOT_CALLED = mentions.NOT_CALLED  # look-ups take the number of arguments of the call, ANY_COUNT, or this
+NOT_CALLED = passed_names.NOT_CALLED  # look-ups take the number of arguments of the call, ANY_COUNT, or this
 
 
 def library_type(name: str) -> Value:

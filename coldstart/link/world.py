@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from coldstart.languages.facts import Facts
+from coldstart.languages.engine.facts import Facts
 from coldstart.link.questions import file_key, filing_key, presence_key, space_key
 from coldstart.link.surface import NAMES, NAMESPACES, Surface, as_table
 

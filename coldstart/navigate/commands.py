@@ -8,24 +8,25 @@ from coldstart.system.errors import Refusal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from coldstart.index.snapshot import Snapshot
+    from coldstart.index.store.snapshot import Snapshot
     from coldstart.system.command import Arguments
 
 VIEWS = ("full", "symbols", "imports", "importers", "callers")
 
 
 def _find(arguments: Arguments) -> Answer:
-    from coldstart.navigate.query import parse_query
+    from coldstart.navigate.find.terms import parse_query
 
     query = parse_query(" ".join(arguments["terms"]))
 
     def answer(snapshot: Snapshot) -> Answer:
-        from coldstart.navigate import find, find_page  # here, to overlap with the drift check
+        from coldstart.navigate.find import page
+        from coldstart.navigate.find import query as find
 
         result = find.search(snapshot, query, arguments["path"], arguments["tests"], arguments["max"])
         if arguments["json"]:
             return Answer("", find.as_json(result, arguments["max"], arguments["via"]))
-        return Answer("\n".join(find_page.page(result, arguments["max"], arguments["via"])))
+        return Answer("\n".join(page.page(result, arguments["max"], arguments["via"])))
 
     return with_index(arguments, answer, is_quick=True)
 
@@ -42,9 +43,9 @@ def _gs(arguments: Arguments) -> Answer:
     chosen = arguments if known else {**arguments, "view": "full"}
 
     def describe(snapshot: Snapshot) -> Answer:
-        from coldstart.navigate import gs_command
+        from coldstart.navigate.gs import dispatch
 
-        return gs_command.answer(snapshot, chosen)
+        return dispatch.answer(snapshot, chosen)
 
     answer = with_index(chosen, describe, is_quick=True)
     if not known:
@@ -55,13 +56,14 @@ def _gs(arguments: Arguments) -> Answer:
 
 
 def _impact(arguments: Arguments) -> Answer:
-    from coldstart.navigate import impact, impact_page
+    from coldstart.navigate.impact import page
+    from coldstart.navigate.impact import query as impact
 
     def answer(snapshot: Snapshot) -> Answer:
         report = impact.assess(snapshot, arguments["paths"], arguments["base"])
         if arguments["json"]:
             return Answer("", impact.as_json(report))
-        return Answer("\n".join(impact_page.page(report, arguments["max"])))
+        return Answer("\n".join(page.page(report, arguments["max"])))
 
     return with_index(arguments, answer)
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from coldstart.navigate.relations import Relations
+from coldstart.navigate.graph.relations import Relations
 from coldstart.text.display import clip, one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from coldstart.languages.facts import Symbol
-    from coldstart.navigate.callers import Site
+    from coldstart.languages.engine.facts import Symbol
+    from coldstart.navigate.graph.callers import Site
 
 PAGE_BYTES = 5000
 CODE_WIDTH = 130

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from coldstart.index import drift
-from coldstart.index.history import History
-from coldstart.index.place import Place
-from coldstart.index.snapshot import load
+from coldstart.index.store import drift
+from coldstart.index.store.history import History
+from coldstart.index.store.place import Place
+from coldstart.index.store.snapshot import load
 from coldstart.system.errors import Damaged
 
 

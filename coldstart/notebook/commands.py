@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import sys
 
-from coldstart.notebook import layout, limits
-from coldstart.notebook.serve import Notebook, open_notebook
+from coldstart.notebook.read.notebook import Notebook, open_notebook
+from coldstart.notebook.store import layout, limits
 from coldstart.repo.root import find_root
 from coldstart.system.command import FLAG, JSON, LIST, NUMBER, ROOT, TEXT, WORDS, Answer, Command, Option
 from coldstart.system.errors import Refusal
@@ -30,7 +30,7 @@ def _notebook(arguments: Arguments) -> Notebook:
 
 
 def _search(arguments: Arguments) -> Answer:
-    from coldstart.notebook.results import answer
+    from coldstart.notebook.verbs.search import answer
 
     query = " ".join(arguments["words"]).strip()
     if not query:
@@ -43,7 +43,7 @@ def _search(arguments: Arguments) -> Answer:
 
 
 def _lookup(arguments: Arguments) -> Answer:
-    from coldstart.notebook.lookup import lookup
+    from coldstart.notebook.verbs.lookup import lookup
 
     if not arguments["path"]:
         raise Refusal("give a file, as in `coldstart kb lookup src/app.py [symbol]`.")
@@ -58,7 +58,7 @@ def write_guide() -> Answer:
 
 
 def _write(arguments: Arguments) -> Answer:
-    from coldstart.notebook import piped
+    from coldstart.notebook.write import piped
 
     name = arguments["file"]
     content = _read_input(name) if name else piped.read()
@@ -66,8 +66,8 @@ def _write(arguments: Arguments) -> Answer:
         guide = write_guide()
         silent = ["nothing came on standard input. To wait for it, give - as the file."] * (content is None)
         return Answer(guide.text, guide.data, warnings=silent)
-    from coldstart.notebook import specs
-    from coldstart.notebook.write import write
+    from coldstart.notebook.verbs.write import write
+    from coldstart.notebook.write import specs
 
     root = find_root(arguments["root"])
     given = specs.parse(content or b"", "standard input" if name in ("", "-") else name)
@@ -87,19 +87,19 @@ def _read_input(name: str) -> bytes:
 
 
 def _diff(arguments: Arguments) -> Answer:
-    from coldstart.notebook.diff import diff
+    from coldstart.notebook.verbs.diff import diff
 
     return diff(_notebook(arguments), arguments["id"], arguments["symbol"], arguments["full"])
 
 
 def _verify(arguments: Arguments) -> Answer:
-    from coldstart.notebook.verify import verify
+    from coldstart.notebook.verbs.verify import verify
 
     return verify(_root(arguments), arguments["id"], arguments["symbol"])
 
 
 def _status(arguments: Arguments) -> Answer:
-    from coldstart.notebook import status
+    from coldstart.notebook.verbs import status
 
     if arguments["json"] and not layout.exists(find_root(arguments["root"])):
         return Answer("There is no notebook.", {"notes": [], "paths": []})
@@ -108,19 +108,19 @@ def _status(arguments: Arguments) -> Answer:
 
 
 def _lint(arguments: Arguments) -> Answer:
-    from coldstart.notebook.lint import lint
+    from coldstart.notebook.verbs.lint import lint
 
     return lint(_notebook(arguments), arguments["strict"])
 
 
 def _repair(arguments: Arguments) -> Answer:
-    from coldstart.notebook.repair import repair
+    from coldstart.notebook.verbs.repair import repair
 
     return repair(_root(arguments))
 
 
 def _repair_aliases(arguments: Arguments) -> Answer:
-    from coldstart.notebook.repair import repair_aliases
+    from coldstart.notebook.verbs.repair import repair_aliases
 
     return repair_aliases(_notebook(arguments), arguments["offset"], arguments["limit"] or _ALIAS_PAGE)
 
@@ -138,13 +138,13 @@ def _render(arguments: Arguments) -> Answer:
 
 
 def _migrate(arguments: Arguments) -> Answer:
-    from coldstart.notebook.migrate import migrate
+    from coldstart.notebook.verbs.migrate import migrate
 
     return migrate(_root(arguments))
 
 
 def _commit(arguments: Arguments) -> Answer:
-    from coldstart.notebook.publish import commit
+    from coldstart.notebook.verbs.commit import commit
 
     return commit(_root(arguments), arguments["message"])
 

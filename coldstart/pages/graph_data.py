@@ -17,8 +17,8 @@ from __future__ import annotations
 import os
 from itertools import combinations
 
-from coldstart.index.history import History
-from coldstart.index.snapshot import LINKS, Snapshot
+from coldstart.index.store.history import History
+from coldstart.index.store.snapshot import LINKS, Snapshot
 from coldstart.link.registry import RESOLVERS, resolver_class
 from coldstart.pages.groups import group_by_folder, labels_for
 
@@ -26,7 +26,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from coldstart.notebook.serve import Notebook
+    from coldstart.notebook.read.notebook import Notebook
 
     Row = list[Any]
 

@@ -10,17 +10,17 @@ from __future__ import annotations
 
 import os
 
-from coldstart.index import roles
-from coldstart.index.history import History
-from coldstart.notebook.unnoted import ignore_rules
+from coldstart.index.store import roles
+from coldstart.index.store.history import History
+from coldstart.notebook.read.unnoted import ignore_rules
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from coldstart.index.snapshot import Snapshot
-    from coldstart.notebook.note import Note
-    from coldstart.notebook.serve import Notebook
+    from coldstart.index.store.snapshot import Snapshot
+    from coldstart.notebook.read.notebook import Notebook
+    from coldstart.notebook.store.note import Note
 
 _MOST_UNNOTED = 40
 _MOST_MATCHES = 20  # of an absence lesson's search

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 
-from coldstart.notebook import layout, setup
+from coldstart.notebook.store import layout, setup
 from coldstart.system import files
 from coldstart.system.errors import Refusal
 

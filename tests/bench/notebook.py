@@ -19,8 +19,8 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from coldstart.languages.registry import CODE, category_of, is_parsed, language_of
-from coldstart.notebook import layout
-from coldstart.notebook.evidence import content_hash
+from coldstart.notebook.freshness.versions import content_hash
+from coldstart.notebook.store import layout
 from coldstart.text.terms import parts
 from tests.bench import tools
 

@@ -8,9 +8,10 @@ import os
 import tempfile
 from pathlib import Path
 
-from coldstart.index import refresh, update
-from coldstart.index.place import Place
-from coldstart.index.progress import Progress
+from coldstart.index import refresh
+from coldstart.index.build import update
+from coldstart.index.build.progress import Progress
+from coldstart.index.store.place import Place
 from tests.bench.tools import git
 from tests.index.answers import differences
 

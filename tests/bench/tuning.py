@@ -13,10 +13,10 @@ from pathlib import Path
 import numpy as np
 
 from coldstart.index import refresh
-from coldstart.index.place import Place
-from coldstart.index.progress import Progress
-from coldstart.navigate import find, ranking, weights
-from coldstart.navigate.query import parse_query
+from coldstart.index.build.progress import Progress
+from coldstart.index.store.place import Place
+from coldstart.navigate.find import query, ranking, weights
+from coldstart.navigate.find.terms import parse_query
 from tests.bench import tasks, tools
 
 TASKS = 400
@@ -38,8 +38,8 @@ class TaskSet:
         self.right = np.zeros((len(found), WIDTH))
         self.answers = np.array([len(answer) for _, answer in found])
         for row, (terms, answer) in enumerate(found):
-            hits = find.search(snapshot, parse_query(" ".join(terms)), [], False, 0).hits
-            hits = [hit for hit in hits if hit.group == find.MAIN and tasks.counts(hit.path)]
+            hits = query.search(snapshot, parse_query(" ".join(terms)), [], False, 0).hits
+            hits = [hit for hit in hits if hit.group == query.MAIN and tasks.counts(hit.path)]
             for column, hit in enumerate(hits[:WIDTH]):
                 self.signals[row, column] = [hit.signals.get(name, 0) for name in NAMES]
                 self.rest[row, column] = ranking.score(

@@ -1,9 +1,9 @@
 """All that an index can answer, for comparing a patched one with a rebuilt one."""
 
-from coldstart.index import keys
-from coldstart.index.history import History
-from coldstart.index.snapshot import LINKS, TEXT
-from coldstart.navigate.relations import Relations
+from coldstart.index.store import keys
+from coldstart.index.store.history import History
+from coldstart.index.store.snapshot import LINKS, TEXT
+from coldstart.navigate.graph.relations import Relations
 
 
 def contents(snapshot):

@@ -11,9 +11,10 @@ import unittest
 from pathlib import Path
 from unittest import mock
 
-from coldstart.index import refresh, update
-from coldstart.index.place import Place
-from coldstart.index.progress import Progress
+from coldstart.index import refresh
+from coldstart.index.build import update
+from coldstart.index.build.progress import Progress
+from coldstart.index.store.place import Place
 from coldstart.navigate.commands import FIND, GS
 from coldstart.repo import git
 from coldstart.system import launch, portable
@@ -26,7 +27,7 @@ posix_only = unittest.skipIf(sys.platform == "win32", "needs fork, signals or re
 FAULTY_WORKER = f"""
 import os, signal, sys, time
 sys.path.insert(0, {str(PROJECT)!r})
-from coldstart.index import worker
+from coldstart.index.build import worker
 from coldstart.languages import registry
 extract = registry.extract
 def faulty(path, text):
@@ -151,7 +152,7 @@ class FaultTest(RepoTest):
     def test_a_change_that_no_fingerprint_shows_is_caught_when_the_file_is_read(self):
         self.answers()
         self.edit(1)
-        with mock.patch("coldstart.index.drift._differing", return_value=[]):
+        with mock.patch("coldstart.index.store.drift._differing", return_value=[]):
             page = GS.call(file="a.py", root=str(self.root), cache_dir=self.cache, quiet=True).text
         self.assertIn("new_name() 1 <- b.py:2", page)
 

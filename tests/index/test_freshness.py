@@ -7,9 +7,9 @@ import threading
 import time
 from unittest import mock
 
-from coldstart.index import drift
-from coldstart.index.place import Place
-from coldstart.index.snapshot import load
+from coldstart.index.store import drift
+from coldstart.index.store.place import Place
+from coldstart.index.store.snapshot import load
 from coldstart.navigate.commands import FIND, GS
 from coldstart.repo import fingerprint, scan
 from coldstart.system import portable

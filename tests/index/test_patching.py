@@ -5,14 +5,17 @@ import random
 import shutil
 from unittest import mock
 
-from coldstart.index import compact, refresh, update
-from coldstart.index.place import Place
-from coldstart.index.progress import Progress
-from coldstart.index.publish import publish
-from coldstart.navigate import find, find_page, gs_page
-from coldstart.navigate.gs import FileReport
-from coldstart.navigate.query import parse_query
-from coldstart.navigate.relations import Relations
+from coldstart.index import refresh
+from coldstart.index.build import compact, update
+from coldstart.index.build.progress import Progress
+from coldstart.index.build.publish import publish
+from coldstart.index.store.place import Place
+from coldstart.navigate.find import page as find_page
+from coldstart.navigate.find import query
+from coldstart.navigate.find.terms import parse_query
+from coldstart.navigate.graph.relations import Relations
+from coldstart.navigate.gs import page as gs_page
+from coldstart.navigate.gs.query import FileReport
 from tests.index.answers import differences
 from tests.support import RepoTest
 
@@ -78,7 +81,7 @@ class PatchingTest(RepoTest):
     def pages(self, snapshot):
         relations = Relations(snapshot)
         paths = sorted(relations.paths[file] for file in snapshot.files())
-        found = find.search(snapshot, parse_query("tile card node"), [], False, 0)
+        found = query.search(snapshot, parse_query("tile card node"), [], False, 0)
         return [
             find_page.page(found, 0, True),
             *(gs_page.full_page(FileReport(relations, p)) for p in paths[::4]),

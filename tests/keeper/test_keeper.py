@@ -6,8 +6,8 @@ import sys
 from unittest import mock
 
 from coldstart.index import refresh
-from coldstart.index.place import Place
-from coldstart.index.progress import Progress
+from coldstart.index.build.progress import Progress
+from coldstart.index.store.place import Place
 from coldstart.navigate.commands import FIND
 from coldstart.system import files, state
 from tests.support import LAUNCHER, PROJECT, RepoTest

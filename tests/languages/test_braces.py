@@ -2,11 +2,11 @@
 
 import unittest
 
-from coldstart.languages.braces import scanner
-from coldstart.languages.braces.calls import Scope
-from coldstart.languages.braces.chains import CallStyle
-from coldstart.languages.braces.signatures import Types, arity
-from coldstart.languages.braces.source import Source
+from coldstart.languages.engine.braces import scanner
+from coldstart.languages.engine.braces.calls import Scope
+from coldstart.languages.engine.braces.chains import CallStyle
+from coldstart.languages.engine.braces.signatures import Types, arity
+from coldstart.languages.engine.braces.source import Source
 from coldstart.languages.registry import extract
 
 

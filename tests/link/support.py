@@ -5,8 +5,8 @@ import random
 import textwrap
 import unittest
 
-from coldstart.languages.facts import Facts, enclosing
-from coldstart.languages.mentions import NOT_CALLED
+from coldstart.languages.engine.facts import Facts, enclosing
+from coldstart.languages.engine.passed_names import NOT_CALLED
 from coldstart.languages.registry import extract, language_of
 from coldstart.link.filing import keys
 from coldstart.link.linker import Linker, invalidated

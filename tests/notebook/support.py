@@ -4,9 +4,10 @@ import json
 import os
 from unittest import mock
 
-from coldstart.notebook import commands, layout
-from coldstart.notebook.serve import open_notebook
-from coldstart.notebook.write import write
+from coldstart.notebook import commands
+from coldstart.notebook.read.notebook import open_notebook
+from coldstart.notebook.store import layout
+from coldstart.notebook.verbs.write import write
 from coldstart.system.errors import Refusal
 from tests.support import RepoTest
 

@@ -4,7 +4,7 @@ import json
 import shutil
 from pathlib import Path
 
-from coldstart.notebook import layout
+from coldstart.notebook.store import layout
 from tests.notebook.support import NotebookTest, filled_in
 
 SAMPLE = Path(__file__).parent / "sample"

@@ -5,8 +5,8 @@ import json
 import random
 import shutil
 
-from coldstart.notebook import layout, setup
-from coldstart.notebook.evidence import content_hash
+from coldstart.notebook.freshness.versions import content_hash
+from coldstart.notebook.store import layout, setup
 from coldstart.system import fastjson
 from coldstart.system.errors import Refusal
 from tests.notebook.support import NotebookTest, absence, file_note, flow, hub, lesson

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 
-from coldstart.agents.hooks import tool_calls
 from coldstart.agents.hooks.event import (
     AFTER_TOOL,
     BEFORE_TOOL,
@@ -18,6 +17,7 @@ from coldstart.agents.hooks.event import (
     list_at,
     text_at,
 )
+from coldstart.agents.hooks.observe import tool_calls
 
 _KINDS = {
     "sessionstart": START, "userpromptsubmit": PROMPT, "beforesubmitprompt": PROMPT,

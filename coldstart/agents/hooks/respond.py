@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import os
 
-from coldstart.agents.hooks import evidence, guard, nudge, switches, together
+from coldstart.agents.hooks import switches
+from coldstart.agents.hooks.advice import guard, nudge, together
 from coldstart.agents.hooks.event import AFTER_TOOL, BEFORE_TOOL, MAIN_AGENT, PROMPT, START, Event
-from coldstart.agents.hooks.memory import Memory, Session
+from coldstart.agents.hooks.observe import touched_files
+from coldstart.agents.hooks.observe.memory import Memory, Session
 from coldstart.agents.wording import MARK
 from coldstart.repo.root import find_root
 
@@ -33,7 +35,7 @@ def respond(event: Event) -> str:
 
 def _on_start(root: str, event: Event, memory: Memory, enabled: set[str]) -> str:
     """Also after a compaction or a clearing, when the context has lost what we put in it."""
-    from coldstart.agents.hooks.transcripts import size_of
+    from coldstart.agents.hooks.observe.transcripts import size_of
     from coldstart.keeper.control import ensure_running
 
     agent = memory.of(event.agent)
@@ -54,7 +56,7 @@ def _on_prompt(root: str, event: Event, memory: Memory, enabled: set[str]) -> st
         agent.blind_searches = 0
     if switches.RECALL not in enabled:
         return ""
-    from coldstart.agents.hooks import recall
+    from coldstart.agents.hooks.advice import recall
 
     return recall.notice(root, event, memory)
 
@@ -66,7 +68,7 @@ def _before_tool(root: str, event: Event, memory: Memory, enabled: set[str]) -> 
 def _after_tool(root: str, event: Event, memory: Memory, enabled: set[str]) -> str:
     agent = memory.of(event.agent)
     agent.calls += 1
-    edited = [] if event.failed else evidence.record(root, event.actions, agent)
+    edited = [] if event.failed else touched_files.record(root, event.actions, agent)
     memory.edited += [path for path in edited if path not in memory.edited]
     notices = []
     if event.agent == MAIN_AGENT:
@@ -74,7 +76,7 @@ def _after_tool(root: str, event: Event, memory: Memory, enabled: set[str]) -> s
     if switches.GUARD in enabled:
         guard.remember(root, event, agent)
     if edited and switches.STALE in enabled:
-        from coldstart.agents.hooks import stale
+        from coldstart.agents.hooks.advice import stale
 
         notices.append(stale.notice(root, edited, event, memory))
     if edited and switches.TOGETHER in enabled:
@@ -87,7 +89,7 @@ def _after_tool(root: str, event: Event, memory: Memory, enabled: set[str]) -> s
 def _on_stop(root: str, event: Event, memory: Memory, enabled: set[str]) -> str:
     if switches.CAPTURE not in enabled:
         return ""
-    from coldstart.agents.hooks import capture
+    from coldstart.agents.hooks.advice import capture
 
     return capture.request(root, event, memory)
 

@@ -46,7 +46,7 @@ class Tool(NamedTuple):
 
 def _write(arguments: Arguments) -> Answer:
     """The specs come with the call, where the command reads a file."""
-    from coldstart.notebook.write import write
+    from coldstart.notebook.verbs.write import write
 
     given = arguments.get("specs") or arguments.get("spec")
     if not given:

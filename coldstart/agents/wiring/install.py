@@ -21,7 +21,7 @@ from coldstart.agents.wiring.draft import Draft
 from coldstart.agents.wiring.receipt import Receipt
 from coldstart.agents.wiring.unwire import remove_wiring
 from coldstart.keeper import control
-from coldstart.notebook import setup
+from coldstart.notebook.store import setup
 from coldstart.system.command import Answer
 from coldstart.text.display import one_line
 

@@ -9,7 +9,7 @@ from coldstart.agents import wording
 from coldstart.agents.editors import markdown
 from coldstart.agents.hooks import switches
 from coldstart.agents.wiring.draft import Draft
-from coldstart.notebook.unnoted import IGNORE_FILE
+from coldstart.notebook.read.unnoted import IGNORE_FILE
 
 _GIT_IGNORES = ".coldstart/.gitignore"
 _NAMES = (os.path.basename(IGNORE_FILE), os.path.basename(switches.FILE))

@@ -6,7 +6,7 @@ import os
 from collections.abc import Mapping
 
 from coldstart.agents.wiring.draft import Draft
-from coldstart.notebook.layout import NOTEBOOK
+from coldstart.notebook.store.layout import NOTEBOOK
 from coldstart.text.display import one_line
 
 _CREATE, _UPDATE, _DELETE = "create", "update", "delete"

@@ -10,7 +10,7 @@ from coldstart.agents.wiring.clients import CLIENTS, GUIDANCE_FILE, SLASH_COMMAN
 from coldstart.agents.wiring.draft import Draft, Unsuitable
 from coldstart.agents.wiring.receipt import Receipt
 from coldstart.keeper import control
-from coldstart.notebook import layout, setup
+from coldstart.notebook.store import layout, setup
 from coldstart.system.command import Answer
 from coldstart.system.errors import Refusal
 

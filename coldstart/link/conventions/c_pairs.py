@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from coldstart.link.paths import name_of
-from coldstart.link.resolvers.c_includes import SOURCE_SUFFIXES, is_header
+from coldstart.link.resolvers.c.includes import SOURCE_SUFFIXES, is_header
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from coldstart.languages.facts import Facts
+    from coldstart.languages.engine.facts import Facts
     from coldstart.link.resolvers.base import Resolver
 
 _IMPLEMENTERS = "c-implements"

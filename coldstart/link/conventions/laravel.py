@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from coldstart.languages.inflection import camelize
+from coldstart.languages.engine.inflection import camelize
 from coldstart.link.paths import closest
 from coldstart.link.values import TYPE
 
@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from coldstart.languages.facts import Facts
+    from coldstart.languages.engine.facts import Facts
     from coldstart.link.resolvers.base import Resolver
     from coldstart.link.world import World
 

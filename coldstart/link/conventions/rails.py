@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from coldstart.languages.facts import ANY_COUNT
-from coldstart.languages.inflection import camelize, plural, singular
+from coldstart.languages.engine.facts import ANY_COUNT
+from coldstart.languages.engine.inflection import camelize, plural, singular
 from coldstart.link.paths import closest, folder_of, name_of
 from coldstart.link.values import CALLABLE, NOT_CALLED, TYPE, VARIABLE
 
@@ -11,7 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from coldstart.languages.facts import Facts
+    from coldstart.languages.engine.facts import Facts
     from coldstart.link.resolvers.base import Resolver
     from coldstart.link.values import Value
     from coldstart.link.world import World

@@ -7,7 +7,7 @@ decides. A `count` is the number of arguments, ANY_COUNT, or NOT_CALLED; just pa
 
 from __future__ import annotations
 
-from coldstart.languages.facts import CALLABLE_KINDS
+from coldstart.languages.engine.facts import CALLABLE_KINDS
 from coldstart.link.evaluator import Evaluator
 from coldstart.link.values import EXTERNAL, IN_A_FILE, NOT_CALLED, UNKNOWN
 
@@ -15,7 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
-    from coldstart.languages.facts import Facts
+    from coldstart.languages.engine.facts import Facts
     from coldstart.link.surface import Binding
     from coldstart.link.values import Value
     from coldstart.link.world import World

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from coldstart.languages.facts import ANY_COUNT
+from coldstart.languages.engine.facts import ANY_COUNT
 from coldstart.link.paths import ancestors, closest, folder_of
 from coldstart.link.resolvers.base import name_set
 from coldstart.link.resolvers.extending import ExtendingResolver, extension_filing
@@ -23,7 +23,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
-    from coldstart.languages.facts import Facts
+    from coldstart.languages.engine.facts import Facts
     from coldstart.link.surface import Binding
     from coldstart.link.values import Value
 

@@ -5,7 +5,7 @@ Files are found by what they declare. Composer's PSR-4 table decides between nam
 
 from __future__ import annotations
 
-from coldstart.languages.facts import ANY_COUNT
+from coldstart.languages.engine.facts import ANY_COUNT
 from coldstart.link.paths import ancestors, closest, folder_of, join
 from coldstart.link.resolvers.base import Resolver
 from coldstart.link.values import EXTERNAL, MODULE, NOT_CALLED, TYPE, UNKNOWN, method_giving
@@ -15,7 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from coldstart.languages.facts import Facts
+    from coldstart.languages.engine.facts import Facts
     from coldstart.link.surface import Binding
     from coldstart.link.values import Value
 

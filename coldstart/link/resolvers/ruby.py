@@ -6,7 +6,7 @@ named after it, else the nearest that defines it.
 
 from __future__ import annotations
 
-from coldstart.languages.facts import CALLABLE_KINDS, TYPE_KINDS
+from coldstart.languages.engine.facts import CALLABLE_KINDS, TYPE_KINDS
 from coldstart.link.evaluator import Evaluator
 from coldstart.link.paths import closest, folder_of, join, name_of
 from coldstart.link.resolvers.base import Resolver, name_set
@@ -29,7 +29,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
-    from coldstart.languages.facts import Facts
+    from coldstart.languages.engine.facts import Facts
     from coldstart.link.values import Value
     from coldstart.link.world import World
 

@@ -16,7 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
-    from coldstart.languages.facts import Facts
+    from coldstart.languages.engine.facts import Facts
     from coldstart.link.values import Value
 
 _NAMES, _EXTENDED, _EXPORTERS = "swift name", "swift extended", "swift exporter"

@@ -1,0 +1,1 @@
+"""What the hooks say, one module for each kind of advice. May import ``observe``."""

@@ -1,0 +1,1 @@
+"""What an agent has done, from payloads and transcripts, and what is remembered of it."""

@@ -1,0 +1,1 @@
+"""What only a writer of the index needs. May import ``store``."""

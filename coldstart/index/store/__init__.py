@@ -1,0 +1,1 @@
+"""What a reader of the index needs. Imports nothing of ``build``."""

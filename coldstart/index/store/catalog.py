@@ -1,0 +1,97 @@
+"""The list of files, with one column for each thing that is known of all of them."""
+
+from __future__ import annotations
+
+from coldstart.index.store import roles
+from coldstart.system.tables import Table, write_table
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+NOWHERE = 0  # the segment of a file that is not indexed
+# Column -> its value for a file that is not indexed. The one-character columns are stored as strings.
+_PER_FILE: dict[str, Any] = {
+    "paths": "", "prints": 0, "digests": 0, "lengths": 0, "lines": 0, "importers": 0,
+    "text_homes": NOWHERE, "link_homes": NOWHERE, "roles": roles.UNINDEXED, "plain": "n", "has_symbols": "n",
+}  # fmt: skip
+_CHARACTERS = ("roles", "plain", "has_symbols")
+_OTHERS = ("folders", "contents", "controls", "heads", "walk", "skipped", "problems")
+
+
+class Catalog:
+    """A file's id is its place in the columns, and is never reused. A column is read on first use."""
+
+    paths: list[str]  # "" once the file has left the listing
+    prints: list[int]  # fingerprints
+    digests: list[int]
+    lengths: list[int]  # in tokens
+    lines: list[int]
+    importers: list[int]  # how many files link to it
+    text_homes: list[int]  # the number of the one segment whose word about the file counts
+    link_homes: list[int]
+    roles: list[str]
+    plain: list[str]  # "y" when its bytes can be searched in place of its text: see repo.scan
+    has_symbols: list[str]
+    folders: dict[str, int]  # fingerprints: see repo.listing.Listing
+    contents: dict[str, int]
+    controls: dict[str, int]
+    heads: dict[str, int]  # fingerprints of the files that name HEAD
+    walk: dict[str, Any]  # the rest of the Listing
+    skipped: dict[str, str]  # path -> why it is not indexed
+    problems: dict[str, str]  # path -> why its symbols or links are partial
+
+    def __init__(self, table: Table | None = None) -> None:
+        self.table = table
+        self._ids: dict[str, int] | None = None
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in _PER_FILE and name not in _OTHERS:
+            raise AttributeError(name)
+        stored = self.table.get(name) if self.table else None
+        value = stored if name not in _CHARACTERS else list(stored or "")
+        if value is None:
+            value = [] if name in _PER_FILE else {}
+        setattr(self, name, value)
+        return value
+
+    @property
+    def ids(self) -> dict[str, int]:
+        """Path -> id, for every listed file, indexed or not."""
+        if self._ids is None:
+            self._ids = dict(zip(self.paths, range(len(self.paths))))
+            self._ids.pop("", None)
+        return self._ids
+
+    def add(self, path: str) -> int:
+        file = self.ids[path] = len(self.paths)
+        for name, blank in _PER_FILE.items():
+            getattr(self, name).append(blank)
+        self.paths[file] = path
+        return file
+
+    def describe(self, file: int, values: dict[str, Any]) -> None:
+        for name, value in values.items():
+            getattr(self, name)[file] = "ny"[value] if isinstance(value, bool) else value
+
+    def unindex(self, file: int) -> None:
+        """Forget the file's content. Those who link to it still count until they are linked again."""
+        for name, blank in _PER_FILE.items():
+            if name not in ("paths", "prints", "importers"):
+                getattr(self, name)[file] = blank
+        self.skipped.pop(self.paths[file], None)
+        self.problems.pop(self.paths[file], None)
+
+    def remove(self, file: int) -> None:
+        self.unindex(file)
+        del self.ids[self.paths[file]]
+        self.paths[file], self.prints[file] = "", 0
+
+    def is_rectangular(self) -> bool:
+        return all(len(getattr(self, name)) == len(self.paths) for name in _PER_FILE)
+
+    def save(self, path: str) -> None:
+        columns = ((name, getattr(self, name)) for name in sorted([*_PER_FILE, *_OTHERS]))
+        write_table(
+            path, ((name, "".join(value) if name in _CHARACTERS else value) for name, value in columns)
+        )

@@ -1,0 +1,194 @@
+"""Reading one generation of the index.
+
+Every file is a table (see ``system.tables``) and, but for the manifest, is never changed once
+written. A generation is published by renaming a new manifest into place.
+
+manifest.jsonl
+    "manifest"    root, scope, generation, saved, events, and the names of the files below.
+                  A segment is listed as [name, number, files written, files still current].
+catalog.*
+    One key per column of ``catalog.Catalog``.
+text.*            what was read from a set of files
+    #<id>o        the outline of the file's facts, after its language; symbols and imports by columns
+    #<id>b        their body: [[[ref, argument count, line, line, ...]], uses]
+    w<stem>       postings of a word, c<stem> of joined words; Nw and Nc of the same in names
+    d<name>       files that define the name
+    n<name>       files of that base name
+    f<key>        files that the linker filed under the key
+links.*           where a set of files point
+    #<id>         [[[target, reason]], [[target, {symbol: sites}]], [[type, target, base]]]
+    i<target>     [[id, reason]]
+    k<target>     [[id, {symbol: sites}]]        sites: line, argument count, line, ...
+    s<target>     [[id, type, base]]
+    p<key>        [[id, sites]] for calls known only by name
+    a<question>   files whose links rest on the answer
+history.*
+    See ``history``.
+
+A patch adds segments that hold only the files concerned. What older segments say of those files
+stays on disk and is skipped, since the catalog names each file's one current segment of each kind.
+Ids depend on the order of past patches, so nothing shown to a user may depend on them.
+"""
+
+from __future__ import annotations
+
+import os
+
+from coldstart.index.store import keys, roles
+from coldstart.index.store.catalog import Catalog
+from coldstart.index.store.place import MANIFEST, Place
+from coldstart.languages.engine.facts import Facts
+from coldstart.repo import fingerprint
+from coldstart.repo.read import Unreadable, read_bytes, to_text
+from coldstart.system.errors import Damaged
+from coldstart.system.tables import Table
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+TEXT, LINKS = "text", "links"
+
+
+class Outdated(Exception):
+    """A file on disk is no longer what the index describes. The argument is its path."""
+
+
+class Segment:
+    __slots__ = ("table", "number", "written", "current")
+
+    def __init__(self, table: Table, number: int, written: int, current: int) -> None:
+        self.table = table
+        self.number = number
+        self.written = written
+        self.current = current
+
+    def row(self) -> list[Any]:
+        return [os.path.basename(self.table.path), self.number, self.written, self.current]
+
+
+class Snapshot:
+    """All its files are opened at once, so a later writer cannot take them away."""
+
+    def __init__(self, root: str, manifest: dict[str, Any], folders: list[str]) -> None:
+        self.root = root
+        self.manifest = manifest
+        # Raises Outdated if a drift check that is under way finds any. Call it before slow work on the tree.
+        self.confirm: Callable[[], None] = lambda: None
+        self._mean_length = 0.0
+        self.catalog = Catalog(_open(folders, manifest["catalog"]) if manifest["catalog"] else None)
+        self.segments = {
+            kind: [Segment(_open(folders, name), *counts) for name, *counts in manifest[kind]]
+            for kind in (TEXT, LINKS)
+        }
+        self.history = _open(folders, manifest["history"]) if manifest["history"] else None
+
+    def tables(self) -> list[Table]:
+        segments = [segment.table for segments in self.segments.values() for segment in segments]
+        return segments + [table for table in (self.catalog.table, self.history) if table]
+
+    def homes(self, kind: str) -> list[int]:
+        return self.catalog.text_homes if kind == TEXT else self.catalog.link_homes
+
+    def file_count(self) -> int:
+        return sum(segment.current for segment in self.segments[TEXT])
+
+    def mean_length(self) -> float:
+        if not self._mean_length:
+            self._mean_length = sum(self.catalog.lengths) / max(self.file_count(), 1)
+        return self._mean_length
+
+    def files(self) -> list[int]:
+        """The indexed files, in no particular order."""
+        return [file for file, role in enumerate(self.catalog.roles) if role != roles.UNINDEXED]
+
+    def id_of(self, path: str) -> int | None:
+        file = self.catalog.ids.get(path)
+        return None if file is None or self.catalog.roles[file] == roles.UNINDEXED else file
+
+    def postings(self, key: str, kind: str = TEXT) -> list[Any]:
+        """What the current segments hold under a key, in no particular order."""
+        found: list[Any] = []
+        for segment in self.segments[kind]:
+            found += self.still_current(kind, segment, key, segment.table.get(key, ()))
+        return found
+
+    def postings_from(self, prefix: str, kind: str = TEXT) -> dict[str, list[Any]]:
+        """The same for every key that starts with the prefix."""
+        found: dict[str, list[Any]] = {}
+        for segment in self.segments[kind]:
+            for key, entries in segment.table.items(prefix):
+                found.setdefault(key, []).extend(self.still_current(kind, segment, key, entries))
+        return {key: found[key] for key in sorted(found) if found[key]}
+
+    def files_under(self, key: str, kind: str = TEXT) -> list[int]:
+        return [entry >> keys.WEIGHT_BITS for entry in self.postings(key, kind)]
+
+    def still_current(self, kind: str, segment: Segment, key: str, entries: list[Any]) -> list[Any]:
+        if segment.current == segment.written or not entries:
+            return entries
+        homes, number, shift = self.homes(kind), segment.number, keys.WEIGHT_BITS
+        if key.startswith(keys.PACKED):
+            return [entry for entry in entries if homes[entry >> shift] == number]
+        return [entry for entry in entries if homes[entry[0]] == number]
+
+    def row(self, kind: str, file: int, part: str = "") -> Any:
+        home = self.homes(kind)[file]
+        for segment in self.segments[kind]:
+            if segment.number == home:
+                row = segment.table.get(keys.row_key(file, part))
+                if row is not None:
+                    return row
+        raise Damaged(f"no {kind} segment holds {self.catalog.paths[file]}")
+
+    def outline(self, file: int) -> tuple[str, Facts]:
+        """The file's language, and its facts without calls and uses."""
+        language, outline = self.row(TEXT, file, keys.OUTLINE)
+        return language, Facts.from_rows(outline)
+
+    def read(self, file: int) -> str:
+        """The text that was indexed, from disk, so that stored line numbers hold for it."""
+        path = self.catalog.paths[file]
+        try:
+            content = read_bytes(self.root, path)
+        except Unreadable:
+            raise Outdated(path) from None
+        if fingerprint.digest(content) != self.catalog.digests[file]:
+            raise Outdated(path)
+        return to_text(path, content) or ""
+
+
+def empty_snapshot(root: str, scope: list[str]) -> Snapshot:
+    manifest = {"root": root, "scope": scope, "generation": "", "saved": 0, "events": {}, "catalog": "",
+                TEXT: [], LINKS: [], "history": ""}  # fmt: skip
+    return Snapshot(root, manifest, [])
+
+
+def load(place: Place) -> Snapshot | None:
+    """The newest generation that opens, or None if none was ever saved."""
+    folders = place.folders()
+    manifests, damage = [], None
+    for folder in folders:
+        path = os.path.join(folder, MANIFEST)
+        try:
+            if os.path.exists(path):
+                manifests.append(Table(path).get("manifest"))
+        except Damaged as error:
+            damage = error
+    for manifest in sorted(filter(None, manifests), key=lambda manifest: -manifest["saved"]):
+        try:
+            if manifest["root"] == place.root:
+                return Snapshot(place.root, manifest, folders)
+        except Damaged as error:
+            damage = error
+    if damage:
+        raise damage
+    return None
+
+
+def _open(folders: list[str], name: str) -> Table:
+    for folder in folders[:-1]:
+        if os.path.exists(os.path.join(folder, name)):
+            return Table(os.path.join(folder, name))
+    return Table(os.path.join(folders[-1], name))

@@ -1,6 +1,0 @@
-"""The parts of the extractor for C and C++, in the order in which ``cpp.py`` runs them.
-
-``preprocessor`` takes out comments, literals and directives. ``spelling`` rewrites what is left into
-fewer forms. ``declarations`` reads files, namespaces and classes, and ``bodies`` reads functions.
-Unlike in other brace languages, the code keeps the lines of the text but not its offsets.
-"""

@@ -1,1 +1,0 @@
-"""The passes behind ``javascript.py``, for JavaScript and TypeScript alike."""

@@ -1,0 +1,77 @@
+"""Collects declarations in any order, then nests and names them by their ranges."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+
+from coldstart.languages.engine.facts import ANY_COUNT, TYPE_KINDS, Facts, Symbol
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from coldstart.languages.engine.braces.source import Source
+
+# A dotted name keeps only its tail beyond this, so that deep nesting cannot make output quadratic.
+MAX_PREFIX = 300
+
+_FIELD, _PREFIX, _ANONYMOUS = "<field>", "<prefix>", "<anonymous>"
+_NO_SYMBOLS = frozenset({_PREFIX, _ANONYMOUS})
+
+
+class Outline:
+    def __init__(self, source: Source) -> None:
+        self._line_starts = source.line_starts
+        self._entries: list[tuple[int, int, int, Symbol]] = []
+
+    def add(
+        self,
+        name: str,
+        kind: str,
+        start: int,
+        end: int,
+        exported: bool = True,
+        type: str = "",
+        bases: list[str] | None = None,
+        arity: tuple[int, int] = (0, ANY_COUNT),
+    ) -> Symbol:
+        """Declare a symbol over ``code[start:end]``. Whatever is declared around it will prefix its name."""
+        first = bisect_right(self._line_starts, start)
+        last = bisect_right(self._line_starts, end - 1, first)
+        symbol = Symbol(name, kind, first, last, exported, type, bases, arity[0], arity[1])
+        self._entries.append((start, -end, len(self._entries), symbol))
+        return symbol
+
+    def field(self, name: str, position: int, ref: str) -> None:
+        """Note in ``Facts.fields`` the type of a member of whatever is declared around this offset."""
+        if ref:
+            self._entries.append(
+                (position, -position, len(self._entries), Symbol(name, _FIELD, 0, 0, type=ref))
+            )
+
+    def prefix(self, name: str, start: int, end: int) -> None:
+        """Name what is in this range as members, without making a symbol: Rust's ``impl Tile``."""
+        self.add(name, _PREFIX, start, end)
+
+    def anonymous_class(self, bases: list[str], start: int, end: int) -> None:
+        """It is no symbol: its members go by the name of the function or the value that holds it."""
+        if bases:
+            self.add("$" + bases[0].rpartition(".")[2], _ANONYMOUS, start, end, bases=bases)
+
+    def finish(self, facts: Facts) -> None:
+        """Fill ``facts.symbols``, ``facts.fields``, and ``config["anonymous"]`` with bases by holder."""
+        around: list[tuple[int, str, str]] = []
+        for start, negated_end, _, symbol in sorted(self._entries):
+            while around and around[-1][0] <= start:
+                around.pop()
+            if around:
+                symbol.name = f"{around[-1][1][-MAX_PREFIX:]}.{symbol.name}"
+            if symbol.kind == _FIELD:
+                facts.fields.setdefault(symbol.name, symbol.type)
+                continue
+            if symbol.kind == _ANONYMOUS:
+                # Directly in a type it keeps its `$Base`, or its members would pass for that type's.
+                if around and around[-1][2] not in TYPE_KINDS:
+                    symbol.name = around[-1][1]
+                facts.config.setdefault("anonymous", {}).setdefault(symbol.name, []).extend(symbol.bases)
+            around.append((-negated_end, symbol.name, symbol.kind))
+            if symbol.kind not in _NO_SYMBOLS:
+                facts.symbols.append(symbol)

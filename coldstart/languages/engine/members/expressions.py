@@ -1,0 +1,86 @@
+"""The value of an expression where it may hold lambdas, casts and calls on string literals."""
+
+from __future__ import annotations
+
+import re
+from _weakref import proxy
+
+from coldstart.languages.engine.braces.calls import MAX_STEPS, Scope, extend
+from coldstart.languages.engine.braces.source import match_end
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from coldstart.languages.engine.braces.source import Source
+    from coldstart.languages.engine.facts import Call
+    from coldstart.languages.engine.members.reader import Reader
+
+_TYPE = r"[\w.]+(?:<[\w\s.,?<>]{0,200}>)?"
+_AS = re.compile(rf"\s+as[?!]?\s+({_TYPE}|\[[\w.: ]+\])")
+_CAST = re.compile(rf"\s*\(((?:[A-Z]|string\b)(?:{_TYPE})?(?:\[\])?)\??\)\s*(?=[\w(])(?!(?:as|is|to|in)\b)")
+_BLOCK = re.compile(r"[ \t]*\{")
+_QUOTES = re.compile('"+')
+# What may follow an expression that has the type of its first chain; `a == b` and `a ? b : c` do not.
+_ENDS_VALUE = re.compile(r"[!?]*[ \t]*(?:[;,)}\]{]|\n(?!\s*\?\s)|\?[:?]|\??\.\.\w+[(\s]|else\b|where\b|\Z)")
+_ON_STRING = re.compile(r'"\s*\.(\w+)\(')
+
+
+class Expressions(Scope):
+    def __init__(self, source: Source, reader: Reader) -> None:
+        super().__init__(source, reader.style)
+        self._reader: Reader = proxy(reader)  # no cycle: workers run without the collector
+
+    def lookup(self, name: str, position: int) -> str:
+        """A local that is called holds some function, unless it has a type and a method shares its name."""
+        ref = Scope.lookup(self, name, position)  # `super()` is too slow for so many calls
+        if ref == name:
+            return ref
+        code, called = self.source.code, name + "("
+        if not (code.startswith(called, position) or code.endswith(called, 0, position + 1)):
+            return ref
+        return name if ref != "?" and name in self._reader.declared_names else "?"
+
+    def value(self, position: int) -> str:
+        if cast := _CAST.match(self.source.code, position):
+            return self._reader.ref(cast[1])
+        ref, end = self.read(position)
+        return ref if _ENDS_VALUE.match(self.source.code, end) else "?"
+
+    def group(self, opener: int) -> str:
+        cast = _CAST.match(self.source.code, opener + 1)
+        return self._reader.ref(cast[1]) if cast else super().group(opener)
+
+    def read(self, position: int, seen_from: int = -1) -> tuple[str, int]:
+        code = self.source.code
+        ref, end = super().read(self.source.skip_space(position), seen_from)
+        if ref == "!" and code.startswith('"', end):
+            return self._reader.string_type, match_end(_QUOTES, code, end)
+        if self.trailing_blocks:
+            ref, end = self._read_past_blocks(ref, end)
+        cast = _AS.match(code, end)
+        return (self._reader.ref(cast[1]), cast.end()) if cast else (ref, end)
+
+    def calls(self) -> list[Call]:
+        """Also those on string literals, which an extension may answer."""
+        source = self.source
+        return super().calls() + [
+            (
+                f"{self._reader.string_type}.{call[1]}",
+                source.line(call.end() - 1),
+                source.count(call.end() - 1),
+            )
+            for call in _ON_STRING.finditer(source.code)
+        ]
+
+    def _read_past_blocks(self, ref: str, end: int) -> tuple[str, int]:
+        """Carries ``tiles.filter`` on through ``{ ... }.first()``."""
+        source, code = self.source, self.source.code
+        for _ in range(MAX_STEPS):
+            if (block := _BLOCK.match(code, end)) and block.end() - 1 in self.trailing_blocks:
+                ref, end = extend(ref, "" if code[end - 1] == ")" else "()"), source.after(block.end() - 1)
+            elif not (step := self.style.next_step.match(code, end)):
+                return ref, end
+            elif step[1]:
+                ref, end = extend(ref, "." + step[1]), step.end()
+            else:
+                ref, end = extend(ref, "()" if step[2] == "(" else "[]"), source.after(step.end() - 1)
+        return "?", end

@@ -1,0 +1,96 @@
+"""Lambdas: which braces are a call's last argument, and what their parameters stand for."""
+
+from __future__ import annotations
+
+import re
+
+from coldstart.languages.engine.braces.source import stop_at
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from coldstart.languages.engine.members.reader import Reader
+
+# Methods of the libraries that hand their lambda an element of their receiver, or the receiver itself.
+_ITERATING = (
+    "foreach each map flatmap compactmap mapnotnull filter filternot where select selectmany any all none "
+    "every exists forall find findall first firstornull firstordefault firstwhere single last count collect "
+    "oneach sortedby sortby orderby groupby sumof allsatisfy contains removeall removewhere takewhile"
+)
+_STEPS_TO_ARGUMENT = {
+    **dict.fromkeys(_ITERATING.split(), "[]"),
+    **dict.fromkeys(("let", "also", "use", "takeif", "takeunless", "tap", "with"), ""),
+}
+
+# These two are spelled backwards. The first gives the name before each `{`, or the `)` there.
+_BEFORE_BRACE = re.compile(r"\{[ \t]*(\)|>(?![-=])|\w*)")
+_METHOD = re.compile(r"\s*\(?(\w+)\.[?!]*\s*")
+_NAME = re.compile(r"\w*")
+_NAMES = re.compile(r"\b[a-z]\w*")
+_EXPRESSION_END = stop_at(";|,")
+# A longer list of parameters belongs to no lambda.
+MAX_PARAMETERS = 300
+
+
+def find_trailing_blocks(reader: Reader) -> list[int]:
+    """Tells the scope of each `{` that follows a name or arguments and is neither body nor statement."""
+    source, keywords = reader.source, reader.style.keywords
+    blocks = []
+    for opener, before in zip(source.positions(b"{"), reversed(_BEFORE_BRACE.findall(reader.backwards))):
+        if not before or opener in reader.bodies:
+            continue
+        end = source.trim(opener)
+        if before == ")":
+            is_statement = reader.follows_keyword(end)
+        else:
+            is_statement = before[::-1] in keywords and not reader.code.endswith(".", 0, end - len(before))
+        if not is_statement:
+            blocks.append(opener)
+    reader.scope.trailing_blocks.update(blocks)
+    return blocks
+
+
+def bind_block_parameters(reader: Reader, head: re.Pattern[str], implicit: str) -> None:
+    """For lambdas like ``{ tile -> ... }``, whose parameters are the first group of `head`."""
+    code, closers = reader.code, reader.source.closers
+    reader.scope.bind(implicit, "?", 0, len(code))
+    declaring = {match.start(): match[1] for match in head.finditer(code)}
+    for opener in find_trailing_blocks(reader):
+        if opener not in declaring:
+            bind_lambda(reader, [(implicit, "")], opener, closers[opener])
+    for opener, text in declaring.items():
+        if opener not in reader.bodies:
+            bind_lambda(reader, _named(reader, text), opener, closers[opener])
+
+
+def bind_arrow_parameters(reader: Reader, declarations: set[int]) -> None:
+    """For lambdas like ``(a, b) => ...``. An arrow at one of these offsets starts a function's body."""
+    source, code = reader.source, reader.code
+    arrow = -1
+    while (arrow := code.find("=>", arrow + 1)) >= 0:
+        if arrow in declarations:
+            continue
+        last = source.trim(arrow)
+        if code.endswith(")", 0, last):
+            first = source.opener(last - 1)
+            named = _named(reader, code[first:last]) if 0 < last - first < MAX_PARAMETERS else []
+        else:
+            first = reader.word_before(_NAME, last)
+            named = [(code[first:last], "")] if code[first].islower() else []
+        if named:
+            bind_lambda(reader, named, first, source.find(_EXPRESSION_END, arrow, len(code)))
+
+
+def bind_lambda(reader: Reader, named: list[tuple[str, str]], start: int, end: int) -> None:
+    if len(named) == 1 and not named[0][1]:
+        code = reader.code
+        method = _METHOD.match(reader.backwards, len(code) - start)
+        if method and (steps := _STEPS_TO_ARGUMENT.get(method[1][::-1].lower())) is not None:
+            reader.scope.bind(named[0][0], (method.end() - len(code), steps), start, end)
+            return
+    reader.bind_all(named, start, end)
+
+
+def _named(reader: Reader, text: str) -> list[tuple[str, str]]:
+    """The parameters that have a type, and every other name in the list."""
+    typed = reader.parse_parameters(text.strip("() \n"))[0] if " " in text.strip() else []
+    return list({**dict.fromkeys(_NAMES.findall(text), ""), **dict(typed)}.items())

@@ -1,0 +1,1 @@
+"""Go and its project files. ``extractor`` is the way in."""

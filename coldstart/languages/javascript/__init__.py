@@ -1,0 +1,1 @@
+"""JavaScript, TypeScript and the components that embed them. ``extractor`` runs the passes."""

@@ -1,0 +1,290 @@
+"""One script as its passes share it, with the ways to step over an expression or a type."""
+
+from __future__ import annotations
+
+import re
+from _weakref import proxy
+
+from coldstart.languages.engine.braces.calls import Scope, extend
+from coldstart.languages.engine.braces.chains import CallStyle
+from coldstart.languages.engine.braces.outline import Outline
+from coldstart.languages.engine.braces.signatures import MAX_TYPE_LENGTH, Types
+from coldstart.languages.engine.braces.source import Source, backwards, match_end, stop_at
+from coldstart.languages.engine.facts import Facts
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from coldstart.languages.engine.facts import Symbol
+    from coldstart.languages.javascript.functions import Function
+
+TYPES = Types(
+    builtins="string number boolean void null undefined never symbol bigint true false",
+    unknowns="any unknown object const",
+    wrappers="Promise PromiseLike Awaited Readonly Partial Required NonNullable Omit Pick",
+    containers="Array ReadonlyArray Set ReadonlySet WeakSet Map ReadonlyMap WeakMap Record Iterable "
+    "IterableIterator AsyncIterable",
+    modifiers="readonly typeof",
+    selves="this",
+)
+STYLE = CallStyle(
+    keywords="if for while switch catch with function return throw typeof void delete await yield async "
+    "else do case in of instanceof import require default extends as satisfies keyof new",
+    separators=". ?. !.",
+    prefixes="new await",
+    suffixes="?. !",
+    name_characters="$#",
+)
+
+NAME = re.compile(r"[\w$]+")
+
+# A newline ends a statement unless an operator on either side of it carries the statement on.
+_LINE_END = r"\n(?<![-+*/%=&|^,.?:<(]\n)(?<!=>\n)(?![ \t]*(?:[-+*/%=&|^,.?:<>]|as |satisfies |extends )|\")"
+_STATEMENT_END = stop_at(f";|{_LINE_END}")
+_EXPRESSION_END = stop_at(rf";|,(?![\w\s,.\[\]|\"]{{0,200}}>)|{_LINE_END}")
+# Type arguments, or an arrow function's type parameters, that are more than a list of names.
+_RICH_ARGUMENTS = re.compile(r"<(?:(?<=[\w$.(]<)|(?<=[=:,c] <))(?![\w\s.,\[\]]{0,200}>|[<=])")
+_COMPARED = re.compile(r"=|[ \t]*(?!(?:as|satisfies|extends|implements)\b)[-\w$]")
+_PLAIN_END = re.compile(r'(?<=[\w)\]}"])(?:[;,)]|\n\s*[\w}])')
+_CARRIES_ON = re.compile(r"[-+*/%=&|^,.?:<]\Z|=>\Z")
+_CARRIED_ON = re.compile(r'[-+*/%=&|^,.?:<>]|"(?<=\n")')
+_TYPE_OPERAND = re.compile(
+    r"[\s|&]*(?:(?:typeof|keyof|readonly|new|infer|asserts|unique|abstract)\s+)*(?:([(\[{<])|-?[\w$.]+|\"+)"
+)
+# The colon of an annotation, and its type when that is only a name.
+_ANNOTATION = re.compile(
+    r"\s*(:)( [\w.]+(?:\[\]|)(?=[,;)]| [{}]| = |\n *[\w}](?<![ie]))(?<!typeof|.keyof)(?<!readonly)|)"
+)
+_TYPE_OPERATOR = re.compile(r"([<\[(])|(?=\")|\s*(?:(=>)|\|(?!\|)|&(?!&)|\.|is\s|(extends)\s|([?:]))")
+_PARAMETERS_START = re.compile(r"\(\s*(?:[).{\[]|[\w$]+\s*[?:,)])")
+_ANGLE_MARK = re.compile(r"=>|[<>(\[{;)\]}]")
+_AFTER_VALUE = re.compile(
+    r"!?\s*(?:(as\s+(?!const\b)(?:(?:unknown|any)\s+as\s+)?)|(\?(?!\?)|[-+*/%<>&`\"]|[=!]=|in\b|instanceof\b))"
+)
+_MODIFIERS = "export default declare abstract async const"
+# Without a semicolon, the statement before may end in such a word: `as const`, `loaded.default`.
+_REVERSED_MODIFIERS = re.compile(rf"(?:\s+{backwards(_MODIFIERS)}(?![.$#]|[ \t]+sa\b))*")
+_NEW_CONTAINER = re.compile(r"new ((?:Weak)?(?:Map|Set)|Array)<")
+_VALUES_OF = "Object.values("
+_RETURN_TYPE = re.compile(r"\s*ReturnType<\s*typeof ([\w$.]+)\s*>")
+_MEMBER_TYPE = re.compile(r'\s*([\w$.]+)\[("+)\]\s*')
+
+# Steps through one type, and `<` within each other; none written in earnest has more.
+MAX_TYPE_STEPS, MAX_ANGLES = 200, 12
+
+
+class Script:
+    def __init__(self, source: Source, is_typed: bool) -> None:
+        self.source = source
+        self.code = source.code
+        self.is_typed = is_typed
+        self.facts = Facts()
+        self.outline = Outline(source)
+        self.scope = _ScriptScope(self)
+        self.generics: dict[str, str] = {}
+        self.functions: dict[int, Function] = {}  # by the offset at which each starts
+        self.methods: list[Function] = []  # of classes and object literals
+        self.local_blocks: dict[Symbol, int] = {}  # the block of each symbol that is a local
+        self.module_blocks = {-1}  # the file, and blocks that stand for it: namespaces, AMD factories
+        self.factories: set[int] = set()  # the bodies of AMD modules
+        self.imported: set[int] = set()  # offsets of the declarators that are imports
+        self.in_type = bytearray(len(source.code) + 2)  # 1 where the code is a type
+        self.pending_types: list[tuple[Symbol, int]] = []  # to take from a value, once locals are known
+        self.pending_fields: list[tuple[str, int, int]] = []  # the same: name, offset in its owner, value
+        self.classes: set[int] = set()  # offsets of the keywords of named classes
+        self.objects: set[int] = set()  # object literals that have methods
+        self.assigned_to_this: set[Symbol] = set()  # `this.save = () => {}`
+        self.called_on_this: set[str] = set()  # the `save` of `this.save()`
+        self.held_values: list[tuple[Symbol, int]] = []  # what a variable holds, or a function returns
+        self.type_parameter_starts: dict[int, int] = {}  # by the `(` after them; not the simplest ones
+        self._argument_commas: dict[int, int] = {}  # each in type arguments, and the `>` that ends those
+
+    def at(self, position: int) -> str:
+        return self.code[position : position + 1]
+
+    def statement_end(self, start: int) -> int:
+        return self._end(_STATEMENT_END, start)
+
+    def expression_end(self, start: int) -> int:
+        return self._end(_EXPRESSION_END, start)
+
+    def _end(self, stops: re.Pattern[str], start: int) -> int:
+        """The pattern judges a newline by its neighbours; comments may stand between it and the code."""
+        source, code = self.source, self.code
+        stop = self._stop(stops, source.skip_space(start))
+        if _PLAIN_END.match(code, stop):
+            return stop
+        while code.startswith("\n", stop) and not source.is_overworked:
+            end, following = source.trim(stop), source.skip_space(stop)
+            is_continued = _CARRIES_ON.search(code[max(0, end - 2) : end]) or _CARRIED_ON.match(
+                code, following
+            )
+            if not is_continued or code[end - 2 : end] in ("++", "--"):
+                return end
+            stop = self._stop(stops, following)
+        return source.trim(stop)
+
+    def _stop(self, stops: re.Pattern[str], start: int) -> int:
+        """The first match that is no comma between type arguments."""
+        stop = self.source.find(stops, start, len(self.code))
+        while stop in self._argument_commas:
+            stop = self.source.find(stops, self._argument_commas[stop], len(self.code))
+        return stop
+
+    def read_type_arguments(self) -> None:
+        """Set aside those that would pass for code, as in ``useRef<() => void>(null)``."""
+        code, end, before_calls = self.code, 0, []
+        for match in _RICH_ARGUMENTS.finditer(code):
+            start = match.start()
+            if start < end or (end := self.angle_end(start)) == start + 1:
+                continue
+            inside = code[start:end]
+            if "&&" in inside or "||" in inside or _COMPARED.match(code, end):  # `low<x && x>high`
+                continue
+            if code[start - 1] in " (":
+                if self.at(end) != "(":
+                    continue
+                self.type_parameter_starts[end] = start
+            self.mark_type(start, end)
+            comma = start
+            while (comma := code.find(",", comma + 1, end)) > 0:
+                self._argument_commas[comma] = end - 1
+            if self.at(end) == "(":
+                before_calls.append((start + 1, end - 1))
+        self.scope.overlook(before_calls)
+
+    def annotation(self, position: int) -> tuple[str, int]:
+        """The ref of the ``: Type`` that may follow this offset, or ""; and where that ends."""
+        match = _ANNOTATION.match(self.code, position)
+        if not match:
+            return "", position
+        colon = match.start(1)
+        end = match.end() if match[2] else self.type_end(colon + 1)
+        self.mark_type(colon, end)
+        return self.type_ref(colon + 1, end), end
+
+    def mark_type(self, start: int, end: int) -> None:
+        if start < end and not (self.in_type[start] and self.in_type[end - 1]):
+            self.in_type[start:end] = b"\x01" * (end - start)
+            while (start := self.code.find("(", start, end) + 1) > 0:
+                self.scope.not_calls.add(start - 1)
+
+    def type_ref(self, start: int, end: int) -> str:
+        if end - start > MAX_TYPE_LENGTH:
+            return "?"
+        text = self.code[start:end]
+        if "typeof" in text and (returned := _RETURN_TYPE.match(text)):
+            return returned[1] + "()"
+        if '["' in text and (member := _MEMBER_TYPE.fullmatch(text)):
+            key = self.source.string(start + member.start(2), start + member.end(2))
+            return extend(TYPES.ref(member[1], self.generics), "." + key) if NAME.fullmatch(key) else "?"
+        return TYPES.ref(text.partition("&")[0] if "<" not in text else text, self.generics)
+
+    def type_end(self, position: int) -> int:
+        """Where the type that starts here ends."""
+        code, conditions, wants_operand = self.code, 0, True
+        for _ in range(MAX_TYPE_STEPS):
+            match = (_TYPE_OPERAND if wants_operand else _TYPE_OPERATOR).match(code, position)
+            if not match:
+                break
+            if match[1]:
+                opener = match.end() - 1
+                position = self.angle_end(opener) if match[1] == "<" else self.source.after(opener)
+                wants_operand = wants_operand and match[1] == "<"
+                continue
+            if not wants_operand:
+                conditions += 2 if match[3] else -1 if match[4] else 0
+                if conditions < 0 or (match[2] and not self._closes_parameters(position - 1)):
+                    break
+            position, wants_operand = match.end(), not wants_operand
+        return position
+
+    def _closes_parameters(self, closer: int) -> bool:
+        """Whether ``=>`` after this goes on with a function type, as it does not after ``(() => void)``."""
+        opener = self.source.opener(closer)
+        return opener >= 0 and bool(_PARAMETERS_START.match(self.code, opener))
+
+    def angle_end(self, opener: int) -> int:
+        """The offset after the ``>`` that closes this ``<``."""
+        position, depth = opener + 1, 1
+        for _ in range(MAX_TYPE_STEPS):
+            mark = _ANGLE_MARK.search(self.code, position, position + 10 * MAX_TYPE_LENGTH)
+            if not mark or mark[0] in ";)]}":
+                break
+            position = self.source.after(mark.start()) if mark[0] in "([{" else mark.end()
+            depth += (mark[0] == "<") - (mark[0] == ">")
+            if not depth:
+                return position
+            if depth > MAX_ANGLES:
+                break
+        return opener + 1
+
+    def type_parameters(self, position: int) -> int:
+        """Note the ``<T extends Tile>`` that may follow, and return the offset of the code after it."""
+        position = self.source.skip_space(position)
+        if not self.code.startswith("<", position):
+            return position
+        end = self.angle_end(position)
+        self.generics.update(TYPES.generics(self.code[position + 1 : end - 1]))
+        self.mark_type(position, end)
+        return self.source.skip_space(end)
+
+    def note_local(self, symbol: Symbol, position: int) -> None:
+        """Within its block, the name of a nested function or object means that symbol."""
+        block = self.source.block(position)
+        if block not in self.module_blocks:
+            self.local_blocks[symbol] = block
+            self.scope.bind(symbol.name, symbol.name, block + 1, self.source.closers[block])
+
+    def is_top_level(self, position: int) -> bool:
+        return self.source.block(position) in self.module_blocks
+
+    def find_keyword(self, keyword: str, rest: str) -> list[re.Match[str]]:
+        """Each match of a keyword and the pattern after it, which is compiled only if the word is there."""
+        code = self.code
+        position = code.find(keyword)
+        if position < 0:
+            return []
+        match_here, matches = re.compile(rf"(?<![\w$.#]){keyword}{rest}").match, []
+        while position >= 0:
+            if match := match_here(code, position):
+                matches.append(match)
+            position = code.find(keyword, match.end() if match else position + 1)
+        return matches
+
+    def starts_word(self, position: int) -> bool:
+        """Whether the keyword found here is one, and not a member or the tail of a longer name."""
+        before = self.code[position - 1] if position else " "
+        return not (before.isalnum() or before in "_$.#")
+
+    def modifiers_before(self, position: int) -> tuple[int, str]:
+        """Where the declaration with its keyword here starts, and its words like ``export default``."""
+        window = self.code[max(0, position - 40) : position]
+        start = position - match_end(_REVERSED_MODIFIERS, window[::-1], 0)
+        return start, self.code[start:position]
+
+
+class _ScriptScope(Scope):
+    def __init__(self, script: Script) -> None:
+        super().__init__(script.source, STYLE)
+        self._script: Script = proxy(script)  # no cycle: workers run without the collector
+
+    def value(self, position: int) -> str:
+        position = self.source.skip_space(position)
+        if position in self._script.functions:
+            return "?"
+        if self._script.at(position) == "[":
+            ref, end = "?*", self.source.after(position)
+        elif made := _NEW_CONTAINER.match(self.source.code, position):
+            return self._script.type_ref(made.start(1), self._script.angle_end(made.end() - 1))
+        elif self.source.code.startswith(_VALUES_OF, position):
+            opener = position + len(_VALUES_OF) - 1
+            ref, end = self.follow(self.read(opener + 1)[0], self.source.after(opener))
+        else:
+            ref, end = self.read(position)
+        following = _AFTER_VALUE.match(self.source.code, end)
+        if following and following[1]:
+            return self._script.type_ref(following.end(), self._script.type_end(following.end()))
+        return "?" if following else ref
+
+    def group(self, opener: int) -> str:
+        return "?" if opener in self._script.functions else self.value(opener + 1)

@@ -1,0 +1,1 @@
+"""Java, Kotlin, Scala and Groovy, and the Gradle scripts that are written in them."""

@@ -1,0 +1,1 @@
+"""PHP, with Laravel and its Blade templates. ``extractor`` is the way in."""

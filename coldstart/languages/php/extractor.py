@@ -1,0 +1,357 @@
+"""PHP: types, members, `use`, and calls with the declared types of their receivers.
+
+A qualified name such as ``\\App\\Tile`` stays one name in a ref, since PHP looks it up as a whole.
+Traits count as bases. Types come from signatures, else from ``@var``, ``@return`` and ``@property``.
+"""
+
+from __future__ import annotations
+
+import re
+
+from coldstart.languages.engine.braces.calls import Scope
+from coldstart.languages.engine.braces.outline import Outline
+from coldstart.languages.engine.braces.source import Source, match_end, stop_at
+from coldstart.languages.engine.facts import ANY_COUNT, Facts, Import, Symbol
+from coldstart.languages.engine.passed_names import NOT_CALLED
+from coldstart.languages.php import laravel_hints
+from coldstart.languages.php.syntax import NAME, STYLE, mask, type_ref
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from coldstart.languages.engine.facts import Call
+
+MAX_LOOK_BACK = 60  # characters; all the modifiers of one member fit
+MAX_DOC_LENGTH = 8000
+
+# A pattern for each keyword, since a search for one whole word is far faster than for a choice.
+_TYPE_DECLARATIONS = {
+    keyword: re.compile(rf"{keyword}(?<![\w$>:\\]{keyword})\b\s*(?:(?!extends\b|implements\b)(\w+))?")
+    for keyword in ("class", "interface", "trait", "enum")
+}
+_TYPE_CLAUSES = re.compile(r"([\w\s\\,:]{0,2000})\{")
+_FUNCTION = re.compile(r"f(?<![\w$>:\\]f)(?:unction|n)\b\s*&?\s*(\w*)\s*\(")
+_RETURNS = re.compile(r"\s*(?:use\s*\([^()]{0,2000}\)\s*)?(?::([\w\s\\?|&()]{1,300}))?")
+_PARAMETER = re.compile(r"((?:[\w\\?|]+ +){0,4})&?(\.\.\.)?(\$\w+)(\s*=)?")
+_MODIFIER_WORDS = "public|protected|private|static|final|abstract|readonly|var"
+_MODIFIERS_BACKWARDS = re.compile(rf"(?:\s+(?:{_MODIFIER_WORDS[::-1]})\b)*")
+_MEMBER = re.compile(
+    rf"""\s*((?:(?:{_MODIFIER_WORDS})(?:\(set\))?\s+)*)
+    (?: (?P<keyword>use|case|const)\s | (?P<type>[\w\\?|]+\s+)?\$(?P<property>\w+) )?""",
+    re.X,
+)
+_CONSTANT_NAME = re.compile(r"(\w+)\s*(?:=|$)")
+_TOP_STATEMENT = re.compile(
+    r"(?:namespace(?<![\w$>:\\]namespace)|use(?<![\w$>:\\]use)|const(?<![\w$>:\\]const))\s+(?=[\w\\])"
+)
+_HEADER_STATEMENT = re.compile(
+    r"\s*(?:use (?:([\w\\]+)\\)?(\w+)|namespace ([\w\\]+)|use\s([^;]*)|declare ?\([^()]*\));"
+)
+_USED = re.compile(r"\s*(?:(function|const)\s+)?\\?([\w\\]*\w)(?:\s+as\s+(\w+))?\s*")
+_INCLUDE = re.compile(r"(?:require(?<![\w$>:]require)|include(?<![\w$>:]include))(?:_once)?\b")
+_INCLUDED = re.compile(
+    r"""[\s(]*(__DIR__|dirname\((?:__FILE__|(__DIR__))\)|)[\s.]*["']([^"'$\n]+)["']\s*[;)]"""
+)
+_ASSIGNMENT = re.compile(r"(\$(?:this->)?\w+)\s*=(?![=>])")
+_FOREACH = re.compile(r"foreach\s*\(")
+_LOOP_VARIABLE = re.compile(r"&?(\$\w+)\s*$")
+_CATCH = re.compile(rf"catch\s*\(\s*({NAME})\s+(\$\w+)")
+_DOCUMENTED = re.compile(r"@(var|return|property)(?:-read)? +([\w\\?|\[\]]+(?:<[\w\\, ]+>)?)(?: +\$(\w+))?")
+_CALLABLE_PAIR = rf'\s*(?:({NAME})::class|__CLASS__|&?\$this|(\$\w+(?:->\w+)?))\s*,\s*("+)\s*'
+_CALLABLE_ARRAYS = re.compile(rf"\[{_CALLABLE_PAIR}\]"), re.compile(rf"array\({_CALLABLE_PAIR}\)")
+# The functions that take a callable, by its place among their arguments; the hooks are WordPress's.
+_CALLABLE_AT = {
+    **dict.fromkeys(("array_map", "call_user_func", "call_user_func_array", "spl_autoload_register"), 0),
+    **dict.fromkeys(
+        ("register_shutdown_function", "set_error_handler", "set_exception_handler", "ob_start"), 0
+    ),
+    **dict.fromkeys(("array_filter", "array_reduce", "array_walk", "usort", "uasort", "uksort"), 1),
+    **dict.fromkeys(("preg_replace_callback", "add_action", "add_filter", "add_shortcode"), 1),
+}
+_CALLABLE_STRING = re.compile(rf"({NAME})(?:::(\w+))?")
+_BARE_NEW = re.compile(rf"new(?<![\w$>:\\]new) +({NAME})(?=\s*[;,)\]])")
+_CLASS_NAME = re.compile(r"[A-Z\\](?<![\w$>:\\].)[\w\\]*")
+_VALUE_END = re.compile(r"\s*(?:[;,)]|as\b|\?\?)")
+_STATEMENT_END = stop_at(";")
+_MEMBER_END = stop_at(r";|\{")
+_EXPRESSION_END = stop_at(";|,")
+
+
+def extract(path: str, text: str, language: str) -> Facts:
+    source = Source(text, mask(text), spread="...")
+    facts = _Reader(source).read()
+    laravel_hints.add_hints(source, facts)
+    return facts
+
+
+def _without_variables(call: Call) -> Call | None:
+    """Nothing is known of a variable that was never bound, nor of a member whose name is in one."""
+    ref, line, count = call
+    if "$" not in ref:
+        return call
+    name = ref.rpartition(".")[2]
+    return None if "$" in name else (f"?.{name}", line, count)
+
+
+class _PhpScope(Scope):
+    def value(self, position: int) -> str:
+        """In ``$a->b() ? $c : $d`` the first chain says nothing of the whole."""
+        ref, end = self.read(position)
+        return ref if "$" not in ref and _VALUE_END.match(self.source.code, end) else "?"
+
+
+class _Reader:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.code = source.code
+        self.facts = Facts()
+        self.outline = Outline(source)
+        self.scope = _PhpScope(source, STYLE)
+        self.bodies: set[int] = set()  # the `{` of every type
+        self.typed: set[str] = set()  # the properties of which a type is known
+
+    def read(self) -> Facts:
+        facts, code = self.facts, self.code
+        for keyword, declaration in _TYPE_DECLARATIONS.items():
+            for found in declaration.finditer(code) if keyword in code else ():
+                self.read_type(found)
+        self.read_functions()
+        body_start = self.read_header()
+        self.read_top_statements(body_start)
+        self.read_includes()
+        self.bind_locals()
+        self.outline.finish(facts)
+        facts.calls = [*filter(None, map(_without_variables, self.scope.calls()))]
+        self.read_callable_arrays()
+        self.read_callable_strings()
+        facts.calls += (
+            (type_ref(new[1]), self.source.line(new.start(1)), 0) for new in _BARE_NEW.finditer(code)
+        )
+        known = {entry.alias for entry in facts.imports}
+        names = set(_CLASS_NAME.findall(code, body_start)) - known
+        facts.uses = sorted(name for name in names if not name.isupper() and name.strip("\\"))
+        return facts
+
+    def start_of(self, keyword: int) -> tuple[int, str]:
+        """Where a declaration starts, attributes included, and its modifiers."""
+        source, code = self.source, self.code
+        before = code[max(0, keyword - MAX_LOOK_BACK) : keyword]
+        start = keyword - match_end(_MODIFIERS_BACKWARDS, before[::-1], 0)
+        modifiers = code[start:keyword]
+        while code[(end := source.trim(start)) - 1 : end] == "]":
+            opener = source.opener(end - 1)
+            if opener < 1 or code[opener - 1] != "#":
+                break
+            start = opener - 1
+        return start, modifiers
+
+    def documented(self, start: int) -> list[tuple[str, str, str]]:
+        """The (tag, type, variable) of the doc comment before a declaration."""
+        if self.source.text.find("*/", max(0, start - MAX_LOOK_BACK), start) < 0:
+            return []
+        gap = max(self.source.trim(start), start - MAX_DOC_LENGTH)
+        return _DOCUMENTED.findall(self.source.text, gap, start)
+
+    def declared_type(self, written: str | None, start: int, tag: str) -> str:
+        ref = type_ref(written or "")
+        if ref in ("?", "?*"):
+            ref = next((type_ref(type) for name, type, _ in self.documented(start) if name == tag), ref)
+        return "" if ref == "?" else ref
+
+    def add_field(self, name: str, position: int, ref: str) -> None:
+        if ref and ref[0] != "?":
+            self.typed.add(name)
+            self.outline.field(name, position, ref)
+
+    def read_type(self, found: re.Match[str]) -> None:
+        source, name, position = self.source, found[1], found.end()
+        if not name and self.code.startswith("(", position):
+            position = source.after(position)
+        clauses = _TYPE_CLAUSES.match(self.code, position)
+        if not clauses or clauses.end() - 1 in self.bodies:
+            return
+        body, start = clauses.end() - 1, self.start_of(found.start())[0]
+        self.bodies.add(body)
+        words = clauses[1].replace(",", " ").replace(":", " ").split()
+        bases = [word for word in words if word not in ("extends", "implements", "int", "string")]
+        kind = found[0].split()[0] if name else "object"
+        symbol = self.outline.add(name or "class", kind, start, source.after(body), bool(name), bases=bases)
+        for tag, written, variable in self.documented(start):
+            if tag == "property" and variable:
+                self.add_field(variable, body, type_ref(written))
+        self.read_members(body, symbol)
+
+    def read_members(self, body: int, owner: Symbol) -> None:
+        """Everything but methods."""
+        source, code = self.source, self.code
+        position, limit = body + 1, source.closers[body]
+        while (start := source.skip_space(position)) < limit:
+            if code.startswith("#[", start):
+                position = source.after(start + 1)
+                continue
+            member = _MEMBER.match(code, start)
+            assert member is not None
+            end = source.find(_MEMBER_END, member.end(), limit)
+            position = source.after(end) if code.startswith("{", end) else end + 1
+            if member["property"]:
+                self.add_field(member["property"], start, self.declared_type(member["type"], start, "var"))
+            elif member["keyword"] == "use":
+                owner.bases[:0] = code[member.end() : end].replace(",", " ").split()
+            elif member["keyword"]:
+                held = "@" if member["keyword"] == "case" else ""
+                self.read_constants(member.end(), end, "private" not in member[1], held)
+
+    def read_constants(self, start: int, end: int, exported: bool, held: str) -> None:
+        for first, last in self.source.split(start, end):
+            name = _CONSTANT_NAME.search(self.code, first, min(last, first + 200))
+            if name:
+                self.outline.add(name[1], "constant", first, last, exported, held)
+
+    def read_functions(self) -> None:
+        position = 0
+        while found := _FUNCTION.search(self.code, position):
+            self.read_function(found)
+            position = self.source.after(found.end() - 1)
+
+    def read_function(self, found: re.Match[str]) -> None:
+        source, code, name, opener = self.source, self.code, found[1], found.end() - 1
+        self.scope.not_calls.add(opener)
+        returns = _RETURNS.match(code, source.after(opener))
+        if not returns:
+            return
+        body = source.skip_space(returns.end())
+        if code.startswith("{", body):
+            end = source.after(body)
+        elif code.startswith("=>", body):
+            end = source.find(_EXPRESSION_END, body, min(len(code), body + MAX_DOC_LENGTH))
+        else:
+            end = body + 1 if code.startswith(";", body) else source.after(opener)
+        arity = self.read_parameters(opener, end, found.start())
+        if name:
+            start, modifiers = self.start_of(found.start())
+            is_member = source.block(start) in self.bodies
+            kind = "constructor" if name == "__construct" else "method" if is_member else "function"
+            returned = self.declared_type(returns[1], start, "return")
+            self.outline.add(name, kind, start, end, "private" not in modifiers, returned, None, arity)
+
+    def read_parameters(self, opener: int, end: int, keyword: int) -> tuple[int, int]:
+        """Bind them, note the properties that they declare, and return the least and most arguments."""
+        least = most = 0
+        last = min(self.source.closers[opener], opener + MAX_DOC_LENGTH)
+        for prefix, spread, name, default in _PARAMETER.findall(self.code, opener, last):
+            words = prefix.split()
+            ref = type_ref(words[-1]) if words else "?"
+            self.scope.bind(name, ref + "*" if spread else ref, opener, end)
+            if words and words[0] in ("public", "protected", "private", "readonly"):
+                self.add_field(name[1:], self.source.block(keyword), ref)
+            least += not (spread or default)
+            most = ANY_COUNT if spread else most + 1
+        return least, most
+
+    def read_header(self) -> int:
+        """The `namespace` and `use` lines that open nearly every file. Returns where they end."""
+        position = 0
+        while found := _HEADER_STATEMENT.match(self.code, position):
+            module, name, namespace, clause = found.groups("")
+            position = found.end()
+            if name:
+                entry = Import(
+                    module.replace("\\", ".").lstrip("."), name, name, self.source.line(position - 1)
+                )
+                self.facts.imports.append(entry)
+            elif namespace:
+                self.facts.namespaces.append(namespace.replace("\\", "."))
+            elif clause:
+                self.read_use(clause, self.source.line(found.start(4)))
+        return position
+
+    def read_top_statements(self, position: int) -> None:
+        source, code = self.source, self.code
+        while found := _TOP_STATEMENT.search(code, position):
+            keyword, position = found[0].rstrip(), found.end()
+            if source.block(position) in self.bodies:
+                continue
+            end = source.find(_MEMBER_END if keyword == "namespace" else _STATEMENT_END, position, len(code))
+            if keyword == "const":
+                self.read_constants(position, end, True, "")
+            elif keyword == "use":
+                self.read_use(code[position:end], source.line(position))
+            else:
+                self.facts.namespaces.append(code[position:end].strip().replace("\\", "."))
+            position = end
+
+    def read_use(self, clause: str, line: int) -> None:
+        group, _, items = clause.rpartition("{")
+        prefix = _USED.match(group)
+        for item in items.rstrip("} \n").split(","):
+            used = _USED.fullmatch(item)
+            if used:
+                module, _, name = (f"{prefix[2]}\\{used[2]}" if prefix else used[2]).rpartition("\\")
+                kind = used[1] or (prefix and prefix[1]) or ""
+                self.facts.imports.append(
+                    Import(module.replace("\\", "."), name, used[3] or name, line, kind)
+                )
+
+    def read_includes(self) -> None:
+        if "require" not in self.code and "include" not in self.code:
+            return
+        for found in _INCLUDE.finditer(self.code):
+            included = _INCLUDED.match(self.source.text, found.end(), found.end() + 300)
+            if included:
+                module = ("../" if included[2] else "") + included[3].lstrip("/")
+                self.facts.imports.append(Import(module, "", "", self.source.line(found.start()), "file"))
+
+    def bind_locals(self) -> None:
+        source, scope, code = self.source, self.scope, self.code
+        for found in _FOREACH.finditer(code):
+            closer = source.closers[found.end() - 1]
+            variable = _LOOP_VARIABLE.search(code, max(found.end(), closer - MAX_LOOK_BACK), closer)
+            body = source.skip_space(closer + 1)
+            if variable and code.startswith("{", body):
+                scope.bind(variable[1], (found.end(), "[]"), body, source.after(body))
+        for found in _CATCH.finditer(code):
+            scope.bind(found[2], type_ref(found[1]), found.end(), source.block_end(found.end()))
+        properties = []
+        for found in _ASSIGNMENT.finditer(code):
+            block = source.block(found.start())
+            if block in self.bodies:
+                continue
+            if "->" in found[1]:
+                properties.append((found[1].partition(">")[2], source.block(block), found.end()))
+            else:
+                self.bind_assigned(found, source.closers.get(block, len(code)))
+        for name, body, value in properties:
+            if body in self.bodies and name not in self.typed:
+                self.add_field(name, body, scope.value(value))
+
+    def bind_assigned(self, found: re.Match[str], end: int) -> None:
+        name = found[1]
+        documented = [type for _, type, variable in self.documented(found.start()) if variable == name[1:]]
+        if documented:
+            self.scope.bind(name, type_ref(documented[0]), found.end(), end)
+        else:
+            last = self.source.find(_EXPRESSION_END, found.end(), min(end, found.end() + MAX_DOC_LENGTH))
+            self.scope.bind(name, (found.end(), ""), last, end)
+
+    def read_callable_arrays(self) -> None:
+        """``[Tile::class, 'save']`` will be called by whoever receives it."""
+        for found in (found for array in _CALLABLE_ARRAYS for found in array.finditer(self.code)):
+            method, line = self.source.string(*found.span(3)), self.source.line(found.start(3))
+            if not method.isidentifier():
+                continue
+            if not found[2]:
+                self.facts.calls.append((f"{type_ref(found[1] or 'self')}.{method}", line, ANY_COUNT))
+            elif "$" not in (ref := self.scope.read(found.start(2))[0]) and ref[0] not in "?!":
+                # With a variable it may be a mere pair, so it counts only if its type has the method.
+                self.facts.calls.append((f"{ref}.{method}", line, NOT_CALLED))
+
+    def read_callable_strings(self) -> None:
+        """``array_map('tidy', $names)``. Such a name is always a full one."""
+        source, code = self.source, self.code
+        for taker in sorted(_CALLABLE_AT.keys() & {call[0].lstrip("\\") for call in self.facts.calls}):
+            for call in re.finditer(rf"{taker}(?<![\w$>:]{taker})\(", code):
+                for start, end in source.items(call.end() - 1)[_CALLABLE_AT[taker] :][:1]:
+                    is_string = code[start] == '"' and end - start < 200 and not code[start:end].strip('"')
+                    if is_string and (named := _CALLABLE_STRING.fullmatch(source.string(start, end))):
+                        ref = "\\" + named[1].replace("\\\\", "\\").lstrip("\\")
+                        ref += f".{named[2]}" if named[2] else ""
+                        self.facts.calls.append((ref, source.line(start), NOT_CALLED))

@@ -1,0 +1,1 @@
+"""Python, read by ``ast``. ``extractor`` is the way in."""

@@ -1,0 +1,334 @@
+"""Walks a Python module's statements for its definitions, its imports and what its names hold.
+
+Locals are followed in the order of the code. Where branches meet, a name stays known only if all that
+carry on agree. A function's body is read after the block around it, as it runs after it.
+"""
+
+from __future__ import annotations
+
+import ast
+
+from coldstart.languages.engine.facts import ANY_COUNT, Facts, Import, Symbol
+from coldstart.languages.python.expressions import (
+    NONE,
+    Expressions,
+    annotation_ref,
+    dotted,
+    either,
+    extended,
+    parameters_of,
+)
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from coldstart.languages.engine.facts import Call
+    from coldstart.languages.python.expressions import Names
+
+_PROPERTY_DECORATORS = frozenset({"property", "cached_property", "setter", "getter", "deleter"})
+_LEAVING = (ast.Return, ast.Raise, ast.Continue)
+_MODULE, _CLASS, _FUNCTION = "module", "class", "function"
+
+
+def read_module(tree: ast.Module) -> Facts:
+    return _Reader().read(tree)
+
+
+class _Reader(Expressions):
+    def __init__(self) -> None:
+        super().__init__()
+        self.facts = Facts()
+        self.level = _MODULE
+        self.prefix = ""  # of the names defined here: "Tile." in that class
+        self.owner = ""  # the prefix of the class that `self` is
+        self.is_local = False  # somewhere inside a function
+        self.returned: list[str] = []
+        self.declared: set[str] = set()  # locals whose annotation outlasts their assignments
+        self.pending: list[tuple[ast.FunctionDef, Symbol, str, Names]] = []
+        self.variables: dict[str, Symbol] = {}
+        self.assigned: dict[str, list[str]] = {}  # dotted variable or field -> the refs given to it
+        self.annotated: dict[str, str] = {}
+        self.meanings: dict[str, list[tuple[str, str]]] = {}  # name -> each thing it stands for in the file
+
+    def read(self, tree: ast.Module) -> Facts:
+        self._block(tree.body)
+        self._read_pending({})
+        for name, refs in self.assigned.items():
+            ref = _known(self.annotated.get(name) or either(refs))
+            if name in self.variables:
+                self.variables[name].type = ref
+            elif ref:
+                self.facts.fields[name] = ref
+        self.facts.symbols.sort(key=lambda symbol: symbol.start)
+        self.facts.imports.sort(key=lambda entry: entry.line)
+        self.facts.calls = sorted(self.calls + self._mentioned_functions(), key=lambda call: call[1])
+        return self.facts
+
+    def _mentioned_functions(self) -> list[Call]:
+        """Less the builtins, and the names that this file assigns to."""
+        variables = {name.rpartition(".")[2] for name in self.assigned}
+        return [
+            mention
+            for mention in self.mentions
+            if mention[0].rpartition(".")[2] not in variables
+            and ("." in mention[0] or mention[0] in self.meanings)
+        ]
+
+    def _block(self, statements: list[ast.stmt]) -> None:
+        for statement in statements:
+            try:
+                _READERS.get(type(statement), _Reader._other)(self, statement)
+            except RecursionError:
+                self.facts.problem = f"line {statement.lineno} is nested too deeply to be read"
+
+    # Definitions
+
+    def _define(self, node: ast.FunctionDef | ast.ClassDef, kind: str) -> Symbol:
+        for decorator in node.decorator_list:
+            if isinstance(decorator, ast.Call):
+                self.ref(decorator)
+            elif not dotted(decorator).endswith(
+                tuple(_PROPERTY_DECORATORS) + ("staticmethod", "classmethod")
+            ):
+                self.call(decorator, ANY_COUNT)
+        first = node.decorator_list[0] if node.decorator_list else node
+        return self._add_symbol(node.name, kind, first.lineno, node)
+
+    def _add_symbol(self, name: str, kind: str, start: int, node: ast.stmt) -> Symbol:
+        exported = not self.is_local and (not name.startswith("_") or name.endswith("__"))
+        symbol = Symbol(self.prefix + name, kind, start, node.end_lineno or start, exported)
+        self.facts.symbols.append(symbol)
+        self.names[name] = symbol.name
+        if self.level == _MODULE:
+            self.meanings.setdefault(name, [("", name)])
+        return symbol
+
+    def _class(self, node: ast.ClassDef) -> None:
+        bases = [base.value if isinstance(base, ast.Subscript) else base for base in node.bases]
+        refs = [self.ref(base) for base in bases]
+        symbol = self._define(node, "class")
+        symbol.bases = [ref for ref in refs if ref != "object" and _known(ref)]
+        outer = self.level, self.prefix, self.names
+        self.level, self.prefix, self.names = _CLASS, symbol.name + ".", dict(self.names)
+        self._block(node.body)
+        self.level, self.prefix, self.names = outer
+
+    def _function(self, node: ast.FunctionDef) -> None:
+        decorators = {dotted(decorator).rpartition(".")[2] for decorator in node.decorator_list}
+        is_method = self.level == _CLASS
+        kind = "function" if not is_method else "property" if decorators & _PROPERTY_DECORATORS else "method"
+        symbol = self._define(node, kind)
+        arguments = node.args
+        for default in arguments.defaults + [value for value in arguments.kw_defaults if value]:
+            self.handed_on(default)
+        positional = len(arguments.posonlyargs) + len(arguments.args)
+        has_self = is_method and positional > 0 and "staticmethod" not in decorators
+        required = positional - len(arguments.defaults) + arguments.kw_defaults.count(None)
+        symbol.min_args = max(0, required - has_self)
+        if not arguments.vararg and not arguments.kwarg:
+            symbol.max_args = positional + len(arguments.kwonlyargs) - has_self
+        # A branch that returns takes its names with it, but a function defined there still sees them.
+        seen = self.names if self.level == _FUNCTION else {}
+        self.pending.append((node, symbol, self.prefix if has_self else "", seen))
+
+    def _read_pending(self, closure: Names) -> None:
+        pending, owner = self.pending, self.owner
+        for node, symbol, own_class, seen in pending:
+            self.level, self.prefix, self.owner = _FUNCTION, symbol.name + ".", own_class or owner
+            self.is_local, self.pending, self.returned, self.declared = True, [], [], set()
+            # In a class within a method, the method's `self` is not the class's own.
+            self.names = {
+                k: "?" if own_class and ref[0] == "@" else ref for k, ref in (seen | closure).items()
+            }
+            self._bind_parameters(node.args, bool(own_class))
+            declared = annotation_ref(node.returns, self.names)
+            self._block(node.body)
+            symbol.type = _known(declared if node.returns else either(self.returned))
+            self._read_pending(self.names)
+
+    def _bind_parameters(self, arguments: ast.arguments, has_self: bool) -> None:
+        parameters = parameters_of(arguments)
+        refs = [annotation_ref(p.annotation, self.names) if p.annotation else "?" for p in parameters]
+        for parameter, ref in zip(parameters, refs):
+            if parameter is arguments.vararg or parameter is arguments.kwarg:
+                ref = "!" if ref == "?" else ref + "*"
+            elif ref != "?":
+                self.declared.add(parameter.arg)
+            self.names[parameter.arg] = ref
+        if has_self:
+            self.names[parameters[0].arg] = "@"
+
+    # Imports
+
+    def _import(self, node: ast.Import) -> None:
+        for entry in node.names:
+            top = entry.name.partition(".")[0]
+            if entry.asname or top == entry.name:
+                self._add_import(Import(entry.name, "", entry.asname or top, node.lineno), (entry.name, ""))
+            else:  # `import a.b` binds `a`
+                self._add_import(Import(entry.name, "", top, node.lineno, "dotted"), (top, ""))
+
+    def _import_from(self, node: ast.ImportFrom) -> None:
+        module = "." * node.level + (node.module or "")
+        for entry in node.names:
+            alias = entry.asname or entry.name.strip("*")
+            self._add_import(Import(module, entry.name, alias, node.lineno), (module, entry.name))
+
+    def _add_import(self, entry: Import, meaning: tuple[str, str]) -> None:
+        """An import in a function, of a name that means something else in the file, gets ``name~2``."""
+        self.facts.imports.append(entry)
+        name = entry.alias
+        meanings = self.meanings.setdefault(name, [])
+        if meaning not in meanings:
+            meanings.append(meaning)
+        if self.is_local and name and meaning != meanings[0]:
+            entry.alias = f"{name}~{meanings.index(meaning) + 1}"
+        self.names[name] = entry.alias
+
+    # Assignments
+
+    def _assign(self, node: ast.Assign) -> None:
+        ref = self.handed_on(node.value)
+        for target in node.targets:
+            self._store(target, ref, node)
+
+    def _annotate(self, node: ast.AnnAssign) -> None:
+        ref = self.handed_on(node.value) if node.value else "?"
+        if dotted(node.annotation).endswith(("TypeAlias", "Final", "ClassVar")):
+            self._store(node.target, ref, node)
+            return
+        ref = annotation_ref(node.annotation, self.names)
+        self.declared.discard(dotted(node.target))
+        stored = self._store(node.target, ref, node)
+        if stored:
+            self.annotated[stored] = ref
+        elif ref != "?":
+            self.declared.add(dotted(node.target))
+
+    def _store(self, target: ast.expr, ref: str, node: ast.stmt) -> str:
+        """Returns the dotted name if the target is a variable or a field that others can see."""
+        name = ""
+        if isinstance(target, ast.Attribute):
+            if self.ref(target.value) == "@" and self.owner:
+                name = self.owner + target.attr
+        elif isinstance(target, (ast.Tuple, ast.List)):
+            for element in target.elts:
+                self._store(element, "?", node)
+        elif not isinstance(target, ast.Name):
+            self.bind(target, ref)
+        elif self.level != _FUNCTION:
+            name = self.prefix + target.id
+            self._add_variable(target.id, node)
+        elif target.id not in self.declared:
+            self.names[target.id] = ref
+        if name:
+            self.assigned.setdefault(name, []).append(ref)
+        return name
+
+    def _add_variable(self, name: str, node: ast.stmt) -> None:
+        if self.prefix + name not in self.variables and (self.level == _MODULE or name.isupper()):
+            kind = "constant" if name.isupper() else "variable"
+            self.variables[self.prefix + name] = self._add_symbol(name, kind, node.lineno, node)
+        self.names[name] = self.prefix + name
+
+    def _type_alias(self, node: Any) -> None:
+        self._add_symbol(node.name.id, "type", node.lineno, node).type = _known(
+            annotation_ref(node.value, self.names)
+        )
+
+    # Control flow
+
+    def _expression(self, node: ast.Expr) -> None:
+        self.ref(node.value)
+
+    def _return(self, node: ast.Return) -> None:
+        self.returned.append(self.handed_on(node.value) if node.value else NONE)
+
+    def _if(self, node: ast.If) -> None:
+        outcomes = []
+        while True:  # a loop, as a chain of `elif` nests
+            self.ref(node.test)
+            before, self.names = self.names, dict(self.names)
+            self._narrow(node.test)
+            outcomes += self._branch(node.body)
+            self.names = before
+            if len(node.orelse) != 1 or not isinstance(node.orelse[0], ast.If):
+                break
+            node = node.orelse[0]
+        self._join(outcomes + self._branch(node.orelse))
+
+    def _narrow(self, test: ast.expr) -> None:
+        if isinstance(test, ast.Call) and len(test.args) == 2 and dotted(test.func) == "isinstance":
+            subject = dotted(test.args[0])
+            if self.names.get(subject, "@") != "@":
+                self.names[subject] = annotation_ref(test.args[1], self.names)
+
+    def _branch(self, body: list[ast.stmt]) -> list[Names]:
+        """Read a block. Returns the names at its end, unless it leaves."""
+        self._block(body)
+        return [] if body and isinstance(body[-1], _LEAVING) else [self.names]
+
+    def _join(self, outcomes: list[Names]) -> None:
+        if outcomes:
+            names = self.names = outcomes.pop()
+            for other in outcomes:
+                for name, ref in other.items() - names.items() if other != names else ():
+                    names[name] = either((ref, names.get(name, NONE)))
+
+    def _loop(self, node: ast.For | ast.While) -> None:
+        before = dict(self.names)
+        if isinstance(node, ast.While):
+            self.ref(node.test)
+        else:
+            self.bind_loop(node.target, node.iter)
+        self._block(node.body)
+        self._join([before, self.names])
+        self._block(node.orelse)
+
+    def _with(self, node: ast.With) -> None:
+        for item in node.items:
+            ref = self.ref(item.context_expr)
+            if item.optional_vars:
+                self.bind(item.optional_vars, "!" if ref == "open()" else extended(ref, ".__enter__()"))
+        self._block(node.body)
+
+    def _try(self, node: ast.Try) -> None:
+        self._block(node.body)
+        tried = dict(self.names)
+        outcomes = self._branch(node.orelse)
+        for handler in node.handlers:
+            self.names = dict(tried)
+            if handler.name:
+                self.names[handler.name] = annotation_ref(handler.type, self.names)
+            outcomes += self._branch(handler.body)
+        self._join(outcomes)
+        self._block(node.finalbody)
+
+    def _match(self, node: Any) -> None:
+        self.ref(node.subject)
+        before, outcomes = self.names, []
+        for case in node.cases:
+            captured = (getattr(part, "name", None) for part in ast.walk(case.pattern))
+            self.names = {**before, **dict.fromkeys(filter(None, captured), "?")}
+            if case.guard:
+                self.ref(case.guard)
+            outcomes += self._branch(case.body)
+        self._join(outcomes + [before])
+
+
+def _known(ref: str) -> str:
+    return "" if ref[0] == "?" or ref == NONE else ref
+
+
+# By name, since the newer kinds do not exist in every Python.
+_READERS_BY_NAME: dict[str, Callable[[_Reader, Any], None]] = {
+    "Expr": _Reader._expression, "Return": _Reader._return, "Assign": _Reader._assign,
+    "AnnAssign": _Reader._annotate, "TypeAlias": _Reader._type_alias, "ClassDef": _Reader._class,
+    "FunctionDef": _Reader._function, "AsyncFunctionDef": _Reader._function, "Import": _Reader._import,
+    "ImportFrom": _Reader._import_from, "If": _Reader._if, "For": _Reader._loop, "AsyncFor": _Reader._loop,
+    "While": _Reader._loop, "With": _Reader._with, "AsyncWith": _Reader._with, "Try": _Reader._try,
+    "TryStar": _Reader._try, "Match": _Reader._match,
+}  # fmt: skip
+_READERS = {getattr(ast, name): reader for name, reader in _READERS_BY_NAME.items() if hasattr(ast, name)}

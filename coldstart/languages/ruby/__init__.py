@@ -1,0 +1,1 @@
+"""Ruby, with Rails. ``extractor`` is the way in."""

@@ -1,0 +1,197 @@
+"""The calls in Ruby code whose literals are blanked, and what its variables are known to hold.
+
+Parentheses are optional, so every name that is not a local variable or a constant is a call. For the
+same reason arguments are counted only where there are surely none.
+"""
+
+from __future__ import annotations
+
+import re
+
+from coldstart.languages.engine.facts import ANY_COUNT, Facts
+from coldstart.languages.engine.line_outline import LineCounter
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    # (first line, the enclosing type, the enclosing method, its parameters); a missing name is ""
+    Scope = tuple[int, str, str, list[str]]
+
+MAX_REF = 120  # a longer chain starts again from an unknown value
+MAX_TARGETS_LENGTH = 200  # of what stands before the `=` of a multiple assignment
+
+_NAME = r"[^\W\d]\w*(?:[?!](?!=)|)"
+_NOT_CALLS = """end if unless else elsif while until case when in then do begin rescue ensure for and or not return
+    break next redo retry yield nil true false defined? __FILE__ __LINE__ __dir__ __method__ raise require
+    require_relative private protected public include extend prepend lambda proc puts attr_reader
+    attr_writer attr_accessor block_given? def class module alias undef"""
+_KEYWORDS = frozenset(_NOT_CALLS.split())
+_DEFINING = frozenset({"def", "class", "module", "alias"})
+# (what was skipped, the mark before the names, dotted names, the mark after them, other punctuation)
+# Symbols and labels are skipped where they are cheap to tell, which halves the number of tokens.
+_TOKEN = re.compile(
+    rf"""([^\w@$:.()|]*(?:(?::(?<![&(]:)\w+|end\b(?![:?])|[a-z_]+:[ ]|\d+\b)[^\w@$:.()|]*)*)
+    (?: (\.|::?|@@?|\$|) ({_NAME}(?:(?:\.|&\.|::){_NAME})*) (\((?:[^\w()\n]*\))? | :(?!:) | \ *(?:\|\|)?=(?![=~>]) | )
+      | ([()] | \|(?:(?<=\{{\|)|(?<=\{{\ \|)|(?<=do\ \|))[^|\n]{{0,200}}\| | \.\.+ | \d\w* | . | \Z) )""",
+    re.X,
+)
+# Locals that no plain assignment or block brings in: `rescue => e`, `for a in`, `->(a)`, `a, b = pair`.
+_BINDINGS = (
+    re.compile(r"rescue\b[\w:,* ]{0,200}=> *([a-z_]\w*)"),
+    re.compile(r"for (?<![\w.]for )([\w, ]{1,80}?) in\b"),
+    re.compile(r"-> ?\(([\w, *&]{1,200})\)"),
+)
+_LAST_TARGET = re.compile(r", \*?\w+ = ")
+_TARGETS = re.compile(r" *(\*?[a-z_]\w*(?:, \*?[a-z_]\w*)+) = ")
+_WORD = re.compile(r"[a-z_]\w*")
+_CONSTANT_PATH = re.compile(r"\w+(?:::[A-Z]\w*)*")
+# Their block is given the elements of the receiver.
+_ITERATORS = frozenset({
+    "each", "map", "collect", "select", "reject", "detect", "flat_map", "find_each", "any?", "all?", "none?",
+    "sort_by", "group_by", "sum", "filter", "filter_map",
+})  # fmt: skip
+_SENDERS = frozenset({"send", "public_send", "__send__", "try", "method"})
+_NEVER = 1 << 62
+
+
+def read_calls(code: str, scopes: list[Scope], facts: Facts) -> None:
+    """Add the calls, the constants used, and the types of instance variables."""
+    reader = _Reader(facts, scopes, _bindings(code))
+    reader.read(code + "\n")
+    facts.uses = sorted(reader.constants)
+    facts.fields.update((name, ref) for name, ref in reader.fields.items() if ref != "?")
+
+
+def _bindings(code: str) -> list[tuple[int, list[str]]]:
+    """The line and the names of each."""
+    found = [(match.start(1), match[1]) for pattern in _BINDINGS for match in pattern.finditer(code)]
+    for last in _LAST_TARGET.finditer(code):
+        start = code.rfind("\n", max(0, last.start() - MAX_TARGETS_LENGTH), last.start()) + 1
+        if start and (targets := _TARGETS.fullmatch(code, start, last.end())):
+            found.append((start, targets[1]))
+    lines = LineCounter(code)
+    return [(lines.at(offset), _WORD.findall(names)) for offset, names in sorted(found)]
+
+
+class _Reader:
+    def __init__(self, facts: Facts, scopes: list[Scope], bindings: list[tuple[int, list[str]]]) -> None:
+        self.calls = facts.calls
+        self.upcoming = scopes[::-1]
+        self.bindings = bindings[::-1]
+        self.constants: set[str] = set()
+        self.fields: dict[str, str] = {}
+        self.locals: dict[str, str] = {}
+        self.owner = self.method = ""
+        self.receiver = self.called = "?"  # of the last call
+
+    def read(self, code: str) -> None:
+        """One loop with its state in locals, since it runs for every name in the file."""
+        next_scope = line = 1
+        value = "?"  # what the last chain of names gave
+        assigned, operands = "", 0  # a variable takes its type only from a value that is a single chain
+        outside: list[tuple[str, str, int]] = []  # those three, as they were before each open parenthesis
+        previous = ""
+        for gap, lead, names, tail, mark in _TOKEN.findall(code):
+            if gap and gap != " ":
+                if "\n" in gap:
+                    line += gap.count("\n")
+                    if assigned and lead != "." and (operands or not gap.isspace()):
+                        self.assign(assigned, value if operands == 1 and gap.lstrip(" ")[0] == "\n" else "?")
+                        assigned = ""
+                if (assigned or lead == ".") and not gap.isspace() and gap != "&":
+                    value, operands = "!" if gap.rstrip("& \n")[-1:] == '"' else "?", 2
+            if line >= next_scope:
+                next_scope = self.enter(line)
+            if not names:
+                if mark == ")" and outside:
+                    value, assigned, operands = outside.pop()
+                    continue
+                if mark[:1] == "|":
+                    self.bind_block(mark)
+                value, operands, tail = "?", 2, mark
+            elif (not lead and names in _KEYWORDS) or previous in _DEFINING or tail == ":":
+                value, operands = "?", 2
+            elif lead == ":":
+                value, operands = self.read_symbol(gap, names, line), 2
+            elif tail[-1:] == "=" and lead != "." and "." not in names:
+                # The last of `a, b = pair` is not the pair.
+                assigned, operands = lead + names, 2 * (gap == ", ")
+                self.locals[assigned] = "?"
+            else:
+                operands += lead != "."
+                value = self.read_chain(value, lead, names, tail, line)
+            previous = "" if lead or tail else names
+            if tail == "(":
+                outside.append((value, assigned, operands))
+                assigned = ""
+
+    def enter(self, line: int) -> int:
+        """Switch to the scope of this line; return the next line at which it or its locals change."""
+        upcoming, bindings = self.upcoming, self.bindings
+        while upcoming and upcoming[-1][0] <= line:
+            _, self.owner, self.method, parameters = upcoming.pop()
+            self.locals = dict.fromkeys(parameters, "?")
+        while bindings and bindings[-1][0] <= line:
+            self.locals.update(dict.fromkeys(bindings.pop()[1], "?"))
+        return min(upcoming[-1][0] if upcoming else _NEVER, bindings[-1][0] if bindings else _NEVER)
+
+    def assign(self, variable: str, ref: str) -> None:
+        self.locals[variable] = ref
+        if variable[0] == "@" and self.owner and ref != "?":
+            name = f"{self.owner}.{variable}"
+            self.fields[name] = ref if self.fields.get(name, ref) == ref else "?"
+
+    def bind_block(self, parameters: str) -> None:
+        names = _WORD.findall(parameters)
+        self.locals.update(dict.fromkeys(names, "?"))
+        if len(names) == 1 and self.called in _ITERATORS and self.receiver not in "?!@":
+            self.locals[names[0]] = self.receiver + "[]"
+
+    def read_symbol(self, gap: str, name: str, line: int) -> str:
+        """`&:save` and `send(:save)` are calls."""
+        if gap[-1:] == "&" or (self.called in _SENDERS and not gap):
+            self.calls.append(("?." + name.partition(".")[0], line, ANY_COUNT))
+        return "!"
+
+    def read_chain(self, value: str, lead: str, names: str, tail: str, line: int) -> str:
+        """Note each call in `a.b.c`, and return the ref of its result."""
+        if lead != ".":
+            value, names = self.read_head(lead, names, tail)
+            if not names:
+                return value
+        if "." in names or ":" in names:
+            *earlier, names = names.replace("&", "").replace("::", ".").split(".")
+            for name in earlier:
+                value = self.call(value, name, line, 0)
+        if tail[-1:] == "=":
+            return self.call(value, names + "=", line, 1)
+        return self.call(value, names, line, ANY_COUNT)
+
+    def call(self, receiver: str, name: str, line: int, count: int) -> str:
+        self.receiver, self.called = receiver, name
+        if receiver == "?" or receiver == "!":
+            self.calls.append((f"{receiver}.{name}", line, count))
+            return "?"
+        if name == "class":
+            return receiver
+        ref = receiver if name == "new" else f"{receiver}.{name}"
+        self.calls.append((ref, line, count))
+        return ref + "()" if len(ref) < MAX_REF else "?"
+
+    def read_head(self, lead: str, names: str, tail: str) -> tuple[str, str]:
+        """The ref of the variable, constant or `self` that a chain starts from, and the names left."""
+        first, dot, rest = names.partition(".")
+        first = first.rstrip("&")
+        if lead and lead != "::":
+            known = self.locals.get(lead + first, "?")
+            return f"@.@{first}" if known == "?" and lead == "@" and self.owner else known, rest
+        if not dot and tail[:1] == "(" and ":" not in first and first != "super":
+            return "@", names
+        if first[0].isupper():
+            constant = _CONSTANT_PATH.match(first)[0] if ":" in first else first  # type: ignore[index]
+            self.constants.add(lead + constant)
+            return lead + constant, names[len(constant) :].lstrip(":&.")
+        if first in self.locals:
+            return self.locals[first], rest
+        if first == "super":
+            return ("^", self.method + dot + rest) if self.method[:1].isidentifier() else ("?", rest)
+        return "@", rest if first == "self" else names

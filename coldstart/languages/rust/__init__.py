@@ -1,0 +1,1 @@
+"""Rust. ``extractor`` is the way in."""

@@ -1,0 +1,1 @@
+"""C and C++: their includes, and the names that those bring."""

@@ -1,0 +1,1 @@
+"""JavaScript and TypeScript: their modules, and what those export."""

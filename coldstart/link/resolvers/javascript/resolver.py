@@ -1,0 +1,139 @@
+"""JavaScript and TypeScript: exports and re-exports of ES modules, CommonJS and AMD."""
+
+from __future__ import annotations
+
+from coldstart.languages.engine.facts import ANY_COUNT
+from coldstart.link.paths import folder_of, name_of
+from coldstart.link.records import family_of
+from coldstart.link.resolvers.base import Resolver, name_set
+from coldstart.link.resolvers.javascript.modules import PACKAGES, STEMS, ModuleFinder
+from coldstart.link.values import (
+    CALLABLE,
+    EXTERNAL,
+    IN_A_FILE,
+    MODULE,
+    NOT_CALLED,
+    SYMBOLS,
+    UNKNOWN,
+    VARIABLE,
+)
+from coldstart.link.world import remembered
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from coldstart.languages.engine.facts import Facts
+    from coldstart.link.surface import Binding
+    from coldstart.link.values import Value
+    from coldstart.link.world import World
+
+# What the language, browsers, Node and test runners provide without an import.
+_GLOBALS = name_set(
+    "Array Boolean Buffer Date Error Function Intl JSON Map Math Number Object Promise Proxy Reflect RegExp "
+    "Set String Symbol TypeError URL URLSearchParams WeakMap WeakSet clearInterval clearTimeout console "
+    "decodeURIComponent document encodeURIComponent fetch isNaN localStorage navigator parseFloat parseInt "
+    "performance process require define setInterval setTimeout afterAll afterEach beforeAll beforeEach "
+    "describe expect it test jest vi cy"
+)
+
+
+class JavaScriptResolver(Resolver):
+    structural_kinds = frozenset({"interface", "type"})
+    element_members = name_set("get at find findLast pop shift")
+    collection_members = name_set("values filter slice concat sort reverse toSorted toReversed")
+    members_are_keys = True
+    ambient_reason = ""
+
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        self.finder = ModuleFinder(world)
+
+    @staticmethod
+    def filing(path: str, facts: Facts) -> Iterable[tuple[str, str]]:
+        if path.endswith((".json", ".jsonc")):
+            return [(PACKAGES, facts.config["name"])] if "name" in facts.config else []
+        stem = name_of(path).rpartition(".")[0]
+        return [(STEMS, name_of(folder_of(path)) if stem == "index" else stem)]
+
+    def module(self, path: str, module: str, kind: str) -> Value:
+        found = (
+            self.finder.config(path, module)
+            if kind == "extends"
+            else self.finder.find(folder_of(path), module)
+        )
+        if found:
+            return (MODULE, found, "")
+        return UNKNOWN if module.startswith((".", "@/", "~", "#", "$")) else EXTERNAL
+
+    def imported(self, path: str, binding: Binding, count: int) -> Value:
+        module, name, kind = binding
+        value = self.module(path, module, kind)
+        if value[0] != MODULE or name in ("", "*"):
+            return value
+        # The default import of a CommonJS module is the whole of it.
+        return self.refs.find(value, name, count) or (value if name == "default" else UNKNOWN)
+
+    @remembered()
+    def module_member(self, path: str, name: str, count: int) -> Value | None:
+        if not self._is_script(path):
+            return EXTERNAL  # a stylesheet, a picture or data
+        return self._exported(path, name, count) or self._member_of_default(path, name, count)
+
+    def _exported(self, path: str, name: str, count: int) -> Value | None:
+        local = self.world.entry(path, "exports", name)
+        if local:
+            return self.refs.evaluate(path, "", local, count)
+        for binding in self.world.bindings(path, name):
+            if binding[2] == "export":
+                return self.imported(path, binding, count)
+        own = self.refs.defined(path, name, count)
+        if own and any(definition.exported for definition in self.world.definitions(path, name)):
+            return own
+        return self.refs.through_wildcards(path, name, count) or self.refs.in_file(path, name, count)
+
+    def _member_of_default(self, path: str, name: str, count: int) -> Value | None:
+        """After ``module.exports = Tile``, the module's members are those of `Tile`."""
+        default = self.refs.find((MODULE, path, ""), "default", NOT_CALLED) if name != "default" else None
+        return self.refs.find(default, name, count) if default and default[0] in SYMBOLS | {MODULE} else None
+
+    def ambient(self, path: str, scope: str, name: str, count: int) -> Value | None:
+        return None  # a wildcard only re-exports
+
+    def extension(self, path: str, scope: str, receiver: Value, name: str, count: int) -> Value | None:
+        """After ``const Jwt = { verify }``, ``Jwt.verify`` is that function."""
+        return self._aliased(receiver, name, count) if receiver[0] in (VARIABLE, CALLABLE) else None
+
+    @remembered()
+    def _aliased(self, holder: Value, name: str, count: int) -> Value | None:
+        for kind, path, owner in (holder, self.refs.held(holder)):
+            ref = kind in SYMBOLS and self.world.entry(path, "aliases", f"{owner}.{name}")
+            if ref:
+                value = self.refs.evaluate(path, owner, ref, count)
+                return value if value[0] in IN_A_FILE else None
+        return None
+
+    def may_be_function(self, path: str, name: str) -> bool:
+        """The unknown receiver may be what ``import("./tile")`` gave."""
+        return any(self.refs.find(module, name, ANY_COUNT) for module in self._loaded_unnamed(path))
+
+    @remembered(())
+    def _loaded_unnamed(self, path: str) -> list[Value]:
+        modules = (
+            self.module(path, module, kind)
+            for module, name, kind in self.world.unnamed_imports(path)
+            if not name
+        )
+        return [module for module in modules if module[0] == MODULE and self._is_script(module[1])]
+
+    def _is_script(self, path: str) -> bool:
+        return family_of(self.world.language(path)) == "javascript"
+
+    def constructs(self, function: Value) -> bool:
+        return function[2][:1].isupper() and "." not in function[2]
+
+    def unbound(self, path: str, name: str) -> Value:
+        return EXTERNAL if name in _GLOBALS else UNKNOWN
+
+
+RESOLVER = JavaScriptResolver

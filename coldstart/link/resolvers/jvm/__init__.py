@@ -1,0 +1,1 @@
+"""Java, and the languages that build on its packages."""

@@ -1,0 +1,161 @@
+"""Java: a file is found by its package and its top-level names. Kotlin, Scala and Groovy build on it."""
+
+from __future__ import annotations
+
+from coldstart.languages.engine.facts import ANY_COUNT
+from coldstart.link.paths import closest
+from coldstart.link.resolvers.base import Resolver, name_set
+from coldstart.link.values import (
+    EXTERNAL,
+    NOT_CALLED,
+    PACKAGE,
+    SYMBOLS,
+    TYPE,
+    UNKNOWN,
+    VARIABLE,
+    method_giving,
+)
+from coldstart.link.world import remembered
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    from coldstart.languages.engine.facts import Facts
+    from coldstart.link.surface import Binding
+    from coldstart.link.values import Value
+
+_SPACE = "jvm:"
+# How a fully qualified name starts when it is written amid code.
+_PACKAGE_ROOTS = frozenset({"com", "org", "net", "io", "dev", "java", "javax", "kotlin", "scala", "android"})
+
+
+class JvmResolver(Resolver):
+    implicit_self = True
+    overloads = True
+    element_members = name_set(
+        "get getOrDefault getFirst getLast remove poll pollFirst pollLast peek peekFirst peekLast pop take "
+        "next first last orElse orElseGet orElseThrow computeIfAbsent join firstOrNull lastOrNull single "
+        "find getValue getOrPut getOrElse head"
+    )
+    collection_members = name_set(
+        "values iterator stream filter sorted distinct limit findFirst findAny subList toList toSet "
+        "reversed sortedBy filterNot asSequence"
+    )
+
+    @staticmethod
+    def filing(path: str, facts: Facts) -> Iterable[tuple[str, str]]:
+        space = _SPACE + "".join(facts.namespaces[-1:])
+        return [(space, symbol.name) for symbol in facts.symbols if "." not in symbol.name]
+
+    def module(self, path: str, module: str, kind: str) -> Value:
+        binding = module, "", kind
+        return self._unrivalled(binding, NOT_CALLED) or self._nearest(_source_root(path), binding, NOT_CALLED)
+
+    def imported(self, path: str, binding: Binding, count: int) -> Value:
+        return self._unrivalled(binding, count) or self._nearest(_source_root(path), binding, count)
+
+    def import_targets(self, path: str, binding: Binding) -> Iterable[str]:
+        if binding[0].rpartition(".")[2][:1].isupper():  # a type's member, perhaps inherited
+            return super().import_targets(path, binding)
+        files = self.world.filed(_SPACE + binding[0], binding[1])
+        if len(files) == 1:  # its outline need not be read
+            return files
+        value = self.imported(path, binding, NOT_CALLED)
+        return [value[1]] if value[0] in SYMBOLS else ()
+
+    @remembered(UNKNOWN)
+    def _unrivalled(self, binding: Binding, count: int) -> Value | None:
+        """What an import means in every file alike; None if it has namesakes to choose between."""
+        package, names = _package_and_names(binding)
+        if names and len(self.world.filed(_SPACE + package, names[0])) > 1:
+            return None
+        return self._qualified("", package, names, count)
+
+    @remembered(UNKNOWN)
+    def _nearest(self, root: str, binding: Binding, count: int) -> Value:
+        return self._qualified(root, *_package_and_names(binding), count)
+
+    def _qualified(self, root: str, package: str, names: list[str], count: int) -> Value:
+        if not names:
+            return (PACKAGE, package, "")
+        value = self._in_package(root, package, names[0], NOT_CALLED if names[1:] else count) or EXTERNAL
+        for name in names[1:-1]:
+            value = self.refs.member(value, name, NOT_CALLED)
+        return self.refs.member(value, names[-1], count) if names[1:] else value
+
+    def _in_package(self, path: str, package: str, name: str, count: int) -> Value | None:
+        """Of namesakes, as in sibling modules of one build, the nearest to `path` is meant."""
+        files = self.world.filed(_SPACE + package, name)
+        if len(files) < 2:
+            return self.refs.defined(files[0], name, count) if files else None
+        fitting = [file for file in files if self.refs.defined(file, name, count, True)]
+        return self.refs.defined(closest(path, fitting or files) or files[0], name, count)
+
+    def package_member(self, package: Value, name: str, count: int) -> Value | None:
+        value = self._in_package("", package[1], name, count)
+        if value or name[:1].isupper():
+            return value or EXTERNAL
+        if count != NOT_CALLED:
+            return None
+        return (PACKAGE, f"{package[1]}.{name}", "")
+
+    def ambient(self, path: str, scope: str, name: str, count: int) -> Value | None:
+        for package in reversed(self.world.namespaces(path) or [""]):
+            value = self._in_package(path, package, name, count)
+            if value:
+                return value
+        for container in self._wildcards(path):
+            if container[0] == PACKAGE:
+                value = self._in_package(path, container[1], name, count)
+            else:
+                value = self.refs.find(container, name, count)
+            if value and value != EXTERNAL:
+                return value
+        return None
+
+    @remembered(())
+    def _wildcards(self, path: str) -> Sequence[Value]:
+        values = (self.imported(path, binding, NOT_CALLED) for binding in self.world.unnamed_imports(path))
+        return [value for value in values if value[0] in (PACKAGE, TYPE)]
+
+    def unbound(self, path: str, name: str) -> Value:
+        if name[:1].isupper():
+            return EXTERNAL
+        is_own_root = any(package.startswith(name + ".") for package in self.world.namespaces(path))
+        return (PACKAGE, name, "") if is_own_root or name in _PACKAGE_ROOTS else UNKNOWN
+
+    def may_be_member(self, path: str, scope: str) -> bool:
+        """A Java method has members only through an anonymous class, whose base is not known."""
+        return path.endswith(".java") and any(d.role != TYPE for d in self.world.definitions(path, scope))
+
+    def extra_member(self, receiver: Value, name: str, count: int) -> Value | None:
+        """Java reaches a Kotlin object through a field, which stands for the type that lists its members."""
+        if name in ("this", "Companion", "INSTANCE"):
+            return receiver
+        return self._accessor(receiver, name) if count in (0, ANY_COUNT) else None
+
+    def _accessor(self, receiver: Value, name: str) -> Value | None:
+        """A field's getter that no source spells out: a record's, Lombok's, or a Kotlin property's."""
+        field = name[3:4].lower() + name[4:] if name.startswith("get") and name[3:4].isupper() else name
+        value = self.refs.find(receiver, field, NOT_CALLED)
+        return method_giving(self.refs.held(value)) if value and value[0] == VARIABLE else None
+
+
+def _package_and_names(binding: Binding) -> tuple[str, list[str]]:
+    """An import's package, then the types and the member that it names there."""
+    package, name, _ = binding
+    names = [name] if name.strip("*") else []
+    while (split := package.rpartition("."))[2][:1].isupper():
+        package = split[0]
+        names.append(split[2])
+    return package, names[::-1]
+
+
+def _source_root(path: str) -> str:
+    """The start of the path up to ``src/main/``: enough to choose between namesakes, and shared by many."""
+    start = path.find("src/")
+    return path[: path.find("/", start + len("src/")) + 1 if start >= 0 else path.rfind("/") + 1]
+
+
+RESOLVER = JvmResolver

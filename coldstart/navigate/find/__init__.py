@@ -1,0 +1,1 @@
+"""``find``: ranking files for the words of a task. May import ``graph``."""

@@ -1,0 +1,56 @@
+"""What past commits say of a query. Their subjects speak of symptoms, in words that the code may lack."""
+
+from __future__ import annotations
+
+from math import log
+
+from coldstart.index.store.history import History
+from coldstart.navigate.find import weights
+
+
+class Past:
+    def __init__(self, history: History, words: list[str]) -> None:
+        self.history = history
+        self.saying = {word: set(history.commits_saying(word)) for word in words}
+        self._rarity = {word: log(1 + len(history) / (len(found) + 1)) for word, found in self.saying.items()}
+        self._total = sum(self._rarity.values()) or 1.0
+        self._likeness: dict[int, float] = {}  # commit -> the share of the query that its subject has
+        for word, commits in self.saying.items():
+            share = self._rarity[word] / self._total
+            for commit in commits:
+                self._likeness[commit] = self._likeness.get(commit, 0.0) + share
+        self.similar = self._paths_of_similar_commits()
+        self._commits: dict[str, list[int]] = {}
+
+    def commits_on(self, path: str) -> list[int]:
+        """Sweeps aside."""
+        if path not in self._commits:
+            self._commits[path] = self.history.small_commits_on(path)
+        return self._commits[path]
+
+    def mentions(self, path: str, words: list[str]) -> int:
+        """How many commits on the file have all these words, which must be the query's."""
+        return len(set(self.commits_on(path)).intersection(*(self.saying[word] for word in words)))
+
+    def signals(self, path: str) -> dict[str, float]:
+        commits = self.commits_on(path)
+        if not commits:
+            return {}
+        alike, half = self._likeness.keys() & commits, weights.RECENT_COMMITS
+        damping = 1 + len(commits) / 30
+        counts = [(self._rarity[word], len(alike & saying)) for word, saying in self.saying.items()]
+        return {
+            "commit words": sum([rarity * n / (n + damping) for rarity, n in counts]) / self._total**0.5,
+            "similar commits": log(1 + self.similar.get(path, 0.0)),
+            "recent commits": log(1 + sum([1 / (1 + (c / half) ** 2) for c in commits[:60]])),
+            "all commits": log(1 + len(commits)),
+        }
+
+    def _paths_of_similar_commits(self) -> dict[str, float]:
+        found: dict[str, float] = {}
+        best = sorted(sorted(self._likeness), key=self._likeness.__getitem__, reverse=True)
+        for commit in best[: weights.SIMILAR_COMMITS]:
+            paths = self.history.paths_in(commit)
+            for path in paths:
+                found[path] = found.get(path, 0.0) + 4 * self._likeness[commit] ** 2 / len(paths) ** 0.5
+        return found

@@ -1,0 +1,1 @@
+"""Callers, uses and tests of the indexed code, as values. Prints nothing."""

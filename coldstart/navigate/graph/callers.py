@@ -1,0 +1,246 @@
+"""Who calls a symbol and how sure that is; what it calls; what it overrides and what overrides it."""
+
+from __future__ import annotations
+
+from coldstart.index.store import keys
+from coldstart.languages.engine.facts import CALLABLE_KINDS, TYPE_KINDS, enclosing
+from coldstart.languages.engine.passed_names import NOT_CALLED
+from coldstart.link.records import family_of, possible_key
+from coldstart.navigate.graph.relations import Relations
+from coldstart.navigate.graph.unlinked_calls import misfitting_calls
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from coldstart.languages.engine.facts import Symbol
+    from coldstart.navigate.graph.overloads import Overloads
+
+    # (path, line)
+    Site = tuple[str, int]
+    Definition = tuple[str, Symbol]
+
+RESOLVED, POSSIBLE = "resolved", "possible"
+_CONSTRUCTORS = frozenset({"__init__", "__new__", "constructor", "initialize", "__construct"})
+_OVERLOADING_FAMILIES = ("java", "csharp", "c", "swift")
+# An extension shares its name with its type, which has the callers.
+_NEVER_CALLED = frozenset({"key", "heading", "element", "block", "extension"})
+# Where "not exported" is only a convention, or leaves a member reachable from any file.
+_OPEN_FAMILIES = frozenset({"python", "javascript", "ruby", "php", "c", "rust", "csharp", "swift", "dart"})
+
+
+class Callers:
+    """The sorted call sites of one symbol."""
+
+    __slots__ = ("resolved", "possible", "via")
+
+    def __init__(self, resolved: list[Site], possible: list[Site], via: dict[Site, str]) -> None:
+        self.resolved = resolved
+        self.possible = possible
+        self.via = via  # of the possible ones: those that call a method which this one overrides
+
+    def __bool__(self) -> bool:
+        return bool(self.resolved or self.possible)
+
+
+class CallFinder:
+    def __init__(self, relations: Relations) -> None:
+        self._relations = relations
+        self._incoming: dict[str, dict[str, list[tuple[str, list[int]]]]] = {}
+        self._by_count: dict[tuple[str, str], dict[int, list[Site]]] = {}
+        self._overloads: dict[tuple[str, str], Overloads] = {}
+        self._by_name: dict[str, dict[str, list[Symbol]]] = {}
+        self._ancestors: dict[tuple[str, str], list[tuple[str, str]]] = {}
+
+    def callers(self, path: str, symbol: Symbol, closely: bool = True) -> Callers:
+        """Unless ``closely``, no source is read, and calls that two overloads could take stay possible."""
+        if symbol.kind in _NEVER_CALLED:
+            return Callers([], [], {})
+        resolved, doubtful = self._linked(path, symbol)
+        if closely and doubtful and self._relations.language(path) in ("java", "csharp"):
+            self._choose_overloads(path, symbol, resolved, doubtful)
+        if closely and not resolved and symbol.kind == "method" and self._has_overloading(path):
+            doubtful |= misfitting_calls(self._relations, path, self._definitions(path, symbol.name))
+        via: dict[Site, str] = {}
+        for place, base in self.overridden(path, symbol):
+            for site in self._dispatched(place, base):
+                via.setdefault(site, base.name)
+        possible = (doubtful | via.keys() | self._by_name_alone(path, symbol)) - resolved
+        return Callers(sorted(resolved), sorted(possible), via)
+
+    def popularity(self, path: str, symbol: Symbol) -> int:
+        """Roughly how often it is called, at little cost."""
+        return sum(map(len, self._calls_into(path, symbol.name).values()))
+
+    def _linked(self, path: str, symbol: Symbol) -> tuple[set[Site], set[Site]]:
+        """The sites that were linked to its name: those that are surely its calls, and those that may be.
+
+        Overloads are told apart by their number of arguments alone. A function that is only passed
+        or stored may be called from there.
+        """
+        rivals = [other for other in self._definitions(path, symbol.name) if other is not symbol]
+        has_overloads = self._has_overloading(path)
+        sure: set[Site] = set()
+        doubtful: set[Site] = set()
+        for name in [symbol.name] + [_owner(symbol)] * self._is_constructor(path, symbol):
+            for count, sites in self._calls_into(path, name).items():
+                takers = [other for other in rivals if other.accepts(count)]
+                if count == NOT_CALLED:
+                    doubtful.update(sites)
+                elif symbol.accepts(count) or not takers:
+                    alike = [
+                        other for other in takers or rivals if other.kind == symbol.kind in CALLABLE_KINDS
+                    ]
+                    is_shared = has_overloads and alike and (takers or not symbol.accepts(count))
+                    (doubtful if is_shared else sure).update(sites)
+        return sure, doubtful
+
+    def _choose_overloads(self, path: str, symbol: Symbol, sure: set[Site], doubtful: set[Site]) -> None:
+        from coldstart.navigate.graph.overloads import Overloads
+
+        if (path, symbol.name) not in self._overloads:
+            self._overloads[path, symbol.name] = Overloads(
+                self._relations, path, self._definitions(path, symbol.name)
+            )
+        for site in [site for site in doubtful if site[0].endswith(path[path.rfind(".") :])]:
+            calls = self._overloads[path, symbol.name].takers(site)
+            if [symbol] in calls:
+                sure.add(site)
+            elif calls and all(takers and symbol not in takers for takers in calls):
+                doubtful.remove(site)
+
+    def overridden(self, path: str, symbol: Symbol) -> list[Definition]:
+        owner = _owner(symbol)
+        if not owner or symbol.kind in TYPE_KINDS or self._is_constructor(path, symbol):
+            return []
+        if (path, owner) not in self._ancestors:
+            self._ancestors[path, owner] = self._relations.ancestors(*self._class_of(path, owner))
+        return self._counterparts(path, symbol, self._ancestors[path, owner])
+
+    def overriding(self, path: str, symbol: Symbol) -> list[Definition]:
+        owner = _owner(symbol)
+        if not owner or symbol.kind in TYPE_KINDS or self._is_constructor(path, symbol):
+            return []
+        return self._counterparts(path, symbol, self._relations.descendants(path, owner))
+
+    def callees(self, path: str, symbol: Symbol) -> list[Definition]:
+        """What the symbol's body is resolved to call, in the order of first use."""
+        first_use = []
+        for target, calls in self._relations.calls_from(path).items():
+            for name, sites in calls.items():
+                inside = [
+                    site for site in zip(sites[::2], sites[1::2]) if symbol.start <= site[0] <= symbol.end
+                ]
+                if inside:
+                    first_use.append((min(inside), target, name))
+        found = []
+        for (_, count), target, name in sorted(first_use):
+            candidates = self._definitions(target, name)
+            found += [(target, c) for c in ([c for c in candidates if c.accepts(count)] or candidates)[:1]]
+        return found
+
+    def caller_at(self, site: Site) -> Symbol | None:
+        return enclosing(self._relations.symbols(site[0]), site[1])
+
+    def _class_of(self, path: str, owner: str) -> tuple[str, str]:
+        """C++ defines a method away from its class, which is in a header that the file is linked to."""
+        if family_of(self._relations.language(path)) != "c" or self._definitions(path, owner):
+            return path, owner
+        names = owner, owner.rpartition(".")[2]
+        homes = ((home, name) for home in self._relations.imports(path) for name in names)
+        return next((home for home in homes if self._definitions(*home)), (path, owner))
+
+    def _counterparts(self, path: str, symbol: Symbol, types: list[tuple[str, str]]) -> list[Definition]:
+        overloads = self._has_overloading(path)
+        found = []
+        for place, type_name in types:
+            name = f"{type_name}.{symbol.short_name}"
+            # In Go, Rust and C++ a method need not be in the file of its type.
+            homes = [place] if self._definitions(place, name) else self._neighbours_defining(place, name)
+            for home in homes:
+                found += [
+                    (home, other)
+                    for other in self._definitions(home, name)
+                    if not overloads or other.max_args == symbol.max_args
+                ]
+        return found
+
+    def _neighbours_defining(self, path: str, name: str) -> list[str]:
+        if family_of(self._relations.language(path)) not in ("go", "rust", "swift", "csharp"):
+            return []
+        folder = path.rpartition("/")[0]
+        return [other for other in self._relations.defining(name) if other.rpartition("/")[0] == folder]
+
+    def _dispatched(self, path: str, base: Symbol) -> set[Site]:
+        """The calls of a base method that may end up in an override: all but ``super.method()``."""
+        sites = set.union(*self._linked(path, base))
+        subtypes = {place for place, _ in self._relations.descendants(path, _owner(base))} if sites else set()
+        upward = "^." + base.short_name
+        for caller in subtypes.intersection(caller for caller, _ in sites):
+            lines = {line for ref, line, _ in self._relations.written_calls(caller) if ref == upward}
+            sites.difference_update((caller, line) for line in lines)
+        return sites
+
+    def _by_name_alone(self, path: str, symbol: Symbol) -> set[Site]:
+        language, paths = self._relations.language(path), self._relations.paths
+        called = symbol
+        if self._is_constructor(path, symbol):
+            called = next(iter(self._definitions(path, _owner(symbol))), symbol)
+        owners = self._definitions(path, _owner(called))
+        is_member = "." in called.name
+        is_local = (
+            is_member and called.kind != "method" and any(owner.kind in CALLABLE_KINDS for owner in owners)
+        )
+        if is_local and family_of(language) != "javascript":  # there it is often returned as a member
+            return set()
+        reach = ""
+        if not called.exported and (not is_member or family_of(language) not in _OPEN_FAMILIES):
+            reach = path if family_of(language) != "go" and not is_member else path[: path.rfind("/") + 1]
+        rows = self._relations.postings(keys.POSSIBLE + possible_key(language, called.short_name, is_member))
+        if called is not symbol and language == "swift":  # `.init(...)`, where the type is implied
+            rows = rows + self._relations.postings(keys.POSSIBLE + possible_key(language, "init", True))
+        return {
+            (paths[file], line)
+            for file, sites in rows
+            if paths[file].startswith(reach)
+            for line, count in zip(sites[::2], sites[1::2])
+            if symbol.accepts(count)
+        }
+
+    def _has_overloading(self, path: str) -> bool:
+        language = self._relations.language(path)
+        return language != "c" and family_of(language) in _OVERLOADING_FAMILIES
+
+    def _is_constructor(self, path: str, symbol: Symbol) -> bool:
+        if "." not in symbol.name:
+            return False
+        if symbol.kind == "constructor":
+            return True
+        name = symbol.short_name
+        return name in _CONSTRUCTORS and (
+            name[0] == "_"
+            or name == {"ruby": "initialize"}.get(self._relations.language(path), "constructor")
+        )
+
+    def _definitions(self, path: str, name: str) -> list[Symbol]:
+        if path not in self._by_name:
+            self._by_name[path] = {}
+            for symbol in self._relations.symbols(path):
+                self._by_name[path].setdefault(symbol.name, []).append(symbol)
+        return self._by_name[path].get(name, [])
+
+    def _calls_into(self, path: str, name: str) -> dict[int, list[Site]]:
+        """Number of arguments -> the sites."""
+        if path not in self._incoming:
+            incoming = self._incoming[path] = {}
+            for caller, calls in self._relations.calls_to(path).items():
+                for called, flat in calls.items():
+                    incoming.setdefault(called, []).append((caller, flat))
+        if (path, name) not in self._by_count:
+            by_count = self._by_count[path, name] = {}
+            for caller, flat in self._incoming[path].get(name, ()):
+                for at in range(0, len(flat), 2):
+                    by_count.setdefault(flat[at + 1], []).append((caller, flat[at]))
+        return self._by_count[path, name]
+
+
+def _owner(symbol: Symbol) -> str:
+    return symbol.name.rpartition(".")[0]

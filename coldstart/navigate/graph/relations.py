@@ -1,0 +1,141 @@
+"""The links of a snapshot, by path and symbol, in an order that never depends on file ids."""
+
+from __future__ import annotations
+
+from coldstart.index.store import keys, roles
+from coldstart.index.store.snapshot import LINKS, TEXT, Snapshot
+from coldstart.text.terms import parts
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from coldstart.languages.engine.facts import Facts, Symbol
+
+    # Dotted symbol -> [line, argument count, line, argument count, ...]
+    Sites = dict[str, list[int]]
+    # (path, dotted name)
+    Address = tuple[str, str]
+
+_MOST_KIN = 2000  # types followed through inheritance from one
+
+
+class Relations:
+    """Remembers what it has read, for the length of one query. Every path must be an indexed file."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.paths = snapshot.catalog.paths
+        self.ids = snapshot.catalog.ids
+        self._outlines: dict[str, tuple[str, Facts]] = {}
+        self._texts: dict[str, list[str]] = {}
+        self._rows: dict[str, Any] = {}
+        self._reverse: dict[str, list[Any]] = {}
+
+    def role(self, path: str) -> str:
+        return self.snapshot.catalog.roles[self.ids[path]]
+
+    def is_test(self, path: str) -> bool:
+        return self.role(path) == roles.TEST
+
+    def language(self, path: str) -> str:
+        return self._outline(path)[0]
+
+    def facts(self, path: str) -> Facts:
+        """Without calls and uses."""
+        return self._outline(path)[1]
+
+    def symbols(self, path: str) -> list[Symbol]:
+        return self.facts(path).symbols
+
+    def named(self, path: str, name: str) -> list[Symbol]:
+        """The definitions of a dotted name: several where it is overloaded."""
+        return [symbol for symbol in self.symbols(path) if symbol.name == name]
+
+    def written_calls(self, path: str) -> list[tuple[str, int, int]]:
+        """The file's calls as extracted, linked or not."""
+        groups = self.snapshot.row(TEXT, self.ids[path], keys.BODY)[0]
+        return [(group[0], line, group[1]) for group in groups for line in group[2:]]
+
+    def source(self, path: str) -> list[str]:
+        """The lines of the file, counted from 1."""
+        if path not in self._texts:
+            self._texts[path] = ["", *self.snapshot.read(self.ids[path]).removesuffix("\n").split("\n")]
+        return self._texts[path]
+
+    def line(self, path: str, number: int) -> str:
+        return "".join(self.source(path)[number : number + 1])
+
+    def imports(self, path: str) -> dict[str, str]:
+        """Path -> the reason, which is "" for a written import."""
+        return self._by_path(self._row(path)[0])
+
+    def importers(self, path: str) -> dict[str, str]:
+        return self._by_path(self.postings(f"{keys.IMPORTERS}{self.ids[path]}"))
+
+    def linked_files(self, path: str) -> set[int]:
+        """The ids of what it imports and of what imports it."""
+        return {file for file, _ in self._row(path)[0] + self.postings(f"{keys.IMPORTERS}{self.ids[path]}")}
+
+    def calls_from(self, path: str) -> dict[str, Sites]:
+        """Called file, this one too -> the resolved calls into it."""
+        return self._by_path(self._row(path)[1])
+
+    def calls_to(self, path: str) -> dict[str, Sites]:
+        """Calling file, this one too -> its resolved calls."""
+        return self._by_path(self.postings(f"{keys.CALLERS}{self.ids[path]}"))
+
+    def defining(self, name: str) -> list[str]:
+        """The files that define the last part of the name, in any case and style."""
+        return sorted(self.paths[file] for file in self.snapshot.files_under(keys.definition_key(name)))
+
+    def called(self, name: str) -> list[str]:
+        """The files of this base name, in any case and normal form."""
+        return sorted(self.paths[file] for file in self.snapshot.files_under(keys.name_key(name)))
+
+    def mentioning(self, name: str) -> list[str]:
+        """The files that have the name as a word, in any case and style."""
+        pieces = parts(name)
+        key = keys.word_key(pieces[0]) if len(pieces) == 1 else keys.compound_key(pieces)
+        return sorted(self.paths[file] for file in self.snapshot.files_under(key))
+
+    def ancestors(self, path: str, name: str) -> list[Address]:
+        """What a type extends or implements, the nearest first."""
+        found = [(path, name)]
+        for place, type_name in found:
+            bases = [
+                (self.paths[target], base) for own, target, base in self._row(place)[2] if own == type_name
+            ]
+            found += [base for base in dict.fromkeys(bases) if base not in found]
+        return found[1:]
+
+    def descendants(self, path: str, name: str) -> list[Address]:
+        found = [(path, name)]
+        seen = set(found)
+        for place, type_name in found:
+            rows = self.postings(f"{keys.SUBTYPES}{self.ids[place]}")
+            new = sorted({(self.paths[file], own) for file, own, base in rows if base == type_name} - seen)
+            if len(seen) < _MOST_KIN:
+                found += new
+                seen.update(new)
+        return found[1:]
+
+    def postings(self, key: str) -> list[Any]:
+        """What the link segments hold under the key."""
+        if key not in self._reverse:
+            self._reverse[key] = self.snapshot.postings(key, LINKS)
+        return self._reverse[key]
+
+    def _outline(self, path: str) -> tuple[str, Facts]:
+        if path not in self._outlines:
+            self._outlines[path] = self.snapshot.outline(self.ids[path])
+        return self._outlines[path]
+
+    def _row(self, path: str) -> Any:
+        if path not in self._rows:
+            self._rows[path] = self.snapshot.row(LINKS, self.ids[path])
+        return self._rows[path]
+
+    def _by_path(self, pairs: list[Any]) -> dict[str, Any]:
+        paths = self.paths
+        return dict(sorted([(paths[file], value) for file, value in pairs]))

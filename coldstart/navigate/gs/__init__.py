@@ -1,0 +1,1 @@
+"""``gs``: all that is known of a file, a name or a folder. May import ``graph``."""

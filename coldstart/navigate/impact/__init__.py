@@ -1,0 +1,1 @@
+"""``impact``: what a change touches beyond itself. May import ``gs`` and ``graph``."""

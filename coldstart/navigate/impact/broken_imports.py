@@ -1,0 +1,106 @@
+"""The imports that resolved before a change and no longer do."""
+
+from __future__ import annotations
+
+from coldstart.link.values import IN_A_FILE, MODULE, NOT_CALLED, PACKAGE, is_external
+from coldstart.link.world import TooDeep
+from coldstart.navigate.impact.changes import REMOVED, FileChange
+from coldstart.navigate.impact.prior_links import Comparison, View
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from coldstart.languages.engine.facts import Import
+    from coldstart.link.values import Value
+
+
+class BrokenImport:
+    __slots__ = ("path", "entry", "of", "name")
+
+    def __init__(self, path: str, entry: Import, of: str, name: str) -> None:
+        self.path = path
+        self.entry = entry
+        self.of = of  # the file that it led to
+        self.name = name  # what that file has lost; "" when it is the file that is not found
+
+
+def broken_imports(comparison: Comparison, files: list[FileChange]) -> list[BrokenImport]:
+    removed = {(file.path, symbol.name) for file in files for symbol, how in file.symbols if how == REMOVED}
+    origins = {file.path: file.renamed_from for file in files if file.renamed_from}
+    found = []
+    for path in sorted(set(origins).union(*map(comparison.affected, comparison.former))):
+        for entry in comparison.relations.facts(path).imports:
+            try:
+                loss = _loss(comparison, path, entry, removed)
+                if not loss and path in origins and entry.module.startswith("."):
+                    loss = _left_behind(comparison, origins[path], path, entry)
+            except TooDeep:
+                continue
+            if loss:
+                found.append(BrokenImport(path, entry, *loss))
+    return found
+
+
+def _loss(
+    comparison: Comparison, path: str, entry: Import, removed: set[tuple[str, str]]
+) -> tuple[str, str] | None:
+    """The file and the name, as in ``BrokenImport``."""
+    then, now = comparison.then, comparison.now
+    old_module, old_value = _resolve(then, path, entry)
+    module, value = _resolve(now, path, entry)
+    if entry.name and _exists(now, value):
+        return None
+    for old, new in ((old_module, module), (old_value, value)):
+        if old[0] == MODULE and old[1] in comparison.gone and not _exists(now, new):
+            return old[1], ""
+    # A module that now takes the name from a library still offers it.
+    is_offered = _exists(now, value) or (is_external(value) and module[0] in IN_A_FILE)
+    if old_value[0] in IN_A_FILE and not is_offered:
+        if old_value[1:] in removed:
+            return old_value[1:]
+        if module[0] == MODULE and _stopped_passing_on(comparison, module[1], entry.name):
+            return module[1], entry.name
+    if _exists(now, value) or _targets(now, path, entry, module):
+        return None
+    gone = comparison.gone.intersection(_targets(then, path, entry, old_module))
+    return (min(gone), "") if gone else None
+
+
+def _left_behind(comparison: Comparison, origin: str, path: str, entry: Import) -> tuple[str, str] | None:
+    """A relative import of a file that has moved to another folder."""
+    for old, new in zip(_resolve(comparison.then, origin, entry), _resolve(comparison.now, path, entry)):
+        if old[0] == MODULE and not _exists(comparison.now, new):
+            return old[1], ""
+    return None
+
+
+def _resolve(view: View, path: str, entry: Import) -> tuple[Value, Value]:
+    """The module of an import, and what it takes from there."""
+    resolver = view.resolver(path)
+    return (
+        resolver.module(path, entry.module, entry.kind),
+        resolver.imported(path, (entry.module, entry.name, entry.kind), NOT_CALLED),
+    )
+
+
+def _targets(view: View, path: str, entry: Import, module: Value) -> list[str]:
+    resolver = view.resolver(path)
+    targets = list(resolver.import_targets(path, (entry.module, entry.name, entry.kind)))
+    is_whole_package = module[0] == PACKAGE and entry.name in ("", "*")
+    return targets + list(resolver.package_files(module) if is_whole_package else ())
+
+
+def _exists(view: View, value: Value) -> bool:
+    """A resolver may give a PACKAGE for a folder without looking whether it is there."""
+    return value[0] in IN_A_FILE or (value[0] == PACKAGE and bool(view.world.in_folder(value[1])))
+
+
+def _stopped_passing_on(comparison: Comparison, path: str, name: str) -> bool:
+    """Whether the fault is this module's, and not that of an import which it still has."""
+    if path not in comparison.former or comparison.now.world.bindings(path, name):
+        return False
+    before, after = comparison.then.world, comparison.now.world
+    return bool(
+        before.bindings(path, name)
+        or before.entry(path, "exports", name) != after.entry(path, "exports", name)
+        or set(before.unnamed_imports(path)) - set(after.unnamed_imports(path))
+    )

@@ -1,0 +1,1 @@
+"""Judging claims against the files that they rest on. May import ``store``."""

@@ -1,0 +1,1 @@
+"""One module for each ``kb`` command. May import the rest of the notebook."""

@@ -1,0 +1,241 @@
+"""``kb write``: each spec is checked, gated and appended on its own, in order."""
+
+from __future__ import annotations
+
+from coldstart.notebook.freshness.claims import FRESH, MOVED, listed
+from coldstart.notebook.freshness.versions import same_symbol
+from coldstart.notebook.read.notebook import Notebook
+from coldstart.notebook.store import layout, limits
+from coldstart.notebook.write import credentials, gate, specs
+from coldstart.notebook.write.draft import Draft
+from coldstart.notebook.write.drafting import Put, stored_path
+from coldstart.notebook.write.session import Session
+from coldstart.system.command import Answer
+from coldstart.system.errors import Refusal, explain
+from coldstart.text.display import clip, one_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from coldstart.notebook.store.note import Note
+    from coldstart.notebook.write.gate import Candidate
+    from coldstart.notebook.write.specs import Spec
+
+    Result = dict[str, Any]
+
+WRITTEN, CANDIDATES, ERROR = "written", "candidates", "error"
+_EXIT_CODES = {ERROR: 1, CANDIDATES: 3}
+_MARKS = {WRITTEN: "✓", CANDIDATES: "?", ERROR: "✗"}
+
+
+class Choices:
+    """How the caller answers the gate, for every spec."""
+
+    __slots__ = ("into", "new", "force")
+
+    def __init__(self, into: str, new: bool, force: bool) -> None:
+        self.into = into
+        self.new = new
+        self.force = force
+
+
+def write(root: str, given: object, into: str = "", new: bool = False, force: bool = False) -> Answer:
+    """Write one parsed spec, or a list of them. ``data`` is what MCP's kb_write returns.
+
+    A single bad spec raises Refusal. In a list, the sound specs are written and the exit code tells of the rest.
+    """
+    if into and new:
+        raise Refusal("--into and --new contradict each other. Give one.")
+    batch = given if isinstance(given, list) else [given]
+    if not 0 < len(batch) <= limits.BATCH_SPECS:
+        raise Refusal(f"a batch holds 1 to {limits.BATCH_SPECS:,} specs, not {len(batch):,}.")
+    if into and len(batch) > 1:
+        raise Refusal(
+            f"--into would put all {len(batch):,} specs into {clip(into, 100)}, each over the last. Send the one "
+            'that belongs there alone, or leave --into out and give each update its own "id".'
+        )
+    results = _write_all(root, batch, Choices(into, new, force))
+    if isinstance(given, list):
+        return _batch_answer(batch, results)
+    if results[0]["status"] == ERROR:
+        raise Refusal(results[0]["message"])
+    return Answer("\n".join(_lines(results[0])), results[0], _EXIT_CODES.get(results[0]["status"], 0))
+
+
+def _write_all(root: str, batch: list[object], choices: Choices) -> list[Result]:
+    layout.refuse_links(root, layout.LOGS)
+    if not layout.exists(root):  # refused specs must not leave an empty notebook behind
+        rehearsal = _Writer(Notebook(root, thorough=True), "", choices, saves=False)
+        results = [rehearsal.attempt(spec) for spec in batch]
+        if all(result["status"] == ERROR for result in results):
+            return results
+    with Session(root) as session:
+        writer = _Writer(session.notebook, session.head, choices, saves=True)
+        return [writer.attempt(spec) for spec in batch]
+
+
+class _Writer:
+    def __init__(self, notebook: Notebook, head: str, choices: Choices, saves: bool) -> None:
+        self._notebook, self._head, self._choices, self._saves = notebook, head, choices, saves
+        self._secrets = credentials.env_secrets(notebook.root)
+
+    def attempt(self, given: object) -> Result:
+        try:
+            spec = specs.checked(given)
+            if spec["op"] == "put":
+                self._refuse_credentials(spec)
+            target = self._target(spec)
+            return self._put(spec, target) if spec["op"] == "put" else self._withdraw(spec, target)
+        except (Refusal, OSError) as failure:
+            return {"status": ERROR, "message": explain(failure)}
+
+    def _refuse_credentials(self, spec: Spec) -> None:
+        for field, text in specs.texts_in(spec):
+            kind = credentials.credential_in(text, self._secrets)
+            if kind:
+                raise Refusal(
+                    f"{field}: holds {kind}, and notes get committed. Say where it is kept instead."
+                )
+
+    def _target(self, spec: Spec) -> Note | None:
+        if self._choices.into:
+            specs.check_id(self._choices.into, "--into")
+            spec["id"] = self._choices.into
+        target = self._notebook.note(spec["id"]) if "id" in spec else None
+        if "id" not in spec and spec["op"] != "put" and "path" in spec:
+            target = self._notebook.file_note(stored_path(self._notebook.root, spec["path"]) or "")
+        if target is None and (
+            self._choices.into or spec["op"] != "put" or ("id" in spec and "type" not in spec)
+        ):
+            fault = f"there is no note {spec['id']}" if "id" in spec else "is missing"
+            raise Refusal(f"id: {fault}. `coldstart kb search` shows each note's id in its path.")
+        if target and spec.get("type", target.type) != target.type:
+            raise Refusal(f"type: {target.id} is a {target.type} note. Give that type, or leave it out.")
+        return target
+
+    def _put(self, spec: Spec, target: Note | None) -> Result:
+        notebook, choices = self._notebook, self._choices
+        put = Put(notebook, spec, target, self._head)
+        draft = put.draft
+        if not (choices.force or choices.into):
+            clashes = gate.clashing_facets(notebook, draft.note, put.payload.get("facets", []))
+            if clashes:
+                return _stopped(clashes, "to replace the facet, repeat with --into ID")
+        revived = not draft.note.is_active
+        put.complete()
+        if put.type != "file" and not (choices.force or choices.new or "id" in spec):
+            duplicates = gate.near_duplicates(notebook, draft.note)
+            if duplicates:
+                return _stopped(
+                    duplicates, "repeat with --into ID to update that note, or --new if this differs"
+                )
+        warnings = put.warnings + ["the note was retracted, and is active again"] * revived
+        warnings += [f"{field} is kept, but not shown or searched" for field in specs.unknown_fields(spec)]
+        return self._save(draft, "put", warnings + self._gaps(draft))
+
+    def _withdraw(self, spec: Spec, target: Note | None) -> Result:
+        assert target is not None
+        draft = Draft(self._notebook, target.id, target.type, self._head)
+        if spec["op"] == "retract":
+            draft.retract(spec["target"]["kind"], _key_to_retract(draft.note, spec["target"]))
+        else:
+            successor = self._notebook.note(spec.get("by", ""))
+            if successor is None or not successor.is_active or successor.id == target.id:
+                raise Refusal("by: must be the id of another, active note. Write that note first.")
+            draft.add({"op": "supersede", "by": successor.id})
+        return self._save(draft, spec["op"], [])
+
+    def _save(self, draft: Draft, op: str, warnings: list[str]) -> Result:
+        note = draft.note
+        if self._saves:
+            draft.save()
+            damage = [text for text in self._notebook.warnings() if text.startswith(note.id + ": ")]
+            warnings = warnings + [
+                f"the log is damaged, but this record is safe: {text}" for text in damage[:3]
+            ]
+        return {"status": WRITTEN, "op": op, "id": note.id, "paths": note.paths, "warnings": warnings}
+
+    def _gaps(self, draft: Draft) -> list[str]:
+        """What the author should know of the note as it now stands."""
+        note, gaps = draft.note, []
+        if draft.is_new and note.type != "lesson" and not note.all_aliases:
+            gaps.append("no identityAliases: add the words that a task would use for this")
+        if not note.paths and not note.is_absence:
+            gaps.append("no anchor or step, so the note's freshness cannot be checked")
+        ignored = [path for path in note.paths if self._notebook.is_ignored(path)]
+        if ignored:
+            gaps.append(f"git ignores {listed(ignored)}, so in other clones that anchor will be missing")
+        behind = [c for c in self._notebook.claims_of(note) if c.file_state not in (FRESH, MOVED)]
+        if behind:
+            names = listed([claim.path if claim.kind == "anchor" else claim.name for claim in behind])
+            gaps.append(f"still not fresh: {names}. See `coldstart kb diff {note.id}`")
+        absence = self._notebook.absence(note) if self._saves else None
+        if absence and absence.state != FRESH:
+            gaps.append(f"{absence.label} Change scope.terms or scope.globs")
+        return gaps
+
+
+def _key_to_retract(note: Note, target: Spec) -> str:
+    if target["kind"] == "note":
+        return ""
+    keys: list[str] = {
+        "alias": note.all_aliases + note.incident_aliases,
+        "invariant": note.invariants,
+        "anchor": [anchor["path"] for anchor in note.anchors],
+        "facet": [facet["symbol"] for facet in note.facets],
+        "behavior": [behavior["concept_id"] for behavior in note.behaviors],
+        "feature": [feature["concept_id"] for feature in note.features],
+    }[target["kind"]]
+    key = target["key"]
+    fitting = [known for known in keys if known == key] or [
+        known
+        for known in keys
+        if (same_symbol(known, key) if target["kind"] == "facet" else known == key.strip().removeprefix("./"))
+    ]
+    if len(set(fitting)) != 1:
+        has = listed([clip(known, 60) for known in keys], 12) or "none"
+        raise Refusal(f"target.key: names no one {target['kind']} of {note.id}. It has: {has}.")
+    return fitting[0]
+
+
+def _stopped(candidates: list[Candidate], advice: str) -> Result:
+    message = f"not written, as the notebook may have this already; {advice}."
+    return {"status": CANDIDATES, "candidates": candidates, "message": message}
+
+
+def _lines(result: Result, opening: str = "kb write:") -> list[str]:
+    if result["status"] == WRITTEN:
+        first, rest = f"{result['op']} → {result['id']}", [f"warning: {w}" for w in result["warnings"]]
+    else:
+        first = result["message"]
+        rest = [f"--into {c['id']}  {c['title']}: {c['summary']}" for c in result.get("candidates", [])]
+    return [one_line(line) for line in [f"{opening} {first}", *rest]]
+
+
+def _batch_answer(batch: list[object], results: list[Result]) -> Answer:
+    statuses = [result["status"] for result in results]
+    written, errors, candidates = (statuses.count(status) for status in (WRITTEN, ERROR, CANDIDATES))
+    rows = [{"index": n, "label": _label(batch[n], result), **result} for n, result in enumerate(results)]
+    lines = [f"kb write: {written} written, {errors} refused, {candidates} held as possible duplicates"]
+    for row in rows:
+        place = "" if row["status"] == WRITTEN else f" [{row['index']}] {row['label']}:"
+        first, *rest = _lines(row, _MARKS[row["status"]] + place)
+        lines += [first, *("  " + line for line in rest)]
+    if 0 < written < len(rows):
+        lines.append("Send again only those not written.")
+    data = {
+        "status": "batch",
+        "written": written,
+        "errors": errors,
+        "candidates": candidates,
+        "results": rows,
+    }
+    return Answer("\n".join(lines), data, 1 if errors else 3 if candidates else 0)
+
+
+def _label(spec: object, result: Result) -> str:
+    """What to call a spec. Not by a field that was refused for a credential."""
+    fields = [f for f in ("path", "title", "id") if not result.get("message", "").startswith(f + ": holds")]
+    names = [spec.get(field) for field in fields] if isinstance(spec, dict) else []
+    return clip(next((name for name in names if isinstance(name, str) and name), "spec"), 80)

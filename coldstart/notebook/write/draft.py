@@ -1,0 +1,184 @@
+"""Records on their way into a log, with the note as it will then be. Nothing is written before ``save``."""
+
+from __future__ import annotations
+
+from coldstart.notebook.store import fold, layout, log
+from coldstart.notebook.store.note import ANCHOR, FACET, SUMMARY, SUPERSEDED, Note
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from coldstart.notebook.freshness.versions import Evidence
+    from coldstart.notebook.read.notebook import Notebook
+    from coldstart.notebook.store.log import Record
+    from coldstart.notebook.store.note import Entry, Statement
+
+_MOST_DECLARED = 40  # names of a file's definitions that its note can be found by
+_CONTINUED = (
+    "summary", "body", "character", "incidentAliases", "identityAliases", "facets", "behaviors", "features",
+    "invariants",
+)  # fmt: skip
+
+
+class Draft:
+    def __init__(self, notebook: Notebook, note_id: str, note_type: str, head: str) -> None:
+        self._notebook = notebook
+        self._head = head
+        self._payloads: list[Record] = []
+        self._replaces: dict[str, list[str]] = {}  # id under a former name of the file -> the keys taken
+        stored = fold.load(notebook.root, note_id)[0]
+        self.is_new = stored is None
+        self.note = stored or Note(note_id, note_type)
+
+    @property
+    def continues(self) -> list[str]:
+        """The ids of the notes under the file's former names from which this draft has taken something."""
+        return list(self._replaces)
+
+    def add(self, payload: Record) -> None:
+        self._apply(payload)
+        self._payloads.append(payload)
+
+    def retract(self, kind: str, key: str = "") -> None:
+        self.add({"op": "retract", "target": {"kind": kind, "key": key} if key else {"kind": kind}})
+
+    def put(self, payload: Record, was_read: Callable[[Statement], bool]) -> None:
+        """Add a put that also stamps the statements that were just checked against their files."""
+        self._apply(payload)
+        read: dict[str, list[Statement]] = {}
+        for statement in filter(was_read, self.note.statements()):
+            read.setdefault(statement.path, []).append(statement)
+        anchors = {anchor["path"]: dict(anchor) for anchor in payload.get("anchors", [])}
+        for path, statements in read.items():
+            evidence = self._notebook.evidence(path)
+            if evidence:
+                self._stamp(anchors.setdefault(path, {"path": path}), statements, evidence)
+        stamped = {"verified": list(read)} if read else {}
+        self.add({**payload, **({"anchors": list(anchors.values())} if anchors else {}), **stamped})
+
+    def start_afresh(self) -> None:
+        """Ready a retracted or superseded file note for new words: a put alone would revive the old."""
+        if self.note.status == SUPERSEDED:
+            self.retract("note")
+        for kind, key, entries in (
+            ("facet", "symbol", self.note.facets),
+            ("behavior", "concept_id", self.note.behaviors),
+            ("anchor", "path", self.note.anchors),
+        ):
+            for entry in entries:
+                self.retract(kind, entry[key])
+        self.add({"summary": "", **({"body": ""} if self.note.body else {})})
+        self.note.character = ""
+
+    def take_over(self, former: Note) -> None:
+        """Continue the file note of a renamed file. Its id is tied to the old path, so it gets a new log."""
+        if not self.is_new:
+            self.start_afresh()
+        content = {key: value for key, value in former.as_json().items() if key in _CONTINUED and value}
+        title = {} if former.title in former.paths else {"title": former.title}
+        self.add({**former.extra, **title, **content, "anchors": self._anchors_now(former, former.paths)})
+        self.is_new = False
+        if former.id != self.note.id:
+            self._replaces[former.id] = [wording.key for wording in former.wordings()]
+
+    def take_in(self, former: Note) -> None:
+        """Add to an active file note what the file has under a former name. What clashes stays there."""
+        clashing = {wording.key for wording in clashes(self.note, former)}
+        taken = [wording for wording in former.wordings() if wording.key not in clashing]
+        if not taken:
+            return
+        present = {wording.key for wording in self.note.wordings()}
+        news = Note.from_row(former.row())
+        news.keep_only([wording for wording in taken if wording.key not in present])
+        news.stamps = {
+            path: {s.key: stamps[s.key] for s in news.statements() if s.path == path and s.key in stamps}
+            for path, stamps in former.stamps.items()
+        }
+        content = {key: value for key, value in news.as_json().items() if key in _CONTINUED and value}
+        content["character"] = "hub" if news.facets else self.note.character or "single"
+        self.add({**content, "anchors": self._anchors_now(news, news.paths)})
+        self._replaces[former.id] = [wording.key for wording in taken]
+
+    def follow_renames(self) -> None:
+        """Point a flow's or lesson's paths at where the files are now. Each statement keeps its stamp."""
+        current = self._notebook.current_path
+        moved = [path for path in self.note.paths if current(path) != path]
+        if moved and self.note.type != "file":
+            steps = [{**step, "path": current(step["path"])} for step in self.note.steps]
+            self.add({**({"steps": steps} if steps else {}), "anchors": self._anchors_now(self.note, moved)})
+            for path in moved:
+                self.retract("anchor", path)
+
+    def save(self) -> None:
+        """Hold the write lock."""
+        self._append(self.note.id, self._payloads)
+        for former, keys in self._replaces.items():
+            self._append(former, [{"op": "supersede", "by": self.note.id, "carried": keys}])
+
+    def _append(self, note_id: str, payloads: list[Record]) -> None:
+        log.append(self._notebook.root, note_id, self.note.type, payloads, self._head)
+        self._notebook.reread(note_id)
+        note = self._notebook.note(note_id)
+        if note:
+            self._notebook.page_of(note)
+
+    def _apply(self, payload: Record) -> None:
+        fold.apply(self.note, {"op": "put", **payload, "type": self.note.type, "ts": ""})
+
+    def _stamp(self, anchor: Entry, statements: list[Statement], evidence: Evidence) -> None:
+        # These two kinds take their symbols from the anchor, which sheds one only by being retracted.
+        listed = [name for s in statements if s.kind in (SUMMARY, ANCHOR) for name in s.symbols]
+        gone = [name for name in listed if not evidence.contains(name)]
+        if gone:
+            self.retract("anchor", anchor["path"])
+            anchor["symbols"] = [name for name in listed if name not in gone]
+        symbols = [name for statement in statements for name in statement.symbols if name not in gone]
+        if self._notebook.is_ignored(evidence.path):
+            symbols = []  # the hash of one line, such as a password's, is easily guessed
+        anchor.update(evidence.stamp(symbols, self._head), claims=[statement.key for statement in statements])
+        if self.note.type == "file" and layout.file_note_id(anchor["path"]) == self.note.id:
+            names = (name.rpartition(".")[2] for name in evidence.main_symbols(_MOST_DECLARED))
+            declared = " ".join(dict.fromkeys(names))
+            if declared.split() != self.note.declared:
+                anchor["declares"] = declared
+
+    def _anchors_now(self, note: Note, paths: list[str]) -> list[Entry]:
+        """The anchors on these paths under their current names, then one more for each stamp."""
+        current = self._notebook.current_path
+        anchors = [
+            {"path": current(anchor["path"]), "symbols": anchor.get("symbols", [])}
+            for anchor in note.anchors
+            if anchor["path"] in paths
+        ]
+        stamps = [(path, *entry) for path in paths for entry in note.stamps.get(path, {}).items()]
+        for path, key, stamp in sorted(stamps, key=lambda entry: entry[2]["ts"]):
+            carried = {field: value for field, value in stamp.items() if field != "ts" and value}
+            anchors.append({"path": current(path), "was": path, **carried, "claims": [key]})
+        return anchors
+
+
+def open_file_draft(notebook: Notebook, path: str, head: str) -> Draft:
+    """The draft of a file's note, continuing the notes that it has under former names."""
+    draft = Draft(notebook, layout.file_note_id(path), "file", head)
+    for former in notebook.file_notes(path):
+        if draft.is_new or not draft.note.is_active:
+            draft.take_over(former)
+        elif former.id != draft.note.id:
+            draft.take_in(former)
+    return draft
+
+
+def clashes(note: Note, former: Note) -> list[Statement]:
+    """The former note's summary and facets that the file's note words otherwise, and not by having copied them."""
+
+    def place(wording: Statement) -> str:
+        return wording.symbols[0] if wording.kind == FACET else ""
+
+    own = {
+        place(wording): wording.key
+        for wording in note.wordings()
+        if wording.kind in (SUMMARY, FACET) and wording.key not in (former.carried or ())
+    }
+    theirs = [wording for wording in former.wordings() if wording.kind in (SUMMARY, FACET)]
+    return [wording for wording in theirs if own.get(place(wording), wording.key) != wording.key]
