@@ -68,14 +68,19 @@ class RepoTest(unittest.TestCase):
         self.git("commit", "-q", "--allow-empty", "-m", message)
 
     def run_cli(self, *args, cwd=None, stdin="", env=None):
-        """Run the command. No input may end in a traceback."""
+        """Run the command. No input may crash it."""
         done = subprocess.run(
             [sys.executable, str(LAUNCHER), *map(str, args)],
             cwd=cwd or self.root, env={**self.env, **(env or {})}, input=stdin,
             capture_output=True, encoding="utf-8", errors="replace", timeout=120, check=False,
         )  # fmt: skip
-        self.assertNotIn("Traceback", done.stderr)
+        self.assert_no_crash(done.stderr)
         return done
+
+    def assert_no_crash(self, stderr):
+        """For every test that starts the command: it reports a bug of its own in one of two ways."""
+        text = stderr.decode(errors="replace") if isinstance(stderr, bytes) else stderr
+        self.assertNotRegex(text, "Traceback|internal error")
 
     def cli(self, *args, **options):
         """The output of a command that must succeed."""

@@ -64,10 +64,12 @@ class AgentTest(RepoTest):
         return self.json("kb", "lookup", path)["fileNote"]["id"]
 
     def shell(self, line, stdin="", cwd=None):
-        return subprocess.run(
+        done = subprocess.run(
             ["/bin/sh", "-c", line], cwd=cwd or self.root, env=self.env, input=stdin,
             capture_output=True, encoding="utf-8", timeout=60, check=False,
         )  # fmt: skip
+        self.assert_no_crash(done.stderr)
+        return done
 
 
 class HookTest(AgentTest):

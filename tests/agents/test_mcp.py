@@ -46,7 +46,7 @@ class ServerTest(AgentTest):
             [sys.executable, str(LAUNCHER), *flags], cwd=cwd or self.root, env=self.env,
             input=b"\n".join(lines), capture_output=True, timeout=120, check=True,
         )  # fmt: skip
-        self.assertNotIn(b"Traceback", done.stderr)
+        self.assert_no_crash(done.stderr)
         self.assertNotIn(b"internal error", done.stdout)
         return [json.loads(line) for line in done.stdout.splitlines()]
 
@@ -212,3 +212,15 @@ class ProtocolTest(ServerTest):
             self.assertIn("kb_repair_aliases", session["tools"])
             self.assertEqual(session["find"] + "\n", self.cli("find", "total"))
             self.assertTrue(session["refused"])
+
+
+class LongSessionTest(ServerTest):
+    def test_edits_and_queries_use_up_no_descriptors(self):
+        command = ["/bin/sh", "-c", 'ulimit -n 64; exec "$@"', "sh", sys.executable, str(LAUNCHER), "--quiet"]
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        with subprocess.Popen(command, cwd=self.root, env=self.env, bufsize=0, **pipes) as server:
+            for number in range(40):
+                self.write({"shop/tax.py": f"def rate{number}(): pass\n"})
+                server.stdin.write(json.dumps(call("gs", file_path=f"rate{number}")).encode() + b"\n")
+                self.assertIn(f"def rate{number}()", server.stdout.readline().decode())
+            self.assertEqual(server.communicate(timeout=60), (b"", b""))

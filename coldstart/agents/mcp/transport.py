@@ -6,6 +6,7 @@ so that a cancellation is seen while a request is still waiting or running.
 
 from __future__ import annotations
 
+import gc
 import os
 import queue
 import sys
@@ -31,6 +32,9 @@ class Server:
         self._cancelled: set[str | int | None] = set()
 
     def serve(self, source: BinaryIO, sink: BinaryIO) -> None:
+        # An index that a call leaves in a reference cycle keeps its files open, and the collector counts
+        # objects, not descriptors. So it runs after each call instead, when all that the call made is young.
+        gc.disable()
         threading.Thread(target=self._read, args=(source,), daemon=True).start()
         while (message := self._inbox.get()) is not _END:
             reply: object
@@ -47,6 +51,7 @@ class Server:
             return message.reply()
         request_id = protocol.id_in(message)
         reply = None if request_id in self._cancelled else protocol.reply_to(message, self._toolbox)
+        gc.collect(0)
         self._unanswered.discard(request_id)
         if request_id in self._cancelled:
             self._cancelled.discard(request_id)
