@@ -37,9 +37,14 @@ def write_json(path: str, value: object) -> None:
     write_atomically(path, fastjson.dumps(value).encode() + b"\n")
 
 
-def write_atomically(path: str, content: bytes, mode: int = PRIVATE, durable: bool = False) -> None:
-    """Replace the file. ``durable`` waits for the disk, for content that cannot be rebuilt."""
-    temporary = f"{path}.{unique_name()}.tmp"
+def write_atomically(
+    path: str, content: bytes, mode: int = PRIVATE, durable: bool = False, staging: str = ""
+) -> None:
+    """Replace the file. ``durable`` waits for the disk, for content that cannot be rebuilt.
+
+    The content is first written beside it, or in the folder ``staging``.
+    """
+    temporary = f"{os.path.join(staging, 'coldstart') if staging else path}.{unique_name()}.tmp"
     try:
         with open(
             os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL | portable.BINARY, mode), "wb"

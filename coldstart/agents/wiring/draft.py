@@ -6,13 +6,12 @@ The repository is untrusted: a link is followed only to a plain file inside the 
 from __future__ import annotations
 
 import os
-import stat
 from collections.abc import Callable
 from typing import NamedTuple
 
 from coldstart.repo.read import Unreadable, read_bytes
 from coldstart.repo.root import relative_path
-from coldstart.system import files
+from coldstart.repo.write import write_file
 from coldstart.system.errors import Refusal
 
 MAX_SETTINGS_BYTES = 4 << 20
@@ -82,17 +81,12 @@ class Draft:
 
     def save(self) -> None:
         """Each file is replaced atomically and keeps its mode."""
-        for path, before, after in self.changes():
-            full = os.path.join(self.root, path)
+        for path, _, after in self.changes():
             if after is None:
-                os.unlink(full)
-                continue
-            content = _BOM * (path in self._with_bom) + after.encode(errors="surrogateescape")
-            mode = files.SHARED if before is None else stat.S_IMODE(os.stat(full).st_mode)
-            os.makedirs(os.path.dirname(full), exist_ok=True)
-            files.write_atomically(full, content, mode, durable=True)
-            if before is not None:
-                os.chmod(full, mode)  # the umask may have taken bits away
+                os.unlink(os.path.join(self.root, path))
+            else:
+                mark = _BOM if path in self._with_bom else b""
+                write_file(self.root, path, mark + after.encode(errors="surrogateescape"))
 
     def _resolve(self, path: str) -> str:
         real = relative_path(self.root, path)
