@@ -103,7 +103,7 @@ class _CSharp(TypeFirstReader):
         self.spaces: list[tuple[str, int, int]] = []  # each namespace and its range
         for match in _USING.finditer(self.code):
             is_static, alias, target = match.groups()
-            kind = "global " * self.code.endswith("global ", 0, match.start()) + "static" * bool(is_static)
+            kind = ("global " if self.code.endswith("global ", 0, match.start()) else "") + (is_static or "")
             self.add_import(target, "" if alias else "*", alias or "", match, kind.strip())
 
     def read_member(self, start: int, limit: int, owner: str) -> int:

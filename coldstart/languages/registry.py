@@ -1,4 +1,7 @@
-"""Which language a file is written in, and which module extracts it."""
+"""Every language, each in one record, and which of them a file is written in.
+
+Queries import this, so a record only names the modules that do the work.
+"""
 
 from __future__ import annotations
 
@@ -6,61 +9,157 @@ from coldstart.languages.engine.facts import Facts
 
 CODE, DATA, MARKUP, PROSE, STYLE = "code", "data", "markup", "prose", "style"
 
-_UNPARSED_CODE = (
-    ".ex .exs .erl .hrl .hs .ml .mli .fs .fsx .clj .cljs .cljc .lisp .el .scm .rkt .lua .pl .pm .r .jl .m .mm "
-    ".zig .nim .cr .d .elm .gleam .res .v .sv .vhd .f .f90 .pas .vb .ps1 .tcl .sol .pyx .coffee .nix .s .asm .cob"
-)
-# language: (extractor module or "", category, extensions and whole file names)
-LANGUAGES = {
-    "python": ("python.extractor", CODE, ".py .pyi .pyw"),
-    "typescript": ("javascript.extractor", CODE, ".ts .tsx .mts .cts"),
-    "javascript": ("javascript.extractor", CODE, ".js .jsx .mjs .cjs"),
-    "vue": ("javascript.components", CODE, ".vue"),
-    "svelte": ("javascript.components", CODE, ".svelte"),
-    "astro": ("javascript.components", CODE, ".astro"),
-    "java": ("jvm.java", CODE, ".java"),
-    "kotlin": ("jvm.kotlin", CODE, ".kt .kts"),
-    "scala": ("jvm.scala", CODE, ".scala .sc .sbt"),
-    "groovy": ("jvm.groovy", CODE, ".groovy .gradle .gvy Jenkinsfile"),
-    "go": ("go.extractor", CODE, ".go"),
-    "rust": ("rust.extractor", CODE, ".rs"),
-    "c": ("c.extractor", CODE, ".c .h"),
-    "cpp": ("c.extractor", CODE, ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl .tpp .cu .cuh"),
-    "csharp": ("csharp", CODE, ".cs"),
-    "swift": ("swift", CODE, ".swift"),
-    "dart": ("dart", CODE, ".dart"),
-    "php": ("php.extractor", CODE, ".php"),
-    "ruby": ("ruby.extractor", CODE, ".rb .rake .gemspec .ru .jbuilder .builder .rsb Rakefile Gemfile"),
-    "shell": ("shell", CODE, ".sh .bash .zsh .ksh"),
-    "sql": ("formats.sql", CODE, ".sql .ddl .psql"),
-    "protobuf": ("formats.protobuf", CODE, ".proto"),
-    "terraform": ("formats.terraform", CODE, ".tf .hcl"),
-    "graphql": ("formats.graphql", CODE, ".graphql .gql .graphqls"),
-    "html": ("formats.templates", MARKUP, ".html .htm .jinja .jinja2 .j2 .twig .djhtml"),
-    "erb": ("formats.templates", MARKUP, ".erb .haml .slim"),
-    "blade": ("formats.templates", MARKUP, ""),
-    "yaml": ("formats.yaml", DATA, ".yml .yaml"),
-    "toml": ("formats.toml", DATA, ".toml"),
-    "xml": ("formats.xml", DATA, ".xml .xsd .xsl .xslt .csproj .props .targets .plist .xaml"),
-    "env": ("formats.dotenv", DATA, ".env .envrc"),
-    "json": ("formats.json_projects", DATA, ".json .jsonc"),
-    "gomod": ("go.projects", DATA, "go.mod go.work"),
-    "data": ("", DATA, ".csv .tsv .jsonl .ndjson .geojson .jsonld .svg .po .pot .lock .sum .map .snap .log"),
-    "config": ("", DATA, ".ini .cfg .conf .properties .json5"),
-    "markdown": ("formats.markdown", PROSE, ".md .mdx .markdown .mdc"),
-    "prose": ("", PROSE, ".rst .txt .adoc .rdoc .textile .tex LICENSE NOTICE README CHANGELOG COPYING"),
-    "css": ("", STYLE, ".css .scss .sass .less .styl .pcss"),
-    "other": ("", CODE, _UNPARSED_CODE),
-    "text": ("", DATA, "CMakeLists.txt"),
-}
 
+class Language:
+    """Each list is given as a string of words parted by spaces.
+
+    ``files``            extensions, and whole file names
+    ``interpreters``     the programs that a shebang may name
+    ``family``           the language whose code it calls and is called by; itself by default
+    ``extractor``        a module of ``languages`` with ``extract(path, text, language) -> Facts``, and
+                         perhaps ``sight`` (see ``engine.sightings``). Without one it is searched as text.
+    ``resolver``         a module of ``link.resolvers``, whose RESOLVER follows its imports and names
+    ``conventions``      modules of ``link.conventions`` that see its files
+    ``comments``         how a comment opens, and after ``…`` how it closes if not with its line
+    ``quotes``           those of its strings; a tripled one, or a backtick, runs over lines
+    ``test_classes``     how the name of a file of tests ends, where that is a class's name
+    ``tests_by_folder``  its test runners take any file in a folder of tests
+    ``constructors``     the names of the methods that construct, where those are not of that kind
+    ``has_overloads``    functions may share a name, and be told apart by their arguments
+    ``hides_members``    a member that is not exported is out of the reach of other packages
+    ``imports_all``      every use of another file's name rests on an import
+    ``splits_types``     a type's methods may be in other files of its folder
+    """
+
+    __slots__ = (
+        "name", "files", "category", "interpreters", "family", "extractor", "resolver", "conventions", "comments",
+        "quotes", "test_classes", "tests_by_folder", "constructors", "has_overloads", "hides_members",
+        "imports_all", "splits_types",
+    )  # fmt: skip
+
+    def __init__(
+        self, name: str, files: str, category: str = CODE, *, interpreters: str = "", family: str = "",
+        extractor: str = "", resolver: str = "", conventions: str = "", comments: str = "", quotes: str = "\" '",
+        test_classes: str = "", tests_by_folder: bool = False, constructors: str = "", has_overloads: bool = False,
+        hides_members: bool = False, imports_all: bool = False, splits_types: bool = False,
+    ) -> None:  # fmt: skip
+        self.name = name
+        self.files = files.split()
+        self.category = category
+        self.interpreters = interpreters.split()
+        self.family = family or name
+        self.extractor = extractor
+        self.resolver = resolver
+        self.conventions = conventions.split()
+        self.comments = comments.split()
+        self.quotes = quotes.split()
+        self.test_classes = tuple(test_classes.split())
+        self.tests_by_folder = tests_by_folder
+        self.constructors = constructors.split()
+        self.has_overloads = has_overloads
+        self.hides_members = hides_members
+        self.imports_all = imports_all
+        self.splits_types = splits_types
+
+
+_SLASHES, _TRIPLED = "// /*…*/", "\"\"\" ''' \" '"
+
+
+def _script(name: str, files: str, interpreters: str) -> Language:
+    return Language(
+        name, files, interpreters=interpreters, family="javascript", extractor="javascript.extractor",
+        resolver="javascript.resolver", conventions="angularjs", comments=_SLASHES, quotes="` \" '",
+        tests_by_folder=True, constructors="constructor", imports_all=True,
+    )  # fmt: skip
+
+
+def _component(name: str) -> Language:
+    return Language(
+        name, "." + name, family="javascript", extractor="javascript.components", resolver="javascript.resolver",
+        comments=_SLASHES + " <!--…-->", quotes="", constructors="constructor", imports_all=True,
+    )  # fmt: skip
+
+
+def _jvm(
+    name: str, files: str, resolver: str, tests: str, conventions: str = "", interpreters: str = ""
+) -> Language:
+    return Language(
+        name, files, interpreters=interpreters, family="java", extractor="jvm." + name, resolver=resolver,
+        conventions=conventions, comments=_SLASHES, quotes=_TRIPLED, test_classes=tests, has_overloads=True,
+        hides_members=True,
+    )  # fmt: skip
+
+
+def _unparsed(name: str, files: str, comments: str) -> Language:
+    return Language(name, files, comments=comments, quotes='"', tests_by_folder=True)
+
+
+_ALL = (
+    Language("python", ".py .pyi .pyw", interpreters="python", extractor="python.extractor", resolver="python",
+             conventions="django", comments="#", quotes=_TRIPLED, constructors="__init__ __new__", imports_all=True),
+    _script("typescript", ".ts .tsx .mts .cts", "deno"),
+    _script("javascript", ".js .jsx .mjs .cjs", "node bun"),
+    _component("vue"),
+    _component("svelte"),
+    _component("astro"),
+    _jvm("java", ".java", "jvm.java", "Test Tests IT"),
+    _jvm("kotlin", ".kt .kts", "jvm.kotlin", "Test Tests", "gradle"),
+    _jvm("scala", ".scala .sc .sbt", "jvm.scala", "Test Suite"),
+    _jvm("groovy", ".groovy .gradle .gvy Jenkinsfile", "jvm.kotlin", "Test Tests", "gradle", "groovy"),
+    Language("go", ".go", extractor="go.extractor", resolver="go", comments=_SLASHES, quotes="` \" '",
+             hides_members=True, splits_types=True),
+    Language("rust", ".rs", extractor="rust.extractor", resolver="rust", comments=_SLASHES, quotes='"',
+             tests_by_folder=True, splits_types=True),
+    Language("c", ".c .h", extractor="c.extractor", resolver="c.resolver", conventions="c_pairs", comments=_SLASHES,
+             tests_by_folder=True, imports_all=True),
+    Language("cpp", ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl .tpp .cu .cuh", family="c",
+             extractor="c.extractor", resolver="c.resolver", conventions="c_pairs", comments=_SLASHES,
+             tests_by_folder=True, has_overloads=True, imports_all=True),
+    Language("csharp", ".cs", extractor="csharp", resolver="csharp", comments=_SLASHES, quotes=_TRIPLED,
+             test_classes="Test Tests", tests_by_folder=True, has_overloads=True, splits_types=True),
+    Language("swift", ".swift", extractor="swift", resolver="swift", comments=_SLASHES, quotes='""" "',
+             test_classes="Test Tests", has_overloads=True, splits_types=True),
+    Language("dart", ".dart", extractor="dart", resolver="dart", comments=_SLASHES, quotes=_TRIPLED, imports_all=True),
+    Language("php", ".php", interpreters="php", extractor="php.extractor", resolver="php", conventions="laravel",
+             comments=_SLASHES, test_classes="Test", constructors="__construct"),
+    Language("ruby", ".rb .rake .gemspec .ru .jbuilder .builder .rsb Rakefile Gemfile", interpreters="ruby",
+             extractor="ruby.extractor", resolver="ruby", conventions="rails", comments="#", constructors="initialize"),
+    Language("shell", ".sh .bash .zsh .ksh", interpreters="sh bash zsh dash ksh", extractor="shell", resolver="plain",
+             comments="#", quotes="'", tests_by_folder=True),
+    Language("sql", ".sql .ddl .psql", extractor="formats.sql", resolver="schemas", comments="-- /*…*/", quotes="'"),
+    Language("protobuf", ".proto", extractor="formats.protobuf", resolver="plain", comments=_SLASHES),
+    Language("terraform", ".tf .hcl", extractor="formats.terraform", resolver="terraform", comments="# " + _SLASHES,
+             quotes=""),
+    Language("graphql", ".graphql .gql .graphqls", extractor="formats.graphql", resolver="schemas", comments="#",
+             quotes='""" "'),
+    Language("html", ".html .htm .jinja .jinja2 .j2 .twig .djhtml", MARKUP, extractor="formats.templates",
+             conventions="django angularjs"),
+    Language("erb", ".erb .haml .slim", MARKUP, family="ruby", extractor="formats.templates", resolver="ruby",
+             conventions="rails"),
+    Language("blade", ".blade.php", MARKUP, family="php", extractor="formats.templates", resolver="php",
+             conventions="laravel"),
+    Language("yaml", ".yml .yaml", DATA, extractor="formats.yaml"),
+    Language("toml", ".toml", DATA, extractor="formats.toml", resolver="rust"),
+    Language("xml", ".xml .xsd .xsl .xslt .csproj .props .targets .plist .xaml", DATA, extractor="formats.xml",
+             resolver="plain"),
+    Language("env", ".env .envrc", DATA, extractor="formats.dotenv"),
+    Language("json", ".json .jsonc", DATA, extractor="formats.json_projects", resolver="javascript.resolver"),
+    Language("gomod", "go.mod go.work", DATA, extractor="go.projects", resolver="go"),
+    Language("data", ".csv .tsv .jsonl .ndjson .geojson .jsonld .svg .po .pot .lock .sum .map .snap .log", DATA),
+    Language("config", ".ini .cfg .conf .properties .json5", DATA),
+    Language("markdown", ".md .mdx .markdown .mdc", PROSE, extractor="formats.markdown"),
+    Language("prose", ".rst .txt .adoc .rdoc .textile .tex LICENSE NOTICE README CHANGELOG COPYING", PROSE),
+    Language("css", ".css .scss .sass .less .styl .pcss", STYLE),
+    _unparsed("other", ".ex .exs .erl .hrl .hs .ml .mli .fs .fsx .clj .cljs .cljc .lisp .el .scm .rkt .lua .pl .pm .r "
+              ".jl .m .mm .zig .nim .cr .d .elm .gleam .res .v .sv .vhd .f .f90 .pas .vb .ps1 .tcl .sol .pyx .coffee "
+              ".nix .s .asm .cob", "# // -- ;;"),
+    Language("text", "CMakeLists.txt", DATA),
+)  # fmt: skip
+LANGUAGES = {language.name: language for language in _ALL}
+
+_BY_FILE = {name: language.name for language in _ALL for name in language.files}
+_BY_INTERPRETER = {name: language.name for language in _ALL for name in language.interpreters}
 _LONGEST_NAME = 500  # dotted names grow with their depth, and so would the index
-_BY_SUFFIX = {name: language for language, (_, _, names) in LANGUAGES.items() for name in names.split()}
-_BY_INTERPRETER = {
-    "python": "python", "node": "javascript", "deno": "typescript", "bun": "javascript", "ruby": "ruby",
-    "php": "php", "groovy": "groovy", "sh": "shell", "bash": "shell", "zsh": "shell", "dash": "shell",
-    "ksh": "shell",
-}  # fmt: skip
 
 
 def language_of(path: str, text: str = "") -> str:
@@ -68,9 +167,9 @@ def language_of(path: str, text: str = "") -> str:
     name = path.rpartition("/")[2]
     if name.startswith(".env."):
         return "env"
-    if name.endswith(".blade.php"):
-        return "blade"
-    language = _BY_SUFFIX.get(name) or _BY_SUFFIX.get("." + name.rpartition(".")[2].lower() * ("." in name))
+    language = _BY_FILE.get(name)
+    if not language and (dot := name.rfind(".")) >= 0:
+        language = _BY_FILE.get(name[name.rfind(".", 0, dot) :]) or _BY_FILE.get(name[dot:].lower())
     if language:
         return language
     if text.startswith("#!"):
@@ -82,20 +181,21 @@ def language_of(path: str, text: str = "") -> str:
 
 
 def category_of(language: str) -> str:
-    return LANGUAGES[language][1]
+    return LANGUAGES[language].category
+
+
+def family_of(language: str) -> str:
+    return LANGUAGES[language].family
 
 
 def is_parsed(language: str) -> bool:
-    return bool(LANGUAGES[language][0])
+    return bool(LANGUAGES[language].extractor)
 
 
 def extract(path: str, text: str) -> Facts:
-    """The facts of a file whose lines end in ``\\n``. A failing extractor costs only this file's facts.
-
-    Each extractor module has ``extract(path, text, language) -> Facts``.
-    """
+    """The facts of a file whose lines end in ``\\n``. A failing extractor costs only this file's facts."""
     language = language_of(path, text)
-    module = LANGUAGES[language][0]
+    module = LANGUAGES[language].extractor
     if not module:
         return Facts()
     try:

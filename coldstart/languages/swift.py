@@ -175,7 +175,7 @@ class _Swift(KeywordFirstReader):
         owner, is_member = self.owners[-1], self.is_member(position)
         symbol = super().read_function(position, after)
         if symbol and is_member and owner.kind == "extension":
-            self.mark_extension(symbol, owner.name + "<Any>" * (owner.name in _COLLECTIONS))
+            self.mark_extension(symbol, owner.name + "<Any>" if owner.name in _COLLECTIONS else owner.name)
         return symbol
 
     def read_other(self, keyword: str, position: int, after: int) -> None:

@@ -9,6 +9,7 @@ from coldstart.languages.engine.facts import ANY_COUNT
 from coldstart.link.values import (
     CALLABLE,
     EXTERNAL,
+    GIVING,
     IN_A_FILE,
     MODULE,
     NOT_CALLED,
@@ -18,9 +19,9 @@ from coldstart.link.values import (
     TYPE,
     UNKNOWN,
     VARIABLE,
+    Value,
     collection_of,
     element_of,
-    given_by,
     is_collection,
     is_external,
     method_giving,
@@ -31,12 +32,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
-    from coldstart.link.resolvers.base import Resolver
+    from coldstart.link.dialect import Dialect
     from coldstart.link.surface import Definition
-    from coldstart.link.values import Value
     from coldstart.link.world import Members, World
 
-    # Told of each name taken from a module or package, or (with None) found by `Resolver.ambient`.
+    # Told of each name taken from a module or package, or (with None) found by `Dialect.ambient`.
     Witness = Callable[["Value | None", Value], None]
     # Where a type's members are, nearest first, and whether a library supplies more.
     Lineage = tuple[Sequence[tuple[str, str]], bool]
@@ -47,9 +47,9 @@ _STEP_MARKS = "()[]*"
 
 
 class Evaluator:
-    def __init__(self, world: World, resolver: Resolver) -> None:
+    def __init__(self, world: World, dialect: Dialect) -> None:
         self.world = world
-        self.resolver = resolver
+        self.dialect = dialect
 
     def evaluate(
         self, path: str, scope: str, ref: str, count: int = NOT_CALLED, witness: Witness | None = None
@@ -92,28 +92,28 @@ class Evaluator:
         if scope:
             members = self._visible_members(path, scope)
             for place, member, definitions in self.world.members_named(members, name):
-                role = _role(definitions, count, self.resolver.overloads)
+                role = _role(definitions, count, self.dialect.overloads)
                 if role and self._goes_by_bare_name(definitions):
-                    return (role, place, member)
+                    return Value(role, place, member)
         value = self.in_file(path, name, count)
         if value:
             return value
-        value = self.resolver.ambient(path, scope, name, count)
+        value = self.dialect.ambient(path, scope, name, count)
         if value and witness:
             witness(None, value)
-        return value or self.resolver.unbound(path, name)
+        return value or self.dialect.unbound(path, name)
 
     def _marked_head(self, path: str, scope: str, mark: str) -> Value:
         if mark == "@":
             return self.self_type(path, scope)
         if mark == "^":
             owner = self.self_type(path, scope)
-            return (SUPER, owner[1], owner[2]) if owner[0] == TYPE else UNKNOWN
+            return Value(SUPER, owner.place, owner.name) if owner.kind == TYPE else UNKNOWN
         return EXTERNAL if mark == "!" else UNKNOWN
 
     def _goes_by_bare_name(self, definitions: Sequence[Definition]) -> bool:
         """A constructor's name means its type, and a method of an object in a function is no local."""
-        hidden = ("constructor",) if self.resolver.implicit_self else ("constructor", "method", "property")
+        hidden = ("constructor",) if self.dialect.implicit_self else ("constructor", "method", "property")
         for definition in definitions:  # noqa: SIM110 (a generator is slower)
             if definition.kind not in hidden:
                 return True
@@ -123,12 +123,12 @@ class Evaluator:
     def _visible_members(self, path: str, scope: str) -> Members:
         """The members that are in sight as bare names, innermost first."""
         owners = []
-        if self.resolver.implicit_self:
+        if self.dialect.implicit_self:
             owners.append((path, scope))
             owner = self._as_type(path, scope)
             if owner:
                 owners += [part for part in self.lineage(owner)[0] if part != (path, scope)]
-        elif any(d.kind in self.resolver.open_kinds for d in self.world.definitions(path, scope)):
+        elif any(d.kind in self.dialect.open_kinds for d in self.world.definitions(path, scope)):
             owners.append((path, scope))
         members, outer = self.world.members(owners), scope.rpartition(".")[0]
         return [*members, *self._visible_members(path, outer)] if outer else members
@@ -137,12 +137,12 @@ class Evaluator:
         """A top-level name of the file, or an import of that alias; the first that is ours wins."""
         definitions, bindings = self.world.top_level(path, name)
         role = definitions and _role(definitions, count, False)
-        value = (role, path, name) if role else None
+        value = Value(role, path, name) if role else None
         if role and role != VARIABLE:
             return value
         # A variable beside an import is its stand-in, as in `except ImportError: yaml = None`.
         for binding in bindings:
-            imported = self.resolver.imported(path, binding, count)
+            imported = self.dialect.imported(path, binding, count)
             if imported != EXTERNAL and imported != UNKNOWN:
                 return imported
             value = value or imported
@@ -150,8 +150,8 @@ class Evaluator:
 
     def through_wildcards(self, path: str, name: str, count: int) -> Value | None:
         for binding in self.world.unnamed_imports(path):
-            if binding[1] == "*":
-                value = self.find(self.resolver.imported(path, binding, NOT_CALLED), name, count)
+            if binding.name == "*":
+                value = self.find(self.dialect.imported(path, binding, NOT_CALLED), name, count)
                 if value and value != EXTERNAL and value != UNKNOWN:
                     return value
         return None
@@ -159,7 +159,7 @@ class Evaluator:
     def defined(self, path: str, name: str, count: int, strict: bool = False) -> Value | None:
         """What the file itself defines under a dotted name; if strict, only what takes `count` arguments."""
         role = _role(self.world.definitions(path, name), count, strict)
-        return (role, path, name) if role else None
+        return Value(role, path, name) if role else None
 
     @remembered(UNKNOWN)
     def self_type(self, path: str, scope: str) -> Value:
@@ -169,7 +169,7 @@ class Evaluator:
             owner = self._as_type(path, scope)
             if owner:
                 return owner
-            if value[0] != VARIABLE:
+            if value.kind != VARIABLE:
                 value = self.defined(path, scope, NOT_CALLED) or value
             scope = scope.rpartition(".")[0]
         return value
@@ -178,12 +178,12 @@ class Evaluator:
         """The type that a scope is, or that it adds members to from outside."""
         value = self.defined(path, scope, NOT_CALLED)
         if value:
-            return value if value[0] == TYPE else None
+            return value if value.kind == TYPE else None
         outer, _, name = scope.rpartition(".")
         value = self.evaluate(path, "", scope)
-        if value[0] != TYPE and outer:
+        if value.kind != TYPE and outer:
             value = self.evaluate(path, outer, name)
-        return value if value[0] == TYPE else (TYPE, path, scope)
+        return value if value.kind == TYPE else Value(TYPE, path, scope)
 
     # Members
 
@@ -192,12 +192,12 @@ class Evaluator:
     ) -> Value:
         """A member as written in a file, where extension functions may be in sight."""
         value = self.find(receiver, name, count) or UNKNOWN
-        if value[0] not in IN_A_FILE:
-            extension = self.resolver.extension(path, scope, receiver, name, count)
+        if value.kind not in IN_A_FILE:
+            extension = self.dialect.extension(path, scope, receiver, name, count)
             if extension and witness:
                 witness(None, extension)
             return extension or value
-        if witness and receiver[0] in (MODULE, PACKAGE):
+        if witness and receiver.kind in (MODULE, PACKAGE):
             witness(receiver, value)
         return value
 
@@ -206,20 +206,20 @@ class Evaluator:
 
     def find(self, receiver: Value, name: str, count: int) -> Value | None:
         """A member; EXTERNAL if a library must supply it; None if there is no telling."""
-        kind = receiver[0]
+        kind = receiver.kind
         if kind == TYPE:
             return self._inherited(receiver, self._ancestry(receiver), name, count)
         if receiver is EXTERNAL or receiver is UNKNOWN:
             return EXTERNAL if receiver is EXTERNAL else None
         if kind in SYMBOLS:
             declared = self.find(self._declared(receiver), name, count) if kind == VARIABLE else None
-            if declared and declared[0] in SYMBOLS:
+            if declared and declared.kind in SYMBOLS:
                 return declared
-            return self.defined(receiver[1], f"{receiver[2]}.{name}", count) or declared
+            return self.defined(receiver.place, f"{receiver.name}.{name}", count) or declared
         if kind in (MODULE, PACKAGE):
             return self._exported(receiver, name, count)
         if kind == SUPER:
-            own = (TYPE, receiver[1], receiver[2])
+            own = Value(TYPE, receiver.place, receiver.name)
             return self._inherited(own, self._ancestry_above(own), name, count)
         if is_collection(receiver):
             return self._collection_member(receiver, name, count)
@@ -227,28 +227,28 @@ class Evaluator:
 
     @remembered()
     def _exported(self, container: Value, name: str, count: int) -> Value | None:
-        if container[0] == MODULE:
-            return self.resolver.module_member(container[1], name, count)
-        return self.resolver.package_member(container, name, count)
+        if container.kind == MODULE:
+            return self.dialect.module_member(container.place, name, count)
+        return self.dialect.package_member(container, name, count)
 
     def _inherited(self, receiver: Value, ancestry: Ancestry, name: str, count: int) -> Value | None:
         _, has_library_base, members = ancestry
         for place, member, definitions in self.world.members_named(members, name):
-            role = _role(definitions, count, self.resolver.overloads)
+            role = _role(definitions, count, self.dialect.overloads)
             if role:
-                return (role, place, member)
+                return Value(role, place, member)
         return self._extra_member(receiver, name, count) or (EXTERNAL if has_library_base else None)
 
     @remembered()
     def _extra_member(self, receiver: Value, name: str, count: int) -> Value | None:
-        return self.resolver.extra_member(receiver, name, count)
+        return self.dialect.extra_member(receiver, name, count)
 
     def _collection_member(self, collection: Value, name: str, count: int) -> Value:
-        if name in self.resolver.element_members:
+        if name in self.dialect.element_members:
             value = element_of(collection)
-        elif name in self.resolver.collection_members:
+        elif name in self.dialect.collection_members:
             value = collection
-        elif self.resolver.members_are_keys and count == NOT_CALLED and name not in ("length", "size"):
+        elif self.dialect.members_are_keys and count == NOT_CALLED and name not in ("length", "size"):
             value = element_of(collection)
         else:
             return EXTERNAL
@@ -261,17 +261,17 @@ class Evaluator:
 
     @remembered(((), False, ()))
     def _ancestry(self, value: Value) -> Ancestry:
-        parts = list(self.resolver.parts(value[1], value[2]))
+        parts = list(self.dialect.parts(value.place, value.name))
         inherited: list[tuple[str, str]] = []
         has_library_base = False
         for place, owner in parts:
             for base in self.bases(place, owner) + self._aliased(place, owner):
-                if base[0] == TYPE:
+                if base.kind == TYPE:
                     owners, from_library = self.lineage(base)
                     inherited += owners
                     has_library_base |= from_library
-                elif base[0] in SYMBOLS:
-                    inherited.append((base[1], base[2]))
+                elif base.kind in SYMBOLS:
+                    inherited.append((base.place, base.name))
                 else:
                     has_library_base |= is_external(base) or is_collection(base)
         # A base that is reached twice comes after all that derive from it.
@@ -281,7 +281,7 @@ class Evaluator:
 
     def _ancestry_above(self, value: Value) -> Ancestry:
         owners, has_library_base = self.lineage(value)
-        above = owners[len(self.resolver.parts(value[1], value[2])) :]
+        above = owners[len(self.dialect.parts(value.place, value.name)) :]
         return above, has_library_base, self.world.members(above)
 
     def bases(self, path: str, name: str, witness: Witness | None = None) -> list[Value]:
@@ -292,31 +292,31 @@ class Evaluator:
 
     def _base(self, path: str, outer: str, name: str, ref: str, witness: Witness | None) -> Value:
         value = self.evaluate(path, outer, ref, NOT_CALLED, witness)
-        if value == (TYPE, path, name):  # `class Tile(Tile)` extends an imported namesake
+        if value == Value(TYPE, path, name):  # `class Tile(Tile)` extends an imported namesake
             for binding in self.world.bindings(path, ref):
-                return self.resolver.imported(path, binding, NOT_CALLED)
+                return self.dialect.imported(path, binding, NOT_CALLED)
             return UNKNOWN
         held = self.held(self.as_one_value(value))
         return value if held == UNKNOWN else held
 
     def _aliased(self, path: str, name: str) -> list[Value]:
-        value = self._declared((TYPE, path, name))
+        value = self._declared(Value(TYPE, path, name))
         return [] if value == UNKNOWN else [value]
 
     # Steps
 
     def held(self, value: Value) -> Value:
         """What a variable holds. Any other value is itself."""
-        return self._declared(value) if value[0] == VARIABLE else value
+        return self._declared(value) if value.kind == VARIABLE else value
 
     def as_one_value(self, value: Value) -> Value:
         """A module that is called or extended, as ``require("./tile")`` can be, is its default export."""
-        return self.member(value, "default", ANY_COUNT) if value[0] == MODULE else value
+        return self.member(value, "default", ANY_COUNT) if value.kind == MODULE else value
 
     @remembered(UNKNOWN)
     def _declared(self, value: Value) -> Value:
         """What a symbol holds, returns or is an alias of. Overloads that disagree tell nothing."""
-        role, path, name = value
+        role, path, name = value.kind, value.place, value.name
         refs = {d.type for d in self.world.definitions(path, name) if d.role == role and d.type}
         if len(refs) != 1:
             return UNKNOWN
@@ -326,27 +326,29 @@ class Evaluator:
 
     def _has_no_type(self, value: Value) -> bool:
         """Whether it is a variable known only by its own members, like an object literal."""
-        return value[0] == VARIABLE and not any(d.type for d in self.world.definitions(value[1], value[2]))
+        return value.kind == VARIABLE and not any(
+            d.type for d in self.world.definitions(value.place, value.name)
+        )
 
     def _result(self, callee: Value, name: str) -> Value:
-        if callee[0] in (MODULE, VARIABLE):
+        if callee.kind in (MODULE, VARIABLE):
             callee = self.held(self.as_one_value(callee))
-        kind = callee[0]
+        kind = callee.kind
         if kind == CALLABLE:
             result = self._declared(callee)
-            return callee if result == UNKNOWN and self.resolver.constructs(callee) else result
+            return callee if result == UNKNOWN and self.dialect.constructs(callee) else result
         if kind == TYPE:
             return callee
-        if given := given_by(callee):
-            return given
+        if kind == GIVING and callee.inner:
+            return callee.inner
         # A library's constructor makes a library's object, but its functions may hand ours back.
         return callee if is_external(callee) and name[:1].isupper() and not name.isupper() else UNKNOWN
 
     def _element(self, value: Value) -> Value:
         value = self.held(value)
-        if value[0] == TYPE:
+        if value.kind == TYPE:
             aliased = self._declared(value)
-            return element_of(aliased) if is_collection(aliased) else self.resolver.indexed(value)
+            return element_of(aliased) if is_collection(aliased) else self.dialect.indexed(value)
         return element_of(value) if is_collection(value) else UNKNOWN
 
 

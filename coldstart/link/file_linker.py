@@ -5,7 +5,7 @@ from __future__ import annotations
 from coldstart.languages.engine.facts import TYPE_KINDS
 from coldstart.link.records import Links, possible_key
 from coldstart.link.resolvers.base import Resolver
-from coldstart.link.surface import TYPED_NAME
+from coldstart.link.surface import TYPED_NAME, Binding
 from coldstart.link.values import (
     CALLABLE,
     EXTERNAL,
@@ -53,15 +53,17 @@ class FileLinker:
     def _witness(self, container: Value | None, value: Value) -> None:
         if container:
             self.used_packages.add(container)
-        if value[0] in IN_A_FILE:
-            self.links.imports.setdefault(value[1], "" if container else self.resolver.ambient_reason)
+        if value.kind in IN_A_FILE:
+            self.links.imports.setdefault(value.place, "" if container else self.resolver.ambient_reason)
 
     def _link_imports(self) -> None:
         for entry in self.facts.imports:
             try:
-                targets = self.resolver.import_targets(self.path, (entry.module, entry.name, entry.kind))
+                targets = self.resolver.import_targets(
+                    self.path, Binding(entry.module, entry.name, entry.kind)
+                )
             except TooDeep:
-                targets = self.resolver.import_targets(self.path, (entry.module, "", entry.kind))
+                targets = self.resolver.import_targets(self.path, Binding(entry.module, "", entry.kind))
             for target in targets:
                 self.links.imports[target] = ""
 
@@ -73,9 +75,9 @@ class FileLinker:
             self._add_bases(holder, bases)
 
     def _add_bases(self, name: str, bases: list[Value]) -> None:
-        for kind, place, base in bases:
-            if kind in SYMBOLS and (name, place, base) not in self.links.bases:
-                self.links.bases.append((name, place, base))
+        for base in bases:
+            if base.kind in SYMBOLS and (name, base.place, base.name) not in self.links.bases:
+                self.links.bases.append((name, base.place, base.name))
 
     def _link_uses(self) -> None:
         """Names that are used without a call, then packages of which no name was used at all."""
@@ -87,7 +89,7 @@ class FileLinker:
         for entry in self.facts.imports:
             if entry.name in ("", "*"):
                 value = self.resolver.module(self.path, entry.module, entry.kind)
-                if value[0] == PACKAGE and value not in self.used_packages:
+                if value.kind == PACKAGE and value not in self.used_packages:
                     self.links.imports.update(dict.fromkeys(self.resolver.package_files(value), ""))
 
     def _link_calls(self) -> None:
@@ -124,13 +126,13 @@ class FileLinker:
                 callee = self.refs.head(self.path, scope, name, count, self._witness)
             if callee is EXTERNAL:
                 return ()
-            if callee[0] not in SYMBOLS:
+            if callee.kind not in SYMBOLS:
                 callee = self._stood_for(callee)
         except TooDeep:
             receiver, callee = UNKNOWN if written else None, UNKNOWN
-        if must_be_function and callee[0] != CALLABLE:
+        if must_be_function and callee.kind != CALLABLE:
             return ()
-        if callee[0] in SYMBOLS:
+        if callee.kind in SYMBOLS:
             lists = self._resolved(callee, name)
             if (
                 self.resolver.structural_kinds
@@ -145,18 +147,17 @@ class FileLinker:
         return ()
 
     def _stood_for(self, callee: Value) -> Value:
-        if callee[0] == SUPER:  # `super(...)` constructs the first base
-            callee = next(iter(self.refs.bases(callee[1], callee[2])), UNKNOWN)
+        if callee.kind == SUPER:  # `super(...)` constructs the first base
+            callee = next(iter(self.refs.bases(callee.place, callee.name)), UNKNOWN)
         return self.refs.as_one_value(callee)
 
     def _resolved(self, callee: Value, name: str) -> list[list[int]]:
-        kind, place, symbol = callee
-        if kind == VARIABLE and not self._is_symbol(callee):
+        if callee.kind == VARIABLE and not self._is_symbol(callee):
             return []
-        lists = [self.links.calls.setdefault(place, {}).setdefault(symbol, [])]
-        for kind, place, symbol in self.resolver.variants(callee) if self.has_variants else ():
-            if kind in SYMBOLS:
-                lists.append(self.links.calls.setdefault(place, {}).setdefault(symbol, []))
+        lists = [self.links.calls.setdefault(callee.place, {}).setdefault(callee.name, [])]
+        for variant in self.resolver.variants(callee) if self.has_variants else ():
+            if variant.kind in SYMBOLS:
+                lists.append(self.links.calls.setdefault(variant.place, {}).setdefault(variant.name, []))
             else:
                 lists.append(self._possible(name, False))
         return lists
@@ -176,22 +177,24 @@ class FileLinker:
         if receiver is None:
             return () if name in "@^" else (self.resolver.may_be_member(self.path, scope),)
         # A module may export an object whose origin was not seen.
-        if receiver[0] == MODULE or (receiver == UNKNOWN and self.resolver.may_be_function(self.path, name)):
+        if receiver.kind == MODULE or (
+            receiver == UNKNOWN and self.resolver.may_be_function(self.path, name)
+        ):
             return False, True
-        return (receiver[0] != PACKAGE,)
+        return (receiver.kind != PACKAGE,)
 
     def _possible(self, name: str, is_member: bool) -> list[int]:
         return self.links.possible.setdefault(possible_key(self.language, name, is_member), [])
 
     def _is_symbol(self, value: Value) -> bool:
-        return any(d.kind != TYPED_NAME for d in self.resolver.world.definitions(value[1], value[2]))
+        return any(d.kind != TYPED_NAME for d in self.resolver.world.definitions(value.place, value.name))
 
     def _is_structural_member(self, value: Value) -> bool:
-        owner = value[2].rpartition(".")[0]
-        if not owner or value[0] == TYPE:
+        owner = value.name.rpartition(".")[0]
+        if not owner or value.kind == TYPE:
             return False
         kinds = self.resolver.structural_kinds
-        return any(d.kind in kinds for d in self.resolver.world.definitions(value[1], owner))
+        return any(d.kind in kinds for d in self.resolver.world.definitions(value.place, owner))
 
 
 def scopes_by_line(symbols: list[Symbol]) -> list[str]:

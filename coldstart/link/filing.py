@@ -20,7 +20,7 @@ def entries(path: str, language: str, facts: Facts) -> set[tuple[str, str]]:
     folder, _, name = path.rpartition("/")
     pairs = {(BY_NAME, name), (BY_FOLDER + folder, "")}
     pairs.update(resolver_class(language).filing(path, facts))
-    for convention, _ in conventions_for(language):
+    for convention in conventions_for(language):
         if hasattr(convention, "filing"):
             pairs.update(convention.filing(path, facts))
     return pairs

@@ -5,8 +5,7 @@ from __future__ import annotations
 from coldstart.link.file_linker import FileLinker
 from coldstart.link.filing import entries
 from coldstart.link.questions import file_key, filing_key, presence_key, space_key
-from coldstart.link.records import family_of
-from coldstart.link.registry import RESOLVERS, conventions_for, resolver_class
+from coldstart.link.registry import conventions_for, resolver_class
 from coldstart.link.surface import Surface, changed_topics
 from coldstart.link.world import TooDeep, World
 
@@ -25,19 +24,19 @@ class Linker:
     def __init__(self, source: Source) -> None:
         self._source = source
         self._world = World(source)
-        self._resolvers: dict[str, Resolver] = {}
+        self._resolvers: dict[type[Resolver], Resolver] = {}
 
     def link(self, path: str) -> Links:
         facts, language = self._source.facts(path), self._source.language(path)
         self._world.begin(path, facts)
         links = FileLinker(path, language, facts, self._resolver(language)).link()
-        for convention, family in conventions_for(language):
+        for convention in conventions_for(language):
             # A framework's reason says more than "same package", but mostly less than a written import.
             weaker = {None, self._resolver(language).ambient_reason}
             if getattr(convention, "LABELS_IMPORTS", False):
                 weaker.add("")
             try:
-                for target, reason in convention.edges(path, facts, self._resolver(family)):
+                for target, reason in convention.edges(path, facts, self._resolver(convention.LANGUAGE)):
                     if links.imports.get(target) in weaker:
                         links.imports[target] = reason
             except TooDeep:
@@ -47,10 +46,10 @@ class Linker:
         return links
 
     def _resolver(self, language: str) -> Resolver:
-        key = language if language in RESOLVERS else family_of(language)
-        if key not in self._resolvers:
-            self._resolvers[key] = resolver_class(language)(self._world)
-        return self._resolvers[key]
+        kind = resolver_class(language)
+        if kind not in self._resolvers:
+            self._resolvers[kind] = kind(self._world)
+        return self._resolvers[kind]
 
 
 def invalidated(

@@ -7,6 +7,8 @@ know when, linking a file records every question that it *asked* about the repos
 
 from __future__ import annotations
 
+from coldstart.languages.registry import family_of
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Protocol
@@ -44,17 +46,6 @@ class Links:
         # (type in this file, path of its base, the base's dotted name)
         self.bases: list[tuple[str, str, str]] = []
         self.asked: set[str] = set()
-
-
-# Languages that call each other's code; any other language is a family of its own.
-_FAMILIES = {
-    "typescript": "javascript", "vue": "javascript", "svelte": "javascript", "astro": "javascript",
-    "kotlin": "java", "scala": "java", "groovy": "java", "cpp": "c", "erb": "ruby", "blade": "php",
-}  # fmt: skip
-
-
-def family_of(language: str) -> str:
-    return _FAMILIES.get(language, language)
 
 
 def possible_key(language: str, name: str, member: bool) -> str:

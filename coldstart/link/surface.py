@@ -6,19 +6,30 @@ under a *topic*: a symbol's short name, ``=`` and an import's alias, or ``#`` an
 
 from __future__ import annotations
 
+from collections import namedtuple
+
 from coldstart.languages.engine.facts import ANY_COUNT, CALLABLE_KINDS, TYPE_KINDS
 from coldstart.link.values import CALLABLE, TYPE, VARIABLE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
-    from typing import Any
+    from typing import Any, NamedTuple
 
     from coldstart.languages.engine.facts import Facts
 
-    Binding = tuple[str, str, str]  # an import's (module, name, kind)
     # Most definitions and imports are just like others, so surfaces share them, each as a tuple of one.
     Pool = dict[tuple[Any, ...], tuple[Any]]
+
+    class Binding(NamedTuple):
+        """An import without its alias and its line."""
+
+        module: str
+        name: str
+        kind: str
+
+else:
+    Binding = namedtuple("Binding", "module name kind")
 
 TYPED_NAME = "typed"  # the kind of an entry of `Facts.fields`, which is no symbol
 NAMESPACES, NAMES = "#namespaces", "#names"
@@ -101,7 +112,7 @@ def _bindings(facts: Facts, pool: Pool) -> dict[str, Sequence[Binding]]:
     found: dict[str, Sequence[Binding]] = {}
     for entry in facts.imports:
         binding, alias = (entry.module, entry.name, entry.kind), entry.alias
-        one = pool.get(binding) or pool.setdefault(binding, (binding,))
+        one = pool.get(binding) or pool.setdefault(binding, (Binding(*binding),))
         found[alias] = _joined(found[alias], one) if alias in found else one
     return found
 

@@ -1,65 +1,80 @@
-"""What a ref evaluates to: a hashable ``(kind, place, name)``.
+"""What a ref evaluates to. A look-up that finds nothing gives None, so that the next place can be tried.
 
-=========  =============================  ====================================
-kind       place                          name
-=========  =============================  ====================================
-TYPE       the defining file              the dotted symbol; also an instance
-CALLABLE   the defining file              the dotted symbol
-VARIABLE   the defining file              the dotted symbol or typed field
-SUPER      the defining file              the type whose bases it stands for
-MODULE     a file                         (empty)
-PACKAGE    whatever its resolver chooses  whatever its resolver chooses
-=========  =============================  ====================================
-
-A collection is its element's value with ``*`` before the kind. A method that is no symbol, but whose
-result is known, is that result with ``gives`` before the kind. A look-up that finds nothing gives None, so
-that the next place can be tried.
+==========  =============================  ==========================================================
+kind        place                          name
+==========  =============================  ==========================================================
+TYPE        the defining file              the dotted symbol; also an instance
+CALLABLE    the defining file              the dotted symbol
+VARIABLE    the defining file              the dotted symbol or typed name
+SUPER       the defining file              the type whose bases it stands for
+MODULE      a file
+PACKAGE     whatever its resolver chooses  whatever its resolver chooses
+FOREIGN                                    a library's type, where the repository may extend it
+COLLECTION                                 (`inner` is its element)
+GIVING                                     (a method that is no symbol; `inner` is its result)
+==========  =============================  ==========================================================
 """
 
 from __future__ import annotations
+
+from collections import namedtuple
 
 from coldstart.languages.engine import passed_names
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    Value = tuple[str, str, str]
+    from typing import NamedTuple
 
-TYPE, CALLABLE, VARIABLE, MODULE, PACKAGE = "type", "callable", "variable", "module", "package"
-SUPER = "super"
-_GIVES = "gives "
+    class Value(NamedTuple):
+        kind: str
+        place: str = ""
+        name: str = ""
+        inner: Value | None = None
+
+else:  # `typing` takes too long to import
+    Value = namedtuple("Value", "kind place name inner", defaults=("", "", None))
+
+TYPE, CALLABLE, VARIABLE, SUPER, MODULE, PACKAGE = (
+    "type",
+    "callable",
+    "variable",
+    "super",
+    "module",
+    "package",
+)
+FOREIGN, COLLECTION, GIVING = "foreign", "collection", "giving"
 SYMBOLS = frozenset({TYPE, CALLABLE, VARIABLE})
 IN_A_FILE = SYMBOLS | {MODULE}
 
-EXTERNAL = ("external", "", "")  # certainly not of this repository: calls on it are nobody's callers
-UNKNOWN = ("unknown", "", "")  # could be anything: calls on it are possible callers
+EXTERNAL = Value(FOREIGN)  # certainly not of this repository: calls on it are nobody's callers
+UNKNOWN = Value("unknown")  # could be anything: calls on it are possible callers
 
 NOT_CALLED = passed_names.NOT_CALLED  # look-ups take the number of arguments of the call, ANY_COUNT, or this
 
 
+def address_of(value: Value) -> tuple[str, str]:
+    return value.place, value.name
+
+
 def library_type(name: str) -> Value:
-    """As EXTERNAL, but with its name kept: the repository may have extensions of it."""
-    return (EXTERNAL[0], "", name)
+    return Value(FOREIGN, "", name)
 
 
 def is_external(value: Value) -> bool:
-    return value[0] == EXTERNAL[0]
+    return value.kind == FOREIGN
 
 
 def collection_of(element: Value) -> Value:
-    return ("*" + element[0], element[1], element[2])
+    return Value(COLLECTION, "", "", element)
 
 
 def is_collection(value: Value) -> bool:
-    return value[0][0] == "*"
+    return value.kind == COLLECTION
+
+
+def element_of(value: Value) -> Value:
+    return (value.kind == COLLECTION and value.inner) or UNKNOWN
 
 
 def method_giving(result: Value) -> Value:
-    return (_GIVES + result[0], result[1], result[2])
-
-
-def given_by(method: Value) -> Value | None:
-    return (method[0][len(_GIVES) :], method[1], method[2]) if method[0].startswith(_GIVES) else None
-
-
-def element_of(collection: Value) -> Value:
-    return (collection[0][1:], collection[1], collection[2])
+    return Value(GIVING, "", "", result)

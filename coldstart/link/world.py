@@ -97,7 +97,7 @@ class World:
         return self._source.has(path)
 
     def language(self, path: str) -> str:
-        return self._source.language(path) if self.has(path) else ""
+        return self._source.language(path) if self.has(path) else "text"
 
     def filed(self, space: str, name: str) -> list[str]:
         """The sorted files for which a resolver's or a convention's ``filing`` gave this pair."""

@@ -19,7 +19,8 @@ from itertools import combinations
 
 from coldstart.index.store.history import History
 from coldstart.index.store.snapshot import LINKS, Snapshot
-from coldstart.link.registry import RESOLVERS, resolver_class
+from coldstart.languages.registry import LANGUAGES
+from coldstart.link.registry import resolver_class
 from coldstart.pages.groups import group_by_folder, labels_for
 
 TYPE_CHECKING = False
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
     Row = list[Any]
 
 # The reasons for a link that come from a language's own scoping. Any other is a framework's convention.
-_IMPLIED_IMPORTS = {resolver_class(language).ambient_reason for language in ("", *RESOLVERS)}
+_IMPLIED_IMPORTS = {resolver_class(language).ambient_reason for language in LANGUAGES}
 _PARTNERS = 3  # files edited together, for each file; as many as `gs` names
 
 

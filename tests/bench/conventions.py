@@ -30,8 +30,8 @@ def edges_by_hint(source):
     """Yield (path, hint, edges). The hint is None for the edges that a file has by its name alone."""
     world = World(source)
     for path in sorted(source.rows):
-        for convention, family in conventions_for(source.language(path)):
-            facts, resolver = source.facts(path), resolver_class(family)(world)
+        for convention in conventions_for(source.language(path)):
+            facts, resolver = source.facts(path), resolver_class(convention.LANGUAGE)(world)
             hints, facts.hints = facts.hints, []
             by_name = list(convention.edges(path, facts, resolver))
             yield path, None, by_name

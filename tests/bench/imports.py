@@ -15,8 +15,8 @@ import re
 from collections import Counter, defaultdict
 from pathlib import Path
 
+from coldstart.languages.registry import family_of
 from coldstart.link.linker import Linker
-from coldstart.link.records import family_of
 from tests.bench.conventions import read_texts
 from tests.link.support import MemorySource
 

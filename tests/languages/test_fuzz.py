@@ -128,8 +128,8 @@ class FuzzTest(unittest.TestCase):
     maxDiff = None
 
     def test_every_extractor_has_a_sample(self):
-        tried = {LANGUAGES[language][0] for language in samples_by_language()}
-        self.assertEqual(tried, {module for module, _, _ in LANGUAGES.values() if module})
+        tried = {LANGUAGES[language].extractor for language in samples_by_language()}
+        self.assertEqual(tried, {it.extractor for it in LANGUAGES.values() if it.extractor})
 
     def test_damaged_samples_give_sane_facts(self):
         for language, entries in samples_by_language().items():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from coldstart.languages.registry import LANGUAGES, language_of
 from coldstart.text.marks import STAMP_OPENING
 
 CODE, TEST, MARKUP, DATA, PROSE, STYLE = "c", "t", "m", "d", "p", "s"
@@ -27,10 +28,6 @@ _TEST_STEM_ENDINGS = (
     ".cy",
     ".test-d",
 )
-_TEST_CLASS_ENDINGS = {
-    "java": ("Test", "Tests", "IT"), "kt": ("Test", "Tests"), "scala": ("Test", "Suite"),
-    "groovy": ("Test", "Tests"), "cs": ("Test", "Tests"), "swift": ("Test", "Tests"), "php": ("Test",),
-}  # fmt: skip
 _EXAMPLE_FOLDERS = frozenset(
     {
         "example",
@@ -73,7 +70,7 @@ def is_test(path: str) -> bool:
         or name.startswith("test_")
         or name in ("test.py", "tests.py", "conftest.py", "tests.rs")
         or (stem.endswith(_TEST_STEM_ENDINGS) and extension not in ("yml", "yaml", "json", "md", "toml"))
-        or (stem.endswith(_TEST_CLASS_ENDINGS.get(extension, ())) and not stem.isupper())
+        or (stem.endswith(LANGUAGES[language_of(name)].test_classes) and not stem.isupper())
     )
 
 

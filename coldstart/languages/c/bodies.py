@@ -122,7 +122,7 @@ class Bodies(Scope):
         if written == "auto" and following in "=:(":
             self.infer(name, local.end() + 1, end, "[]" if following == ":" else "")
         else:
-            self.bind(name, type_ref(written) + "*" * (following == "[") or "?", local.end(), end)
+            self.bind(name, type_ref(written) + ("*" if following == "[" else "") or "?", local.end(), end)
         if following == "(":
             self.not_calls.add(local.end())
         if self.is_cpp and following in "({;" and "*" not in local[0] and "&" not in local[0]:

@@ -289,7 +289,8 @@ class Declarations:
             if alias != name:
                 self.outline.add(alias, "type", source.skip_space(closed), end, type=name)
         if trailer.strip() and "typedef" not in head:
-            self._add_declarators(f"{'static ' * ('static' in head)}{name or 'auto'} {trailer}", closed, end)
+            storage = "static " if "static" in head else ""
+            self._add_declarators(f"{storage}{name or 'auto'} {trailer}", closed, end)
             self._bodies.callbacks.read(closed, end)
         return end
 

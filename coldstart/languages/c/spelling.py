@@ -149,7 +149,7 @@ def type_ref(written: str) -> str:
         if ">::" in plain:
             plain = re.sub(ANGLES + "(?=::)", "", plain)
         last = _LAST_TYPE.search(plain)
-        ref = TYPES.ref(plain[last.start() :]) if last else "?" * bool(plain or "__" in written)
+        ref = TYPES.ref(plain[last.start() :]) if last else "?" if plain or "__" in written else ""
         ref = _refs[written] = "?" if ref.endswith(_ITERATORS) else ref
     return ref
 
@@ -167,4 +167,4 @@ def typed_name(declaration: str) -> tuple[str, str]:
         return pointer[1], "?"
     named = _NAMED_PARAMETER.fullmatch(declaration)
     ref = named and type_ref(named[1])
-    return (named[2], ref + "*" * bool(named[3])) if named and ref else ("", "")
+    return (named[2], ref + "*" if named[3] else ref) if named and ref else ("", "")

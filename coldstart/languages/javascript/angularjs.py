@@ -17,8 +17,7 @@ import re
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from coldstart.languages.javascript.functions import Function
-    from coldstart.languages.javascript.script import Script
+    from coldstart.languages.javascript.script import Function, Script
 
 _KINDS = "controller|service|factory|provider|directive|component|filter|constant|value|animation"
 _MODULE = re.compile(r'angular\s*\.\s*module\s*\(\s*("+)\s*(?:,\s*(\[))?')

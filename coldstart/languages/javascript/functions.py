@@ -7,7 +7,7 @@ import re
 from coldstart.languages.engine.braces.calls import extend
 from coldstart.languages.engine.braces.source import backwards
 from coldstart.languages.engine.facts import ANY_COUNT
-from coldstart.languages.javascript.script import NAME
+from coldstart.languages.javascript.script import NAME, Function
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,22 +29,6 @@ _DECORATOR = re.compile(r"@[\w$.]+\s*")
 _PATTERN_ITEM = re.compile(r"(\.\.\.|)(?:([\w$]+|\"+)\s*:\s*|)([\w$]+|[{\[])")
 
 MAX_PATTERN_DEPTH = 6
-
-
-class Function:
-    """``body`` is the offset of its ``{`` or expression, and -1 for a bare signature."""
-
-    __slots__ = ("start", "end", "body", "name", "returns", "arity", "parameters", "properties", "symbol")
-
-    def __init__(self, start: int, name: str = "") -> None:
-        self.start = self.end = start
-        self.body = -1
-        self.name = name
-        self.returns = ""
-        self.arity = (0, ANY_COUNT)
-        self.parameters: list[tuple[str, str]] = []  # (name, ref); a pattern gives several
-        self.properties: list[tuple[str, str]] = []  # those that are also fields: `private store: Store`
-        self.symbol: Symbol | None = None
 
 
 def find_functions(script: Script) -> None:

@@ -8,8 +8,7 @@ from coldstart.languages.javascript.script import NAME
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from coldstart.languages.javascript.functions import Function
-    from coldstart.languages.javascript.script import Script
+    from coldstart.languages.javascript.script import Function, Script
 
 _RETURN = re.compile(r"return(?<![\w$.]return)\b[ \t]*(?![;}\n]|null\b|undefined\b)(?:\(\s*(?=\{))?")
 _OBJECT_BODY = re.compile(r"\(\s*\{")

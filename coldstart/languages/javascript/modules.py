@@ -10,8 +10,7 @@ from coldstart.languages.javascript.functions import pattern_names
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from coldstart.languages.javascript.functions import Function
-    from coldstart.languages.javascript.script import Script
+    from coldstart.languages.javascript.script import Function, Script
 
 _CLAUSE = r"(?:\*\s*(?:as\s+([\w$]+)\s+)?|\{([^{}]*)\}\s*)"
 _AFTER_IMPORT = rf"\b\s*(?:(?:type\s+(?!from\s*\"))?(?:([\w$]+)\s*(?:,\s*|\s))?{_CLAUSE}?from\s*)?(\"+)"

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import re
-from _weakref import proxy
+from weakref import proxy
 
 from coldstart.languages.engine.braces.calls import Scope, extend
 from coldstart.languages.engine.braces.chains import CallStyle
 from coldstart.languages.engine.braces.outline import Outline
 from coldstart.languages.engine.braces.signatures import MAX_TYPE_LENGTH, Types
 from coldstart.languages.engine.braces.source import Source, backwards, match_end, stop_at
-from coldstart.languages.engine.facts import Facts
+from coldstart.languages.engine.facts import ANY_COUNT, Facts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from coldstart.languages.engine.facts import Symbol
-    from coldstart.languages.javascript.functions import Function
 
 TYPES = Types(
     builtins="string number boolean void null undefined never symbol bigint true false",
@@ -70,6 +69,22 @@ _MEMBER_TYPE = re.compile(r'\s*([\w$.]+)\[("+)\]\s*')
 
 # Steps through one type, and `<` within each other; none written in earnest has more.
 MAX_TYPE_STEPS, MAX_ANGLES = 200, 12
+
+
+class Function:
+    """``body`` is the offset of its ``{`` or expression, and -1 for a bare signature."""
+
+    __slots__ = ("start", "end", "body", "name", "returns", "arity", "parameters", "properties", "symbol")
+
+    def __init__(self, start: int, name: str = "") -> None:
+        self.start = self.end = start
+        self.body = -1
+        self.name = name
+        self.returns = ""
+        self.arity = (0, ANY_COUNT)
+        self.parameters: list[tuple[str, str]] = []  # (name, ref); a pattern gives several
+        self.properties: list[tuple[str, str]] = []  # those that are also fields: `private store: Store`
+        self.symbol: Symbol | None = None
 
 
 class Script:

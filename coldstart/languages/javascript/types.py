@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 from coldstart.languages.engine.braces.source import match_end, stop_at
-from coldstart.languages.javascript.functions import Function, declare, read_function, skip_decorators
-from coldstart.languages.javascript.script import NAME, TYPES
+from coldstart.languages.javascript.functions import declare, read_function, skip_decorators
+from coldstart.languages.javascript.script import NAME, TYPES, Function
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

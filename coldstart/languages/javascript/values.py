@@ -6,8 +6,8 @@ import re
 
 from coldstart.languages.engine.braces.calls import extend
 from coldstart.languages.engine.braces.source import backwards
-from coldstart.languages.javascript.functions import Function, declare, pattern_names, read_function
-from coldstart.languages.javascript.script import NAME, STYLE
+from coldstart.languages.javascript.functions import declare, pattern_names, read_function
+from coldstart.languages.javascript.script import NAME, STYLE, Function
 from coldstart.languages.javascript.types import note_own_fields
 
 TYPE_CHECKING = False

@@ -170,7 +170,7 @@ class _Kotlin(KeywordFirstReader):
         typed = {
             it.short_name for it in self.facts.symbols if it.kind == "property" and it.type[:1].isupper()
         }
-        values = (typed | self.scope.local_names()) - self.declared_names
+        values = (typed | self.scope.local_names()) - self.scope.declared_names
         for match in _BARE_CALL.finditer(self.backwards):
             name, opener = match[1][::-1], len(self.code) - match.start() - 1
             if name not in values or opener in self.scope.not_calls:
@@ -195,7 +195,7 @@ class _Kotlin(KeywordFirstReader):
             done = source.closers[block]
             for call in _OWN_CALL.finditer(code, block, done):
                 if call[1] or call[2] in methods:
-                    doubted.add(("@." * bool(call[1]) + call[2], source.line(call.end())))
+                    doubted.add(("@." + call[2] if call[1] else call[2], source.line(call.end())))
         if doubted:
             self.facts.calls[:] = [
                 ("?." + ref.rpartition(".")[2] if (ref, line) in doubted else ref, line, count)

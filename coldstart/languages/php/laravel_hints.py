@@ -85,7 +85,9 @@ def _routes(source: Source, facts: Facts) -> list[tuple[int, str, str]]:
 
 
 def _resource_actions(verb: str, source: Source, end: int) -> list[str]:
-    actions = ["index", "store", "show", "update", "destroy"] + ["create", "edit"] * (verb == "resource")
+    actions = ["index", "store", "show", "update", "destroy"] + (
+        ["create", "edit"] if verb == "resource" else []
+    )
     limit = re.match(r"[^;]*?->(only|except)\(([^()]*)\)", source.text[end : end + MAX_ARGUMENT_LENGTH])
     return [name for name in actions if not limit or (name in limit[2]) == (limit[1] == "only")]
 

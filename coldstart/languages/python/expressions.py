@@ -159,7 +159,7 @@ class Expressions:
         if callee in ("cast", "typing.cast") and count == 2 and node.args:
             return annotation_ref(node.args[0], self.names)
         if callee.endswith(_RELATIONS):
-            return self._related_model(node) + "*" * callee.endswith("ManyToManyField")
+            return self._related_model(node) + ("*" if callee.endswith("ManyToManyField") else "")
         return "!" if callee in _PRIMITIVES else extended(callee, "()")
 
     def _related_model(self, node: ast.Call) -> str:

@@ -109,13 +109,11 @@ def _repaired(code: str) -> str:
         code = "if" + code[4:] if code.startswith("elif") else f"if {_calls(code)}:"
     if _parses(code):
         return code
-    breaks, colon = "\n" * code.count("\n"), ":" * code.endswith(":")
+    breaks, colon = "\n" * code.count("\n"), code.endswith(":")
     definition = re.match(_DEFINITION, code)
     if definition:
         keyword, name, parameters = definition.groups("()")
-        unknown = "self, *arguments" * (keyword == "def" and "self" in code) or "*arguments" * (
-            keyword == "def"
-        )
+        unknown = "" if keyword == "class" else "self, *arguments" if "self" in code else "*arguments"
         candidates = [f"{keyword} {name}{parameters}:", f"{keyword} {name}({unknown}{breaks}):"]
     elif colon:
         candidates = [f"if {_calls(code)}:", f"if ({breaks}):"]

@@ -114,7 +114,7 @@ class _Reader:
                 value, operands = self.read_symbol(gap, names, line), 2
             elif tail[-1:] == "=" and lead != "." and "." not in names:
                 # The last of `a, b = pair` is not the pair.
-                assigned, operands = lead + names, 2 * (gap == ", ")
+                assigned, operands = lead + names, 2 if gap == ", " else 0
                 self.locals[assigned] = "?"
             else:
                 operands += lead != "."

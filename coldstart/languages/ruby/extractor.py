@@ -189,16 +189,18 @@ class _Outline:
             if macro == "def_delegators":  # its first argument is the receiver
                 names = [name for name in map(literal, arguments.positional[1:]) if name[:1].isidentifier()]
             for name in names:
-                self.add(name, "property", start, arguments.end, f"@.@{name}" * macro.startswith("attr_"))
+                self.add(
+                    name, "property", start, arguments.end, f"@.@{name}" if macro.startswith("attr_") else ""
+                )
         elif macro == "alias":
             self.read_alias("".join(arguments.positional).split(), start)
         elif macro == "alias_method":
             self.read_alias(arguments.positional, start)
         elif macro in _NAMED_BY_FIRST:
-            name = arguments.first() or next(iter(arguments.options), "") * (macro == "task")
+            name = arguments.first() or (next(iter(arguments.options), "") if macro == "task" else "")
             if name.rstrip("?!=").isidentifier():
                 end = statement_end(self.source.code, start)
-                self.add(name, _NAMED_BY_FIRST[macro], start, end, "@.all" * (macro == "scope"))
+                self.add(name, _NAMED_BY_FIRST[macro], start, end, "@.all" if macro == "scope" else "")
         elif owner.name:
             self.read_rails_macro(macro, arguments, start)
 
@@ -227,7 +229,7 @@ class _Outline:
                 module = module.removeprefix("../")
         if module and not written.startswith(":"):
             line = self.source.line_at(start)
-            self.facts.imports.append(Import(module, "", "", line, "relative" * is_relative))
+            self.facts.imports.append(Import(module, "", "", line, "relative" if is_relative else ""))
 
 
 def _read_parameters(written: str, method: Symbol) -> list[str]:

@@ -100,4 +100,4 @@ def held_by(macro: str, arguments: Arguments) -> str:
         return ""
     if key in ("", "source"):
         name = camelize(singular(name) if many else name)
-    return name + ".all" * many if _CLASS_NAME.fullmatch(name) else ""
+    return name + (".all" if many else "") if _CLASS_NAME.fullmatch(name) else ""

@@ -36,8 +36,10 @@ def read_routes(source: Source, blocks: list[Block]) -> list[Hint]:
         _, module, controller = scopes[-1]
         verb, line, arguments = found[1], source.line_at(found.end()), source.arguments(found.end())
         position = arguments.end
-        module = _within(module, arguments.option("module") or arguments.first() * (verb == "namespace"))
-        named = arguments.option("controller") or arguments.first() * (verb == "controller")
+        module = _within(
+            module, arguments.option("module") or (arguments.first() if verb == "namespace" else "")
+        )
+        named = arguments.option("controller") or (arguments.first() if verb == "controller" else "")
         if verb.startswith("resource"):
             for name in arguments.names():
                 controller = _within(module, named or (name if verb == "resources" else plural(name)))
@@ -59,14 +61,14 @@ def _within(module: str, name: str) -> str:
 
 def _rest_actions(verb: str, arguments: Arguments) -> list[str]:
     wanted = arguments.listed("only") if "only" in arguments.options else _REST_ACTIONS
-    unwanted = arguments.listed("except") + ["index"] * (verb == "resource")
+    unwanted = arguments.listed("except") + (["index"] if verb == "resource" else [])
     return [action for action in wanted if action not in unwanted]
 
 
 def _target(verb: str, arguments: Arguments, module: str, controller: str) -> str:
     by_path = [value for key, value in arguments.options.items() if key[0] in "\"'"]
     written = arguments.options.get("to") or "".join(by_path)
-    target = literal(written) if written else arguments.first() * (verb == "root")
+    target = literal(written) if written else arguments.first() if verb == "root" else ""
     if "#" in target:
         return _within(module, target)
     if written and not target:

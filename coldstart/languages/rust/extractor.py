@@ -157,7 +157,9 @@ class _Reader:
         for parameter in parameters[takes_self:]:
             self.scope.bind_pattern(parameter.lstrip("# \n"), body, end)
         written = header[self.source.after(opener) - start :].partition("->")[2]
-        returned = self._tuple(written, "@." * is_member + name[1], opener) or self._declared(written)
+        returned = self._tuple(written, "@." + name[1] if is_member else name[1], opener) or self._declared(
+            written
+        )
         # `Tile::save(&tile)` passes self as an argument.
         counts = len(parameters) - takes_self, len(parameters)
         kind = "method" if is_member else "function"
@@ -171,7 +173,7 @@ class _Reader:
             return ""
         for index, part in enumerate(split_list(returned[2])):
             self.outline.field(str(index), position, self._declared(part))
-        return function + "*" * bool(returned[1])
+        return function + "*" if returned[1] else function
 
     def _read_impl(self, item: re.Match[str]) -> int:
         _, header, body = self._read_header(item.end())

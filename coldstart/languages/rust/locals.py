@@ -68,7 +68,7 @@ class RustScope(Scope):
         unwrapped, name, written = simple.groups()
         ref = type_ref(written, self.generics) if written else "?"
         if ref.strip("*") == "?" and expression >= 0:
-            self.bind(unwrapped or name, (expression, steps + "[]" * bool(unwrapped)), start, end)
+            self.bind(unwrapped or name, (expression, steps + "[]" if unwrapped else steps), start, end)
         else:
             self.bind(unwrapped or name, ref, start, end)
 
@@ -112,7 +112,7 @@ class RustScope(Scope):
                 calls.append((_as_ref(name[1][::-1]), source.line(literal.start()), ANY_COUNT))
         # A path that starts with its mark goes on from a type that has no name: `<[Tile]>::sort`.
         return [
-            ("?" * (ref[0] == PATH_MARK) + ref.replace(PATH_MARK, ""), line, count)
+            (("?" if ref[0] == PATH_MARK else "") + ref.replace(PATH_MARK, ""), line, count)
             for ref, line, count in calls
             if ref[0] != PATH_MARK or ref[1:2] == "."
         ]

@@ -1,6 +1,7 @@
 """One module per framework: the links between files that it makes without an import.
 
-Each has a line in ``link.registry``, and::
+Each is named in the records of the languages whose files it sees. It has ``LANGUAGE``, the one whose
+resolver it is given, and::
 
     def edges(path: str, facts: Facts, resolver: Resolver) -> Iterable[tuple[str, str]]
 

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from coldstart.languages.engine.facts import Facts
     from coldstart.link.resolvers.base import Resolver
 
+LANGUAGE = "javascript"
 # The hint that asks: (the hint that answers, the reason shown)
 _WIRING = {"ng-injects": ("ng-provides", "injects"), "ng-requires": ("ng-declares", "AngularJS module")}
 _ANSWERS = {answer for answer, _ in _WIRING.values()}

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from coldstart.languages.engine.facts import Facts
     from coldstart.link.resolvers.base import Resolver
 
+LANGUAGE = "c"
 _IMPLEMENTERS = "c-implements"
 
 
@@ -25,7 +26,7 @@ def edges(path: str, facts: Facts, resolver: Resolver) -> Iterator[tuple[str, st
         return
     for source in resolver.world.filed(_IMPLEMENTERS, _stem(path)):
         for binding in resolver.world.unnamed_imports(source):
-            if name_of(binding[0]) == name_of(path) and path in resolver.import_targets(source, binding):
+            if name_of(binding.module) == name_of(path) and path in resolver.import_targets(source, binding):
                 yield source, "header and source"
 
 

@@ -5,6 +5,7 @@ other, models named in strings, and dotted paths in settings.
 from __future__ import annotations
 
 from coldstart.link.paths import closest, folder_of, join
+from coldstart.link.surface import Binding
 from coldstart.link.values import IN_A_FILE, NOT_CALLED
 
 TYPE_CHECKING = False
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from coldstart.link.resolvers.base import Resolver
     from coldstart.link.world import World
 
+LANGUAGE = "python"
 _MODEL = "django model"
 # How the folders end below which such files are named.
 _TEMPLATE_FOLDERS = ("templates/", "jinja2/", "Resources/views/", "_includes/", "layouts/")
@@ -32,7 +34,7 @@ def edges(path: str, facts: Facts, resolver: Resolver) -> Iterable[tuple[str, st
     for kind, value, _ in facts.hints:
         if kind == "url":
             view = resolver.refs.evaluate(path, "", value)
-            target, reason = view[1] if view[0] in IN_A_FILE else None, f"url to {value}"
+            target, reason = view.place if view.kind in IN_A_FILE else None, f"url to {value}"
         elif kind == "model":
             target, reason = _model(resolver, path, value), f'model "{value}"'
         elif kind == "dotted":
@@ -83,11 +85,11 @@ def _model(resolver: Resolver, path: str, name: str) -> str | None:
 def _dotted(resolver: Resolver, path: str, dotted: str) -> str | None:
     """A module, or a name in one; ``AUTH_USER_MODEL`` has the form of a model's name."""
     value = resolver.module(path, dotted, "")
-    if value[0] not in IN_A_FILE:
+    if value.kind not in IN_A_FILE:
         module, _, name = dotted.rpartition(".")
-        value = resolver.imported(path, (module, name, ""), NOT_CALLED)
-    if value[0] in IN_A_FILE:
-        return value[1]
+        value = resolver.imported(path, Binding(module, name, ""), NOT_CALLED)
+    if value.kind in IN_A_FILE:
+        return value.place
     return (
         _model(resolver, path, dotted)
         if dotted.count(".") == 1 and dotted.rpartition(".")[2][0].isupper()

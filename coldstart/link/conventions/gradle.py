@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from coldstart.link.resolvers.base import Resolver
     from coldstart.link.world import World
 
+LANGUAGE = "java"
 _SUFFIXES = (".gradle", ".gradle.kts")
 _PROJECTS = "gradle project"
 

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from coldstart.link.resolvers.base import Resolver
     from coldstart.link.world import World
 
+LANGUAGE = "php"
 LABELS_IMPORTS = True  # nearly every controller and model that it names has a `use` line
 
 _BOUND = "laravel binding"  # providers, by the short name of what they bind
@@ -55,7 +56,7 @@ def _hinted(resolver: Resolver, path: str, kind: str, value: str) -> list[tuple[
 
 def _file_of(resolver: Resolver, path: str, name: str) -> str | None:
     value = resolver.refs.evaluate(path, "", name)
-    return value[1] if value[0] == TYPE else None
+    return value.place if value.kind == TYPE else None
 
 
 def _short(name: str) -> str:

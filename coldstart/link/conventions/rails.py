@@ -5,7 +5,7 @@ from __future__ import annotations
 from coldstart.languages.engine.facts import ANY_COUNT
 from coldstart.languages.engine.inflection import camelize, plural, singular
 from coldstart.link.paths import closest, folder_of, name_of
-from coldstart.link.values import CALLABLE, NOT_CALLED, TYPE, VARIABLE
+from coldstart.link.values import CALLABLE, NOT_CALLED, TYPE, VARIABLE, Value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,9 +13,9 @@ if TYPE_CHECKING:
 
     from coldstart.languages.engine.facts import Facts
     from coldstart.link.resolvers.base import Resolver
-    from coldstart.link.values import Value
     from coldstart.link.world import World
 
+LANGUAGE = "ruby"
 _VIEWS = "app/views/"
 _VIEW = "rails view"  # by its path below app/views/, without extensions
 _ACTION = "rails action"  # routes files, by ``controller#action``
@@ -26,7 +26,7 @@ _RENDERERS = (("app/controllers/", "_controller.rb"), ("app/mailers/", ".rb"), (
 
 def filing(path: str, facts: Facts) -> Iterable[tuple[str, str]]:
     pairs = [(_ACTION, value) for kind, value, _ in facts.hints if kind in _ROUTES]
-    return pairs + [(_VIEW, _view_name(path))] * (_VIEWS in path)
+    return [*pairs, (_VIEW, _view_name(path))] if _VIEWS in path else pairs
 
 
 def edges(path: str, facts: Facts, resolver: Resolver) -> Iterable[tuple[str, str]]:
@@ -42,7 +42,7 @@ def edges(path: str, facts: Facts, resolver: Resolver) -> Iterable[tuple[str, st
             target = _through(resolver, path, scope, *value.split()[2:]) if value.count(" ") == 3 else None
             target = target or _class(resolver, path, scope, ref)
             if target:
-                yield target[1], reason
+                yield target.place, reason
     if _renders_actions(path):
         yield from _views_of_actions(resolver, path, folder, scope)
 
@@ -63,15 +63,18 @@ def _class(resolver: Resolver, path: str, scope: str, ref: str) -> Value | None:
     """Unlike Ruby, Rails looks in every namespace of the class's name, however the class was opened."""
     names = [] if ref.startswith("::") or not scope else scope.split(".")
     refs = ("::".join([*names[:length], ref]) for length in range(len(names), -1, -1))
-    return next((value for ref in refs if (value := resolver.refs.evaluate(path, "", ref))[0] == TYPE), None)
+    return next(
+        (value for ref in refs if (value := resolver.refs.evaluate(path, "", ref)).kind == TYPE), None
+    )
 
 
 def _through(resolver: Resolver, path: str, scope: str, *steps: str) -> Value | None:
     """The model at the end of a chain of associations, each of which may be named in the singular."""
-    model: Value | None = (TYPE, path, scope)
+    model: Value | None = Value(TYPE, path, scope)
     for step in steps:
         found = (resolver.refs.member(model, name, NOT_CALLED) for name in (step, singular(step)) if model)
-        _, place, name = next((value for value in found if value[0] == VARIABLE), (TYPE, "", ""))
+        association = next((value for value in found if value.kind == VARIABLE), Value(TYPE))
+        place, name = association.place, association.name
         held = "".join(it.type for it in resolver.world.definitions(place, name)[:1]).removesuffix(".all")
         model = _class(resolver, place, name.rpartition(".")[0], held) if held else None
     return model
@@ -129,7 +132,7 @@ def _views_of_actions(resolver: Resolver, path: str, folder: str, scope: str) ->
         action = name_of(view).partition(".")[0]
         if not action or action[0] == "_":
             continue
-        is_written = resolver.refs.member(controller, action, ANY_COUNT)[0] == CALLABLE
+        is_written = resolver.refs.member(controller, action, ANY_COUNT).kind == CALLABLE
         if is_written or world.any_filed(_ACTION, f"{folder}#{action}"):
             yield view, f"view of {action}"
     for layout in _views(world, path, f"layouts/{folder}"):

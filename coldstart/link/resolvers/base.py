@@ -1,19 +1,14 @@
-"""The questions that differ between languages, with the commonest answers.
-
-The evaluator looks for the head of a ref in the enclosing definitions, then among the file's own
-top-level names, then its aliased imports (`imported`), and last in `ambient`. If all fail, `unbound`
-decides. A `count` is the number of arguments, ANY_COUNT, or NOT_CALLED; just pass it on.
-"""
+"""A dialect with its evaluator, and with what it knows of imports."""
 
 from __future__ import annotations
 
-from coldstart.languages.engine.facts import CALLABLE_KINDS
+from coldstart.link.dialect import Dialect
 from coldstart.link.evaluator import Evaluator
-from coldstart.link.values import EXTERNAL, IN_A_FILE, NOT_CALLED, UNKNOWN
+from coldstart.link.values import EXTERNAL, IN_A_FILE, NOT_CALLED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Iterable
 
     from coldstart.languages.engine.facts import Facts
     from coldstart.link.surface import Binding
@@ -25,23 +20,7 @@ def name_set(names: str) -> frozenset[str]:
     return frozenset(names.split())
 
 
-class Resolver:
-    # Whether a bare name can be a member, inherited or not, of an enclosing type.
-    implicit_self = False
-    # Otherwise, the kinds of enclosing definition whose members a bare name can be.
-    open_kinds = CALLABLE_KINDS | {"module"}
-    # Whether a method that cannot take the arguments leaves the call to one further up.
-    overloads = False
-    # Kinds of type that others satisfy without saying so: a call through one is also possible by name.
-    structural_kinds: frozenset[str] = frozenset()
-    # Members of a library's collection that give one of its elements, or more of the same elements.
-    element_members: frozenset[str] = frozenset()
-    collection_members: frozenset[str] = frozenset()
-    # Whether `tiles.first` is `tiles["first"]`.
-    members_are_keys = False
-    # The label of a link to a file whose name was found by `ambient`.
-    ambient_reason = "same package"
-
+class Resolver(Dialect):
     def __init__(self, world: World) -> None:
         self.world = world
         self.refs = Evaluator(world, self)
@@ -51,81 +30,26 @@ class Resolver:
         """The (space, name) pairs for ``World.filed``, from the path and the outline alone."""
         return ()
 
-    # Imports
-
     def module(self, path: str, module: str, kind: str) -> Value:
         """What an import's module is: a MODULE, a PACKAGE, a TYPE, EXTERNAL or UNKNOWN."""
         return EXTERNAL
 
     def imported(self, path: str, binding: Binding, count: int) -> Value:
-        """What an import brings in; for a wildcard, that whose members it brings in."""
         module, name, kind = binding
         value = self.module(path, module, kind)
         return value if name in ("", "*") else self.refs.member(value, name, count)
 
     def import_targets(self, path: str, binding: Binding) -> Iterable[str]:
         """The files that an import links to. Those whose names are used through it are added anyway."""
-        values = self.module(path, binding[0], binding[2]), self.imported(path, binding, NOT_CALLED)
-        return [value[1] for value in values if value[0] in IN_A_FILE]
+        values = self.module(path, binding.module, binding.kind), self.imported(path, binding, NOT_CALLED)
+        return [value.place for value in values if value.kind in IN_A_FILE]
 
     def package_files(self, package: Value) -> Iterable[str]:
         """The files to link to when a package is imported but none of its names is seen in use."""
         return ()
 
-    # Names
-
     def module_member(self, path: str, name: str, count: int) -> Value | None:
-        """A name as other files see it in this MODULE. Recursive ones must be ``@remembered()``."""
         return self.refs.defined(path, name, count)
 
-    def package_member(self, package: Value, name: str, count: int) -> Value | None:
-        return None
-
     def ambient(self, path: str, scope: str, name: str, count: int) -> Value | None:
-        """A name that the file neither defines nor imports by name: from its package, or a wildcard."""
         return self.refs.through_wildcards(path, name, count)
-
-    def unbound(self, path: str, name: str) -> Value:
-        """A name found nowhere. If UNKNOWN, calling it is a possible call of functions of that name."""
-        return UNKNOWN
-
-    def may_be_member(self, path: str, scope: str) -> bool:
-        """Whether an unbound name that is called here is a possible call of methods, not of functions."""
-        return False
-
-    def may_be_function(self, path: str, name: str) -> bool:
-        """Whether a call of this member of something unknown is a possible call of functions too."""
-        return False
-
-    def variants(self, callee: Value) -> Iterable[Value]:
-        """Other definitions that stand in for this one in other builds, and so share its callers.
-
-        UNKNOWN among them makes the call a possible one of every function of that name too.
-        """
-        return ()
-
-    def scope_of_uses(self, facts: Facts) -> str:
-        """The dotted definition from inside which ``Facts.uses``, which have no lines, are looked up."""
-        return ""
-
-    # Types
-
-    def parts(self, path: str, name: str) -> Sequence[tuple[str, str]]:
-        """Each (file, dotted name there) that gives members or bases to the type defined here."""
-        return ((path, name),)
-
-    def constructs(self, function: Value) -> bool:
-        """Whether a CALLABLE serves as a type, so that its result has the function's own members."""
-        return False
-
-    def indexed(self, receiver: Value) -> Value:
-        """An element of a TYPE that is no collection."""
-        return UNKNOWN
-
-    def extra_member(self, receiver: Value, name: str, count: int) -> Value | None:
-        """A member that a TYPE and its bases lack, such as one that a framework adds."""
-        return None
-
-    def extension(self, path: str, scope: str, receiver: Value, name: str, count: int) -> Value | None:
-        """A function, visible in this file, that is called as if it were the member that was not found."""
-        return None

@@ -13,6 +13,7 @@ from coldstart.link.values import (
     SYMBOLS,
     TYPE,
     UNKNOWN,
+    Value,
     is_collection,
     is_external,
     library_type,
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
 
     from coldstart.languages.engine.facts import Facts
     from coldstart.link.surface import Binding
-    from coldstart.link.values import Value
 
 _TYPES, _NAMESPACES, _GLOBAL_USINGS = "csharp type", "csharp namespace", "csharp global"
 # Those that a type implements: a call through a library's `IDisposable` may reach a `Dispose` of ours.
@@ -66,26 +66,26 @@ class CSharpResolver(ExtendingResolver):
 
     def module(self, path: str, module: str, kind: str) -> Value:
         """A ``using`` names a namespace, unless it is static or makes an alias."""
-        return (PACKAGE, module, path)
+        return Value(PACKAGE, module, path)
 
     def imported(self, path: str, binding: Binding, count: int) -> Value:
         module, name, kind = binding
         if name == "*" and "static" not in kind:
             return self.module(path, module, kind)
-        value: Value = (PACKAGE, "", path)
+        value: Value = Value(PACKAGE, "", path)
         for part in module.split("."):
             value = self.refs.member(value, part, NOT_CALLED)
         return value
 
     def package_member(self, package: Value, name: str, count: int) -> Value | None:
-        _, namespace, path = package
+        namespace, path = package.place, package.name
         if namespace == _TYPE_OF:
             return self.refs.head(path, "", name, count)
         return self._type(path, (namespace,), name) or self._namespace(path, (namespace,), name) or EXTERNAL
 
     def ambient(self, path: str, scope: str, name: str, count: int) -> Value | None:
         if name == _TYPE_OF:
-            return (PACKAGE, _TYPE_OF, path)
+            return Value(PACKAGE, _TYPE_OF, path)
         return self._in_sight(path, name, count) or self.own_extension(path, scope, name, count)
 
     @remembered()
@@ -95,12 +95,12 @@ class CSharpResolver(ExtendingResolver):
             return value
         for file in self._global_files(path):
             for binding in self.world.bindings(file, name):
-                if binding[2] == "global":
+                if binding.kind == "global":
                     return self.imported(file, binding, count)
         for binding in self._usings(path):
-            if "static" in binding[2]:
+            if "static" in binding.kind:
                 value = self.refs.find(self.imported(path, binding, NOT_CALLED), name, count)
-                if value and value[0] in SYMBOLS:
+                if value and value.kind in SYMBOLS:
                     return value
         return self._namespace(path, self._enclosing(path), name) if count == NOT_CALLED else None
 
@@ -118,8 +118,8 @@ class CSharpResolver(ExtendingResolver):
         held = self.refs.held(receiver)
         if count == ANY_COUNT:
             # Amid a chain. A method is spelled like a constructor, but unlike one may give a value of ours.
-            return UNKNOWN if held[0] == TYPE or is_external(held) else None
-        is_implemented = is_external(held) and held[2] and self.world.any_filed(_INTERFACES, held[2])
+            return UNKNOWN if held.kind == TYPE or is_external(held) else None
+        is_implemented = is_external(held) and held.name and self.world.any_filed(_INTERFACES, held.name)
         return UNKNOWN if is_implemented else None
 
     def is_open_property(self, name: str) -> bool:
@@ -138,14 +138,18 @@ class CSharpResolver(ExtendingResolver):
             file
             for file in self.world.filed(_TYPES, outermost)
             if file != path
-            and self.refs.defined(file, name, NOT_CALLED) == (TYPE, file, name)
+            and self.refs.defined(file, name, NOT_CALLED) == Value(TYPE, file, name)
             and self._homes(file, outermost) == self._homes(path, outermost)
             and self._project(folder_of(file)) == self._project(folder_of(path))
         ]
         return [(file, name) for file in (path, *others)]
 
     def variants(self, callee: Value) -> Iterable[Value]:
-        return [(TYPE, *part) for part in self.parts(callee[1], callee[2])[1:]] if callee[0] == TYPE else ()
+        return (
+            [Value(TYPE, *part) for part in self.parts(callee.place, callee.name)[1:]]
+            if callee.kind == TYPE
+            else ()
+        )
 
     def _type(self, path: str, namespaces: Sequence[str], name: str) -> Value | None:
         files = self.world.filed(_TYPES, name)
@@ -154,12 +158,14 @@ class CSharpResolver(ExtendingResolver):
             # Samples and test programs each declare global types, and seldom mean another's.
             nearest = closest(path, homed if namespace else self._in_project_of(path, homed))
             if nearest:
-                return (TYPE, nearest, name)
+                return Value(TYPE, nearest, name)
         return None
 
     def _namespace(self, path: str, namespaces: Sequence[str], name: str) -> Value | None:
         dotted = (f"{outer}.{name}".lstrip(".") for outer in namespaces)
-        return next(((PACKAGE, it, path) for it in dotted if self.world.any_filed(_NAMESPACES, it)), None)
+        return next(
+            (Value(PACKAGE, it, path) for it in dotted if self.world.any_filed(_NAMESPACES, it)), None
+        )
 
     def _homes(self, path: str, name: str) -> list[str]:
         """The namespaces in which a file declares this type."""
@@ -178,7 +184,7 @@ class CSharpResolver(ExtendingResolver):
     @remembered(())
     def _usings(self, path: str) -> Sequence[Binding]:
         shared = (it for file in self._global_files(path) for it in self.world.unnamed_imports(file))
-        return [*self.world.unnamed_imports(path), *(it for it in shared if it[2].startswith("global"))]
+        return [*self.world.unnamed_imports(path), *(it for it in shared if it.kind.startswith("global"))]
 
     @remembered(())
     def _global_files(self, path: str) -> Sequence[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from coldstart.link.paths import closest, folder_of, join, name_of
 from coldstart.link.resolvers.base import name_set
 from coldstart.link.resolvers.extending import ExtendingResolver, extension_filing
-from coldstart.link.values import EXTERNAL, MODULE, NOT_CALLED, SYMBOLS, UNKNOWN, library_type
+from coldstart.link.values import EXTERNAL, MODULE, NOT_CALLED, SYMBOLS, UNKNOWN, Value, library_type
 from coldstart.link.world import remembered
 
 TYPE_CHECKING = False
@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
     from coldstart.languages.engine.facts import Facts
-    from coldstart.link.values import Value
 
 _PART_OF = "dart part"
 _PUBSPEC = "pubspec.yaml"
@@ -39,7 +38,7 @@ class DartResolver(ExtendingResolver):
             target = self._in_package(path, package, f"lib/{inside}")
         else:
             target = None if ":" in module else join(folder_of(path), module)
-        return (MODULE, target, "") if target and self.world.has(target) else EXTERNAL
+        return Value(MODULE, target) if target and self.world.has(target) else EXTERNAL
 
     def _in_package(self, path: str, package: str, inside: str) -> str | None:
         """A package that the file's pubspec does not depend on is its own. Others go by their folder."""
@@ -85,17 +84,17 @@ class DartResolver(ExtendingResolver):
     def _brought(self, library: str, kind: str, name: str, count: int) -> Value | None:
         """What the library's imports, or its exports, give this name."""
         for binding in self.world.bindings(library, name):
-            if binding[2] == kind:
+            if binding.kind == kind:
                 return self.imported(library, binding, count)
         found = (self.module_member(target, name, count) for target in self._targets(library, kind))
-        return next((value for value in found if value and value[0] in SYMBOLS), None)
+        return next((value for value in found if value and value.kind in SYMBOLS), None)
 
     @remembered(())
     def _targets(self, library: str, kind: str) -> Sequence[str]:
         """The files that directives of one kind bring in whole."""
-        bindings = (binding for binding in self.world.unnamed_imports(library) if binding[2] == kind)
+        bindings = (binding for binding in self.world.unnamed_imports(library) if binding.kind == kind)
         values = (self.imported(library, binding, NOT_CALLED) for binding in bindings)
-        return [value[1] for value in values if value[0] == MODULE]
+        return [value.place for value in values if value.kind == MODULE]
 
     @remembered(())
     def _exported(self, library: str) -> Sequence[str]:

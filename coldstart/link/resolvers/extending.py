@@ -13,6 +13,7 @@ from coldstart.link.values import (
     TYPE,
     UNKNOWN,
     VARIABLE,
+    address_of,
     element_of,
     is_collection,
     is_external,
@@ -63,7 +64,7 @@ class ExtendingResolver(Resolver):
             (self._fit(receiver, extended), place != path, callee)
             for place, callee, extended in self._extensions(path, name, count)
         ]
-        if not ranked or receiver[0] in (UNKNOWN[0], PACKAGE, MODULE):
+        if not ranked or receiver.kind in (UNKNOWN.kind, PACKAGE, MODULE):
             return None
         fit, _, callee = min(ranked)
         if fit == MAYBE and not (len(ranked) == 1 and self.world.bindings(path, name)):
@@ -80,7 +81,7 @@ class ExtendingResolver(Resolver):
     def extra_member(self, receiver: Value, name: str, count: int) -> Value | None:
         """A property that holds a function is called like a method."""
         held = None if count == NOT_CALLED else self.refs.find(receiver, name, NOT_CALLED)
-        return held if held and held[0] == VARIABLE else super().extra_member(receiver, name, count)
+        return held if held and held.kind == VARIABLE else super().extra_member(receiver, name, count)
 
     def is_open_property(self, name: str) -> bool:
         """Whether a library's member of this name may hold a value of ours, and is no nested type."""
@@ -91,7 +92,7 @@ class ExtendingResolver(Resolver):
         if not self.is_open_property(name):
             return False
         held = self.refs.held(receiver)
-        return held[0] == TYPE or (is_external(held) and bool(held[2]))
+        return held.kind == TYPE or (is_external(held) and bool(held.name))
 
     def _extensions(self, path: str, name: str, count: int) -> Iterable[tuple[str, Value, Value]]:
         for place, symbol, ref in self.extensions_named(name):
@@ -102,26 +103,26 @@ class ExtendingResolver(Resolver):
     def _extended(self, receiver: Value) -> Value:
         """Inside an extension of a library's type, ``this`` is a type that its file does not define."""
         receiver = self.refs.held(receiver)
-        if receiver[0] == TYPE and not self.refs.defined(receiver[1], receiver[2], NOT_CALLED):
-            return self.refs.evaluate(receiver[1], "", receiver[2].rpartition(".")[2])
+        if receiver.kind == TYPE and not self.refs.defined(receiver.place, receiver.name, NOT_CALLED):
+            return self.refs.evaluate(receiver.place, "", receiver.name.rpartition(".")[2])
         return receiver
 
     def _fit(self, receiver: Value, extended: Value) -> int:
         if extended == UNKNOWN:
-            return AS_ANYTHING if receiver[0] == TYPE else MAYBE
+            return AS_ANYTHING if receiver.kind == TYPE else MAYBE
         if receiver == extended:
-            return EXACTLY if receiver[2] or is_collection(receiver) else MAYBE
+            return EXACTLY if receiver.name or is_collection(receiver) else MAYBE
         if is_collection(receiver) and is_collection(extended):
             element, wanted = element_of(receiver), element_of(extended)
             if wanted == UNKNOWN:
                 return BY_A_BASE
             return MAYBE if element == UNKNOWN else max(self._fit(element, wanted), BY_A_BASE)
-        if receiver[0] != TYPE:
+        if receiver.kind != TYPE:
             is_foreign = is_external(receiver) or is_collection(receiver)
-            return MAYBE if is_foreign and extended[0] != TYPE else NOT_AT_ALL
+            return MAYBE if is_foreign and extended.kind != TYPE else NOT_AT_ALL
         owners, has_library_base = self.refs.lineage(receiver)
-        if extended[0] == TYPE:
-            return BY_A_BASE if extended[1:] in owners else NOT_AT_ALL
+        if extended.kind == TYPE:
+            return BY_A_BASE if address_of(extended) in owners else NOT_AT_ALL
         if any(extended in self.refs.bases(*owner) for owner in owners):
             return BY_A_BASE
-        return MAYBE if has_library_base or extended[2] in _IMPLIED_BASES else NOT_AT_ALL
+        return MAYBE if has_library_base or extended.name in _IMPLIED_BASES else NOT_AT_ALL

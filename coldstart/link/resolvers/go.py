@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from coldstart.link.paths import ancestors, closest, folder_of, join, name_of
 from coldstart.link.resolvers.base import Resolver, name_set
-from coldstart.link.values import EXTERNAL, MODULE, NOT_CALLED, PACKAGE, UNKNOWN
+from coldstart.link.values import EXTERNAL, MODULE, NOT_CALLED, PACKAGE, UNKNOWN, Value
 from coldstart.link.world import remembered
 
 TYPE_CHECKING = False
@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
     from coldstart.languages.engine.facts import Facts
-    from coldstart.link.values import Value
 
 _MODULES = "go modules"  # go.mod files, by module path
 _PACKAGE = "go:"  # before a folder: its files, by their top-level names and their methods' types
@@ -36,9 +35,9 @@ class GoResolver(Resolver):
     def module(self, path: str, module: str, kind: str) -> Value:
         if kind == "folder":
             target = join(folder_of(path), module + "/go.mod")
-            return (MODULE, target, "") if self.world.has(target) else EXTERNAL
+            return Value(MODULE, target) if self.world.has(target) else EXTERNAL
         folder = self._folder(folder_of(path), module)
-        return EXTERNAL if folder is None else (PACKAGE, folder, "")
+        return EXTERNAL if folder is None else Value(PACKAGE, folder)
 
     @remembered()
     def _folder(self, importer: str, module: str) -> str | None:
@@ -70,10 +69,10 @@ class GoResolver(Resolver):
         return self.world.filed(_PACKAGE + folder, _SOURCES)
 
     def package_files(self, package: Value) -> Iterable[str]:
-        return self._sources(package[1])
+        return self._sources(package.place)
 
     def package_member(self, package: Value, name: str, count: int) -> Value | None:
-        return self._declared_in(package[1], name, count, None)
+        return self._declared_in(package.place, name, count, None)
 
     def _declared_in(self, folder: str, name: str, count: int, package: list[str] | None) -> Value | None:
         """A folder can hold several packages: `x`, `x_test`, and a `main` that the build ignores."""
@@ -95,8 +94,8 @@ class GoResolver(Resolver):
         packages = {}
         for module, _, kind in self.world.unnamed_imports(path):
             value = self.module(path, module, kind)
-            if value[0] == PACKAGE:
-                packages[self._package_name(value[1])] = value
+            if value.kind == PACKAGE:
+                packages[self._package_name(value.place)] = value
         return packages
 
     @remembered("")
@@ -112,17 +111,17 @@ class GoResolver(Resolver):
     @remembered(())
     def variants(self, callee: Value) -> Iterable[Value]:
         """Only build constraints let one package declare a name twice."""
-        kind, path, name = callee
+        kind, path, name = callee.kind, callee.place, callee.name
         files = self.world.filed(_PACKAGE + folder_of(path), name.partition(".")[0])
         package = self.world.namespaces(path)
         others = [file for file in files if file != path and self.world.definitions(file, name)]
         if package == ["main"] and any(self.world.definitions(file, "main") for file in others):
             return ()  # programs that share a folder
-        return [(kind, file, name) for file in others if self.world.namespaces(file) == package]
+        return [Value(kind, file, name) for file in others if self.world.namespaces(file) == package]
 
     def extra_member(self, receiver: Value, name: str, count: int) -> Value | None:
         """An interface of ours may embed a library's, and still be implemented by a type of ours."""
-        kinds = [definition.kind for definition in self.world.definitions(receiver[1], receiver[2])]
+        kinds = [definition.kind for definition in self.world.definitions(receiver.place, receiver.name)]
         return UNKNOWN if "interface" in kinds else None
 
     def parts(self, path: str, name: str) -> Sequence[tuple[str, str]]:

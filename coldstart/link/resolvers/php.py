@@ -8,7 +8,7 @@ from __future__ import annotations
 from coldstart.languages.engine.facts import ANY_COUNT
 from coldstart.link.paths import ancestors, closest, folder_of, join
 from coldstart.link.resolvers.base import Resolver
-from coldstart.link.values import EXTERNAL, MODULE, NOT_CALLED, TYPE, UNKNOWN, method_giving
+from coldstart.link.values import EXTERNAL, MODULE, NOT_CALLED, TYPE, UNKNOWN, Value, method_giving
 from coldstart.link.world import remembered
 
 TYPE_CHECKING = False
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
     from coldstart.languages.engine.facts import Facts
     from coldstart.link.surface import Binding
-    from coldstart.link.values import Value
 
 _DECLARED = "php name"
 # Static methods of an Eloquent model that give one of it.
@@ -41,7 +40,7 @@ class PhpResolver(Resolver):
         if kind != "file":
             return EXTERNAL
         candidates = (join(folder, module) for folder in ancestors(folder_of(path)))
-        return next(((MODULE, file, "") for file in candidates if self.world.has(file)), EXTERNAL)
+        return next((Value(MODULE, file) for file in candidates if self.world.has(file)), EXTERNAL)
 
     def imported(self, path: str, binding: Binding, count: int) -> Value:
         module, name, kind = binding
@@ -60,7 +59,7 @@ class PhpResolver(Resolver):
         if value or dot:
             return value
         value = self.declared(path, name)
-        return value if value and value[0] != TYPE else None  # classes do not fall back to the global space
+        return value if value and value.kind != TYPE else None  # classes do not fall back to the global space
 
     def unbound(self, path: str, name: str) -> Value:
         """Without a `use`, a capitalised name may be an alias that a framework registers."""
@@ -78,7 +77,7 @@ class PhpResolver(Resolver):
         if any(self._forwards_calls(place, owner) for place, owner in owners):
             return UNKNOWN
         if has_library_base and name in _FINDERS and count != NOT_CALLED:
-            return method_giving((TYPE, receiver[1], receiver[2]))
+            return method_giving(Value(TYPE, receiver.place, receiver.name))
         return UNKNOWN if count == NOT_CALLED else None  # a property may be made up, as Eloquent's are
 
     def _forwards_calls(self, place: str, owner: str) -> bool:

@@ -8,12 +8,8 @@ from __future__ import annotations
 
 from coldstart.link.paths import ancestors, folder_of, join
 from coldstart.link.resolvers.base import Resolver
-from coldstart.link.values import EXTERNAL, MODULE, NOT_CALLED, PACKAGE
+from coldstart.link.values import EXTERNAL, MODULE, NOT_CALLED, PACKAGE, Value
 from coldstart.link.world import remembered
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from coldstart.link.values import Value
 
 
 class PlainResolver(Resolver):
@@ -25,9 +21,9 @@ class PlainResolver(Resolver):
     def module(self, path: str, module: str, kind: str) -> Value:
         for folder in ancestors(folder_of(path)):
             if self.world.has(target := join(folder, module)):
-                return (MODULE, target, "")
+                return Value(MODULE, target)
         candidates = self.world.ending_with(join("", module).replace("../", ""))
-        return (MODULE, candidates[0], "") if len(candidates) == 1 else EXTERNAL
+        return Value(MODULE, candidates[0]) if len(candidates) == 1 else EXTERNAL
 
     def module_member(self, path: str, name: str, count: int) -> Value | None:
         return self.refs.defined(path, name, count) or self.refs.through_wildcards(path, name, count)
@@ -38,7 +34,7 @@ class PlainResolver(Resolver):
 
     def package_member(self, package: Value, name: str, count: int) -> Value | None:
         """The PACKAGE is the words so far of a name like `shop.v1.Order`, and the file that writes it."""
-        _, written, path = package
+        written, path = package.place, package.name
         for file in self._in_sight(path):
             in_package = any(f".{own}".endswith(f".{written}") for own in self.world.namespaces(file))
             if in_package and (value := self.refs.defined(file, name, count)):
@@ -47,11 +43,13 @@ class PlainResolver(Resolver):
 
     def _package(self, path: str, written: str) -> Value | None:
         packages = (package for file in self._in_sight(path) for package in self.world.namespaces(file))
-        return (PACKAGE, written, path) if any(f".{written}." in f".{own}." for own in packages) else None
+        return (
+            Value(PACKAGE, written, path) if any(f".{written}." in f".{own}." for own in packages) else None
+        )
 
     def _in_sight(self, path: str) -> list[str]:
         values = (self.module(path, module, kind) for module, _, kind in self.world.unnamed_imports(path))
-        return [path, *(value[1] for value in values if value[0] == MODULE)]
+        return [path, *(value.place for value in values if value.kind == MODULE)]
 
 
 RESOLVER = PlainResolver

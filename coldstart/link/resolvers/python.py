@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from coldstart.link.paths import closest, folder_of, join, name_of
 from coldstart.link.resolvers.base import Resolver, name_set
-from coldstart.link.values import EXTERNAL, MODULE, NOT_CALLED, PACKAGE, UNKNOWN, collection_of
+from coldstart.link.surface import Binding
+from coldstart.link.values import EXTERNAL, MODULE, NOT_CALLED, PACKAGE, UNKNOWN, Value, collection_of
 from coldstart.link.world import remembered
 
 TYPE_CHECKING = False
@@ -12,8 +13,6 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from coldstart.languages.engine.facts import Facts
-    from coldstart.link.surface import Binding
-    from coldstart.link.values import Value
 
 _MODULES = "python"  # the space in which modules are filed by their last name
 _ENDINGS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
@@ -55,27 +54,27 @@ class PythonResolver(Resolver):
         dots = len(module) - len(relative)
         if dots:
             stem = join(folder_of(path), "../" * (dots - 1) + relative)
-            return self._at(stem) or (PACKAGE, stem, "")
+            return self._at(stem) or Value(PACKAGE, stem)
         found = self._search(folder_of(path), relative)
-        return (MODULE, found, "") if found else EXTERNAL
+        return Value(MODULE, found) if found else EXTERNAL
 
     def imported(self, path: str, binding: Binding, count: int) -> Value:
         module, name, kind = binding
         value = self.module(path, module, kind)
-        if kind == "dotted" and value[0] == MODULE:
-            top = join(_without_ending(value[1]), "../" * module.count("."))
-            return self._at(top) or (PACKAGE, top, "")
+        if kind == "dotted" and value.kind == MODULE:
+            top = join(_without_ending(value.place), "../" * module.count("."))
+            return self._at(top) or Value(PACKAGE, top)
         if name in ("", "*"):
             return value
         if value == EXTERNAL:  # or a folder without `__init__.py`
             return self.module(path, f"{module}.{name}", kind)
-        if value[1] == path:
+        if value.place == path:
             return self._at(join(folder_of(path), name)) or UNKNOWN
         return self.refs.member(value, name, count)
 
     def import_targets(self, path: str, binding: Binding) -> Iterable[str]:
         module, name, _ = binding
-        targets = list(super().import_targets(path, (module, name, "")))
+        targets = list(super().import_targets(path, Binding(module, name, "")))
         # In `from package import module`, the package's own file is only passed through.
         if len(targets) == 2 and folder_of(targets[0]) + "/" + name == _without_ending(targets[1]):
             return targets[1:]
@@ -85,7 +84,7 @@ class PythonResolver(Resolver):
         for ending in _ENDINGS:
             path = (stem + ending).lstrip("/")
             if self.world.has(path):
-                return (MODULE, path, "")
+                return Value(MODULE, path)
         return None
 
     @remembered()
@@ -119,13 +118,13 @@ class PythonResolver(Resolver):
     def module_member(self, path: str, name: str, count: int) -> Value | None:
         value = self.refs.in_file(path, name, count)
         if value in (None, UNKNOWN) and name_of(path).startswith("__init__."):
-            value = self.package_member((PACKAGE, folder_of(path), ""), name, count) or value
+            value = self.package_member(Value(PACKAGE, folder_of(path)), name, count) or value
         return value or self.refs.through_wildcards(path, name, count)
 
     def package_member(self, package: Value, name: str, count: int) -> Value | None:
-        stem = join(package[1], name)
+        stem = join(package.place, name)
         is_folder = count == NOT_CALLED and self.world.in_folder(stem)
-        return self._at(stem) or ((PACKAGE, stem, "") if is_folder else None)
+        return self._at(stem) or (Value(PACKAGE, stem) if is_folder else None)
 
     def unbound(self, path: str, name: str) -> Value:
         return EXTERNAL if name in _BUILTINS or name.endswith("Error") else UNKNOWN

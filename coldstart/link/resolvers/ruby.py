@@ -18,6 +18,7 @@ from coldstart.link.values import (
     TYPE,
     UNKNOWN,
     VARIABLE,
+    Value,
     collection_of,
     element_of,
     is_collection,
@@ -30,7 +31,6 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
     from coldstart.languages.engine.facts import Facts
-    from coldstart.link.values import Value
     from coldstart.link.world import World
 
 MAX_PARTS = 40  # files that reopen one class; more means a name that many scripts use for their own
@@ -45,7 +45,7 @@ _PATCH = "ruby patch"  # methods added to a library's classes
 
 # Rails makes these names from paths, with acronyms that each application chooses.
 _INFLECTED = ("Controller", "Helper")
-_MAIN = ("main", "", "")  # `self` outside any type
+_MAIN = Value("main")  # `self` outside any type
 _LOAD_PATH = frozenset({"", "lib", "test", "spec", "src", "ext", "app", "tests", "models", "controllers"})
 _PATCH_FOLDERS = ("config/initializers/", "core_ext", "patches/")
 _CORE = name_set(
@@ -57,7 +57,7 @@ _CORE = name_set(
 class _RubyEvaluator(Evaluator):
     def self_type(self, path: str, scope: str) -> Value:
         value = super().self_type(path, scope)
-        return value if value[0] == TYPE else _MAIN
+        return value if value.kind == TYPE else _MAIN
 
 
 class RubyResolver(Resolver):
@@ -107,14 +107,17 @@ class RubyResolver(Resolver):
     def module(self, path: str, module: str, kind: str) -> Value:
         file = module if module.endswith((".rb", ".rake")) else module + ".rb"
         if kind == "relative" or module.startswith("."):
-            candidates = [join(folder_of(path), file)] + [join("", file)] * (kind != "relative")
+            candidates = [
+                join(folder, file)
+                for folder in ((folder_of(path),) if kind == "relative" else (folder_of(path), ""))
+            ]
             found = next(filter(self.world.has, candidates), None)
         else:
             on_path = [
                 it for it in self.world.ending_with(file) if name_of(it[: -len(file) - 1]) in _LOAD_PATH
             ]
             found = closest(path, (it for it in on_path if it != path))
-        return (MODULE, found, "") if found else EXTERNAL
+        return Value(MODULE, found) if found else EXTERNAL
 
     # Constants
 
@@ -141,7 +144,7 @@ class RubyResolver(Resolver):
                 yield outer
             outer = outer.rpartition(".")[0]
         owner = self.refs.defined(path, scope, NOT_CALLED) if scope else None
-        if owner and owner[0] == TYPE:
+        if owner and owner.kind == TYPE:
             yield from (name for _, name in self.refs.lineage(owner)[0])
         yield ""
 
@@ -153,7 +156,7 @@ class RubyResolver(Resolver):
         outer, _, last = name.rpartition("::")
         owner = self._home(path, dotted[: -len(last) - 1]) if outer else None
         inherited = owner and self.refs.find(owner, last, NOT_CALLED)
-        return inherited if inherited and inherited[0] in SYMBOLS else None
+        return inherited if inherited and inherited.kind in SYMBOLS else None
 
     def _home(self, path: str, dotted: str) -> Value | None:
         files = self.world.filed(_CONSTANT, dotted)
@@ -198,16 +201,16 @@ class RubyResolver(Resolver):
         return [(file, name) for file in [path, *others[:MAX_PARTS]]]
 
     def extra_member(self, receiver: Value, name: str, count: int) -> Value | None:
-        _, place, owner = receiver
+        place, owner = receiver.place, receiver.name
         if name.endswith("="):
             attribute = self.refs.find(receiver, name[:-1], NOT_CALLED)
-            if attribute and attribute[0] == VARIABLE:
+            if attribute and attribute.kind == VARIABLE:
                 return attribute
         if self.refs.lineage(receiver)[1]:
             if name in self.element_members:
-                return method_giving((TYPE, place, owner))
+                return method_giving(Value(TYPE, place, owner))
             if name in self.collection_members:
-                return method_giving(collection_of((TYPE, place, owner)))
+                return method_giving(collection_of(Value(TYPE, place, owner)))
         # Modules are mixed in at run time, and a class may call what only its subclasses define.
         is_open = name[0] == "@" or any(d.kind == "module" for d in self.world.definitions(place, owner))
         inherits = f"{owner.rpartition('.')[2]}.{name}"
@@ -221,7 +224,7 @@ class RubyResolver(Resolver):
             return self._relation_member(element_of(receiver), name, count)
         if receiver == _MAIN and "app/views/" in path:
             return self._helper(name, count)
-        if receiver == _MAIN or (receiver[0] == TYPE and receiver == self.refs.self_type(path, scope)):
+        if receiver == _MAIN or (receiver.kind == TYPE and receiver == self.refs.self_type(path, scope)):
             files = self.world.filed(_FUNCTION, name)
             home = path if path in files else files[0] if len(files) == 1 and receiver == _MAIN else ""
             return self.refs.defined(home, name, count) if home else None
@@ -232,9 +235,9 @@ class RubyResolver(Resolver):
         if name in self.element_members or name in self.collection_members:
             return None
         value = self.refs.member(model, name, count)
-        if value[0] not in SYMBOLS:
+        if value.kind not in SYMBOLS:
             return value if value == UNKNOWN else None
-        return value if self.world.definitions(value[1], value[2])[0].kind == "scope" else UNKNOWN
+        return value if self.world.definitions(value.place, value.name)[0].kind == "scope" else UNKNOWN
 
     @remembered()
     def _helper(self, name: str, count: int) -> Value | None:

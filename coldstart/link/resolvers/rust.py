@@ -8,7 +8,17 @@ from __future__ import annotations
 
 from coldstart.link.paths import closest, folder_of, join, name_of
 from coldstart.link.resolvers.base import Resolver, name_set
-from coldstart.link.values import CALLABLE, EXTERNAL, MODULE, NOT_CALLED, TYPE, UNKNOWN, method_giving
+from coldstart.link.values import (
+    CALLABLE,
+    EXTERNAL,
+    MODULE,
+    NOT_CALLED,
+    TYPE,
+    UNKNOWN,
+    Value,
+    address_of,
+    method_giving,
+)
 from coldstart.link.world import remembered
 
 TYPE_CHECKING = False
@@ -17,7 +27,6 @@ if TYPE_CHECKING:
 
     from coldstart.languages.engine.facts import Facts
     from coldstart.link.surface import Binding
-    from coldstart.link.values import Value
 
 # The spaces in which files are filed.
 _CRATES, _PARENTS, _IMPLS, _MACROS, _TRAIT_METHODS = (
@@ -70,7 +79,7 @@ class RustResolver(Resolver):
     def module(self, path: str, module: str, kind: str) -> Value:
         if kind in _FILE_MODULES:
             found = next((file for file in _module_files(path, module, kind) if self.world.has(file)), None)
-            return (MODULE, found, "") if found else UNKNOWN
+            return Value(MODULE, found) if found else UNKNOWN
         if not module:
             return UNKNOWN
         outer, _, name = module.rpartition(".")
@@ -89,9 +98,9 @@ class RustResolver(Resolver):
     def import_targets(self, path: str, binding: Binding) -> Iterable[str]:
         """The file that defines the name, and the module that it was taken from."""
         value = self.imported(path, binding, NOT_CALLED)
-        if value[0] == MODULE:
-            return [value[1]]
-        return super().import_targets(path, binding) if binding[0] else ()
+        if value.kind == MODULE:
+            return [value.place]
+        return super().import_targets(path, binding) if binding.module else ()
 
     @remembered(EXTERNAL)
     def _first_segment(self, path: str, name: str) -> Value:
@@ -100,7 +109,7 @@ class RustResolver(Resolver):
             return value
         # `use time::Duration` beside `fn time()`, or beside `use time::time`, still means the crate.
         local = self.refs.in_file(path, name, NOT_CALLED)
-        if local and local[0] in (MODULE, TYPE):
+        if local and local.kind in (MODULE, TYPE):
             return local
         # Paths of the 2015 edition start at the crate's root.
         return (
@@ -118,11 +127,11 @@ class RustResolver(Resolver):
 
     def _keyword(self, path: str, scope: str, name: str) -> Value | None:
         if name == "self" or (name == "super" and scope and self._is_module(path, scope.partition(".")[0])):
-            return (MODULE, path, "")
+            return Value(MODULE, path)
         if name == "super":
             parent = self._parent(path)
-            return (MODULE, parent, "") if parent else UNKNOWN
-        return (MODULE, self._root(path), "") if name == "crate" else None
+            return Value(MODULE, parent) if parent else UNKNOWN
+        return Value(MODULE, self._root(path)) if name == "crate" else None
 
     def _is_module(self, path: str, name: str) -> bool:
         return any(definition.kind == "module" for definition in self.world.definitions(path, name))
@@ -161,7 +170,7 @@ class RustResolver(Resolver):
 
     def _library(self, manifest: str) -> Value | None:
         root = join(folder_of(manifest), self.world.setting(manifest, "lib") or "src/lib.rs")
-        return (MODULE, root, "") if self.world.has(root) else None
+        return Value(MODULE, root) if self.world.has(root) else None
 
     # Names
 
@@ -193,7 +202,7 @@ class RustResolver(Resolver):
         """A `macro_rules!` of the same crate, which `#[macro_use]` may have put in sight."""
         files = self.world.filed(_MACROS, name)
         found = closest(path, (file for file in files if self._root(file) == self._root(path)))
-        return (CALLABLE, found, name) if found else None
+        return Value(CALLABLE, found, name) if found else None
 
     # Types
 
@@ -202,17 +211,17 @@ class RustResolver(Resolver):
         short = name.rpartition(".")[2]
         others = (file for file in self.world.filed(_IMPLS, short) if (file, short) != (path, name))
         extending = [
-            file for file in others if self.refs.head(file, "", short, NOT_CALLED) == (TYPE, path, name)
+            file for file in others if self.refs.head(file, "", short, NOT_CALLED) == Value(TYPE, path, name)
         ]
         return [(path, name)] + [(file, short) for file in extending]
 
     def extra_member(self, receiver: Value, name: str, count: int) -> Value | None:
         """Never a library's for sure: a blanket `impl` can give any type any method."""
-        _, path, owner = receiver
+        path, owner = receiver.place, receiver.name
         if self._is_module(path, owner):
-            return self.refs.find((MODULE, path, ""), name, count)
+            return self.refs.find(Value(MODULE, path), name, count)
         if name in _TRANSPARENT:
-            return method_giving((TYPE, path, owner))
+            return method_giving(Value(TYPE, path, owner))
         for place, part in self.parts(path, owner):
             if name != "Target" and (target := self.refs.defined(place, part + ".Target", NOT_CALLED)):
                 return self.refs.find(target, name, count) or UNKNOWN
@@ -221,14 +230,14 @@ class RustResolver(Resolver):
     def extension(self, path: str, scope: str, receiver: Value, name: str, count: int) -> Value | None:
         """A method of an imported trait like `trait ReadExt: Read`, on a type that implements `Read`."""
         receiver = self.refs.held(receiver)
-        if receiver[0] != TYPE:
+        if receiver.kind != TYPE:
             return None
         for file in self.world.filed(_TRAIT_METHODS, name):
             for trait in self._traits_with(file, name):
-                in_sight = self.refs.head(path, "", trait, NOT_CALLED) == (TYPE, file, trait)
+                in_sight = self.refs.head(path, "", trait, NOT_CALLED) == Value(TYPE, file, trait)
                 lineage = self.refs.lineage(receiver)[0] if in_sight else ()
-                if any(base[1:] in lineage for base in self.refs.bases(file, trait)):
-                    return (CALLABLE, file, f"{trait}.{name}")
+                if any(address_of(base) in lineage for base in self.refs.bases(file, trait)):
+                    return Value(CALLABLE, file, f"{trait}.{name}")
         return None
 
     @remembered(())

@@ -9,7 +9,7 @@ from __future__ import annotations
 from coldstart.link.paths import closest, folder_of, join
 from coldstart.link.resolvers.base import name_set
 from coldstart.link.resolvers.extending import ExtendingResolver, extension_filing
-from coldstart.link.values import EXTERNAL, NOT_CALLED, PACKAGE, TYPE, UNKNOWN, library_type
+from coldstart.link.values import EXTERNAL, NOT_CALLED, PACKAGE, TYPE, UNKNOWN, Value, library_type
 from coldstart.link.world import remembered
 
 TYPE_CHECKING = False
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
     from coldstart.languages.engine.facts import Facts
-    from coldstart.link.values import Value
 
 _NAMES, _EXTENDED, _EXPORTERS = "swift name", "swift extended", "swift exporter"
 _MANIFEST = "Package.swift"
@@ -42,11 +41,11 @@ class SwiftResolver(ExtendingResolver):
     def module(self, path: str, module: str, kind: str) -> Value:
         manifests = self.world.named(_MANIFEST)
         is_ours = any(self.world.entry(manifest, "targets", module) for manifest in manifests)
-        return (PACKAGE, module, path) if is_ours else EXTERNAL
+        return Value(PACKAGE, module, path) if is_ours else EXTERNAL
 
     def package_member(self, package: Value, name: str, count: int) -> Value | None:
-        files = (file for file in self.world.filed(_NAMES, name) if self._module_of(file) == package[1])
-        return self._nearest(package[2], list(files), name, count)
+        files = (file for file in self.world.filed(_NAMES, name) if self._module_of(file) == package.place)
+        return self._nearest(package.name, list(files), name, count)
 
     def ambient(self, path: str, scope: str, name: str, count: int) -> Value | None:
         files = [file for file in self.world.filed(_NAMES, name) if self._sees(path, file)]
@@ -65,7 +64,9 @@ class SwiftResolver(ExtendingResolver):
         """The type and its extensions."""
         files = (file for file in self.world.filed(_EXTENDED, name) if file != path)
         meant = (
-            file for file in files if self.refs.evaluate(file, "", name, NOT_CALLED) == (TYPE, path, name)
+            file
+            for file in files
+            if self.refs.evaluate(file, "", name, NOT_CALLED) == Value(TYPE, path, name)
         )
         return [(file, name) for file in (path, *meant)]
 
@@ -79,7 +80,7 @@ class SwiftResolver(ExtendingResolver):
 
     @remembered(())
     def _modules_in_sight(self, path: str) -> Sequence[str]:
-        modules = [self._module_of(path), *(binding[0] for binding in self.world.unnamed_imports(path))]
+        modules = [self._module_of(path), *(binding.module for binding in self.world.unnamed_imports(path))]
         for module in modules:  # the list grows by what each module passes on
             modules += [name for name in self._exported_by(module) if name not in modules]
         return modules

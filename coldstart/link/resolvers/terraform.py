@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from coldstart.link.paths import folder_of, join
 from coldstart.link.resolvers.base import Resolver
-from coldstart.link.values import PACKAGE
+from coldstart.link.values import PACKAGE, Value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
     from coldstart.languages.engine.facts import Facts
     from coldstart.link.surface import Binding
-    from coldstart.link.values import Value
 
 _BLOCKS = "terraform:"
 
@@ -30,19 +29,21 @@ class TerraformResolver(Resolver):
 
     def import_targets(self, path: str, binding: Binding) -> Iterable[str]:
         return [
-            file for file in self.world.in_folder(join(folder_of(path), binding[0])) if file.endswith(".tf")
+            file
+            for file in self.world.in_folder(join(folder_of(path), binding.module))
+            if file.endswith(".tf")
         ]
 
     def ambient(self, path: str, scope: str, name: str, count: int) -> Value | None:
-        return (PACKAGE, folder_of(path), name)
+        return Value(PACKAGE, folder_of(path), name)
 
     def extension(self, path: str, scope: str, receiver: Value, name: str, count: int) -> Value | None:
         """Not `package_member`, whose finds count as written imports."""
-        _, folder, written = receiver
+        folder, written = receiver.place, receiver.name
         name = f"{written}.{name}"
         for file in self.world.filed(_BLOCKS + folder, name):
             return self.refs.defined(file, name, count)
-        return (PACKAGE, folder, name)
+        return Value(PACKAGE, folder, name)
 
 
 RESOLVER = TerraformResolver

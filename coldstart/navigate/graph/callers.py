@@ -5,7 +5,8 @@ from __future__ import annotations
 from coldstart.index.store import keys
 from coldstart.languages.engine.facts import CALLABLE_KINDS, TYPE_KINDS, enclosing
 from coldstart.languages.engine.passed_names import NOT_CALLED
-from coldstart.link.records import family_of, possible_key
+from coldstart.languages.registry import LANGUAGES, family_of
+from coldstart.link.records import possible_key
 from coldstart.navigate.graph.relations import Relations
 from coldstart.navigate.graph.unlinked_calls import misfitting_calls
 
@@ -19,12 +20,8 @@ if TYPE_CHECKING:
     Definition = tuple[str, Symbol]
 
 RESOLVED, POSSIBLE = "resolved", "possible"
-_CONSTRUCTORS = frozenset({"__init__", "__new__", "constructor", "initialize", "__construct"})
-_OVERLOADING_FAMILIES = ("java", "csharp", "c", "swift")
 # An extension shares its name with its type, which has the callers.
 _NEVER_CALLED = frozenset({"key", "heading", "element", "block", "extension"})
-# Where "not exported" is only a convention, or leaves a member reachable from any file.
-_OPEN_FAMILIES = frozenset({"python", "javascript", "ruby", "php", "c", "rust", "csharp", "swift", "dart"})
 
 
 class Callers:
@@ -164,7 +161,7 @@ class CallFinder:
         return found
 
     def _neighbours_defining(self, path: str, name: str) -> list[str]:
-        if family_of(self._relations.language(path)) not in ("go", "rust", "swift", "csharp"):
+        if not LANGUAGES[self._relations.language(path)].splits_types:
             return []
         folder = path.rpartition("/")[0]
         return [other for other in self._relations.defining(name) if other.rpartition("/")[0] == folder]
@@ -192,7 +189,7 @@ class CallFinder:
         if is_local and family_of(language) != "javascript":  # there it is often returned as a member
             return set()
         reach = ""
-        if not called.exported and (not is_member or family_of(language) not in _OPEN_FAMILIES):
+        if not called.exported and (not is_member or LANGUAGES[language].hides_members):
             reach = path if family_of(language) != "go" and not is_member else path[: path.rfind("/") + 1]
         rows = self._relations.postings(keys.POSSIBLE + possible_key(language, called.short_name, is_member))
         if called is not symbol and language == "swift":  # `.init(...)`, where the type is implied
@@ -206,19 +203,11 @@ class CallFinder:
         }
 
     def _has_overloading(self, path: str) -> bool:
-        language = self._relations.language(path)
-        return language != "c" and family_of(language) in _OVERLOADING_FAMILIES
+        return LANGUAGES[self._relations.language(path)].has_overloads
 
     def _is_constructor(self, path: str, symbol: Symbol) -> bool:
-        if "." not in symbol.name:
-            return False
-        if symbol.kind == "constructor":
-            return True
-        name = symbol.short_name
-        return name in _CONSTRUCTORS and (
-            name[0] == "_"
-            or name == {"ruby": "initialize"}.get(self._relations.language(path), "constructor")
-        )
+        names = LANGUAGES[self._relations.language(path)].constructors
+        return "." in symbol.name and (symbol.kind == "constructor" or symbol.short_name in names)
 
     def _definitions(self, path: str, name: str) -> list[Symbol]:
         if path not in self._by_name:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from coldstart.index.store import keys, roles
 from coldstart.index.store.history import History
-from coldstart.languages.registry import CODE, category_of, language_of
+from coldstart.languages.registry import CODE, LANGUAGES, category_of, language_of
 from coldstart.navigate.graph.relations import Relations
 from coldstart.text.display import plural
 from coldstart.text.terms import parts, tokens
@@ -17,8 +17,6 @@ _MOST_NAMES, _MOST_SHARERS = 120, 40  # of a change that are looked up; files th
 _MOST_STEPS = 3
 _MOST_FOLLOWED = 40  # files per step
 _TEST_WORDS = frozenset({"test", "tests", "spec", "specs", "it", "unittest", "suite"})
-# In other languages a test runner goes by the file's name.
-_FOUND_BY_FOLDER = frozenset({"javascript", "typescript", "rust", "c", "cpp", "csharp", "shell", "other"})
 _SUPPORT_WORDS = frozenset(
     {
         "fixtures",
@@ -218,7 +216,9 @@ def _holds_tests(path: str) -> bool:
         return False
     if not _TEST_WORDS.isdisjoint(words):
         return True
-    return language in _FOUND_BY_FOLDER and _SUPPORT_WORDS.isdisjoint(folder.strip("_") for folder in folders)
+    return LANGUAGES[language].tests_by_folder and _SUPPORT_WORDS.isdisjoint(
+        folder.strip("_") for folder in folders
+    )
 
 
 def _subject(path: str) -> list[str]:

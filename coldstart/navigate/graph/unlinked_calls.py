@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from coldstart.index.store import keys
-from coldstart.languages.registry import CODE, category_of, language_of
-from coldstart.link.records import family_of, possible_key
+from coldstart.languages.registry import CODE, category_of, family_of, language_of
+from coldstart.link.records import possible_key
 from coldstart.navigate.graph.relations import Relations
 
 TYPE_CHECKING = False

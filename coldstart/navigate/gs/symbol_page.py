@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from coldstart.languages.engine.facts import CALLABLE_KINDS, TYPE_KINDS
-from coldstart.link.records import family_of
+from coldstart.languages.registry import family_of
 from coldstart.navigate import layout
 from coldstart.navigate.graph.callers import RESOLVED
 from coldstart.navigate.graph.locate import dotted

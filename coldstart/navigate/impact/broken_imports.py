@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from coldstart.link.values import IN_A_FILE, MODULE, NOT_CALLED, PACKAGE, is_external
+from coldstart.link.surface import Binding
+from coldstart.link.values import IN_A_FILE, MODULE, NOT_CALLED, PACKAGE, address_of, is_external
 from coldstart.link.world import TooDeep
 from coldstart.navigate.impact.changes import REMOVED, FileChange
 from coldstart.navigate.impact.prior_links import Comparison, View
@@ -50,15 +51,15 @@ def _loss(
     if entry.name and _exists(now, value):
         return None
     for old, new in ((old_module, module), (old_value, value)):
-        if old[0] == MODULE and old[1] in comparison.gone and not _exists(now, new):
-            return old[1], ""
+        if old.kind == MODULE and old.place in comparison.gone and not _exists(now, new):
+            return old.place, ""
     # A module that now takes the name from a library still offers it.
-    is_offered = _exists(now, value) or (is_external(value) and module[0] in IN_A_FILE)
-    if old_value[0] in IN_A_FILE and not is_offered:
-        if old_value[1:] in removed:
-            return old_value[1:]
-        if module[0] == MODULE and _stopped_passing_on(comparison, module[1], entry.name):
-            return module[1], entry.name
+    is_offered = _exists(now, value) or (is_external(value) and module.kind in IN_A_FILE)
+    if old_value.kind in IN_A_FILE and not is_offered:
+        if address_of(old_value) in removed:
+            return address_of(old_value)
+        if module.kind == MODULE and _stopped_passing_on(comparison, module.place, entry.name):
+            return module.place, entry.name
     if _exists(now, value) or _targets(now, path, entry, module):
         return None
     gone = comparison.gone.intersection(_targets(then, path, entry, old_module))
@@ -68,8 +69,8 @@ def _loss(
 def _left_behind(comparison: Comparison, origin: str, path: str, entry: Import) -> tuple[str, str] | None:
     """A relative import of a file that has moved to another folder."""
     for old, new in zip(_resolve(comparison.then, origin, entry), _resolve(comparison.now, path, entry)):
-        if old[0] == MODULE and not _exists(comparison.now, new):
-            return old[1], ""
+        if old.kind == MODULE and not _exists(comparison.now, new):
+            return old.place, ""
     return None
 
 
@@ -78,20 +79,20 @@ def _resolve(view: View, path: str, entry: Import) -> tuple[Value, Value]:
     resolver = view.resolver(path)
     return (
         resolver.module(path, entry.module, entry.kind),
-        resolver.imported(path, (entry.module, entry.name, entry.kind), NOT_CALLED),
+        resolver.imported(path, Binding(entry.module, entry.name, entry.kind), NOT_CALLED),
     )
 
 
 def _targets(view: View, path: str, entry: Import, module: Value) -> list[str]:
     resolver = view.resolver(path)
-    targets = list(resolver.import_targets(path, (entry.module, entry.name, entry.kind)))
-    is_whole_package = module[0] == PACKAGE and entry.name in ("", "*")
+    targets = list(resolver.import_targets(path, Binding(entry.module, entry.name, entry.kind)))
+    is_whole_package = module.kind == PACKAGE and entry.name in ("", "*")
     return targets + list(resolver.package_files(module) if is_whole_package else ())
 
 
 def _exists(view: View, value: Value) -> bool:
     """A resolver may give a PACKAGE for a folder without looking whether it is there."""
-    return value[0] in IN_A_FILE or (value[0] == PACKAGE and bool(view.world.in_folder(value[1])))
+    return value.kind in IN_A_FILE or (value.kind == PACKAGE and bool(view.world.in_folder(value.place)))
 
 
 def _stopped_passing_on(comparison: Comparison, path: str, name: str) -> bool:

@@ -8,9 +8,8 @@ from __future__ import annotations
 
 import re
 
-from coldstart.languages.registry import CODE, category_of
-from coldstart.link.records import family_of
-from coldstart.link.values import IN_A_FILE, SYMBOLS, is_external
+from coldstart.languages.registry import CODE, LANGUAGES, category_of, family_of
+from coldstart.link.values import IN_A_FILE, SYMBOLS, address_of, is_external
 from coldstart.navigate.impact.changes import FileChange
 from coldstart.navigate.impact.prior_links import Comparison
 
@@ -24,8 +23,6 @@ _WORD = re.compile(r"\w+")
 _STEP = re.compile(r"\??\.|::|->")
 _CHAIN = re.compile(rf"\w+(?:(?:{_STEP.pattern})\w+)*")
 _COMMENTS = ("//", "/*", "* ", "# ")
-# Here every use of another file's name rests on an import, so mending the imports mends a move.
-_IMPORTING_FAMILIES = frozenset({"python", "javascript", "c", "dart"})
 
 
 class LostNames:
@@ -68,7 +65,9 @@ class LostNames:
         if home := file.renamed_to if file.path in comparison.gone else file.path:
             near.update(relations.importers(home), [home] * is_code)
         removed = file.outermost_removed()
-        moved = [] if family in _IMPORTING_FAMILIES else file.moved
+        moved = (
+            [] if LANGUAGES[language].imports_all else file.moved
+        )  # there, mending the imports mends a move
         self._removed.update((file.path, symbol.name) for symbol in removed)
         self._moved.update((file.path, symbol.name) for symbol in moved)
         for path in near:
@@ -104,17 +103,17 @@ class LostNames:
         """The definition that the ref led to, if it now leads to none."""
         then, now = self._comparison.then, self._comparison.now
         old = then.meaning(path, line, ref)
-        address = old[1:]
-        if old[0] not in SYMBOLS or not (address in self._removed or address in self._moved):
+        address = address_of(old)
+        if old.kind not in SYMBOLS or not (address in self._removed or address in self._moved):
             return None
         new, head = now.meaning(path, line, ref), ref.partition(".")[0]
         rests_on_broken_import = any(
-            found.entry.alias == head or (not found.entry.alias and found.of == old[1])
+            found.entry.alias == head or (not found.entry.alias and found.of == old.place)
             for found in self._broken.get(path, ())
         )
         if rests_on_broken_import:
-            return address if address in self._removed and new[0] not in IN_A_FILE else None
-        is_replaced = new[0] in IN_A_FILE or (is_external(new) and now.world.bindings(path, head))
+            return address if address in self._removed and new.kind not in IN_A_FILE else None
+        is_replaced = new.kind in IN_A_FILE or (is_external(new) and now.world.bindings(path, head))
         return None if is_replaced else address
 
 

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import re
-from _weakref import proxy
 
 from coldstart.languages.engine.braces.calls import MAX_STEPS, Scope, extend
 from coldstart.languages.engine.braces.source import match_end
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from coldstart.languages.engine.braces.chains import CallStyle
+    from coldstart.languages.engine.braces.signatures import Types
     from coldstart.languages.engine.braces.source import Source
     from coldstart.languages.engine.facts import Call
-    from coldstart.languages.engine.members.reader import Reader
 
 _TYPE = r"[\w.]+(?:<[\w\s.,?<>]{0,200}>)?"
 _AS = re.compile(rf"\s+as[?!]?\s+({_TYPE}|\[[\w.: ]+\])")
@@ -25,9 +25,14 @@ _ON_STRING = re.compile(r'"\s*\.(\w+)\(')
 
 
 class Expressions(Scope):
-    def __init__(self, source: Source, reader: Reader) -> None:
-        super().__init__(source, reader.style)
-        self._reader: Reader = proxy(reader)  # no cycle: workers run without the collector
+    def __init__(
+        self, source: Source, style: CallStyle, types: Types, generics: dict[str, str], string_type: str
+    ) -> None:
+        super().__init__(source, style)
+        self.declared_names: set[str] = set()  # of the file's functions and methods
+        self._types = types
+        self._generics = generics
+        self._string_type = string_type
 
     def lookup(self, name: str, position: int) -> str:
         """A local that is called holds some function, unless it has a type and a method shares its name."""
@@ -37,34 +42,34 @@ class Expressions(Scope):
         code, called = self.source.code, name + "("
         if not (code.startswith(called, position) or code.endswith(called, 0, position + 1)):
             return ref
-        return name if ref != "?" and name in self._reader.declared_names else "?"
+        return name if ref != "?" and name in self.declared_names else "?"
 
     def value(self, position: int) -> str:
         if cast := _CAST.match(self.source.code, position):
-            return self._reader.ref(cast[1])
+            return self._types.ref(cast[1], self._generics)
         ref, end = self.read(position)
         return ref if _ENDS_VALUE.match(self.source.code, end) else "?"
 
     def group(self, opener: int) -> str:
         cast = _CAST.match(self.source.code, opener + 1)
-        return self._reader.ref(cast[1]) if cast else super().group(opener)
+        return self._types.ref(cast[1], self._generics) if cast else super().group(opener)
 
     def read(self, position: int, seen_from: int = -1) -> tuple[str, int]:
         code = self.source.code
         ref, end = super().read(self.source.skip_space(position), seen_from)
         if ref == "!" and code.startswith('"', end):
-            return self._reader.string_type, match_end(_QUOTES, code, end)
+            return self._string_type, match_end(_QUOTES, code, end)
         if self.trailing_blocks:
             ref, end = self._read_past_blocks(ref, end)
         cast = _AS.match(code, end)
-        return (self._reader.ref(cast[1]), cast.end()) if cast else (ref, end)
+        return (self._types.ref(cast[1], self._generics), cast.end()) if cast else (ref, end)
 
     def calls(self) -> list[Call]:
         """Also those on string literals, which an extension may answer."""
         source = self.source
         return super().calls() + [
             (
-                f"{self._reader.string_type}.{call[1]}",
+                f"{self._string_type}.{call[1]}",
                 source.line(call.end() - 1),
                 source.count(call.end() - 1),
             )

@@ -65,10 +65,9 @@ class Reader:
         self.backwards = self.code[::-1]
         self.facts = Facts()
         self.outline = Outline(self.source)
-        self.scope = Expressions(self.source, self)
+        self.scope = Expressions(self.source, self.style, self.types, self.generics, self.string_type)
         self.bodies: set[int] = set()  # the `{` of each declaration, which is no lambda
         self.header_end = 0  # names before this offset are those of imports
-        self.declared_names: set[str] = set()
         self._untyped: list[tuple[Symbol, int]] = []
         self._extensions: list[tuple[Symbol, str]] = []
 
@@ -78,7 +77,7 @@ class Reader:
         self.read_declarations()
         self.bind_locals()
         self.outline.finish(self.facts)
-        self.declared_names = {it.short_name for it in self.facts.symbols if it.kind in CALLABLE_KINDS}
+        self.scope.declared_names = {it.short_name for it in self.facts.symbols if it.kind in CALLABLE_KINDS}
         for symbol, expression in self._untyped:
             ref = self.scope.value(expression)
             # One that passes the call on to an overload must not contradict what that one declares.

@@ -33,7 +33,7 @@ def read_mentions(reader: Reader, is_function_name: Callable[[str], bool]) -> No
 
     def is_known(head: str, member: str) -> bool:
         name = member[1:] or head
-        if name in reader.declared_names:
+        if name in reader.scope.declared_names:
             return True
         return is_function_name(name) and (bool(member) or name not in data)
 

@@ -12,7 +12,7 @@ from coldstart.languages.engine.facts import ANY_COUNT, CALLABLE_KINDS, TYPE_KIN
 from coldstart.link.paths import folder_of, name_of
 from coldstart.link.resolvers.base import Resolver, name_set
 from coldstart.link.resolvers.c.includes import at_home, included, is_header, names_any, root_of
-from coldstart.link.values import CALLABLE, EXTERNAL, MODULE, NOT_CALLED, PACKAGE, TYPE, UNKNOWN
+from coldstart.link.values import CALLABLE, EXTERNAL, MODULE, NOT_CALLED, PACKAGE, TYPE, UNKNOWN, Value
 from coldstart.link.world import remembered
 
 TYPE_CHECKING = False
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 
     from coldstart.languages.engine.facts import Facts
     from coldstart.link.surface import Binding
-    from coldstart.link.values import Value
 
 # The spaces in which files are filed: by what a header has, by what a source file defines for others,
 # by the classes that a file adds members to, and by the words of its namespaces.
@@ -70,10 +69,10 @@ class CResolver(Resolver):
 
     def module(self, path: str, module: str, kind: str) -> Value:
         found = self._included(folder_of(path), module, kind)
-        return (MODULE, found, "") if found else EXTERNAL
+        return Value(MODULE, found) if found else EXTERNAL
 
     def import_targets(self, path: str, binding: Binding) -> Iterable[str]:
-        found = self._included(folder_of(path), binding[0], binding[2])
+        found = self._included(folder_of(path), binding.module, binding.kind)
         return [found] if found else ()
 
     @remembered()
@@ -112,17 +111,17 @@ class CResolver(Resolver):
             return EXTERNAL
         value = self._declared_in(path, self.world.filed(_DECLARED, name), name, count)
         if not value and count == NOT_CALLED and self.world.any_filed(_NAMESPACES, name):
-            return (PACKAGE, name, path)
+            return Value(PACKAGE, name, path)
         return value
 
     def package_member(self, package: Value, name: str, count: int) -> Value | None:
         """The PACKAGE is a namespace's last word, and the file from which it is seen."""
-        _, word, path = package
+        word, path = package.place, package.name
         members = set(self.world.filed(_NAMESPACES, word))
         value = self.refs.defined(path, name, count) if path in members else None
         headers = [header for header in self.world.filed(_DECLARED, name) if header in members]
         value = value or self._declared_in(path, headers, name, count)
-        return value or ((PACKAGE, name, path) if self.world.any_filed(_NAMESPACES, name) else None)
+        return value or (Value(PACKAGE, name, path) if self.world.any_filed(_NAMESPACES, name) else None)
 
     def _declared_in(self, path: str, headers: list[str], name: str, count: int) -> Value | None:
         header = self._choose(path, headers, name) if headers else None
@@ -154,7 +153,7 @@ class CResolver(Resolver):
             (file, owner)
             for file in files
             for owner in (name, self.world.entry(file, "owners", name))
-            if owner and self.refs.self_type(file, owner) == (TYPE, path, name)
+            if owner and self.refs.self_type(file, owner) == Value(TYPE, path, name)
         ]
         return [(path, name), *written]
 
@@ -165,7 +164,7 @@ class CResolver(Resolver):
 
     def variants(self, callee: Value) -> Iterable[Value]:
         """A prototype's definitions, a definition's prototype, and a class's constructors elsewhere."""
-        kind, path, name = callee
+        kind, path, name = callee.kind, callee.place, callee.name
         if kind == TYPE:
             constructor = f"{name}.{name.rpartition('.')[2]}"
             return self._members_elsewhere(path, name, constructor)
@@ -188,7 +187,7 @@ class CResolver(Resolver):
         namespaces = set(self.world.namespaces(path))
         is_prototype = bool(self.world.entry(path, "prototypes", name))
         return [
-            (CALLABLE, header, name)
+            Value(CALLABLE, header, name)
             for header in headers
             if bool(self.world.entry(header, "prototypes", name)) != is_prototype
             and _are_twins(path, header)
@@ -203,14 +202,16 @@ class CResolver(Resolver):
         if len(headers) < 2 or path not in headers or self.world.namespaces(path):
             return ()
         beside = [header for header in headers if header != path and folder_of(header) == folder_of(path)]
-        return [(CALLABLE, header, name) for header in beside] if len(beside) < MAX_RIVALS else ()
+        return [Value(CALLABLE, header, name) for header in beside] if len(beside) < MAX_RIVALS else ()
 
     @remembered(())
     def _members_elsewhere(self, path: str, owner: str, name: str) -> Sequence[Value]:
-        kind, place, declared = self.refs.self_type(path, owner)
-        parts = self.parts(place, declared) if kind == TYPE else ()
+        declared = self.refs.self_type(path, owner)
+        parts = self.parts(declared.place, declared.name) if declared.kind == TYPE else ()
         members = [(file, written + name[len(owner) :]) for file, written in parts if file != path]
-        return [(CALLABLE, file, member) for file, member in members if self.world.definitions(file, member)]
+        return [
+            Value(CALLABLE, file, member) for file, member in members if self.world.definitions(file, member)
+        ]
 
     @remembered(())
     def _functions_elsewhere(self, path: str, name: str) -> Sequence[Value]:
@@ -221,8 +222,8 @@ class CResolver(Resolver):
             header = (
                 self._choose(path, headers, name) if (headers := self.world.filed(_DECLARED, name)) else None
             )
-            is_its_own = header and (CALLABLE, path, name) in self._functions_elsewhere(header, name)
-            return [(CALLABLE, header, name)] if header and is_its_own else ()
+            is_its_own = header and Value(CALLABLE, path, name) in self._functions_elsewhere(header, name)
+            return [Value(CALLABLE, header, name)] if header and is_its_own else ()
         if len(sources) > MAX_RIVALS:
             return [UNKNOWN]
         # Several that include the header are its implementations for several platforms.
@@ -231,14 +232,14 @@ class CResolver(Resolver):
             including = sources
         if not including and sources:
             return [UNKNOWN]
-        found: list[Value] = [(CALLABLE, source, name) for source in including]
+        found: list[Value] = [Value(CALLABLE, source, name) for source in including]
         # One beside them that repeats the prototype instead may be for yet another platform.
         folders = set(map(folder_of, including))
         has_more = any(source not in including and folder_of(source) in folders for source in sources)
-        return found + [UNKNOWN] * has_more
+        return [*found, UNKNOWN] if has_more else found
 
     def _names_header(self, source: str, header: str) -> bool:
-        return names_any((binding[0] for binding in self.world.unnamed_imports(source)), header)
+        return names_any((binding.module for binding in self.world.unnamed_imports(source)), header)
 
 
 def _are_twins(one: str, other: str) -> bool:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from coldstart.languages.engine.facts import ANY_COUNT
+from coldstart.languages.registry import family_of
 from coldstart.link.paths import folder_of, name_of
-from coldstart.link.records import family_of
 from coldstart.link.resolvers.base import Resolver, name_set
 from coldstart.link.resolvers.javascript.modules import PACKAGES, STEMS, ModuleFinder
 from coldstart.link.values import (
@@ -16,6 +16,7 @@ from coldstart.link.values import (
     SYMBOLS,
     UNKNOWN,
     VARIABLE,
+    Value,
 )
 from coldstart.link.world import remembered
 
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
 
     from coldstart.languages.engine.facts import Facts
     from coldstart.link.surface import Binding
-    from coldstart.link.values import Value
     from coldstart.link.world import World
 
 # What the language, browsers, Node and test runners provide without an import.
@@ -63,13 +63,13 @@ class JavaScriptResolver(Resolver):
             else self.finder.find(folder_of(path), module)
         )
         if found:
-            return (MODULE, found, "")
+            return Value(MODULE, found)
         return UNKNOWN if module.startswith((".", "@/", "~", "#", "$")) else EXTERNAL
 
     def imported(self, path: str, binding: Binding, count: int) -> Value:
         module, name, kind = binding
         value = self.module(path, module, kind)
-        if value[0] != MODULE or name in ("", "*"):
+        if value.kind != MODULE or name in ("", "*"):
             return value
         # The default import of a CommonJS module is the whole of it.
         return self.refs.find(value, name, count) or (value if name == "default" else UNKNOWN)
@@ -85,7 +85,7 @@ class JavaScriptResolver(Resolver):
         if local:
             return self.refs.evaluate(path, "", local, count)
         for binding in self.world.bindings(path, name):
-            if binding[2] == "export":
+            if binding.kind == "export":
                 return self.imported(path, binding, count)
         own = self.refs.defined(path, name, count)
         if own and any(definition.exported for definition in self.world.definitions(path, name)):
@@ -94,23 +94,25 @@ class JavaScriptResolver(Resolver):
 
     def _member_of_default(self, path: str, name: str, count: int) -> Value | None:
         """After ``module.exports = Tile``, the module's members are those of `Tile`."""
-        default = self.refs.find((MODULE, path, ""), "default", NOT_CALLED) if name != "default" else None
-        return self.refs.find(default, name, count) if default and default[0] in SYMBOLS | {MODULE} else None
+        default = self.refs.find(Value(MODULE, path), "default", NOT_CALLED) if name != "default" else None
+        return (
+            self.refs.find(default, name, count) if default and default.kind in SYMBOLS | {MODULE} else None
+        )
 
     def ambient(self, path: str, scope: str, name: str, count: int) -> Value | None:
         return None  # a wildcard only re-exports
 
     def extension(self, path: str, scope: str, receiver: Value, name: str, count: int) -> Value | None:
         """After ``const Jwt = { verify }``, ``Jwt.verify`` is that function."""
-        return self._aliased(receiver, name, count) if receiver[0] in (VARIABLE, CALLABLE) else None
+        return self._aliased(receiver, name, count) if receiver.kind in (VARIABLE, CALLABLE) else None
 
     @remembered()
     def _aliased(self, holder: Value, name: str, count: int) -> Value | None:
-        for kind, path, owner in (holder, self.refs.held(holder)):
-            ref = kind in SYMBOLS and self.world.entry(path, "aliases", f"{owner}.{name}")
+        for owner in (holder, self.refs.held(holder)):
+            ref = owner.kind in SYMBOLS and self.world.entry(owner.place, "aliases", f"{owner.name}.{name}")
             if ref:
-                value = self.refs.evaluate(path, owner, ref, count)
-                return value if value[0] in IN_A_FILE else None
+                value = self.refs.evaluate(owner.place, owner.name, ref, count)
+                return value if value.kind in IN_A_FILE else None
         return None
 
     def may_be_function(self, path: str, name: str) -> bool:
@@ -124,13 +126,13 @@ class JavaScriptResolver(Resolver):
             for module, name, kind in self.world.unnamed_imports(path)
             if not name
         )
-        return [module for module in modules if module[0] == MODULE and self._is_script(module[1])]
+        return [module for module in modules if module.kind == MODULE and self._is_script(module.place)]
 
     def _is_script(self, path: str) -> bool:
         return family_of(self.world.language(path)) == "javascript"
 
     def constructs(self, function: Value) -> bool:
-        return function[2][:1].isupper() and "." not in function[2]
+        return function.name[:1].isupper() and "." not in function.name
 
     def unbound(self, path: str, name: str) -> Value:
         return EXTERNAL if name in _GLOBALS else UNKNOWN

@@ -5,6 +5,7 @@ from __future__ import annotations
 from coldstart.languages.engine.facts import ANY_COUNT
 from coldstart.link.paths import closest
 from coldstart.link.resolvers.base import Resolver, name_set
+from coldstart.link.surface import Binding
 from coldstart.link.values import (
     EXTERNAL,
     NOT_CALLED,
@@ -13,6 +14,7 @@ from coldstart.link.values import (
     TYPE,
     UNKNOWN,
     VARIABLE,
+    Value,
     method_giving,
 )
 from coldstart.link.world import remembered
@@ -22,8 +24,6 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
     from coldstart.languages.engine.facts import Facts
-    from coldstart.link.surface import Binding
-    from coldstart.link.values import Value
 
 _SPACE = "jvm:"
 # How a fully qualified name starts when it is written amid code.
@@ -49,20 +49,20 @@ class JvmResolver(Resolver):
         return [(space, symbol.name) for symbol in facts.symbols if "." not in symbol.name]
 
     def module(self, path: str, module: str, kind: str) -> Value:
-        binding = module, "", kind
+        binding = Binding(module, "", kind)
         return self._unrivalled(binding, NOT_CALLED) or self._nearest(_source_root(path), binding, NOT_CALLED)
 
     def imported(self, path: str, binding: Binding, count: int) -> Value:
         return self._unrivalled(binding, count) or self._nearest(_source_root(path), binding, count)
 
     def import_targets(self, path: str, binding: Binding) -> Iterable[str]:
-        if binding[0].rpartition(".")[2][:1].isupper():  # a type's member, perhaps inherited
+        if binding.module.rpartition(".")[2][:1].isupper():  # a type's member, perhaps inherited
             return super().import_targets(path, binding)
-        files = self.world.filed(_SPACE + binding[0], binding[1])
+        files = self.world.filed(_SPACE + binding.module, binding.name)
         if len(files) == 1:  # its outline need not be read
             return files
         value = self.imported(path, binding, NOT_CALLED)
-        return [value[1]] if value[0] in SYMBOLS else ()
+        return [value.place] if value.kind in SYMBOLS else ()
 
     @remembered(UNKNOWN)
     def _unrivalled(self, binding: Binding, count: int) -> Value | None:
@@ -78,7 +78,7 @@ class JvmResolver(Resolver):
 
     def _qualified(self, root: str, package: str, names: list[str], count: int) -> Value:
         if not names:
-            return (PACKAGE, package, "")
+            return Value(PACKAGE, package)
         value = self._in_package(root, package, names[0], NOT_CALLED if names[1:] else count) or EXTERNAL
         for name in names[1:-1]:
             value = self.refs.member(value, name, NOT_CALLED)
@@ -93,12 +93,12 @@ class JvmResolver(Resolver):
         return self.refs.defined(closest(path, fitting or files) or files[0], name, count)
 
     def package_member(self, package: Value, name: str, count: int) -> Value | None:
-        value = self._in_package("", package[1], name, count)
+        value = self._in_package("", package.place, name, count)
         if value or name[:1].isupper():
             return value or EXTERNAL
         if count != NOT_CALLED:
             return None
-        return (PACKAGE, f"{package[1]}.{name}", "")
+        return Value(PACKAGE, f"{package.place}.{name}")
 
     def ambient(self, path: str, scope: str, name: str, count: int) -> Value | None:
         for package in reversed(self.world.namespaces(path) or [""]):
@@ -106,8 +106,8 @@ class JvmResolver(Resolver):
             if value:
                 return value
         for container in self._wildcards(path):
-            if container[0] == PACKAGE:
-                value = self._in_package(path, container[1], name, count)
+            if container.kind == PACKAGE:
+                value = self._in_package(path, container.place, name, count)
             else:
                 value = self.refs.find(container, name, count)
             if value and value != EXTERNAL:
@@ -117,13 +117,13 @@ class JvmResolver(Resolver):
     @remembered(())
     def _wildcards(self, path: str) -> Sequence[Value]:
         values = (self.imported(path, binding, NOT_CALLED) for binding in self.world.unnamed_imports(path))
-        return [value for value in values if value[0] in (PACKAGE, TYPE)]
+        return [value for value in values if value.kind in (PACKAGE, TYPE)]
 
     def unbound(self, path: str, name: str) -> Value:
         if name[:1].isupper():
             return EXTERNAL
         is_own_root = any(package.startswith(name + ".") for package in self.world.namespaces(path))
-        return (PACKAGE, name, "") if is_own_root or name in _PACKAGE_ROOTS else UNKNOWN
+        return Value(PACKAGE, name) if is_own_root or name in _PACKAGE_ROOTS else UNKNOWN
 
     def may_be_member(self, path: str, scope: str) -> bool:
         """A Java method has members only through an anonymous class, whose base is not known."""
@@ -139,7 +139,7 @@ class JvmResolver(Resolver):
         """A field's getter that no source spells out: a record's, Lombok's, or a Kotlin property's."""
         field = name[3:4].lower() + name[4:] if name.startswith("get") and name[3:4].isupper() else name
         value = self.refs.find(receiver, field, NOT_CALLED)
-        return method_giving(self.refs.held(value)) if value and value[0] == VARIABLE else None
+        return method_giving(self.refs.held(value)) if value and value.kind == VARIABLE else None
 
 
 def _package_and_names(binding: Binding) -> tuple[str, list[str]]:

@@ -24,7 +24,7 @@ class KotlinResolver(ExtendingResolver, JvmResolver):
     def imported(self, path: str, binding: Binding, count: int) -> Value:
         value = super().imported(path, binding, count)
         module, name, _ = binding
-        if value[0] in SYMBOLS or name in ("", "*"):
+        if value.kind in SYMBOLS or name in ("", "*"):
             return value
         if name[0].isupper() and value == EXTERNAL:
             return library_type(name)
@@ -36,8 +36,8 @@ class KotlinResolver(ExtendingResolver, JvmResolver):
 
     def import_targets(self, path: str, binding: Binding) -> Iterable[str]:
         """One import brings in every extension of that name, from however many files."""
-        extensions = self.extensions_named(binding[1])
-        places = [place for place, symbol, _ in extensions if binding[0] in self._homes(place, symbol)]
+        extensions = self.extensions_named(binding.name)
+        places = [place for place, symbol, _ in extensions if binding.module in self._homes(place, symbol)]
         return [*super().import_targets(path, binding), *places]
 
     def ambient(self, path: str, scope: str, name: str, count: int) -> Value | None:
@@ -61,7 +61,7 @@ class KotlinResolver(ExtendingResolver, JvmResolver):
         if not any(definition.exported for definition in self.world.definitions(place, symbol)):
             return False
         bindings = *self.world.bindings(path, symbol.rpartition(".")[2]), *self.world.unnamed_imports(path)
-        in_sight = {*(self.world.namespaces(path) or [""]), *(binding[0] for binding in bindings)}
+        in_sight = {*(self.world.namespaces(path) or [""]), *(binding.module for binding in bindings)}
         return not in_sight.isdisjoint(self._homes(place, symbol))
 
     def _homes(self, place: str, symbol: str) -> tuple[str, str]:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from coldstart.link.resolvers.jvm.java import JvmResolver
 from coldstart.link.resolvers.jvm.kotlin import KotlinResolver
-from coldstart.link.values import NOT_CALLED, PACKAGE, SYMBOLS
+from coldstart.link.surface import Binding
+from coldstart.link.values import NOT_CALLED, PACKAGE, SYMBOLS, Value
 from coldstart.link.world import remembered
 
 TYPE_CHECKING = False
@@ -12,8 +13,6 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
     from coldstart.languages.engine.facts import Facts
-    from coldstart.link.surface import Binding
-    from coldstart.link.values import Value
 
 _PACKAGES, _OUTER_PACKAGES = "scala package", "scala outer package"
 
@@ -28,7 +27,7 @@ class ScalaResolver(KotlinResolver):
 
     def imported(self, path: str, binding: Binding, count: int) -> Value:
         value = super().imported(path, binding, count)
-        if value[0] in SYMBOLS:
+        if value.kind in SYMBOLS:
             return value
         module, name, _ = binding
         if module[:1].isupper():
@@ -39,14 +38,14 @@ class ScalaResolver(KotlinResolver):
     def _imported_by_name(self, path: str, module: str, name: str, count: int) -> Value | None:
         """An import that starts from a type or an object, which may itself be imported."""
         found = self._member(self._containers((*self.world.namespaces(path),), module), name, count)
-        if not found and (named := self.refs.evaluate(path, "", module))[0] in SYMBOLS:
+        if not found and (named := self.refs.evaluate(path, "", module)).kind in SYMBOLS:
             return self._member([named], name, count)
         return found
 
     def _member(self, containers: Sequence[Value], name: str, count: int) -> Value | None:
         for container in containers:
             found = container if name == "*" else self.refs.member(container, name, count)
-            if name == "*" or found[0] in SYMBOLS:
+            if name == "*" or found.kind in SYMBOLS:
                 return found
         return None
 
@@ -58,7 +57,7 @@ class ScalaResolver(KotlinResolver):
         containers = []
         for package in (*relative, module):
             if self.world.any_filed(_PACKAGES, package):
-                containers.append((PACKAGE, package, ""))
+                containers.append(Value(PACKAGE, package))
             containers += self._object(package)
         return containers
 
@@ -71,7 +70,7 @@ class ScalaResolver(KotlinResolver):
             return value
         for holder in self._holders(path, scope.partition(".")[0]):
             value = self.refs.find(holder, name, count)
-            if value and value[0] in SYMBOLS:
+            if value and value.kind in SYMBOLS:
                 return value
         return None
 
@@ -88,28 +87,33 @@ class ScalaResolver(KotlinResolver):
     def import_targets(self, path: str, binding: Binding) -> Iterable[str]:
         """Also the object that the import starts from, whose member may be inherited or a library's."""
         value = self.imported(path, binding, NOT_CALLED)
-        if value[0] in SYMBOLS and "." not in value[2] and binding[1] != "*":  # it starts from a package
-            return [value[1]]
-        objects = self._first_object(binding[0])
-        if not objects and value[0] not in SYMBOLS and binding[0][:1].islower():  # a library's
+        if (
+            value.kind in SYMBOLS and "." not in value.name and binding.name != "*"
+        ):  # it starts from a package
+            return [value.place]
+        objects = self._first_object(binding.module)
+        if not objects and value.kind not in SYMBOLS and binding.module[:1].islower():  # a library's
             return ()
         return [*super().import_targets(path, binding), *objects]
 
     @remembered(())
     def _first_object(self, module: str) -> Sequence[str]:
-        return [value[1] for start in _starts(module) for value in self._object(start)][:1]
+        return [value.place for start in _starts(module) for value in self._object(start)][:1]
 
     @remembered(())
     def _object(self, dotted: str) -> Sequence[Value]:
         """The object, package object or type of this full name, if it is ours."""
         outer, _, name = dotted.rpartition(".")
-        value = JvmResolver.imported(self, "", (outer, name, ""), NOT_CALLED)
-        return [value] if value[0] in SYMBOLS else ()
+        value = JvmResolver.imported(self, "", Binding(outer, name, ""), NOT_CALLED)
+        return [value] if value.kind in SYMBOLS else ()
 
     @remembered(())
     def _package_objects_in_sight(self, path: str) -> Sequence[Value]:
         imported = (self.imported(path, binding, NOT_CALLED) for binding in self.world.unnamed_imports(path))
-        packages = [*self.world.namespaces(path), *(value[1] for value in imported if value[0] == PACKAGE)]
+        packages = [
+            *self.world.namespaces(path),
+            *(value.place for value in imported if value.kind == PACKAGE),
+        ]
         return [value for package in packages for value in self._object(package)]
 
 
