@@ -123,7 +123,7 @@ def refresh(
         try:
             snapshot = load(place)
             if snapshot is not None:
-                scope = snapshot.manifest["scope"]
+                scope = snapshot.manifest.scope
                 if damaged and _is_same(snapshot, damaged[0]):
                     raise Damaged(damaged[1])
                 changes = seen[1] if seen and _is_same(snapshot, seen[0]) else drift.measure(snapshot)
@@ -141,7 +141,7 @@ def log_repair(place: Place, cause: str) -> None:
 
 
 def _is_same(one: Snapshot, other: Snapshot) -> bool:
-    return bool(one.manifest["generation"] == other.manifest["generation"])
+    return bool(one.manifest.generation == other.manifest.generation)
 
 
 class Writing:

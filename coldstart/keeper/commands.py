@@ -31,8 +31,8 @@ def _index(arguments: Arguments) -> Answer:
     with Writing(place, progress):
         snapshot = build(place, scope_of(arguments), progress)
     trees.clear_vanished()
-    skipped, partial = len(snapshot.catalog.skipped), len(snapshot.catalog.problems)
-    text = f"Indexed {snapshot.manifest['events']['rebuild'][1]}."
+    skipped, partial = len(snapshot.catalog.skipped), len(snapshot.catalog.partial())
+    text = f"Indexed {snapshot.manifest.events['rebuild'][1]}."
     if skipped or partial:
         text += f" Skipped {skipped:,}, partly parsed {partial:,}: `coldstart status` says which and why."
     data = {"root": place.root, "files": snapshot.file_count(), "skipped": skipped, "partial": partial}

@@ -152,7 +152,7 @@ class _Keeper(Progress):
     def _refresh(self, damaged: tuple[Snapshot, str] | None = None) -> None:
         self._check_dismissal()
         started = time.time()
-        events = refresh.refresh(self._place, self, damaged=damaged).manifest["events"]
+        events = refresh.refresh(self._place, self, damaged=damaged).manifest.events
         gc.collect()  # an idle keeper allocates too little for that to happen by itself
         for event, (when, detail) in events.items():
             if when >= started:

@@ -56,12 +56,12 @@ def _add_index(report: dict[str, Any], place: Place) -> None:
         return
     changes, manifest = drift.measure(snapshot), snapshot.manifest
     report.update(
-        fresh=not changes, reason=changes.describe(), files=snapshot.file_count(), scope=manifest["scope"]
+        fresh=not changes, reason=changes.describe(), files=snapshot.file_count(), scope=manifest.scope
     )
     report["bytes"] = sum(table.size() for table in snapshot.tables())
-    report["last"].update({name: _event(*event) for name, event in manifest["events"].items()})
-    report["last"]["save"] = _event(manifest["saved"])
-    for key, reasons in (("skipped", snapshot.catalog.skipped), ("partial", snapshot.catalog.problems)):
+    report["last"].update({name: _event(*event) for name, event in manifest.events.items()})
+    report["last"]["save"] = _event(manifest.saved)
+    for key, reasons in (("skipped", snapshot.catalog.skipped), ("partial", snapshot.catalog.partial())):
         report[key] = [{"path": path, "reason": reasons[path]} for path in sorted(reasons)]
 
 

@@ -77,7 +77,6 @@ FIND = Command(
         Option("--tests", FLAG, "rank tests too"),
         Option("--via", FLAG, "show the names that link the files"),
         Option("--max", NUMBER, "how many files to list (default 12, or 40 with --json)", "N"),
-        Option("--page", NUMBER, "has no effect", hidden=True),
         JSON,
         *INDEX_OPTIONS,
     ],

@@ -22,6 +22,6 @@ def tree_token(root: str) -> str:
     """A value that differs after any change to the working tree, or "" when that cannot be told."""
     try:
         snapshot = load(Place(root))
-        return str(snapshot.manifest["generation"]) if snapshot and not drift.measure(snapshot) else ""
+        return str(snapshot.manifest.generation) if snapshot and not drift.measure(snapshot) else ""
     except Damaged:
         return ""

@@ -9,13 +9,13 @@ from __future__ import annotations
 
 import os
 
-from coldstart.repo import fingerprint, git
+from coldstart.repo import encodings, fingerprint, git, unread
 from coldstart.repo.ignore import IgnoreRules
-from coldstart.repo.read import MAX_FILE_BYTES, read_text
+from coldstart.repo.read import DENIED, MAX_FILE_BYTES, read_text
 from coldstart.repo.root import relative_path
 from coldstart.system import portable, state
 from coldstart.text.globs import PathFilter
-from coldstart.text.secrets import is_env_file
+from coldstart.text.secrets.files import is_env_file
 
 _NEVER_LISTED = frozenset({".git", ".hg", ".svn", ".jj", ".coldstart", "__pycache__"})
 
@@ -23,7 +23,7 @@ _NEVER_LISTED = frozenset({".git", ".hg", ".svn", ".jj", ".coldstart", "__pycach
 class Listing:
     """The files, and the fingerprints of everything whose change could alter that list."""
 
-    __slots__ = ("files", "folders", "contents", "controls", "forced", "outer_rules", "ignore_case")
+    __slots__ = ("files", "folders", "contents", "controls", "forced", "outer_rules", "ignore_case", "unread")
 
     def __init__(self) -> None:
         self.files: set[str] = set()
@@ -34,6 +34,7 @@ class Listing:
         # Top of a git working tree ("" or "sub/") -> the rules from outside it, as (file, its folder).
         self.outer_rules: dict[str, list[tuple[str, str]]] = {}
         self.ignore_case = False
+        self.unread: unread.Unread = {}  # what belongs to the repository, or lies in it, and is not listed
 
 
 def list_files(root: str) -> list[str]:
@@ -53,7 +54,7 @@ class Walk:
         # Rules see paths from the top of the git tree, which --root may lie below.
         self._above = "" if self._top in (None, root) else f"{relative_path(self._top or '', root)}/"
         self._listing = Listing()
-        self._tracked: set[str] = set()
+        self._tracked: dict[str, git.Entry] = {}
         self._rules: dict[str, IgnoreRules] = {}
 
     def everything(self) -> Listing:
@@ -65,8 +66,16 @@ class Walk:
         else:
             self._enter_repository("", self._top)
         self._descend("")
-        seen = listing.files | listing.folders.keys()
-        listing.forced = sorted(path for path in self._tracked - seen if self._admits_tracked(path))
+        for path, entry in self._tracked.items():
+            if entry.is_submodule:
+                if path + "/" not in listing.outer_rules and self._wants(path):
+                    listing.unread[path] = unread.ABSENT_SUBMODULE
+            elif path not in listing.files and path not in listing.folders and self._admits_tracked(path):
+                if entry.is_skipped and not os.path.lexists(self._full(path)):
+                    listing.unread[self._first_absent(path)] = unread.SPARSE
+                else:
+                    listing.forced.append(path)
+        listing.forced.sort()
         listing.files.update(listing.forced)
         return listing
 
@@ -76,9 +85,12 @@ class Walk:
         listing.contents = dict(earlier.contents)
         listing.controls, listing.forced = dict(earlier.controls), earlier.forced
         listing.outer_rules, listing.ignore_case = dict(earlier.outer_rules), earlier.ignore_case
-        listing.files = {
-            path for path in earlier.files if (path.rpartition("/")[0] or ".") not in changed_folders
-        }
+        if not changed_folders.isdisjoint(
+            place for path in earlier.unread for place in (path, _folder_of(path))
+        ):
+            return None
+        listing.unread = dict(earlier.unread)
+        listing.files = {path for path in earlier.files if _folder_of(path) not in changed_folders}
         listing.folders = {
             name: mark for name, mark in earlier.folders.items() if name not in changed_folders
         }
@@ -100,6 +112,12 @@ class Walk:
             listing.folders[name] = fingerprint.take(self._root, [name])[0]
             entries = fingerprint.entries_of(self._full(folder))
             listing.contents[name] = fingerprint.digest_of_entries(entries)
+            if (
+                not entries
+                and os.path.isdir(self._full(folder))
+                and not os.access(self._full(folder), os.R_OK)
+            ):
+                listing.unread[name] = DENIED
             if ".git" in entries and not self._may_enter(folder):
                 continue
             rules = self._rules_for(folder, ".gitignore" in entries).within(
@@ -133,6 +151,12 @@ class Walk:
             and (folder in self._listing.folders or relative_path(self._root, folder) == folder)
         )
 
+    def _first_absent(self, path: str) -> str:
+        """The outermost folder on the way to the file that is not on disk, or else the file."""
+        while _folder_of(path) not in self._listing.folders:
+            path = _folder_of(path)
+        return path
+
     def _may_enter(self, folder: str) -> bool:
         """A folder with a ``.git`` is ours if it is a submodule, or if the root is a plain folder of clones."""
         if folder in self._listing.outer_rules:
@@ -143,6 +167,10 @@ class Walk:
             git.own_folders(top)[0]
         )
         if self._top is not None and not is_submodule:
+            if (
+                git.own_folders(top)[1] != git.own_folders(self._top)[1]
+            ):  # else a worktree: the same code again
+                self._listing.unread[folder[:-1]] = unread.NESTED_CLONE
             return False
         self._enter_repository(folder, top)
         return True
@@ -150,28 +178,50 @@ class Walk:
     def _enter_repository(self, folder: str, top: str) -> None:
         private, common = git.own_folders(top)
         user = os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git")
-        settings = [
-            os.path.join(common, "config"),
-            os.path.expanduser("~/.gitconfig"),
-            os.path.join(user, "config"),
-        ]
-        self._watch([os.path.join(private, "index"), *settings])
-        found = git.fields(top, "config", "-z", "--get-regexp", r"^core\.(excludesfile|ignorecase)$") or []
-        values = dict(setting.partition("\n")[::2] for setting in found)
-        self._listing.ignore_case |= values.get("core.ignorecase") == "true"
-        personal = os.path.expanduser(values.get("core.excludesfile") or os.path.join(user, "ignore"))
+        own_settings = os.environ.get("GIT_CONFIG_GLOBAL") or os.path.expanduser("~/.gitconfig")
+        self._watch_outside(
+            [os.path.join(private, "index"), os.path.join(common, "config"), own_settings, os.path.join(user, "config"),
+             encodings.own_attributes(top)]
+        )  # fmt: skip
+        personal: str | None = None
+        tracked: dict[str, git.Entry] = {}
+        try:
+            if git.is_usable(top):
+                tracked = git.tracked(self._full(folder))
+                personal = self._ask_settings(top)
+        except git.GitError as error:
+            self._listing.unread[folder[:-1] or "."] = (
+                f"its files that are tracked though ignored, as {error}"
+            )
+        self._tracked.update({folder + path: entry for path, entry in tracked.items()})
         base = self._above + folder if folder else ""
-        sources = [(os.path.join(top, personal), base), (os.path.join(common, "info", "exclude"), base)]
+        files = [
+            os.path.join(user, "ignore") if personal is None else personal,
+            os.path.join(common, "info", "exclude"),
+        ]
+        sources = [(os.path.join(top, file), base) for file in files if file]
         if not folder:
             outer_folders = [
                 self._above[:at] for at in range(len(self._above)) if not at or self._above[at - 1] == "/"
             ]
             sources += [(os.path.join(top, outer, ".gitignore"), outer) for outer in outer_folders]
-        tracked = git.fields(self._full(folder), "ls-files", "-z") or []
-        self._tracked.update(folder + path for path in tracked)
         # A root of which the outer repository tracks nothing is a project of its own.
         self._listing.outer_rules[folder] = sources if tracked or folder or not self._above else []
-        self._watch([os.path.realpath(path) for path, _ in sources])
+        self._watch_outside([path for path, _ in sources])
+
+    def _ask_settings(self, top: str) -> str | None:
+        """Sets whether case is ignored, and returns ``core.excludesFile``."""
+        names, files = git.settings(top)
+        self._watch_outside(files)
+        if any(name.startswith("includeif.onbranch") for name in names):
+            self._watch([os.path.join(git.own_folders(top)[0], "HEAD")])
+        if "core.ignorecase" in names:
+            self._listing.ignore_case |= git.setting(top, "core.ignorecase", "bool") == "true"
+        return git.setting(top, "core.excludesfile", "path") if "core.excludesfile" in names else None
+
+    def _watch_outside(self, paths: list[str]) -> None:
+        """git follows links to its own files, so both a link and its target count."""
+        self._watch([*paths, *map(os.path.realpath, paths)])
 
     def _rules_for(self, folder: str, has_own: bool | None = None) -> IgnoreRules:
         if folder not in self._rules:
@@ -197,3 +247,7 @@ class Walk:
 
     def _full(self, path: str) -> str:
         return os.path.join(self._root, path)
+
+
+def _folder_of(path: str) -> str:
+    return path.rpartition("/")[0] or "."

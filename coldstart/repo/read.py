@@ -7,14 +7,27 @@ import stat
 
 from coldstart.system import portable
 from coldstart.text.decode import decode
-from coldstart.text.secrets import withhold
+from coldstart.text.secrets.files import withhold
 
 MAX_FILE_BYTES = 1_048_576
-_OPENING_BYTES = 8192  # more than `decode` looks at to tell text from binary
+_OPENING_BYTES = 16_384  # more than `decode` looks at to tell text from binary
+
+GONE, LINK, IRREGULAR, DENIED, BINARY, LARGE = (
+    "gone",
+    "a link",
+    "not a regular file",
+    "unreadable",
+    "binary",
+    "large",
+)
 
 
 class Unreadable(Exception):
-    """The message is the reason, as ``status`` gives it."""
+    """``kind`` is one of the constants above. The message is the reason, as ``status`` gives it."""
+
+    def __init__(self, kind: str, reason: str = "") -> None:
+        super().__init__(reason or kind)
+        self.kind = kind
 
 
 def read_bytes(root: str, path: str, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -23,42 +36,44 @@ def read_bytes(root: str, path: str, limit: int = MAX_FILE_BYTES) -> bytes:
     try:
         descriptor = os.open(full, portable.READ_UNTRUSTED)
     except (OSError, ValueError):
-        reason = "a link" if os.path.islink(full) else "unreadable" if os.path.exists(full) else "gone"
-        raise Unreadable(reason) from None
+        raise Unreadable(LINK if os.path.islink(full) else DENIED if os.path.exists(full) else GONE) from None
     try:
         status = os.fstat(descriptor)
         if not stat.S_ISREG(status.st_mode):
-            raise Unreadable("not a regular file")
+            raise Unreadable(IRREGULAR)
         if status.st_size > limit:
-            raise Unreadable(f"over {limit >> 20} MB")
+            raise Unreadable(LARGE, f"over {limit >> 20} MB")
         return os.read(descriptor, status.st_size + 1)
     except OSError:
-        raise Unreadable("unreadable") from None
+        raise Unreadable(DENIED) from None
     finally:
         os.close(descriptor)
 
 
-def is_binary(root: str, path: str) -> bool:
+def is_binary(root: str, path: str, encoding: str = "") -> bool:
     """Whether a file of any size is known not to be text, going by its first bytes."""
     try:
         descriptor = os.open(os.path.join(root, path), portable.READ_UNTRUSTED)
         try:
-            return decode(os.read(descriptor, _OPENING_BYTES)) is None
+            return decode(os.read(descriptor, _OPENING_BYTES), encoding) is None
         finally:
             os.close(descriptor)
     except (OSError, ValueError):
         return False
 
 
-def to_text(path: str, content: bytes) -> str | None:
-    """A file's content as we may store and show it: decoded, secrets withheld. None if binary."""
-    text = decode(content)
+def to_text(path: str, content: bytes, encoding: str = "") -> str | None:
+    """A file's content as we may store and show it: decoded, secrets withheld. None if binary.
+
+    ``encoding`` is what ``encodings.declared`` gives for a working file. What git stores needs none.
+    """
+    text = decode(content, encoding)
     return None if text is None else withhold(path, text)
 
 
-def read_text(root: str, path: str, limit: int = MAX_FILE_BYTES) -> str | None:
+def read_text(root: str, path: str, limit: int = MAX_FILE_BYTES, encoding: str = "") -> str | None:
     """The same for a file on disk; None too when it cannot be read."""
     try:
-        return to_text(path, read_bytes(root, path, limit))
+        return to_text(path, read_bytes(root, path, limit), encoding)
     except Unreadable:
         return None

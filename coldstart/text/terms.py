@@ -7,6 +7,8 @@ part per character, so pairs of neighbouring parts serve both them and compound 
 
 from __future__ import annotations
 
+from coldstart.system.memo import Memo
+
 STOP_WORDS = frozenset(
     "a about after all also an and any are as at be been before being but by can could did do does doing "  # noqa: SIM905
     "for from had has have how i if in into is it its me my no not of on or our should so some such than "
@@ -88,22 +90,17 @@ def parts(token: str) -> list[str]:
     return found
 
 
-class _Spacing(dict):  # type: ignore[type-arg]
+def _spaced(code: int) -> str:
     """For ``str.translate``: one space before a capital, two where a word ends for certain."""
-
-    def __missing__(self, code: int) -> str:
-        char = chr(code)
-        if is_unspaced(char) and char.isalnum():
-            spaced = f"  {char}  "
-        elif char.isalnum() or is_mark(char):
-            spaced = " " * char.isupper() + char
-        else:
-            spaced = "  "
-        self[code] = spaced
-        return spaced
+    char = chr(code)
+    if is_unspaced(char) and char.isalnum():
+        return f"  {char}  "
+    if char.isalnum() or is_mark(char):
+        return " " + char if char.isupper() else char
+    return "  "
 
 
-_SPACING = _Spacing()
+_SPACING = Memo(_spaced)
 
 
 def is_mark(char: str) -> bool:

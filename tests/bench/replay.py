@@ -31,7 +31,7 @@ def main():
         for commit in commits:
             git(root, "checkout", "-q", commit)
             patched = refresh.current(Place(root, scratch + "/patched"), quiet)
-            builds.add(patched.manifest["events"]["rebuild"][0])
+            builds.add(patched.manifest.events["rebuild"][0])
             found = differences(patched, update.build(Place(root, scratch + "/rebuilt"), [], quiet))
             differing += bool(found)
             for key in list(found)[:3]:

@@ -10,7 +10,7 @@ def contents(snapshot):
     """Every row and posting with paths in place of ids. Equal contents give equal answers to any query."""
     relations, catalog = Relations(snapshot), snapshot.catalog
     paths, history = catalog.paths, History(snapshot)
-    found = {"skipped": catalog.skipped, "problems": catalog.problems, "count": snapshot.file_count()}
+    found = {"skipped": catalog.skipped, "problems": catalog.partial(), "count": snapshot.file_count()}
     for file in snapshot.files():
         path = paths[file]
         found["file", path] = (

@@ -186,7 +186,7 @@ class FaultTest(RepoTest):
 
         starters = {"--worker": lambda: update.build(self.place, [], Progress(quiet=True))}
         if portable.find_program("git"):
-            starters["rev-parse"] = lambda: git.head(str(self.root))
+            starters["rev-parse"] = lambda: git.commit_of(str(self.root))
         for word, starter in starters.items():
             with self.subTest(word), mock.patch.object(update, "_WORTH_WORKERS", 1):
                 with mock.patch.object(subprocess, "Popen", interrupted):

@@ -118,15 +118,15 @@ class PatchingTest(RepoTest):
     def test_one_edit_leaves_the_base_alone_and_many_rebuild(self):
         self.write({f"m{n}.py": f"x = {n}\n" for n in range(100)})
         self.write({"words.txt": " ".join(f"word{n}" for n in range(30_000))})
-        base = refresh.current(self.patched, self.quiet).manifest["text"][0][0]
+        base = refresh.current(self.patched, self.quiet).manifest.segments["text"][0][0]
         for n in range(20):
             self.write({f"m{n}.py": "y = 1\n"})
             manifest = refresh.current(self.patched, self.quiet).manifest
-            self.assertEqual(manifest["text"][0][0], base)
-            self.assertLessEqual(len(manifest["text"]), 8)
-        built = manifest["events"]["rebuild"]
+            self.assertEqual(manifest.segments["text"][0][0], base)
+            self.assertLessEqual(len(manifest.segments["text"]), 8)
+        built = manifest.events["rebuild"]
         self.write({f"m{n}.py": "z = 1\n" for n in range(31)})
-        self.assertNotEqual(refresh.current(self.patched, self.quiet).manifest["events"]["rebuild"], built)
+        self.assertNotEqual(refresh.current(self.patched, self.quiet).manifest.events["rebuild"], built)
 
     def test_a_violated_invariant_rebuilds_and_is_logged(self):
         self.write({"a.py": "import b\n", "b.py": "x = 1\n"})

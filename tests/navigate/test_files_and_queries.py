@@ -73,7 +73,9 @@ class FileTest(RepoTest):
             "latin1.py": french.encode("latin-1"),
             "sjis.py": japanese.encode("shift_jis"),
         }
-        self.commit({**files, "noise.py": bytes(range(256)) * 4})
+        declared = {"utf16_unmarked.py": "UTF-16BE", "latin1.py": "ISO-8859-1", "sjis.py": "SHIFT-JIS"}
+        attributes = "".join(f"{path} working-tree-encoding={name}\n" for path, name in declared.items())
+        self.commit({**files, "noise.py": bytes(range(256)) * 4, ".gitattributes": attributes})
         for path in files:
             with self.subTest(path):
                 symbols = [(s["name"], s["start"], s["end"]) for s in self.json("gs", path)["symbols"]]

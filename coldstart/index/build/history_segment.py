@@ -6,15 +6,19 @@ import os
 from collections import defaultdict
 from itertools import chain
 
+from coldstart.index.store.catalog import HISTORY
 from coldstart.index.store.history import FILE, MOST_COMMITS, MOST_FILES, WORD
 from coldstart.repo import git
 from coldstart.system.errors import Damaged
+from coldstart.system.memo import Memo
 from coldstart.system.tables import Table, write_table
 from coldstart.text.terms import STOP_WORDS, tokens, words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+    from coldstart.index.build.job import Result
 
     # [has a parent, the subject's words, paths as places in a list of names, [old, new] places of renames]
     Commit = list[Any]
@@ -29,20 +33,24 @@ _COMMIT_MARK, _SUBJECT_MARK = "\x01\x02\x01", "\x02"
 _LONGEST_SUBJECT = 300
 
 
-def write_history(root: str, earlier_table: str, out: str) -> str | None:
-    """The name of the new table, "" if there is no history, or None if the earlier one still holds."""
-    listed = git.head(root) if git.top_folder(root) else ""
-    if not listed:
-        return ""
-    log = _Log(earlier_table)
-    shallow = os.path.exists(os.path.join(git.own_folders(git.top_folder(root) or root)[1], "shallow"))
-    head = listed + " shallow" * shallow
-    if log.head == head and not shallow:
-        return None
-    commits = log.read(root)
+def write_history(root: str, earlier_table: str, out: str) -> Result:
+    result: Result = {"out": "", "is_same": False, "notes": {}}
+    try:
+        head = git.commit_of(root) if git.is_usable(root) else ""
+        if not head:
+            return result
+        log = _Log(earlier_table)
+        is_shallow = os.path.exists(os.path.join(git.own_folders(git.top_folder(root) or root)[1], "shallow"))
+        if log.head == head and not is_shallow:
+            return {**result, "is_same": True}
+        commits = log.read(root)
+    except git.GitError as error:
+        return {**result, "notes": {"problems": {HISTORY: f"no history, as {error}"}}}
     tables = _tables(log.names, list(commits.values()))
-    write_table(out, sorted({**tables, "head": head, "log": [log.names, commits]}.items()))
-    return os.path.basename(out)
+    write_table(
+        out, sorted({**tables, "head": "" if is_shallow else head, "log": [log.names, commits]}.items())
+    )
+    return {**result, "out": out}
 
 
 class _Log:
@@ -52,13 +60,14 @@ class _Log:
         self.head = ""
         names: list[str] = []
         self._known: dict[str, Commit] = {}
-        self._words_in = _WordsByToken().__getitem__
+        self._words_in = Memo(_subject_words).__getitem__
         try:
             table = Table(earlier_table)
             self.head, (names, self._known) = table.get("head"), table.get("log")
         except Damaged:
             pass  # none, or lost: git still has it all
-        self._places = _Numbering(zip(names, range(len(names))))
+        self._places: Memo[str, int] = Memo(lambda _: len(self._places))
+        self._places.update(zip(names, range(len(names))))
 
     @property
     def names(self) -> list[str]:
@@ -67,21 +76,21 @@ class _Log:
     def read(self, root: str) -> dict[str, Commit]:
         """The commits of HEAD, newest first."""
         if not self._known:
-            return self._parse(git.output(root, *_HOW, *_WHICH))
-        wanted = (git.output(root, "rev-list", *_WHICH) or b"").decode().split()
+            return self._parse(git.run(root, *_HOW, *_WHICH))
+        wanted = git.run(root, "rev-list", *_WHICH).decode().split()
         # At the edge of a shallow clone a commit seems to have no parent and to add every file.
         missing = [commit for commit in wanted if not self._known.get(commit, [False])[0]]
         if missing:
             listing = "\n".join(missing).encode() + b"\n"
             self._known.update(
-                self._parse(git.output(root, *_HOW, "--no-walk=unsorted", "--stdin", stdin=listing))
+                self._parse(git.run(root, *_HOW, "--no-walk=unsorted", "--stdin", stdin=listing))
             )
         return {commit: self._known[commit] for commit in wanted if commit in self._known}
 
-    def _parse(self, printed: bytes | None) -> dict[str, Commit]:
+    def _parse(self, printed: bytes) -> dict[str, Commit]:
         commits: dict[str, Commit] = {}
         place = self._places.__getitem__
-        for entry in os.fsdecode(b"\0" + (printed or b"")).split("\0" + _COMMIT_MARK)[1:]:
+        for entry in os.fsdecode(b"\0" + printed).split("\0" + _COMMIT_MARK)[1:]:
             header, *fields = entry.rstrip("\0").replace("\0\n", "\0", 1).split("\0")
             ids, _, subject = header.partition(_SUBJECT_MARK)
             commit, _, parents = ids.partition(" ")
@@ -103,26 +112,10 @@ class _Log:
         )
 
 
-class _WordsByToken(dict):  # type: ignore[type-arg]
-    def __missing__(self, token: bytes) -> list[str]:
-        text = token.decode()
-        head = token.rstrip(b"0123456789")
-        if not head or text.lower() in STOP_WORDS:
-            found = []
-        elif head != token and head.endswith(b"-"):
-            found = self[head]  # a ticket, of which only the number is new
-        else:
-            found = [word for word in words(text) if not word.isdigit()]
-        self[token] = found
-        return found
-
-
-class _Numbering(dict):  # type: ignore[type-arg]
-    """Gives each new key the next number."""
-
-    def __missing__(self, key: object) -> int:
-        self[key] = number = len(self)
-        return number
+def _subject_words(token: bytes) -> list[str]:
+    head = token.rstrip(b"0123456789")
+    text = (head if head.endswith(b"-") else token).decode()  # of a ticket, the number says nothing
+    return [] if text.lower() in STOP_WORDS else [word for word in words(text) if not word.isdigit()]
 
 
 def _without_renames(fields: list[str]) -> tuple[list[str], list[list[str]]]:
@@ -144,7 +137,7 @@ def _tables(names: list[str], commits: list[Commit]) -> dict[str, object]:
     latest: dict[int, int] = {}  # a renamed file's earlier name -> its last one
     by_file: defaultdict[int, list[int]] = defaultdict(list)
     by_word: defaultdict[str, list[int]] = defaultdict(list)
-    places = _Numbering()
+    places: Memo[int, int] = Memo(lambda _: len(places))
     small = []
     for number, (_, subject, paths, renames) in enumerate(commits):
         touched = dict.fromkeys([latest.get(file, file) for file in paths])

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     import subprocess
     from collections.abc import Callable, Iterator
 
-    from coldstart.index.build.worker import Job, Result, Stripe
+    from coldstart.index.build.job import Job, Result, Stripe
 
 _MOST_WORKERS = 8  # each takes over 100 MB, and more segments slow every query
 # Neighbouring files share words and imports, so a stripe is as long as it can be without leaving
@@ -78,7 +78,7 @@ class Jobs:
             workers = min(worker_count(), total // least + 1)
             segments = workers * (total // (most * workers) + 1)
             load = total // segments + 1
-            job.update(stripes=cut_into_stripes(left, workers, load), claims=self._new_stem())
+            job["stripes"], job["claims"] = cut_into_stripes(left, workers, load), self._new_stem()
             # The last ones may take more, so that what a slower one leaves needs no further segment.
             loads = chain(repeat(load, segments - workers), repeat(load * 3 // 2))
             for each in self._run_all(job, workers, loads, partial(self._tick, verb, sizes, left)):

@@ -20,7 +20,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
-    from coldstart.index.build.worker import Job, Result
+    from coldstart.index.build.job import Job, Result
 
 # Looking one filing key up costs as much as reading the keys of this many files in a row. So a job that
 # asks often reads them all, unless they would take too much memory.
@@ -49,7 +49,8 @@ def write_link_segment(job: Job, snapshot: Snapshot, files: Iterable[int], secon
                 linker = Linker(source)  # it may have been left halfway through remembering something
             segment.add(writer, file, links)
         segment.finish(writer)
-    return {"out": job["out"], "files": done, "imported": segment.importer_counts(), "problems": problems}
+    notes = {"link_problems": problems}
+    return {"out": job["out"], "files": done, "imported": segment.importer_counts(), "notes": notes}
 
 
 class _Segment:

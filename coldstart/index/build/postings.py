@@ -7,12 +7,14 @@ from collections import Counter, defaultdict
 from itertools import chain
 
 from coldstart.index.store import keys
+from coldstart.system.memo import Memo
 from coldstart.system.tables import TableWriter
 from coldstart.text.terms import tokens
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
+    from typing import Any
 
 _WEIGHTS = [bisect_right(keys.COUNTS, count) - 1 for count in range(keys.COUNTS[-1])]  # by count
 _MANY_SYMBOLS = 4
@@ -32,30 +34,22 @@ class _Key(list):  # type: ignore[type-arg]
     named: list[str] | None  # its postings under NAMED
 
 
-class _Keys(dict):  # type: ignore[type-arg]
-    def __missing__(self, name: str) -> _Key:
-        self[name] = key = _Key()
-        key.tally, key.named = 0, None
-        return key
-
-
-class _KeysByToken(dict):  # type: ignore[type-arg]
-    """Token -> its keys, worked out once."""
-
-    def __init__(self, by_name: _Keys) -> None:
-        self._key_of = by_name.__getitem__
-
-    def __missing__(self, token: bytes) -> tuple[_Key, ...]:
-        self[token] = found = tuple(map(self._key_of, keys.token_keys(token.decode())))
-        return found
+def _new_key(_: str) -> _Key:
+    key = _Key()
+    key.tally, key.named = 0, None
+    return key
 
 
 class Postings:
     def __init__(self) -> None:
         self.lengths: dict[int, int] = {}  # in tokens, complete once written
-        self._words = _Keys()
+        self._words = words = Memo(_new_key)
         self._plain: defaultdict[str, list[str]] = defaultdict(list)
-        self._keys_of = _KeysByToken(self._words).__getitem__
+        key_of = words.__getitem__
+        by_token: Memo[bytes, tuple[_Key, ...]] = Memo(
+            lambda it: tuple(map(key_of, keys.token_keys(it.decode())))
+        )
+        self._keys_of = by_token.__getitem__
         self._batch: list[tuple[int, str, str, set[str]]] = []
         self._batch_characters = 0
         self._licence, self._licence_length = "", 0
@@ -125,7 +119,7 @@ class Postings:
 
     def write(self, writer: TableWriter) -> None:
         self._end_batch()
-        words = self._words
+        words: dict[str, Any] = self._words
         writer.add_lists(keys.NAMED, {name: key.named for name, key in words.items() if key.named})
         words.update(self._plain)
         writer.add_lists("", words)

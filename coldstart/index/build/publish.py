@@ -6,7 +6,7 @@ import os
 import time
 
 from coldstart.index.store.place import MANIFEST, Place
-from coldstart.index.store.snapshot import Segment, Snapshot
+from coldstart.index.store.snapshot import Segment, Snapshot, read_manifest
 from coldstart.system import files
 from coldstart.system.errors import Damaged
 from coldstart.system.tables import Table, write_table
@@ -42,13 +42,13 @@ def publish(place: Place, snapshot: Snapshot) -> None:
     try:
         snapshot.catalog.save(catalog)
         snapshot.catalog.table = Table(catalog)
-        manifest.update({kind: [s.row() for s in segments] for kind, segments in snapshot.segments.items()})
-        manifest["catalog"] = os.path.basename(catalog)
-        manifest["history"] = os.path.basename(snapshot.history.path) if snapshot.history else ""
-        manifest["generation"] = files.unique_name()
-        manifest["saved"] = max(time.time(), manifest["saved"] + 0.001)  # the clock may go back
+        manifest.segments = {kind: [s.row() for s in held] for kind, held in snapshot.segments.items()}
+        manifest.catalog = os.path.basename(catalog)
+        manifest.history = os.path.basename(snapshot.history.path) if snapshot.history else ""
+        manifest.generation = files.unique_name()
+        manifest.saved = max(time.time(), manifest.saved + 0.001)  # the clock may go back
         name_tree(os.path.dirname(place.writable()), place.root)
-        write_table(place.file(MANIFEST), [("manifest", manifest)])
+        write_table(place.file(MANIFEST), [("manifest", manifest.row())])
     finally:
         sweep(place)
 
@@ -71,9 +71,9 @@ def sweep(place: Place) -> None:
     """Delete older generations, and whatever a writer that failed or was killed left behind."""
     folder = place.writable()
     try:
-        manifest = Table(os.path.join(folder, MANIFEST)).get("manifest")
-        needed = {MANIFEST, manifest["catalog"], manifest["history"]}
-        needed.update(row[0] for row in manifest["text"] + manifest["links"])
+        manifest = read_manifest(folder)
+        needed = {MANIFEST, manifest.catalog, manifest.history}
+        needed.update(row[0] for rows in manifest.segments.values() for row in rows)
     except Damaged:
         needed = set()
     for name in os.listdir(folder):

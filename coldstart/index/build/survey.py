@@ -6,7 +6,7 @@ from coldstart.index.store import roles
 from coldstart.index.store.drift import Drift
 from coldstart.index.store.place import Place
 from coldstart.index.store.snapshot import Snapshot
-from coldstart.repo import fingerprint, git
+from coldstart.repo import encodings, fingerprint, git
 from coldstart.repo.read import Unreadable, read_bytes
 
 TYPE_CHECKING = False
@@ -36,14 +36,25 @@ def survey(place: Place, snapshot: Snapshot, drift: Drift | None) -> tuple[list[
             listing.contents,
             listing.controls,
         )
+        catalog.unread = listing.unread
         catalog.walk = {"forced": listing.forced, "outer": listing.outer_rules, "case": listing.ignore_case}
-    changed = []
+    changed = set(_recoded(place.root, catalog, stale, listing is not None))
     for path, mark in zip(stale, fingerprint.take(place.root, stale)):
         file = catalog.ids[path]
         catalog.prints[file] = mark
         if not _has_same_content(place.root, catalog, file):
-            changed.append(file)
-    return sorted(changed), gone
+            changed.add(file)
+    return sorted(changed.difference(gone)), gone
+
+
+def _recoded(root: str, catalog: Catalog, stale: list[str], is_relisted: bool) -> list[int]:
+    """Brings the declared encodings up to date, and returns the files whose encoding has changed."""
+    if not is_relisted and not any(path.endswith(encodings.ATTRIBUTES) for path in stale):
+        return []
+    before, catalog.encodings = catalog.encodings, encodings.declared(root, list(catalog.ids))
+    return [
+        catalog.ids[path] for path, _ in before.items() ^ catalog.encodings.items() if path in catalog.ids
+    ]
 
 
 def watch_head(root: str, catalog: Catalog) -> None:
@@ -69,13 +80,14 @@ def _relist(place: Place, snapshot: Snapshot, drift: Drift | None) -> Listing | 
     from coldstart.repo.listing import Listing, Walk
 
     def walk() -> Walk:
-        return Walk(place.root, snapshot.manifest["scope"], place.cache_dir)
+        return Walk(place.root, snapshot.manifest.scope, place.cache_dir)
 
     if whole or drift is None:
         return walk().everything()
     earlier = Listing()
     earlier.files, earlier.folders, earlier.controls = set(catalog.ids), catalog.folders, catalog.controls
     earlier.forced, earlier.outer_rules = catalog.walk["forced"], catalog.walk["outer"]
+    earlier.unread = catalog.unread
     earlier.contents, earlier.ignore_case = catalog.contents, catalog.walk["case"]
     return walk().again(earlier, set(drift.folders)) or walk().everything()
 

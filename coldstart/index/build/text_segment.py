@@ -9,39 +9,43 @@ from coldstart.index.store.snapshot import Snapshot
 from coldstart.languages import registry
 from coldstart.languages.engine.facts import Facts
 from coldstart.link import filing
-from coldstart.repo import fingerprint
-from coldstart.repo.read import Unreadable, read_bytes, to_text
+from coldstart.repo import fingerprint, read
 from coldstart.repo.scan import is_plain
+from coldstart.repo.unread import UNDECODABLE
 from coldstart.system import portable
 from coldstart.system.tables import TableWriter
+from coldstart.text.decode import is_whole
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from coldstart.index.build.worker import Job, Result
+    from coldstart.index.build.job import Job, Result
 
 
 def write_text_segment(job: Job, snapshot: Snapshot, files: Iterable[int], seconds_per_file: float) -> Result:
-    result: Result = {"out": job["out"], "files": [], "indexed": [], "skipped": {}, "problems": {}}
+    notes: dict[str, dict[str, str]] = {"skipped": {}, "unsearched": {}, "undecodable": {}, "problems": {}}
+    result: Result = {"out": job["out"], "files": [], "indexed": [], "notes": notes}
     postings, copies = Postings(), roles.own_copies(snapshot.catalog.paths)
     with TableWriter(job["out"]) as writer:
         for file in files:
             result["files"].append(file)
             path = snapshot.catalog.paths[file]
+            encoding = snapshot.catalog.encodings.get(path, "")
             try:
-                content = read_bytes(job["root"], path)
-                text = to_text(path, content)
-                if text is None:
-                    raise Unreadable("binary")
-            except Unreadable as reason:
-                if str(reason) != "gone":
-                    result["skipped"][path] = str(reason)
+                content, text = _read(job["root"], path, encoding)
+            except read.Unreadable as error:
+                if error.kind != read.GONE:
+                    notes["skipped"][path] = str(error)
+                if error.kind in (read.LARGE, read.DENIED, UNDECODABLE):
+                    notes["unsearched"][path] = error.kind
                 continue
+            if not is_whole(content, text):
+                notes["undecodable"][path] = UNDECODABLE
             language = registry.language_of(path, text)
             facts = _extract(path, text, seconds_per_file, crashed=file in job.get("spared", ()))
             if facts.problem:
-                result["problems"][path] = facts.problem
+                notes["problems"][path] = facts.problem
             writer.add(keys.row_key(file, keys.BODY), facts.body_row())
             writer.add(keys.row_key(file, keys.OUTLINE), [language, facts.outline_row()])
             postings.add_keys(file, [keys.FILED + key for key in filing.keys(path, language, facts)])
@@ -50,16 +54,30 @@ def write_text_segment(job: Job, snapshot: Snapshot, files: Iterable[int], secon
                 "digests": fingerprint.digest(content),
                 "roles": roles.role_of(path, category, text, copies),
                 "lines": text.count("\n") + (text[-1:] not in ("\n", "")),
-                "plain": is_plain(content),
+                "plain": not encoding and is_plain(content),
                 "has_symbols": bool(facts.symbols),
             }
-            result["indexed"].append([file, columns])
+            result["indexed"].append((file, columns))
             words = text if category == registry.CODE else without_blobs(text)
             postings.add_file(file, path, words, {symbol.name for symbol in facts.symbols})
         postings.write(writer)
     for file, columns in result["indexed"]:
         columns["lengths"] = postings.lengths[file]
     return result
+
+
+def _read(root: str, path: str, encoding: str) -> tuple[bytes, str]:
+    try:
+        content = read.read_bytes(root, path)
+    except read.Unreadable as error:
+        if error.kind == read.LARGE and read.is_binary(root, path, encoding):
+            raise read.Unreadable(read.BINARY) from None
+        raise
+    text = read.to_text(path, content, encoding)
+    if text is None:
+        is_source = registry.category_of(registry.language_of(path)) != registry.DATA
+        raise read.Unreadable(UNDECODABLE if is_source else read.BINARY)
+    return content, text
 
 
 def _extract(path: str, text: str, seconds: float, crashed: bool) -> Facts:

@@ -14,18 +14,17 @@ from coldstart.index.build.progress import Progress
 from coldstart.index.build.publish import adopt, new_name, next_number, publish, recount, sweep
 from coldstart.index.build.survey import survey, watch_head
 from coldstart.index.store import keys, roles
-from coldstart.index.store.catalog import NOWHERE
+from coldstart.index.store.catalog import HISTORY, NOWHERE
 from coldstart.index.store.drift import Drift
 from coldstart.index.store.place import Place
-from coldstart.index.store.snapshot import LINKS, TEXT, Snapshot, empty_snapshot
+from coldstart.index.store.snapshot import LINKS, TEXT, Manifest, Snapshot
 from coldstart.repo.read import MAX_FILE_BYTES
 from coldstart.system.tables import Table
 from coldstart.text.display import plural
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
+    from coldstart.index.build.job import Job, Result
     from coldstart.languages.engine.facts import Facts
 
 # Past this many changed files, and this share of all, patching saves too little over a rebuild.
@@ -41,13 +40,12 @@ _BYTES_PER_TOKEN = 9
 
 
 def build(
-    place: Place, scope: list[str], progress: Progress, events: dict[str, Any] | None = None
+    place: Place, scope: list[str], progress: Progress, events: dict[str, tuple[float, str]] | None = None
 ) -> Snapshot:
     started = time.monotonic()
     progress.tick("building the index")
     sweep(place)
-    snapshot = empty_snapshot(place.root, scope)
-    snapshot.manifest["events"] = events or {}
+    snapshot = Snapshot(Manifest(place.root, scope, events), [])
     changed, _ = survey(place, snapshot, None)
     _Update(place, snapshot, progress).apply(changed, [], history=True)
     return _finish(place, snapshot, "rebuild", plural(snapshot.file_count(), "file"), started)
@@ -61,8 +59,9 @@ def patch(place: Place, snapshot: Snapshot, drift: Drift, progress: Progress) ->
     count = len(changed) + len(gone)
     is_large = count > max(_MOST_PATCHED_FILES, _MOST_PATCHED_SHARE * snapshot.file_count())
     if is_large or copies != _copies_without(snapshot, gone):
-        return build(place, snapshot.manifest["scope"], progress, snapshot.manifest["events"])
-    history = drift.head or (bool(drift.controls) and not snapshot.catalog.heads)
+        return build(place, snapshot.manifest.scope, progress, snapshot.manifest.events)
+    # A change to git's settings may be what lets it answer.
+    history = drift.head or (bool(drift.controls) and snapshot.history is None)
     relinked = _Update(place, snapshot, progress).apply(changed, gone, history)
     compact.keep_segments_few(place, snapshot)
     check.after_patch(snapshot, changed + gone)
@@ -80,7 +79,7 @@ def _copies_without(snapshot: Snapshot, gone: list[int]) -> tuple[str, ...]:
 
 def _finish(place: Place, snapshot: Snapshot, event: str, detail: str, started: float) -> Snapshot:
     if event:
-        snapshot.manifest["events"][event] = [time.time(), f"{detail} in {time.monotonic() - started:.2f} s"]
+        snapshot.manifest.events[event] = time.time(), f"{detail} in {time.monotonic() - started:.2f} s"
     publish(place, snapshot)
     return snapshot
 
@@ -113,23 +112,31 @@ class _Update:
             self._unlink(sorted(affected))
             self._link(sorted(fresh | affected))
             if history_job is not None:
-                name = self._jobs.result_of(history_job, "reading git history")["table"]
-                if name is not None:
-                    snapshot.history = Table(self._place.file(name)) if name else None
+                self._adopt_history(self._jobs.result_of(history_job, "reading git history"))
             return len(fresh | affected)
         except BaseException:
             self._jobs.cancel()
             sweep(self._place)
             raise
 
-    def _start_history(self, in_background: bool) -> dict[str, Any]:
+    def _start_history(self, in_background: bool) -> Job:
         watch_head(self._snapshot.root, self._catalog)
         earlier = self._snapshot.history.path if self._snapshot.history else ""
-        job = {"kind": "history", "root": self._snapshot.root, "earlier": earlier,
+        job: Job = {"kind": "history", "root": self._snapshot.root, "earlier": earlier,
                "out": self._place.file(new_name("history"))}  # fmt: skip
         if in_background:
             self._jobs.start_beside(job)
         return job
+
+    def _adopt_history(self, result: Result) -> None:
+        self._catalog.problems.pop(HISTORY, None)
+        self._note(result)
+        if not result["is_same"]:
+            self._snapshot.history = Table(result["out"]) if result["out"] else None
+
+    def _note(self, result: Result) -> None:
+        for column, notes in result["notes"].items():
+            getattr(self._catalog, column).update(notes)
 
     def _outline(self, file: int) -> tuple[str, Facts] | None:
         return None if self._catalog.roles[file] == roles.UNINDEXED else self._snapshot.outline(file)
@@ -140,8 +147,7 @@ class _Update:
             number = next_number(self._snapshot, TEXT)
             for file, values in result["indexed"]:
                 catalog.describe(file, {**values, "text_homes": number})
-            catalog.skipped.update(result["skipped"])
-            catalog.problems.update(result["problems"])
+            self._note(result)
             adopt(self._snapshot, TEXT, result["out"], number, len(result["indexed"]))
 
     def _affected(self, names: dict[int, str], before: dict[int, tuple[str, Facts] | None]) -> set[int]:
@@ -173,8 +179,7 @@ class _Update:
             for target, _ in self._snapshot.row(LINKS, file)[0]:
                 catalog.importers[target] -= 1
             catalog.link_homes[file] = NOWHERE
-            if catalog.problems.get(catalog.paths[file], "").startswith("no links"):
-                del catalog.problems[catalog.paths[file]]
+            catalog.link_problems.pop(catalog.paths[file], None)
         recount(self._snapshot, LINKS)
 
     def _link(self, files: list[int]) -> None:
@@ -186,20 +191,19 @@ class _Update:
                 catalog.link_homes[file] = number
             for target, count in result["imported"]:
                 catalog.importers[target] += count
-            for path, problem in result["problems"].items():
-                catalog.problems.setdefault(path, problem)
+            self._note(result)
             adopt(snapshot, LINKS, result["out"], number, len(result["files"]))
 
-    def _run(self, verb: str, kind: str, sizes: dict[int, int]) -> list[dict[str, Any]]:
+    def _run(self, verb: str, kind: str, sizes: dict[int, int]) -> list[Result]:
         snapshot = self._snapshot
-        job: dict[str, Any] = {"kind": kind, "root": snapshot.root}
+        job: Job = {"kind": kind, "root": snapshot.root}
         if sum(sizes.values()) <= _WORTH_WORKERS:
             return self._jobs.here(job, sorted(sizes), snapshot)
         draft = new_name("catalog")
         snapshot.catalog.save(self._place.file(draft))
         rows = [segment.row() for segment in snapshot.segments[TEXT]]
-        manifest = {"catalog": draft, TEXT: rows, LINKS: [], "history": ""}
-        job.update(manifest=manifest, folders=self._place.folders())
+        manifest = Manifest(snapshot.root, [], catalog=draft, segments={TEXT: rows, LINKS: []})
+        job["manifest"], job["folders"] = manifest.row(), self._place.folders()
         is_wide = len(sizes) > _MOST_PATCHED_SHARE * snapshot.file_count()
         if kind == LINKS and is_wide and len(rows) > _MOST_SEGMENTS_ASKED:
             job["filings"] = compact.merge_filings(self._place, snapshot)

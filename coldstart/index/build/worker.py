@@ -6,20 +6,15 @@ import gc
 import os
 import sys
 
-from coldstart.index.store.snapshot import TEXT, Snapshot
+from coldstart.index.store.snapshot import TEXT, Manifest, Snapshot
 from coldstart.system import fastjson, files
 from coldstart.system.errors import Damaged, explain
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
-    from typing import Any
 
-    # kind, root, out (the table to write), spared (ids that crashed a worker), and more by kind.
-    # For a process also stripes, claims (the stem of their names) and load (the size at which to stop).
-    Job = dict[str, Any]
-    Result = dict[str, Any]  # of a segment: out, files (the ids that were done), and more by kind
-    Stripe = tuple[int, list[int]]  # its size, and the ids of its files
+    from coldstart.index.build.job import Job, Result
 
 FILE_SECONDS = 10  # to extract or link one file; the largest real ones take under one
 MARK_BYTES = 8  # a file's id, printed before it is touched; the result follows as one line of JSON
@@ -30,8 +25,8 @@ def perform(job: Job, members: Iterable[int], snapshot: Snapshot | None) -> Resu
     if job["kind"] == "history":
         from coldstart.index.build.history_segment import write_history
 
-        return {"table": write_history(job["root"], job["earlier"], job["out"])}
-    snapshot = snapshot or Snapshot(job["root"], job["manifest"], job["folders"])
+        return write_history(job["root"], job["earlier"], job["out"])
+    snapshot = snapshot or Snapshot(Manifest(*job["manifest"]), job["folders"])
     if job["kind"] == TEXT:
         from coldstart.index.build.text_segment import write_text_segment
 

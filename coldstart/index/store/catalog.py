@@ -9,6 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+HISTORY = ".git"  # stands for the history among the problems
 NOWHERE = 0  # the segment of a file that is not indexed
 # Column -> its value for a file that is not indexed. The one-character columns are stored as strings.
 _PER_FILE: dict[str, Any] = {
@@ -16,7 +17,8 @@ _PER_FILE: dict[str, Any] = {
     "text_homes": NOWHERE, "link_homes": NOWHERE, "roles": roles.UNINDEXED, "plain": "n", "has_symbols": "n",
 }  # fmt: skip
 _CHARACTERS = ("roles", "plain", "has_symbols")
-_OTHERS = ("folders", "contents", "controls", "heads", "walk", "skipped", "problems")
+_BY_PATH = ("skipped", "problems", "link_problems", "unsearched", "undecodable")  # what is known of few files
+_OTHERS = ("folders", "contents", "controls", "heads", "walk", "unread", "encodings", *_BY_PATH)
 
 
 class Catalog:
@@ -39,7 +41,12 @@ class Catalog:
     heads: dict[str, int]  # fingerprints of the files that name HEAD
     walk: dict[str, Any]  # the rest of the Listing
     skipped: dict[str, str]  # path -> why it is not indexed
-    problems: dict[str, str]  # path -> why its symbols or links are partial
+    problems: dict[str, str]  # path -> why its symbols are partial
+    link_problems: dict[str, str]
+    unsearched: dict[str, str]  # the skipped files that may hold text -> the kind of `Unreadable`
+    undecodable: dict[str, str]  # indexed files of which only the ASCII is certain -> the reason
+    unread: dict[str, str]  # of the Listing
+    encodings: dict[str, str]  # those that are declared to git
 
     def __init__(self, table: Table | None = None) -> None:
         self.table = table
@@ -79,8 +86,12 @@ class Catalog:
         for name, blank in _PER_FILE.items():
             if name not in ("paths", "prints", "importers"):
                 getattr(self, name)[file] = blank
-        self.skipped.pop(self.paths[file], None)
-        self.problems.pop(self.paths[file], None)
+        for name in _BY_PATH:
+            getattr(self, name).pop(self.paths[file], None)
+
+    def partial(self) -> dict[str, str]:
+        """Path -> why it is only partly indexed."""
+        return self.undecodable | self.link_problems | self.problems
 
     def remove(self, file: int) -> None:
         self.unindex(file)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from coldstart.system.memo import Memo
 from coldstart.text.terms import fold, is_unspaced, parts, squash, stem
 
 # Text segments.
@@ -59,17 +60,12 @@ def is_indexed_word(part: str) -> bool:
     return len(part) > 1 or is_unspaced(part)
 
 
-class _WordKeys(dict):  # type: ignore[type-arg]
-    """Part -> its key, or "" if it has none. A few thousand parts make up nearly every name."""
-
-    def __missing__(self, part: str) -> str:
-        if len(self) > _MOST_REMEMBERED:
-            self.clear()
-        self[part] = key = word_key(part) if is_indexed_word(part) else ""
-        return key
+def _key_or_none(part: str) -> str:
+    return word_key(part) if is_indexed_word(part) else ""
 
 
-_word_key_of = _WordKeys().__getitem__
+# A few thousand parts make up nearly every name.
+_word_key_of = Memo(_key_or_none, _MOST_REMEMBERED).__getitem__
 
 
 def token_keys(token: str) -> list[str]:

@@ -4,8 +4,7 @@ Every file is a table (see ``system.tables``) and, but for the manifest, is neve
 written. A generation is published by renaming a new manifest into place.
 
 manifest.jsonl
-    "manifest"    root, scope, generation, saved, events, and the names of the files below.
-                  A segment is listed as [name, number, files written, files still current].
+    "manifest"    the fields of ``Manifest``, in order
 catalog.*
     One key per column of ``catalog.Catalog``.
 text.*            what was read from a set of files
@@ -48,11 +47,46 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+    SegmentRow = tuple[str, int, int, int]  # its file, its number, files written, files still current
+
 TEXT, LINKS = "text", "links"
 
 
 class Outdated(Exception):
     """A file on disk is no longer what the index describes. The argument is its path."""
+
+
+class Manifest:
+    """What makes up one generation. Files are named within the index's folder."""
+
+    __slots__ = ("root", "scope", "events", "generation", "saved", "catalog", "history", "segments")
+
+    def __init__(
+        self,
+        root: str,
+        scope: list[str],
+        events: dict[str, tuple[float, str]] | None = None,
+        generation: str = "",
+        saved: float = 0.0,
+        catalog: str = "",
+        history: str = "",
+        segments: dict[str, list[SegmentRow]] | None = None,
+    ) -> None:
+        self.root = root
+        self.scope = scope
+        self.events = events or {}  # the last rebuild and patch: when, and a few words
+        self.generation = generation
+        self.saved = saved
+        self.catalog = catalog
+        self.history = history
+        self.segments = segments or {TEXT: [], LINKS: []}
+
+    def row(self) -> list[Any]:
+        return [getattr(self, name) for name in self.__slots__]
+
+
+def read_manifest(folder: str) -> Manifest:
+    return Manifest(*Table(os.path.join(folder, MANIFEST)).get("manifest"))
 
 
 class Segment:
@@ -64,25 +98,25 @@ class Segment:
         self.written = written
         self.current = current
 
-    def row(self) -> list[Any]:
-        return [os.path.basename(self.table.path), self.number, self.written, self.current]
+    def row(self) -> SegmentRow:
+        return os.path.basename(self.table.path), self.number, self.written, self.current
 
 
 class Snapshot:
     """All its files are opened at once, so a later writer cannot take them away."""
 
-    def __init__(self, root: str, manifest: dict[str, Any], folders: list[str]) -> None:
-        self.root = root
+    def __init__(self, manifest: Manifest, folders: list[str]) -> None:
+        self.root = manifest.root
         self.manifest = manifest
         # Raises Outdated if a drift check that is under way finds any. Call it before slow work on the tree.
         self.confirm: Callable[[], None] = lambda: None
         self._mean_length = 0.0
-        self.catalog = Catalog(_open(folders, manifest["catalog"]) if manifest["catalog"] else None)
+        self.catalog = Catalog(_open(folders, manifest.catalog) if manifest.catalog else None)
         self.segments = {
-            kind: [Segment(_open(folders, name), *counts) for name, *counts in manifest[kind]]
-            for kind in (TEXT, LINKS)
+            kind: [Segment(_open(folders, row[0]), *row[1:]) for row in rows]
+            for kind, rows in manifest.segments.items()
         }
-        self.history = _open(folders, manifest["history"]) if manifest["history"] else None
+        self.history = _open(folders, manifest.history) if manifest.history else None
 
     def tables(self) -> list[Table]:
         segments = [segment.table for segments in self.segments.values() for segment in segments]
@@ -156,13 +190,7 @@ class Snapshot:
             raise Outdated(path) from None
         if fingerprint.digest(content) != self.catalog.digests[file]:
             raise Outdated(path)
-        return to_text(path, content) or ""
-
-
-def empty_snapshot(root: str, scope: list[str]) -> Snapshot:
-    manifest = {"root": root, "scope": scope, "generation": "", "saved": 0, "events": {}, "catalog": "",
-                TEXT: [], LINKS: [], "history": ""}  # fmt: skip
-    return Snapshot(root, manifest, [])
+        return to_text(path, content, self.catalog.encodings.get(path, "")) or ""
 
 
 def load(place: Place) -> Snapshot | None:
@@ -170,16 +198,15 @@ def load(place: Place) -> Snapshot | None:
     folders = place.folders()
     manifests, damage = [], None
     for folder in folders:
-        path = os.path.join(folder, MANIFEST)
         try:
-            if os.path.exists(path):
-                manifests.append(Table(path).get("manifest"))
+            if os.path.exists(os.path.join(folder, MANIFEST)):
+                manifests.append(read_manifest(folder))
         except Damaged as error:
             damage = error
-    for manifest in sorted(filter(None, manifests), key=lambda manifest: -manifest["saved"]):
+    for manifest in sorted(manifests, key=lambda manifest: -manifest.saved):
         try:
-            if manifest["root"] == place.root:
-                return Snapshot(place.root, manifest, folders)
+            if manifest.root == place.root:
+                return Snapshot(manifest, folders)
         except Damaged as error:
             damage = error
     if damage:

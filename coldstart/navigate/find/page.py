@@ -69,7 +69,7 @@ def _absences(found: Found) -> list[str]:
         else:
             plain.append(clip(term.text, 80))
     lines += [f"No indexed file contains {' or '.join(plain)}."] * bool(plain)
-    scope = found.relations.snapshot.manifest["scope"]
+    scope = found.relations.snapshot.manifest.scope
     return lines + [f"The index is limited to {one_line(','.join(scope))}."] * bool(scope and found.absent)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from coldstart.index.store import roles
+from coldstart.languages.engine.spelling import dotted
 from coldstart.navigate.graph.relations import Relations
 from coldstart.repo.root import relative_path
 from coldstart.system import portable
@@ -104,14 +105,6 @@ def matching_symbols(symbols: list[Symbol], name: str) -> list[Symbol]:
         or [symbol for symbol in symbols if symbol.name.endswith("." + wanted)]
         or [symbol for symbol in symbols if squash("." + symbol.name).endswith(loose)]
     )
-
-
-def dotted(name: str) -> str:
-    bare = name.strip().replace("(*", "").replace(").", ".")  # Go's (*Tile).Save
-    before, parenthesis, _ = bare.partition("(")
-    if parenthesis and bare.endswith(")") and before[-1:].strip():  # a call, or a signature
-        bare = before
-    return bare.replace("::", ".").replace("#", ".").replace("->", ".")
 
 
 def _indexed_paths(relations: Relations) -> list[str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from coldstart.index.store import keys, roles
 from coldstart.index.store.snapshot import LINKS, TEXT, Snapshot
+from coldstart.system.memo import Memo
 from coldstart.text.terms import parts
 
 TYPE_CHECKING = False
@@ -27,10 +28,15 @@ class Relations:
         self.snapshot = snapshot
         self.paths = snapshot.catalog.paths
         self.ids = snapshot.catalog.ids
-        self._outlines: dict[str, tuple[str, Facts]] = {}
-        self._texts: dict[str, list[str]] = {}
-        self._rows: dict[str, Any] = {}
-        self._reverse: dict[str, list[Any]] = {}
+        ids = self.ids
+        self._outlines: Memo[str, tuple[str, Facts]] = Memo(lambda path: snapshot.outline(ids[path]))
+        self._rows: Memo[str, Any] = Memo(lambda path: snapshot.row(LINKS, ids[path]))
+        self._reverse: Memo[str, list[Any]] = Memo(lambda key: snapshot.postings(key, LINKS))
+        self.texts: Memo[str, str] = Memo(lambda path: snapshot.read(ids[path]))
+        texts = self.texts
+        self._lines: Memo[str, list[str]] = Memo(
+            lambda path: ["", *texts[path].removesuffix("\n").split("\n")]
+        )
 
     def role(self, path: str) -> str:
         return self.snapshot.catalog.roles[self.ids[path]]
@@ -39,11 +45,11 @@ class Relations:
         return self.role(path) == roles.TEST
 
     def language(self, path: str) -> str:
-        return self._outline(path)[0]
+        return self._outlines[path][0]
 
     def facts(self, path: str) -> Facts:
         """Without calls and uses."""
-        return self._outline(path)[1]
+        return self._outlines[path][1]
 
     def symbols(self, path: str) -> list[Symbol]:
         return self.facts(path).symbols
@@ -59,27 +65,25 @@ class Relations:
 
     def source(self, path: str) -> list[str]:
         """The lines of the file, counted from 1."""
-        if path not in self._texts:
-            self._texts[path] = ["", *self.snapshot.read(self.ids[path]).removesuffix("\n").split("\n")]
-        return self._texts[path]
+        return self._lines[path]
 
     def line(self, path: str, number: int) -> str:
         return "".join(self.source(path)[number : number + 1])
 
     def imports(self, path: str) -> dict[str, str]:
         """Path -> the reason, which is "" for a written import."""
-        return self._by_path(self._row(path)[0])
+        return self._by_path(self._rows[path][0])
 
     def importers(self, path: str) -> dict[str, str]:
         return self._by_path(self.postings(f"{keys.IMPORTERS}{self.ids[path]}"))
 
     def linked_files(self, path: str) -> set[int]:
         """The ids of what it imports and of what imports it."""
-        return {file for file, _ in self._row(path)[0] + self.postings(f"{keys.IMPORTERS}{self.ids[path]}")}
+        return {file for file, _ in self._rows[path][0] + self.postings(f"{keys.IMPORTERS}{self.ids[path]}")}
 
     def calls_from(self, path: str) -> dict[str, Sites]:
         """Called file, this one too -> the resolved calls into it."""
-        return self._by_path(self._row(path)[1])
+        return self._by_path(self._rows[path][1])
 
     def calls_to(self, path: str) -> dict[str, Sites]:
         """Calling file, this one too -> its resolved calls."""
@@ -104,7 +108,7 @@ class Relations:
         found = [(path, name)]
         for place, type_name in found:
             bases = [
-                (self.paths[target], base) for own, target, base in self._row(place)[2] if own == type_name
+                (self.paths[target], base) for own, target, base in self._rows[place][2] if own == type_name
             ]
             found += [base for base in dict.fromkeys(bases) if base not in found]
         return found[1:]
@@ -122,19 +126,7 @@ class Relations:
 
     def postings(self, key: str) -> list[Any]:
         """What the link segments hold under the key."""
-        if key not in self._reverse:
-            self._reverse[key] = self.snapshot.postings(key, LINKS)
         return self._reverse[key]
-
-    def _outline(self, path: str) -> tuple[str, Facts]:
-        if path not in self._outlines:
-            self._outlines[path] = self.snapshot.outline(self.ids[path])
-        return self._outlines[path]
-
-    def _row(self, path: str) -> Any:
-        if path not in self._rows:
-            self._rows[path] = self.snapshot.row(LINKS, self.ids[path])
-        return self._rows[path]
 
     def _by_path(self, pairs: list[Any]) -> dict[str, Any]:
         paths = self.paths

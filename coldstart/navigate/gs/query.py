@@ -31,7 +31,7 @@ class FileReport:
         self.path = path
         self.language = relations.language(path)
         self.lines = relations.snapshot.catalog.lines[relations.ids[path]]
-        self.problem = relations.snapshot.catalog.problems.get(path, "")
+        self.problem = relations.snapshot.catalog.partial().get(path, "")
         self.symbols = relations.symbols(path)
         self.imports = relations.imports(path)
         self.importers = relations.importers(path)

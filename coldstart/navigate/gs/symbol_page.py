@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from coldstart.languages.engine.facts import CALLABLE_KINDS, TYPE_KINDS
+from coldstart.languages.engine.spelling import dotted
 from coldstart.languages.registry import family_of
 from coldstart.navigate import layout
 from coldstart.navigate.graph.callers import RESOLVED
-from coldstart.navigate.graph.locate import dotted
 from coldstart.navigate.gs.page import claim_lines, heading, matched_lines
 from coldstart.navigate.gs.query import Branch, FileReport
 from coldstart.navigate.layout import Names, span

@@ -2,29 +2,22 @@
 
 from __future__ import annotations
 
-import os
-
 from coldstart.index.store.roles import is_test
 from coldstart.languages.engine.facts import Facts, Symbol
 from coldstart.languages.registry import CODE, category_of, extract, language_of
 from coldstart.navigate.graph.locate import locate, readings
 from coldstart.navigate.graph.relations import Relations
 from coldstart.repo import git
+from coldstart.repo.differences import ADDED, DELETED, Differences
 from coldstart.repo.read import MAX_FILE_BYTES, to_text
+from coldstart.repo.renames import pair_renames
 from coldstart.system.errors import Refusal
 from coldstart.text.display import one_line
 from coldstart.text.terms import tokens
 
-ADDED, MODIFIED, DELETED, NAMED = (
-    "added",
-    "modified",
-    "deleted",
-    "named",
-)  # of a file; NAMED: given, but unchanged
+NAMED = "named"  # of a file, beside those of `differences`: given, but unchanged
 CHANGED, REMOVED = "changed", "removed"  # of a symbol, beside ADDED and NAMED
 MOST_COMPARED = 400  # files whose symbols are compared; past that it is no longer one change
-_RENAME_LIKENESS = 0.6  # share of their lines that a deleted and an added file must have in common
-_MOST_PAIRS = 2500  # of a deleted and an added file; past that, only equal texts are renames
 
 
 class FileChange:
@@ -54,13 +47,18 @@ class FileChange:
 def changes(relations: Relations, given: list[str], base: str) -> tuple[str, list[FileChange]]:
     """The commit that is compared with ("" if there is none), and the changes: code, its tests, then the rest."""
     root = relations.snapshot.root
-    commit = _base_commit(root, base)
-    statuses = _differences(relations, commit)
-    if statuses is None and not given:
+    if not git.is_usable(root) and (base or not given):
         raise Refusal(
             "impact needs git to see what changed. Without it, name the files: `coldstart impact a.py`."
         )
-    statuses = statuses or {}
+    commit = _base_commit(root, base) if git.is_usable(root) else ""
+    differences = Differences(root, commit) if git.is_usable(root) else None
+    statuses = {
+        path: difference.status
+        for path, difference in (differences.files.items() if differences else ())
+        if relations.snapshot.id_of(path) is not None
+        or (difference.status == DELETED and not path.startswith(".coldstart/"))
+    }
     if given:
         statuses = {
             path: status for text in given for path, status in _selected(relations, text, statuses).items()
@@ -68,7 +66,10 @@ def changes(relations: Relations, given: list[str], base: str) -> tuple[str, lis
     order = sorted(statuses, key=lambda path: (category_of(language_of(path)) != CODE, is_test(path), path))
     found = [FileChange(path, statuses[path]) for path in order]
     compared = found[:MOST_COMPARED]
-    old_texts = _texts_at(root, commit, [c.path for c in compared if c.status in (MODIFIED, DELETED)])
+    contents = differences.old_contents([c.path for c in compared]) if differences else {}
+    old_texts = {
+        p: to_text(p, content) or "" for p, content in contents.items() if len(content) <= MAX_FILE_BYTES
+    }
     origins = _renames(relations, compared, old_texts)
     for change in compared:
         if change.status in (ADDED, NAMED) and not change.renamed_from:
@@ -80,42 +81,14 @@ def changes(relations: Relations, given: list[str], base: str) -> tuple[str, lis
 
 
 def _base_commit(root: str, base: str) -> str:
+    commit = git.commit_of(root, base or "HEAD")
     if not base:
-        return git.head(root)
-    commit = (
-        git.output(root, "rev-parse", "--verify", "--quiet", "--end-of-options", base + "^{commit}") or b""
-    )
-    if not commit.strip().isalnum():
+        return commit
+    if not commit:
         raise Refusal(
             f"--base {one_line(base)} is no commit that git knows here. Give a branch, a tag or an id."
         )
-    return (git.output(root, "merge-base", commit.decode().strip(), "HEAD") or commit).decode().strip()
-
-
-def _differences(relations: Relations, commit: str) -> dict[str, str] | None:
-    snapshot = relations.snapshot
-    listed = git.fields(
-        snapshot.root, "ls-files", "-z", "--others", "--exclude-standard", *["--cached"] * (not commit)
-    )
-    if listed is None:
-        return None
-    statuses = {path: ADDED for path in listed if snapshot.id_of(path) is not None}
-    if commit:
-        options = (
-            "-z",
-            "--name-status",
-            "--no-renames",
-            "--relative",
-            "--no-ext-diff",
-            "--ignore-submodules",
-        )
-        fields = git.fields(snapshot.root, "diff", *options, commit, "--") or []
-        for letter, path in zip(fields[::2], fields[1::2]):
-            if snapshot.id_of(path) is not None:
-                statuses[path] = ADDED if letter == "A" else MODIFIED
-            elif letter == "D" and not path.startswith(".coldstart/"):
-                statuses[path] = DELETED
-    return statuses
+    return (git.ask(root, "merge-base", commit, "HEAD") or commit.encode()).decode().strip()
 
 
 def _selected(relations: Relations, text: str, statuses: dict[str, str]) -> dict[str, str]:
@@ -134,42 +107,17 @@ def _selected(relations: Relations, text: str, statuses: dict[str, str]) -> dict
     return {target.path: statuses.get(target.path, NAMED)}
 
 
-def _texts_at(root: str, commit: str, paths: list[str]) -> dict[str, str]:
-    paths = [path for path in paths if "\n" not in path]
-    request = os.fsencode("".join(f"{commit}:./{path}\n" for path in paths))
-    printed = (git.output(root, "cat-file", "--batch", stdin=request) if paths else None) or b""
-    texts, at = {}, 0
-    for path in paths if printed else ():
-        end = printed.index(b"\n", at)
-        size, at = printed[at:end].rpartition(b" ")[2], end + 1
-        if size.isdigit():
-            content, at = printed[at : at + int(size)], at + int(size) + 1
-            texts[path] = (to_text(path, content) or "") if len(content) <= MAX_FILE_BYTES else ""
-    return texts
-
-
 def _renames(
     relations: Relations, files: list[FileChange], old_texts: dict[str, str]
 ) -> dict[str, FileChange]:
-    """Marks the pairs, and gives the old side by the new path. git sees only renames that are staged."""
-    deleted = [file for file in files if file.status == DELETED and old_texts.get(file.path, "").strip()]
-    added = [file for file in files if file.status == ADDED and deleted]
-    lines = {file.path: frozenset(old_texts[file.path].split("\n")) - {""} for file in deleted}
-    lines |= {file.path: frozenset(relations.source(file.path)) - {""} for file in added}
-    least = _RENAME_LIKENESS if len(deleted) * len(added) <= _MOST_PAIRS else 1
-    pairs = []
-    for old in deleted:
-        for new in added:
-            before, after = lines[old.path], lines[new.path]
-            likeness = len(before & after) / len(before | after) if least < 1 else before == after
-            if likeness >= least:
-                keeps_name = old.path.rpartition("/")[2] == new.path.rpartition("/")[2]
-                pairs.append((likeness, keeps_name, old, new))
-    origins = {}
-    for _, _, old, new in sorted(pairs, key=lambda pair: pair[:2], reverse=True):
-        if not old.renamed_to and not new.renamed_from:
-            old.renamed_to, new.renamed_from, origins[new.path] = new.path, old.path, old
-    return origins
+    """Marks the pairs, and gives the old side by the new path."""
+    by_path = {file.path: file for file in files}
+    gone = {f.path: old_texts.get(f.path, "").split("\n") for f in files if f.status == DELETED}
+    new = {f.path: relations.source(f.path) for f in files if f.status == ADDED and gone}
+    pairs = pair_renames(gone, new)
+    for old, path in pairs.items():
+        by_path[old].renamed_to, by_path[path].renamed_from = path, old
+    return {path: by_path[old] for old, path in pairs.items()}
 
 
 def _compare(relations: Relations, origin: FileChange, change: FileChange, old_text: str) -> None:

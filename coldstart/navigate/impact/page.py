@@ -5,9 +5,7 @@ from __future__ import annotations
 from coldstart.navigate import layout
 from coldstart.navigate.gs.symbol_page import site_lines, uncalled
 from coldstart.navigate.impact.changes import (
-    ADDED,
     CHANGED,
-    DELETED,
     MOST_COMPARED,
     NAMED,
     REMOVED,
@@ -15,6 +13,7 @@ from coldstart.navigate.impact.changes import (
 )
 from coldstart.navigate.impact.query import Impact, Touched
 from coldstart.navigate.layout import Names, span
+from coldstart.repo.differences import ADDED, DELETED
 from coldstart.text.display import clip, one_line, plural
 
 _FILES, _SYMBOLS_PER_FILE, _SITES, _TESTS, _HABITS, _NOTES = 10, 6, 12, 10, 5, 5

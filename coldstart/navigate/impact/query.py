@@ -9,8 +9,9 @@ from coldstart.navigate.graph.reaching_tests import IMPORTS, Evidence, TestFinde
 from coldstart.navigate.graph.relations import Relations
 from coldstart.navigate.graph.unlinked_calls import calls_of_former
 from coldstart.navigate.gs.query import claim_json, site_json
-from coldstart.navigate.impact.changes import ADDED, CHANGED, DELETED, NAMED, REMOVED, FileChange, changes
+from coldstart.navigate.impact.changes import CHANGED, NAMED, REMOVED, FileChange, changes
 from coldstart.notebook.read.notebook import open_notebook
+from coldstart.repo.differences import ADDED, DELETED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

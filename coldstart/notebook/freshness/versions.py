@@ -12,7 +12,7 @@ from coldstart.repo.read import MAX_FILE_BYTES, Unreadable, read_bytes
 from coldstart.repo.root import relative_path
 from coldstart.system import state
 from coldstart.text.decode import decode
-from coldstart.text.secrets import withhold
+from coldstart.text.secrets.files import withhold
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from coldstart.notebook.read.targets import find_claims, find_note
 from coldstart.repo import git
 from coldstart.system.command import Answer
 from coldstart.text.display import plural
-from coldstart.text.secrets import withhold
+from coldstart.text.secrets.files import withhold
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ import re
 
 from coldstart.repo.read import Unreadable, read_bytes
 from coldstart.text.decode import decode
-from coldstart.text.secrets import is_env_file
+from coldstart.text.secrets.files import is_env_file
 
 _TOKENS = {
     "a private key": r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,10}-----(?:\s|\\n){0,9}[A-Za-z0-9+/=:,-]{9}",

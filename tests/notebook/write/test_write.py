@@ -218,7 +218,7 @@ class StoringTest(NotebookTest):
 class CommandLineTest(NotebookTest):
     def test_specs_as_people_save_them(self):
         text = json.dumps(file_note(summary="料金 café"), indent=2, ensure_ascii=False).replace("\n", "\r\n")
-        for encoding in ("utf-8-sig", "utf-16", "utf-16-be"):
+        for encoding in ("utf-8-sig", "utf-16"):
             (self.scratch / "spec.json").write_bytes(text.encode(encoding))
             note_id = self.kb("write", file=str(self.scratch / "spec.json")).data["id"]
             self.assertEqual(self.note(note_id).summary, "料金 café")

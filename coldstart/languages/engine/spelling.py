@@ -1,0 +1,23 @@
+"""The name of a symbol as people write it, turned into the name that it is filed under."""
+
+from __future__ import annotations
+
+_SEPARATORS = ("::", "->", "#", "\\", ".prototype.")
+
+
+def dotted(name: str) -> str:
+    """``Tile::save``, ``Tile#save``, ``(*Tile).save`` and ``Tile.save(int)`` as ``Tile.save``."""
+    bare = name.strip()
+    if bare.startswith("(") or "(*" in bare:  # a receiver, as Go writes it
+        bare = bare.replace("(*", "", 1).removeprefix("(").replace(").", ".", 1)
+    before, parenthesis, _ = bare.partition("(")
+    if parenthesis and bare.endswith(")") and before[-1:].strip():  # a call, or a signature
+        bare = before
+    for separator in _SEPARATORS:
+        bare = bare.replace(separator, ".")
+    return bare.replace("().", ".").strip(".")
+
+
+def ends_with(name: str, ending: str) -> bool:
+    """Whether a dotted name is the other one, perhaps with more of its enclosing names."""
+    return name == ending or name.endswith("." + ending)

@@ -1,0 +1,1 @@
+"""Which text of a repository is a secret, and so is never stored or shown. ``files`` is the way in."""
