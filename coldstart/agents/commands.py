@@ -13,12 +13,12 @@ from coldstart.system.errors import Refusal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from coldstart.agents.wiring.install import Request
+    from coldstart.agents.wiring.init import Request
     from coldstart.system.command import Arguments
 
 
 def _init(arguments: Arguments) -> Answer:
-    from coldstart.agents.wiring.install import wire_client
+    from coldstart.agents.wiring.init import wire_client
 
     request = _request(arguments)
     experience, client = questions.settle(
@@ -29,7 +29,7 @@ def _init(arguments: Arguments) -> Answer:
 
 def _kb_init(arguments: Arguments) -> Answer:
     from coldstart.agents.wiring import hook_entries
-    from coldstart.agents.wiring.install import wire_notebook
+    from coldstart.agents.wiring.init import wire_notebook
 
     request = _request(arguments)
     if arguments["client"]:
@@ -40,7 +40,7 @@ def _kb_init(arguments: Arguments) -> Answer:
 
 
 def _request(arguments: Arguments) -> Request:
-    from coldstart.agents.wiring.install import Request
+    from coldstart.agents.wiring.init import Request
 
     private, shared = arguments["private_notebook"], arguments["commit_notebook"]
     if private and shared:

@@ -6,9 +6,10 @@ import subprocess
 import sys
 import unittest
 
+from coldstart.agents.activity import shell
 from coldstart.agents.hooks.entry import MAX_INPUT_BYTES
-from coldstart.agents.hooks.hosts import HOSTS
-from coldstart.agents.hooks.observe import shell, transcripts
+from coldstart.agents.hooks.observe import transcripts
+from coldstart.agents.hosts.host import HOSTS
 from tests.agents.support import RECORDED, HookTest, text_of
 from tests.support import LAUNCHER
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import time
 
-from coldstart.agents.hooks.event import BEFORE_TOOL
-from coldstart.agents.hooks.hosts import HOSTS, Host
+from coldstart.agents.activity.event import BEFORE_TOOL
+from coldstart.agents.hosts.host import HOSTS, Host
 from coldstart.system import fastjson, portable
 
 MAX_INPUT_BYTES = 32 << 20  # a payload can hold a whole file twice; a larger one is ignored

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
+from coldstart.agents.activity.event import AFTER_TOOL, BEFORE_TOOL, MAIN_AGENT, PROMPT, START, Event
 from coldstart.agents.hooks import switches
 from coldstart.agents.hooks.advice import guard, nudge, together
-from coldstart.agents.hooks.event import AFTER_TOOL, BEFORE_TOOL, MAIN_AGENT, PROMPT, START, Event
 from coldstart.agents.hooks.observe import touched_files
 from coldstart.agents.hooks.observe.memory import Memory, Session
 from coldstart.agents.wording import MARK

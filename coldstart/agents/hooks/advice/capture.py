@@ -6,7 +6,7 @@ one request to an agent for each prompt, and one request for each file in each s
 
 from __future__ import annotations
 
-from coldstart.agents.hooks.event import MAIN_AGENT, Event
+from coldstart.agents.activity.event import MAIN_AGENT, Event
 from coldstart.agents.hooks.observe import touched_files, transcripts
 from coldstart.agents.hooks.observe.memory import AgentMemory, Memory
 

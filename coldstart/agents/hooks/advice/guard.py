@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from coldstart.agents.hooks.event import EDIT, Event
+from coldstart.agents.activity.event import EDIT, Event
 from coldstart.agents.hooks.observe.memory import AgentMemory
 
 # Clients also trim old tool results without telling anybody, so only a recent answer counts as in context.

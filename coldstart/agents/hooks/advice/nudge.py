@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from coldstart.agents.hooks.event import EDIT, QUERY, SEARCH, Event
+from coldstart.agents.activity.event import EDIT, QUERY, SEARCH, Event
 from coldstart.agents.hooks.observe.memory import Memory
 
 _SEARCHES_NEEDED = 3  # one or two are often just the right tool

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from coldstart.agents import wording
+from coldstart.agents.activity.event import Event
 from coldstart.agents.hooks.advice.relevance import relevant_notes
-from coldstart.agents.hooks.event import Event
 from coldstart.agents.hooks.observe import transcripts
 from coldstart.agents.hooks.observe.memory import Memory
 from coldstart.notebook.read.notebook import open_notebook

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from coldstart.agents.hooks.event import Event
+from coldstart.agents.activity.event import Event
 from coldstart.agents.hooks.observe.memory import Memory
 from coldstart.notebook.read.notebook import open_notebook
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 
 from coldstart.agents import invocation, wording
+from coldstart.agents.activity.event import MAIN_AGENT, Event
 from coldstart.agents.hooks.advice.stale import version_of
-from coldstart.agents.hooks.event import MAIN_AGENT, Event
 from coldstart.agents.hooks.observe.memory import AgentMemory
 from coldstart.agents.hooks.switches import read_setting
 from coldstart.agents.ignored import ignored_by_git

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from coldstart.agents.hooks.event import EDIT, READ, Action
+from coldstart.agents.activity.event import EDIT, READ, Action
 from coldstart.agents.hooks.observe.memory import AgentMemory
 from coldstart.repo.root import relative_path
 

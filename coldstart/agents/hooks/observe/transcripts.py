@@ -7,8 +7,8 @@ from __future__ import annotations
 
 import os
 
-from coldstart.agents.hooks.event import EDIT, Action, list_at, text_at, value_at
-from coldstart.agents.hooks.observe import tool_calls
+from coldstart.agents.activity import tool_calls
+from coldstart.agents.activity.event import EDIT, Action, list_at, text_at, value_at
 from coldstart.system import fastjson
 
 TYPE_CHECKING = False

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from coldstart.agents.hooks.event import EDIT, QUERY, READ, SEARCH, Action
-from coldstart.agents.hooks.observe.shell_words import SimpleCommand, split
+from coldstart.agents.activity.event import EDIT, QUERY, READ, SEARCH, Action
+from coldstart.agents.activity.shell_words import SimpleCommand, split
 
 _READERS = ("cat", "head", "tail", "bat", "less", "more", "nl", "tac", "sed", "awk", "jq", "yq")
 _SEARCHERS = ("grep", "egrep", "rg", "ag", "ack", "find", "fd")

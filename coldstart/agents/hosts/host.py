@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 
-from coldstart.agents.hooks.event import (
+from coldstart.agents.activity import tool_calls
+from coldstart.agents.activity.event import (
     AFTER_TOOL,
     BEFORE_TOOL,
     EDIT,
@@ -17,7 +18,6 @@ from coldstart.agents.hooks.event import (
     list_at,
     text_at,
 )
-from coldstart.agents.hooks.observe import tool_calls
 
 _KINDS = {
     "sessionstart": START, "userpromptsubmit": PROMPT, "beforesubmitprompt": PROMPT,

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from coldstart.agents.hooks.event import EDIT, QUERY, READ, SEARCH, Action, text_at
-from coldstart.agents.hooks.observe import shell
+from coldstart.agents.activity import shell
+from coldstart.agents.activity.event import EDIT, QUERY, READ, SEARCH, Action, text_at
 from coldstart.system import fastjson
 
 _SHELLS = ("Bash", "Shell", "exec_command")
