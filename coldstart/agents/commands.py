@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from coldstart.agents.hosts import registry
 from coldstart.agents.wiring import questions
-from coldstart.agents.wiring.clients import CLAUDE, CLIENTS
 from coldstart.keeper import control
 from coldstart.keeper.access import INDEX_OPTIONS, scope_of
 from coldstart.notebook.store import layout
@@ -24,7 +24,7 @@ def _init(arguments: Arguments) -> Answer:
     experience, client = questions.settle(
         [(questions.EXPERIENCE, arguments["experience"]), (questions.CLIENT, arguments["client"])]
     )
-    return wire_client(request, CLIENTS.get(client), experience == "mcp")
+    return wire_client(request, registry.load(client), experience == "mcp")
 
 
 def _kb_init(arguments: Arguments) -> Answer:
@@ -32,11 +32,12 @@ def _kb_init(arguments: Arguments) -> Answer:
     from coldstart.agents.wiring.init import wire_notebook
 
     request = _request(arguments)
+    hosts = [host for host in registry.everyone() if host.hooks_file]
     if arguments["client"]:
         [name] = questions.settle([(questions.CLIENT, arguments["client"])])
-        return wire_notebook(request, [CLIENTS[name]] if name in CLIENTS else [])
-    wired = [client for client in CLIENTS.values() if hook_entries.is_wired(request.root, client)]
-    return wire_notebook(request, wired or [CLAUDE])
+        return wire_notebook(request, [host for host in hosts if host.name == name])
+    wired = [host for host in hosts if hook_entries.is_wired(request.root, host)]
+    return wire_notebook(request, wired or [registry.load("claude")])
 
 
 def _request(arguments: Arguments) -> Request:
@@ -112,7 +113,12 @@ KB_INIT = Command(
 UNWIRE = Command(
     "unwire",
     "Undo init for every client, and stop the keeper.",
-    [Option("--purge", FLAG, "also delete the notebook, with all its notes"), _DRY_RUN, JSON, ROOT],
+    [
+        Option("--purge", FLAG, "also delete the notebook, the pages and this tree's caches"),
+        _DRY_RUN,
+        JSON,
+        ROOT,
+    ],
     _unwire,
 )
 SERVE = Command("mcp", "Serve the queries and the notebook as MCP tools on stdio.", INDEX_OPTIONS, _serve)

@@ -15,6 +15,8 @@ COMMON_FLAGS = {"--root": True, "--cache-dir": True, "--include": True, "--exclu
                 "--quiet": False, "--no-daemon": False, "--json": False}  # fmt: skip
 # Flags that are given to prevent harm. Ignoring a mistyped one, as any other is, would do that harm.
 _GUARDS = ("--dry-run", "--strict", "--private-notebook")
+_TRUTH = {"true": True, "yes": True, "on": True, "1": True,
+          "false": False, "no": False, "off": False, "0": False}  # fmt: skip
 _SEARCHES = ("find", "gs", "kb search")  # where any flag may be meant as a word
 
 
@@ -32,7 +34,11 @@ def parse(command: Command, words: list[str]) -> tuple[Arguments, list[str]]:
             break
         if name in flags or name in COMMON_FLAGS:
             option = flags.get(name)
-            if (option.kind != FLAG if option else COMMON_FLAGS[name]) and not equals:
+            if option.kind == FLAG if option else not COMMON_FLAGS[name]:
+                if option:
+                    arguments[option.key] = _is_on(word)
+                continue
+            if not equals:
                 if not pending or pending[-1] in flags:
                     raise Refusal(f"{name} needs a value. See `coldstart {command.name} --help`.")
                 value = pending.pop()
@@ -48,9 +54,26 @@ def parse(command: Command, words: list[str]) -> tuple[Arguments, list[str]]:
             taken = len(operands) if option.kind == WORDS else 1
             arguments[option.key] = operands[:] if option.kind == WORDS else operands[0]
             del operands[:taken]
+    for word in operands:
+        if word.lower() in _TRUTH:  # `--purge false` must not purge
+            raise Refusal(f"`{word}` stands alone, so nothing was done. Join it to its flag: --flag={word}.")
     if operands:
         warnings.append(f"ignored {' '.join(operands)}. See `coldstart {command.name} --help`.")
     return arguments, warnings
+
+
+def is_set(words: list[str], *names: str) -> bool:
+    """Whether a flag that takes no value is on, for those that count before the command is known."""
+    flags = words[: words.index("--")] if "--" in words else words
+    given = [word for word in flags if word.partition("=")[0] in names]
+    return bool(given) and _is_on(given[-1])
+
+
+def _is_on(word: str) -> bool:
+    name, equals, value = word.partition("=")
+    if equals and value.lower() not in _TRUTH:
+        raise Refusal(f"{name} takes no value but true or false, not {value!r}.")
+    return _TRUTH.get(value.lower(), True)
 
 
 def _refuse_a_mistyped_guard(command: Command, flag: str) -> None:
@@ -65,8 +88,6 @@ def _refuse_a_mistyped_guard(command: Command, flag: str) -> None:
 
 
 def _convert(option: Option, value: str, earlier: list[str]) -> object:
-    if option.kind == FLAG:
-        return value.lower() not in ("false", "no", "0")
     if option.kind == LIST:
         return earlier + split_list(value)
     if option.kind == NUMBER:

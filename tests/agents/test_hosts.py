@@ -9,7 +9,7 @@ import unittest
 from coldstart.agents.activity import shell
 from coldstart.agents.hooks.entry import MAX_INPUT_BYTES
 from coldstart.agents.hooks.observe import transcripts
-from coldstart.agents.hosts.host import HOSTS
+from coldstart.agents.hosts import registry
 from tests.agents.support import RECORDED, HookTest, text_of
 from tests.support import LAUNCHER
 
@@ -154,13 +154,14 @@ class BadInputTest(HookTest):
         events = []
         for _ in range(3000):
             payload = mutated(rng, rng.choice(payloads))
-            events += [host.parse(payload) for host in HOSTS.values() if isinstance(payload, dict)]
+            events += [host.parse(payload) for host in registry.everyone() if isinstance(payload, dict)]
         self.assertGreater(len(list(filter(None, events))), 3000)
         path = self.scratch / "t.jsonl"
         path.write_text("".join(json.dumps(mutated(rng, rng.choice(rows))) + "\n" for _ in range(4000)))
-        actions, offset = transcripts.actions_since(str(path), 0, "/repo")
-        self.assertTrue(actions)
-        self.assertEqual(offset, path.stat().st_size)
+        for event in {event.host: event for event in events if event}.values():
+            actions, offset = transcripts.actions_since(event, str(path), 0)
+            self.assertTrue(actions)
+            self.assertEqual(offset, path.stat().st_size)
 
 
 class ShellTest(unittest.TestCase):

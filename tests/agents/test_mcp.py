@@ -61,7 +61,7 @@ class ToolsTest(ServerTest):
         self.write({"shop/cart.py": "def total(lines):\n    return 0  # 合計\n"})
         pairs = [
             (call("find", query="cart 合計", max=1), "find cart 合計 --max 1"),
-            (call("find", domain_filter="total", path="shop", json=True), "find total --path shop --json"),
+            (call("find", query="total", path="shop", json=True), "find total --path shop --json"),
             (
                 call("gs", file_path="cart.py", symbol="total", depth="2"),
                 "gs cart.py --symbol total --depth 2",
@@ -69,7 +69,7 @@ class ToolsTest(ServerTest):
             (call("gs", file="shop"), "gs shop"),
             (call("impact", paths=["shop/cart.py"]), "impact shop/cart.py"),
             (call("kb_search", query="prices"), "kb search prices"),
-            (call("kb_lookup", file_path="shop/cart.py"), "kb lookup shop/cart.py"),
+            (call("kb_lookup", path="shop/cart.py"), "kb lookup shop/cart.py"),
             (call("kb_diff", id=note), f"kb diff {note}"),
             (call("kb_status", paths=["shop/cart.py"]), "kb status --paths shop/cart.py --json"),
             (call("kb_repair_aliases", limit=1), "kb repair-aliases --limit 1"),
@@ -80,9 +80,7 @@ class ToolsTest(ServerTest):
 
     def test_notes_are_written_and_mended_without_a_shell(self):
         wrong = {**SPEC, "path": "absent.py"}
-        results = self.results(
-            call("kb_write", specs=[wrong]), call("kb_write", spec=json.dumps(SPEC), session="s")
-        )
+        results = self.results(call("kb_write", specs=[wrong]), call("kb_write", spec=json.dumps(SPEC)))
         self.assertEqual([failed for _, failed in results], [True, False])
         self.write({"shop/cart.py": "def total(lines):\n    return 0\n"})
         look = call("kb_lookup", path="shop/cart.py")

@@ -38,6 +38,16 @@ class CommandLineTest(RepoTest):
                 self.assertIn(cause, done.stderr)
                 self.assertIn(cause, json.loads(done.stdout)["error"])
 
+    def test_a_switch_takes_true_or_false_and_nothing_else(self):
+        self.write({"a.py": "alpha = 1\n"})
+        for spelt, meant in (("--json=true", ["--json"]), ("--json=false", [])):
+            self.assertEqual(self.cli("find", "alpha", spelt), self.cli("find", "alpha", *meant))
+        self.assertIn("error", json.loads(self.run_cli("--json=true", "gs").stdout))
+        for words, cause in ((["--purge=maybe"], "true or false"), (["--purge", "false"], "stands alone")):
+            done = self.run_cli("unwire", *words)
+            self.assertEqual((done.returncode, done.stdout), (1, ""))
+            self.assertIn(cause, done.stderr)
+
     def test_an_unknown_flag_only_warns_and_quiet_is_quiet(self):
         self.write({"a.py": "run --dry-run\n"})
         self.assertEqual(self.run_cli("--quiet", "find", "--", "--dry-run").stderr, "")

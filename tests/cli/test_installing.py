@@ -24,6 +24,7 @@ class InstallTest(RepoTest):
             list(map(str, command)), cwd=cwd or self.root, env={**self.env, **env},
             stdin=subprocess.DEVNULL, capture_output=True, text=True,
         )  # fmt: skip
+        self.assert_no_crash(done.stderr)
         self.assertEqual(done.returncode, status, done.stdout + done.stderr)
         return done.stdout + done.stderr
 

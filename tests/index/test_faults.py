@@ -125,6 +125,7 @@ class FaultTest(RepoTest):
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000)),
         )  # fmt: skip
         self.assertEqual((done.returncode, done.stdout), (1, ""))
+        self.assert_no_crash(done.stderr)
         self.assertIn("free space", done.stderr)
         self.assertEqual(self.ranked("word7"), ["words.txt"])
 
@@ -220,7 +221,7 @@ class FaultTest(RepoTest):
         )  # fmt: skip
         self.eventually(lambda: self.state_files("text.*"))
         process.send_signal(signal.SIGINT)
-        self.assertNotIn(b"Traceback", process.communicate()[1])
+        self.assert_no_crash(process.communicate()[1])
         self.assertEqual(process.returncode, 130)
         with self.assertRaises(ProcessLookupError):
             os.killpg(process.pid, 0)

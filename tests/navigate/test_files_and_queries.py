@@ -211,6 +211,7 @@ class PlaceTest(RepoTest):
                     capture_output=True,
                     text=True,
                 )
+                self.assert_no_crash(done.stderr)
             self.assertIn("json.py [1/1]", done.stdout)
         self.assertFalse((self.scratch / "ran").exists())
 

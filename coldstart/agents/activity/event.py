@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from coldstart.system import fastjson
+
 START, PROMPT, BEFORE_TOOL, AFTER_TOOL, STOP = "start", "prompt", "before tool", "after tool", "stop"
+SUBAGENT_STOP = "subagent stop"  # in a host's table of events; the Event is a STOP with that agent
 
 # What a tool call did.
 READ, EDIT, SEARCH = "read", "edit", "search"
@@ -22,7 +25,8 @@ class Action:
 class Event:
     """Which fields matter depends on the kind; the rest are empty."""
 
-    def __init__(self, kind: str, name: str, session: str, folder: str) -> None:
+    def __init__(self, host: str, kind: str, name: str, session: str, folder: str) -> None:
+        self.host = host  # its name
         self.kind = kind
         self.name = name  # the client's own
         self.session = session
@@ -53,6 +57,14 @@ def text_at(source: object, *keys: str) -> str:
             if value and isinstance(value, str):
                 return value
     return ""
+
+
+def json_in(source: str | bytes) -> object:
+    """The value, or None if it is no JSON."""
+    try:
+        return fastjson.loads(source)
+    except ValueError:
+        return None
 
 
 def value_at(source: object, *path: str) -> object:

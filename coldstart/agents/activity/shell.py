@@ -30,7 +30,7 @@ def actions_of(line: str, folder: str) -> list[Action]:
 
 def lone_find(line: str) -> list[str]:
     """The arguments, if the line is one `coldstart find` and nothing in it is left to the shell to expand."""
-    commands = split(line) if "find" in line and not any(char in line for char in "$`") else []
+    commands = [] if "$" in line or "`" in line else split(line)
     if len(commands) != 1 or commands[0].redirected or line.rstrip().endswith("&"):
         return []
     words = _our_arguments(commands[0].words)

@@ -1,56 +1,56 @@
-"""What a call of any client's tool did to the repository, whether a hook or a transcript tells of it."""
+"""What a call of a client's tool did to the repository, whether a hook or a transcript tells of it."""
 
 from __future__ import annotations
 
 import os
 
-from coldstart.agents.activity import shell
 from coldstart.agents.activity.event import EDIT, QUERY, READ, SEARCH, Action, text_at
 from coldstart.system import fastjson
 
-_SHELLS = ("Bash", "Shell", "exec_command")
-_PATCHERS = ("apply_patch", "ApplyPatch")
-_EDITORS = ("Edit", "MultiEdit", "Write", "NotebookEdit", "StrReplace", "SearchReplace")
-_SEARCHERS = ("Grep", "Glob")
-_OUR_PREFIXES = ("mcp__coldstart__", "MCP:")  # Cursor leaves the server's name out
+SHELL, PATCH = "shell", "patch"  # kinds of tool, as are READ, EDIT and SEARCH
+
+_USUAL_TOOLS = {
+    "Bash": SHELL, "Read": READ, "Grep": SEARCH, "Glob": SEARCH,
+    "Edit": EDIT, "MultiEdit": EDIT, "Write": EDIT, "NotebookEdit": EDIT,
+}  # fmt: skip
 _PATCH_HEADS = ("*** Add File: ", "*** Update File: ", "*** Move to: ")
 
 
-def actions_of(tool: str, given: object, folder: str) -> list[Action]:
-    if tool in _SHELLS:
-        start = os.path.join(folder, text_at(given, "workdir", "cwd"))
-        return shell.actions_of(text_at(given, "command", "cmd"), start)
-    if tool in _PATCHERS:
-        patch = given if isinstance(given, str) else text_at(given, "command", "patch", "input")
-        heads = [line for line in patch.split("\n") if line.startswith(_PATCH_HEADS)]
-        return [Action(EDIT, os.path.join(folder, line.partition(": ")[2].strip())) for line in heads]
-    if tool in _SEARCHERS:
-        scope = os.path.join(folder, text_at(given, "path", "file_path"))
-        return [] if os.path.isfile(scope) else [Action(SEARCH)]
-    if tool.startswith(_OUR_PREFIXES):
-        return _our_actions(_our_tool(tool), given, folder)
-    path = text_at(given, "file_path", "path", "notebook_path")
-    if path and (tool == "Read" or tool in _EDITORS):
-        return [Action(READ if tool == "Read" else EDIT, os.path.join(folder, path))]
-    return []
+class Tools:
+    """One client's: what it puts before the names of ours, and the kinds of those it has beside the usual."""
 
+    def __init__(self, our_prefix: str, **kinds: str) -> None:
+        self._our_prefix = our_prefix
+        self._kinds = {**_USUAL_TOOLS, **kinds}
 
-def lone_find(tool: str, given: object, folder: str) -> str:
-    """A key for a call that is one `find` and nothing else, or ""."""
-    if tool in _SHELLS:
-        words = shell.lone_find(text_at(given, "command"))
-        return fastjson.dumps([folder, text_at(given, "cwd"), *words]) if words else ""
-    if _our_tool(tool) == "find" and isinstance(given, dict):
-        return fastjson.dumps(sorted(given.items()))
-    return ""
+    def actions_of(self, tool: str, given: object, folder: str) -> list[Action]:
+        kind = self._kinds.get(tool)
+        path = os.path.join(folder, text_at(given, "file_path", "path", "notebook_path", "file"))
+        if kind == SHELL:
+            from coldstart.agents.activity import shell
 
+            start = os.path.join(folder, text_at(given, "workdir", "cwd"))
+            return shell.actions_of(text_at(given, "command", "cmd"), start)
+        if kind == PATCH:
+            patch = given if isinstance(given, str) else text_at(given, "command", "patch", "input")
+            heads = [line for line in patch.split("\n") if line.startswith(_PATCH_HEADS)]
+            return [Action(EDIT, os.path.join(folder, line.partition(": ")[2].strip())) for line in heads]
+        if kind == SEARCH:
+            return [] if os.path.isfile(path) else [Action(SEARCH)]
+        if kind:
+            return [Action(kind, path)]
+        if tool == self._our_prefix + "gs" and text_at(given, "symbol"):  # a plain `gs` only lists names
+            return [Action(QUERY), Action(READ, path)]
+        return [Action(QUERY)] if tool.startswith(self._our_prefix) else []
 
-def _our_tool(tool: str) -> str:
-    return next((tool[len(prefix) :] for prefix in _OUR_PREFIXES if tool.startswith(prefix)), "")
+    def lone_find(self, tool: str, given: object, folder: str) -> str:
+        """A key for a call that is one `find` and nothing else, or ""."""
+        line = text_at(given, "command")
+        if self._kinds.get(tool) == SHELL and "find" in line:
+            from coldstart.agents.activity import shell
 
-
-def _our_actions(name: str, given: object, folder: str) -> list[Action]:
-    actions = [Action(QUERY)]
-    if name == "gs" and text_at(given, "symbol"):  # shows bodies, where a plain `gs` only lists names
-        actions.append(Action(READ, os.path.join(folder, text_at(given, "file_path", "file", "file_name"))))
-    return actions
+            words = shell.lone_find(line)
+            return fastjson.dumps([folder, text_at(given, "cwd"), *words]) if words else ""
+        if tool == self._our_prefix + "find" and isinstance(given, dict):
+            return fastjson.dumps(sorted(given.items()))
+        return ""

@@ -101,7 +101,10 @@ def _append(text: str, place: Place, name: str | int, value: object) -> str:
         indent = None
     newline = paragraphs.newline_of(text)
     added = (f'"{name}": ' if isinstance(name, str) else "") + _render(text, value, indent)
-    added = " " * bool(items) + added if indent is None else newline + indent + added
+    if indent is not None:
+        added = newline + indent + added
+    elif items:
+        added = " " + added
     if not items:
         closing = "" if indent is None or "\n" in text[at:closer] else newline + outer
         return text[:at] + added + closing + text[at:]

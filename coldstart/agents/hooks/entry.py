@@ -6,24 +6,25 @@ import os
 import time
 
 from coldstart.agents.activity.event import BEFORE_TOOL
-from coldstart.agents.hosts.host import HOSTS, Host
+from coldstart.agents.hosts import registry
+from coldstart.agents.hosts.host import Host
 from coldstart.system import fastjson, portable
+from coldstart.text.decode import decode
 
 MAX_INPUT_BYTES = 32 << 20  # a payload can hold a whole file twice; a larger one is ignored
 TIME_LIMIT_SECONDS = 5  # for everything, the wait for input included
 ERROR_LOG = "hook-errors.log"  # in the state folder "logs"
 _ERROR_LOG_BYTES = 64 << 10
 _CHUNK_BYTES = 1 << 20
-_USAGE = b"coldstart: `hook claude|codex|cursor` is run by a client, with an event on stdin. See `coldstart init`.\n"
+_USAGE = b"coldstart: `hook <client>` is run by a client, with an event on stdin. See `coldstart init`.\n"
 
 
 def run_hook(words: list[str]) -> int:
     try:
-        host = HOSTS.get(words[0] if words else "")
-        if host is None or os.isatty(0):
+        if not words or words[0] not in registry.NAMES or os.isatty(0):
             os.write(2, _USAGE)
         else:
-            answer = portable.within(TIME_LIMIT_SECONDS, lambda: _answer(host))
+            answer = portable.within(TIME_LIMIT_SECONDS, lambda: _answer(registry.load(words[0])))
             if answer:
                 print(fastjson.dumps(answer), flush=True)
     except (Exception, portable.OutOfTime) as error:
@@ -39,7 +40,7 @@ def _answer(host: Host) -> dict[str, object] | None:
     from coldstart.agents.hooks.respond import respond
 
     text = respond(event)
-    return host.answer(event, text) if text else None
+    return host.reply(event, text) if text else None
 
 
 def _read_payload() -> object:
@@ -57,8 +58,7 @@ def _read_payload() -> object:
 
 
 def _parse(content: bytearray) -> object:
-    encoding = "utf-16" if content.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8"
-    return fastjson.loads(content.decode(encoding, "replace").lstrip("\ufeff"))
+    return fastjson.loads(decode(bytes(content)) or "")
 
 
 def _log(error: BaseException) -> None:

@@ -1,56 +1,119 @@
-"""One adapter for each client: its payloads to events, and our answers to its dialect."""
+"""What an adapter says of its client. It overrides what differs from the contract that most clients share.
+
+Every hook imports this and its adapter, so they import nothing slow and read no settings.
+"""
 
 from __future__ import annotations
 
 import os
 
-from coldstart.agents.activity import tool_calls
 from coldstart.agents.activity.event import (
     AFTER_TOOL,
     BEFORE_TOOL,
-    EDIT,
     MAIN_AGENT,
-    PROMPT,
-    START,
     STOP,
+    SUBAGENT_STOP,
     Action,
     Event,
     list_at,
     text_at,
+    value_at,
 )
+from coldstart.agents.activity.tool_calls import Tools
 
-_KINDS = {
-    "sessionstart": START, "userpromptsubmit": PROMPT, "beforesubmitprompt": PROMPT,
-    "pretooluse": BEFORE_TOOL, "posttooluse": AFTER_TOOL, "stop": STOP, "subagentstop": STOP,
-}  # fmt: skip
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+# The clients' own defaults run to minutes. A hook gives up sooner by itself.
+HOOK_TIMEOUT_SECONDS = 10
+
+
+class RulesFile:
+    """A file of the user's that the client always reads. It gets the guidance as a marked block."""
+
+    def __init__(
+        self, path: str, heading: str = "", imports: bool = False, hides: str = "", read_bytes: int = 0
+    ) -> None:
+        self.path = path
+        self.heading = heading  # starts a new file; without one, the file is only used if it exists
+        self.imports = imports  # it gets the line `@<guidance_file>` in place of the block
+        self.hides = hides  # a file that the client stops reading once this one exists
+        self.read_bytes = read_bytes  # how far the client reads, if it has a limit
+
+
+class ServerFile:
+    """A list of MCP servers, in TOML if the path says so and else in JSON with comments."""
+
+    def __init__(self, path: str, key: str = "mcpServers", root_variable: str = "") -> None:
+        self.path = path
+        self.is_toml = path.endswith(".toml")
+        self.key = key  # of the object that holds the servers by name
+        self.root_variable = root_variable  # one that the client expands to the project's folder
 
 
 class Host:
-    """The contract that Claude Code and Codex share."""
+    """Paths are relative to the root. An empty one means that the client has no such thing."""
+
+    name: str  # that of its module
+    title: str
+
+    guidance_file = ""  # all ours
+    guidance_head = ""  # its front matter
+    rules_files: tuple[RulesFile, ...] = ()
+    command_file = ""  # of a slash command, with {} for its name
+    server_files: tuple[ServerFile, ...] = ()
+
+    hooks_file = ""  # JSON, with a list of entries for each event under "hooks"
+    hooks_file_keys: dict[str, object] = {}  # what else it must have at the top
+    hook_command_key = "command"
+    events: dict[str, str] = {}  # the client's name -> the kind of Event
+    matchers: dict[str, str] = {}  # by kind of Event, the tools that matter: each match costs a process
+    project_variable = ""  # names the project's folder to a hook
+    tools = Tools("mcp__coldstart__")
+
+    call_marks: tuple[str, ...] = ("tool_use", "is_error")  # a transcript's rows about calls have one
+    compaction_types: tuple[str, ...] = ()  # the type or subtype of a row that marks a loss of context
+
+    left_to_user = ""  # for the guidance and hooks to take effect
+    left_for_mcp = ""
+
+    def command_text(self, name: str, summary: str, body: str) -> str:
+        return f"---\nname: {name}\ndescription: {summary}\n---\n{body}"
+
+    def server_entry(self, words: list[str]) -> dict[str, object]:
+        """The entry that starts this command line. The words go under "command", or that and "args"."""
+        return {"command": words[0], "args": words[1:]}
+
+    def hook_entry(self, command: str, matcher: str) -> dict[str, object]:
+        handler = {"type": "command", "command": command, "timeout": HOOK_TIMEOUT_SECONDS}
+        return {**({"matcher": matcher} if matcher else {}), "hooks": [handler]}
 
     def parse(self, payload: dict[str, object]) -> Event | None:
         """None for an event that is not for us."""
         name, session = text_at(payload, "hook_event_name"), text_at(payload, "session_id", "conversation_id")
-        if name.lower() not in _KINDS or not session:
+        kind = next((kind for known, kind in self.events.items() if known.lower() == name.lower()), "")
+        if not kind or not session:
             return None
-        event = Event(_KINDS[name.lower()], name, session, self.folder_of(payload) or os.getcwd())
+        folder = self.folder_of(payload) or os.getcwd()
+        event = Event(self.name, STOP if kind == SUBAGENT_STOP else kind, name, session, folder)
         event.agent = text_at(payload, "agent_id", "subagent_id") or MAIN_AGENT
         event.turn = text_at(payload, "prompt_id", "turn_id", "generation_id")
-        own_file = "agent_transcript_path" if name.lower() == "subagentstop" else "transcript_path"
+        own_file = "agent_transcript_path" if kind == SUBAGENT_STOP else "transcript_path"
         event.transcript = text_at(payload, own_file)
         event.resumed = payload.get("source") in ("resume", "fork")
         event.prompt = text_at(payload, "prompt")
         event.can_continue = not payload.get("stop_hook_active") and payload.get("permission_mode") != "plan"
-        if event.kind in (BEFORE_TOOL, AFTER_TOOL):
-            call = text_at(payload, "tool_name"), payload.get("tool_input"), event.folder
-            event.lone_find = tool_calls.lone_find(*call)
-            event.actions = tool_calls.actions_of(*call) if event.kind == AFTER_TOOL else []
+        if kind in (BEFORE_TOOL, AFTER_TOOL):
+            call = text_at(payload, "tool_name"), payload.get("tool_input"), folder
+            event.lone_find = self.tools.lone_find(*call)
+            event.actions = self.tools.actions_of(*call) if kind == AFTER_TOOL else []
         return event
 
     def folder_of(self, payload: dict[str, object]) -> str:
         return text_at(payload, "cwd")
 
-    def answer(self, event: Event, text: str) -> dict[str, object]:
+    def reply(self, event: Event, text: str) -> dict[str, object]:
         """Before a tool the text denies it, at a stop it continues the turn, and otherwise it is context."""
         if event.kind == STOP:
             return {"decision": "block", "reason": text}
@@ -58,60 +121,25 @@ class Host:
         details = denial if event.kind == BEFORE_TOOL else {"additionalContext": text}
         return {"hookSpecificOutput": {"hookEventName": event.name, **details}}
 
+    def actions_in(self, rows: Iterable[object], folder: str) -> list[Action]:
+        """What the calls in these rows of a transcript did, without those known to have failed."""
+        calls: dict[object, list[Action]] = {}
+        for row in rows:
+            for block in list_at(row, "message", "content"):
+                if text_at(block, "type") == "tool_use":
+                    given, where = value_at(block, "input"), text_at(row, "cwd") or folder
+                    done = self.tools.actions_of(text_at(block, "name"), given, where)
+                    calls[text_at(block, "id") or object()] = done  # some have no ids, and no results
+                elif value_at(block, "is_error"):
+                    calls.pop(text_at(block, "tool_use_id"), None)
+        return [action for done in calls.values() for action in done]
 
-class ClaudeCode(Host):
-    def parse(self, payload: dict[str, object]) -> Event | None:
-        # Cursor runs Claude Code's hooks as well as its own, which would say everything twice.
-        event = None if "cursor_version" in payload else super().parse(payload)
-        if event is None or event.agent.startswith("acompact"):  # the agent that compacts the context
-            return None
-        if event.agent != MAIN_AGENT and event.kind != STOP and event.transcript:
-            event.transcript = os.path.join(
-                event.transcript.removesuffix(".jsonl"), "subagents", f"agent-{event.agent}.jsonl"
-            )
-        tasks = list_at(payload, "background_tasks")
-        event.running_agents = [text_at(task, "id") for task in tasks if text_at(task, "status") == "running"]
-        return event
-
-
-class Codex(Host):
-    def parse(self, payload: dict[str, object]) -> Event | None:
-        event = super().parse(payload)
-        if event and event.kind == AFTER_TOOL:
-            # Codex reports failed calls too, and without a status.
-            result = text_at(payload, "tool_response")
-            if payload.get("tool_name") == "apply_patch":
-                event.failed = bool(result) and "Success" not in result
-            elif event.lone_find:
-                event.failed = result.startswith("coldstart: ") or "command not found" in result[:200]
-        return event
-
-
-class Cursor(Host):
-    def parse(self, payload: dict[str, object]) -> Event | None:
-        event = super().parse(payload)
-        if event is None:
-            return None
-        event.context_may_be_lost = event.kind == PROMPT
-        event.failed = '"isError":true' in text_at(payload, "tool_output")
-        if event.kind == STOP:
-            count = payload.get("loop_count")
-            event.continuations = count if isinstance(count, int) else 0
-            event.can_continue = payload.get("status") == "completed"
-            changed = [path for path in list_at(payload, "modified_files") if isinstance(path, str)]
-            event.actions = [Action(EDIT, os.path.join(event.folder, path)) for path in changed]
-        return event
-
-    def folder_of(self, payload: dict[str, object]) -> str:
-        roots = [root for root in list_at(payload, "workspace_roots") if isinstance(root, str)]
-        # Of several workspace folders, a project's hooks are started in their own.
-        here = [root for root in roots if os.path.isdir(root) and os.path.samefile(root, ".")]
-        return text_at(payload, "cwd") or next(iter(here + roots), "")
-
-    def answer(self, event: Event, text: str) -> dict[str, object]:
-        if event.kind == BEFORE_TOOL:  # the model is shown user_message
-            return {"permission": "deny", "user_message": text, "agent_message": text}
-        return {"followup_message" if event.kind == STOP else "additional_context": text}
-
-
-HOSTS = {"claude": ClaudeCode(), "codex": Codex(), "cursor": Cursor()}
+    def subagent_transcripts(self, main: str) -> dict[str, str]:
+        """By agent id, those that are kept near the main one."""
+        return {
+            name.removesuffix(".jsonl").removeprefix("agent-"): os.path.join(folder, name)
+            for base in (main.removesuffix(".jsonl"), os.path.dirname(main))
+            for folder, _, names in os.walk(os.path.join(base, "subagents"))
+            for name in names
+            if name.endswith(".jsonl")
+        }

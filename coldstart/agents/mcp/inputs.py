@@ -2,17 +2,30 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
-from coldstart.system import fastjson
+from coldstart.agents.activity.event import json_in
 from coldstart.system.command import FLAG, LIST, NUMBER, TEXT, WORDS, Option, split_list
 from coldstart.system.errors import Refusal
 
 OBJECT, OBJECTS = "object", "objects"  # kinds of option that a command line does not have
 
+
+class Schema(TypedDict, total=False):
+    """The part of JSON Schema that we use."""
+
+    type: str
+    description: str
+    minimum: int
+    enum: list[str]
+    items: Schema
+    properties: dict[str, Schema]
+    required: list[str]
+
+
 _ARRAY_NAME = "paths"  # other lists are one string with commas, as on the command line
 _LARGEST_NUMBER = 10**9
-_SCHEMAS: dict[str, dict[str, Any]] = {
+_SCHEMAS: dict[str, Schema] = {
     FLAG: {"type": "boolean"},
     NUMBER: {"type": "integer", "minimum": 0},
     OBJECT: {"type": "object"},
@@ -32,10 +45,13 @@ class Input(NamedTuple):
     required: bool
 
 
-def schema(inputs: list[Input]) -> dict[str, Any]:
+def schema(inputs: list[Input]) -> Schema:
     properties = {found.names[0]: _property(found) for found in inputs if not found.option.hidden}
     required = [found.names[0] for found in inputs if found.required]
-    return {"type": "object", "properties": properties, **({"required": required} if required else {})}
+    whole = Schema(type="object", properties=properties)
+    if required:
+        whole["required"] = required
+    return whole
 
 
 def read(inputs: list[Input], given: dict[str, object]) -> dict[str, object]:
@@ -54,30 +70,25 @@ def read(inputs: list[Input], given: dict[str, object]) -> dict[str, object]:
     return values
 
 
-def _property(found: Input) -> dict[str, Any]:
+def _property(found: Input) -> Schema:
     option = found.option
     if found.names[0] == _ARRAY_NAME:
         return {"type": "array", "items": {"type": "string"}, "description": option.help}
-    choices = {"enum": list(option.choices)} if option.choices else {}
-    return {**_SCHEMAS.get(option.kind, {"type": "string"}), **choices, "description": option.help}
+    described = _SCHEMAS.get(option.kind, Schema(type="string")).copy()
+    if option.choices:
+        described["enum"] = list(option.choices)
+    described["description"] = option.help
+    return described
 
 
 def _convert(name: str, kind: str, value: object) -> object:
     if isinstance(value, str):
         if kind in (TEXT, LIST, WORDS):
             return value if kind == TEXT else split_list(value) if kind == LIST else [value]
-        value = _unquoted(value)
+        value = json_in(value)  # models often send a number or an object as a string
     if _fits(kind, value):
         return int(value) if isinstance(value, float) else value
     raise Refusal(f"{name} must be {_EXPECTED.get(kind, 'text')}.")
-
-
-def _unquoted(text: str) -> object:
-    """Models often send a number or an object as a string."""
-    try:
-        return fastjson.loads(text)
-    except ValueError:
-        return None
 
 
 def _fits(kind: str, value: object) -> bool:

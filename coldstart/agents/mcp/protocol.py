@@ -5,8 +5,6 @@ A request says by its ``_meta`` which kind it is, so the server keeps no state f
 
 from __future__ import annotations
 
-from typing import Any
-
 from coldstart import __version__
 from coldstart.agents import wording
 from coldstart.agents.mcp.tools import Toolbox
@@ -18,7 +16,7 @@ STATELESS_REVISION = "2026-07-28"
 PARSE_ERROR, INVALID_REQUEST, UNKNOWN_METHOD, INVALID_PARAMS = -32700, -32600, -32601, -32602
 INTERNAL_ERROR, UNSUPPORTED_REVISION = -32603, -32022
 
-Message = dict[str, Any]
+Message = dict[str, object]  # JSON; what a client sent is checked key by key
 
 _META = "io.modelcontextprotocol/"
 _SERVER = {"name": "coldstart", "version": __version__}

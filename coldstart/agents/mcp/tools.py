@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypedDict
 
 from coldstart.agents.mcp import inputs
 from coldstart.agents.mcp.inputs import OBJECT, OBJECTS, Input
@@ -23,10 +23,17 @@ if TYPE_CHECKING:
 _SERVER_KEYS = {option.key for option in INDEX_OPTIONS}  # set by whoever starts the server, never by a model
 
 
+class Description(TypedDict):
+    name: str
+    description: str
+    inputSchema: inputs.Schema
+    annotations: dict[str, bool]
+
+
 class Tool(NamedTuple):
     command: Command
     required: str = ""  # an option's key
-    names: tuple[str, ...] = ()  # for one option: the Node tool's name, then synonyms, among them the key
+    names: tuple[str, ...] = ()  # for one option: its name as an input, then its key
     withheld: tuple[str, ...] = ()  # keys
     extra: tuple[Option, ...] = ()
     writes: bool = False
@@ -56,11 +63,11 @@ def _write(arguments: Arguments) -> Answer:
 
 # `kb commit` is no tool: publishing notes is left to a person.
 TOOLS = {
-    "find": Tool(navigate.FIND, "terms", ("query", "domain_filter", "terms")),
-    "gs": Tool(navigate.GS, "file", ("file_path", "file", "file_name")),
+    "find": Tool(navigate.FIND, "terms", ("query", "terms")),
+    "gs": Tool(navigate.GS, "file", ("file_path", "file")),
     "impact": Tool(navigate.IMPACT),
     "kb_search": Tool(notebook.SEARCH, "words", ("query", "words")),
-    "kb_lookup": Tool(notebook.LOOKUP, "path", ("path", "file_path", "file")),
+    "kb_lookup": Tool(notebook.LOOKUP, "path"),
     "kb_write": Tool(
         notebook.WRITE,
         names=("is_new", "new"),
@@ -85,7 +92,7 @@ class Toolbox:
         self.tools = TOOLS
         self._server_arguments = server_arguments
 
-    def describe(self) -> list[dict[str, Any]]:
+    def describe(self) -> list[Description]:
         return [
             {
                 "name": name,

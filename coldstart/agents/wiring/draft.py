@@ -9,10 +9,12 @@ import os
 from collections.abc import Callable
 from typing import NamedTuple
 
+from coldstart.agents.editors import markdown
 from coldstart.repo.read import Unreadable, read_bytes
 from coldstart.repo.root import relative_path
 from coldstart.repo.write import write_file
 from coldstart.system.errors import Refusal
+from coldstart.text.decode import decode
 
 MAX_SETTINGS_BYTES = 4 << 20
 _BOM = b"\xef\xbb\xbf"
@@ -29,8 +31,10 @@ class Change(NamedTuple):
 
 
 class Draft:
-    def __init__(self, root: str) -> None:
+    def __init__(self, root: str, wrote: dict[str, bool] | None = None) -> None:
         self.root = root
+        # For the parts that carry no mark of ours: whether ``init`` wrote it, where that is known.
+        self.wrote = dict(wrote or {})
         self._on_disk: dict[str, str | None] = {}
         self._edited: dict[str, str | None] = {}
         self._with_bom: set[str] = set()
@@ -41,6 +45,14 @@ class Draft:
         if real not in self._on_disk:
             self._on_disk[real] = self._edited[real] = self._load(real)
         return self._edited[real]
+
+    def as_found(self, path: str) -> str:
+        """The text before any edit; "" if there is none, or none that we would write to."""
+        try:
+            self.read(path)
+            return self._on_disk[self._resolve(path)] or ""
+        except Unsuitable:
+            return ""
 
     def write(self, path: str, text: str | None) -> None:
         self.read(path)
@@ -63,8 +75,18 @@ class Draft:
             if after != before and "".join(after.split()) in ["".join(t.split()) for t in ("", *leftovers)]:
                 self.write(path, None)
 
+    def add_line(self, path: str, line: str, seems_ours: bool, start_with: str = "") -> None:
+        """``seems_ours`` judges a line that is there already, unless its author is known."""
+        before, part = self.read(path), f"{path} {line}"
+        self.edit(path, lambda text: markdown.add_line(text, line), start_with)
+        self.wrote[part] = self.read(path) != before or self.wrote.get(part, seems_ours)
+
+    def remove_line(self, path: str, line: str, seems_ours: bool, leftovers: tuple[str, ...] = ()) -> None:
+        if self.wrote.get(f"{path} {line}", seems_ours):
+            self.strip(path, lambda text: markdown.remove_line(text, line), leftovers)
+
     def copy(self) -> Draft:
-        twin = Draft(self.root)
+        twin = Draft(self.root, self.wrote)
         twin._on_disk, twin._edited = dict(self._on_disk), dict(self._edited)
         twin._with_bom = set(self._with_bom)
         return twin
@@ -110,8 +132,8 @@ class Draft:
         except Unreadable as reason:
             raise Refusal(f"{path} is {reason}. Make it a readable text file, then run this again.") from None
         if b"\0" in content:
-            wide = b"coldstart" in content.replace(b"\0", b"")  # converted after we wrote to it
-            raise (Refusal if wide else Unsuitable)(
+            was_ours = "coldstart" in (decode(content) or "")  # converted after we wrote to it
+            raise (Refusal if was_ours else Unsuitable)(
                 f"{path} is saved as UTF-16 or is binary, which clients do not read. Save it as UTF-8."
             )
         if content.startswith(_BOM):

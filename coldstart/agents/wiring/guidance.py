@@ -1,32 +1,33 @@
-"""The guidance in each client's rules, and the commands by which a person asks for notebook upkeep."""
+"""The guidance in a client's rules, and the commands by which a person asks for notebook upkeep."""
 
 from __future__ import annotations
 
 import re
+from functools import partial
 
 from coldstart.agents import wording
 from coldstart.agents.editors import markdown, paragraphs
+from coldstart.agents.hosts import registry
+from coldstart.agents.hosts.host import Host, RulesFile
 from coldstart.agents.invocation import ON_PATH, VENDORED, Invocation
-from coldstart.agents.wiring.clients import CLAUDE, CODEX, CURSOR, GUIDANCE_FILE, SLASH_COMMANDS, Client
 from coldstart.agents.wiring.draft import Draft, Unsuitable
 from coldstart.system.errors import Refusal
 from coldstart.text.marks import STAMP_OPENING
 
-CLAUDE_RULES, CURSOR_RULES = "CLAUDE.md", ".cursor/rules/coldstart.mdc"
-AGENTS_RULES, AGENTS_OVERRIDE = "AGENTS.md", "AGENTS.override.md"  # Codex reads the second if it is there
-
-_IMPORT = "@" + GUIDANCE_FILE
-_CLAUDE_START, _AGENTS_START = "# Project guidance\n", "# AGENTS.md\n"
-# Claude Code reads AGENTS.md only as long as there is no CLAUDE.md.
-_CLAUDE_START_WITH_AGENTS = f"{_CLAUDE_START}\n@{AGENTS_RULES}\n"
-_CURSOR_START = "---\ndescription: Code navigation and the notebook\nalwaysApply: true\n---\n"
-_CODEX_READS_BYTES = 32 << 10
+SLASH_COMMANDS = {
+    "capture-notes": "Write notebook notes on the code that this session worked on",
+    "repair-notes": "Mend notebook notes that are stale or cannot be found",
+    "repair-aliases": "Review the names under which notebook notes are found",
+}
 
 _STAMP = STAMP_OPENING + ", which overwrites it. -->"
-# Tells a file that we or the Node tool wrote from a user's own of the same name.
+# Tells a generated file from a user's own of the same name: our stamp, or the Node tool's title or command.
 _GENERATED = re.compile(
-    r"Written by `coldstart init`|coldstart find|kb[_ ]search|kb[_ ]repair|kb-elicit\.mjs"
+    rf"^{re.escape(STAMP_OPENING)}|^# coldstart — fast codebase navigation"
+    r'|^!?`node "[^"\n]*index\.js" kb repair|kb-elicit\.mjs"? --manual',
+    re.M,
 )
+_NODE_MCP_MARK = "the `find` tool"
 
 
 def text_for(with_mcp: bool, invocation: Invocation) -> str:
@@ -40,67 +41,98 @@ def text_for(with_mcp: bool, invocation: Invocation) -> str:
     return wording.load("guidance.md", HOW=how, CLI="coldstart ", EXAMPLE=wording.example_call("coldstart"))
 
 
-def add(draft: Draft, client: Client | None, text: str) -> None:
-    if client is CURSOR:
-        _put_own_file(draft, CURSOR_RULES, text, _CURSOR_START)
-    elif client is CODEX:
-        for path in [AGENTS_RULES] + [AGENTS_OVERRIDE] * draft.exists(AGENTS_OVERRIDE):
-            draft.edit(path, lambda rules: _put_block(rules, text), _AGENTS_START)
-    else:
-        _put_own_file(draft, GUIDANCE_FILE, text)
-    if client is CLAUDE:
-        start = _CLAUDE_START_WITH_AGENTS if _has_own_agents_rules(draft) else _CLAUDE_START
-        draft.edit(CLAUDE_RULES, lambda rules: markdown.add_line(rules, _IMPORT), start)
+def add(draft: Draft, host: Host, text: str) -> None:
+    if host.guidance_file:
+        _put_own_file(draft, host.guidance_file, f"{host.guidance_head}{_STAMP}\n{text}\n")
+    for rules in host.rules_files:
+        if not rules.heading and not draft.exists(rules.path):
+            continue
+        if rules.imports:
+            start = (
+                _start_keeping_hidden(rules) if _says_more_than_us(draft.root, rules.hides) else rules.heading
+            )
+            draft.add_line(rules.path, "@" + host.guidance_file, _was_wired(draft, host), start)
+        else:
+            draft.edit(rules.path, partial(_put_block, text=text, reach=rules.read_bytes), rules.heading)
 
 
-def add_commands(draft: Draft, client: Client, invocation: Invocation) -> list[str]:
+def add_commands(draft: Draft, host: Host, invocation: Invocation) -> list[str]:
     """Returns the files that were left alone because they are the user's."""
     skipped = []
-    for name, summary in SLASH_COMMANDS.items():
-        path = client.command_file.format(name)
-        head = "" if client is CURSOR else f"---\nname: {name}\ndescription: {summary}\n---\n"
+    for name, path in command_files(host).items():
+        body = f"{_STAMP}\n{wording.load(name + '.md', CLI=invocation.typed())}\n"
         try:
-            _put_own_file(draft, path, wording.load(name + ".md", CLI=invocation.typed()), head)
+            _put_own_file(draft, path, host.command_text(name, SLASH_COMMANDS[name], body))
         except Unsuitable:
             skipped.append(path)
     return skipped
 
 
-def remove_import(draft: Draft) -> None:
-    leftovers = (_CLAUDE_START, _CLAUDE_START_WITH_AGENTS)
-    draft.strip(CLAUDE_RULES, lambda rules: markdown.remove_line(rules, _IMPORT), leftovers)
+def command_files(host: Host) -> dict[str, str]:
+    return {name: host.command_file.format(name) for name in SLASH_COMMANDS if host.command_file}
 
 
-def remove_block(draft: Draft, path: str) -> None:
-    draft.strip(path, markdown.remove_block, (_AGENTS_START,))
+def remove_from_rules(draft: Draft, host: Host, rules: RulesFile) -> None:
+    if rules.imports:
+        leftovers = (rules.heading, _start_keeping_hidden(rules))
+        draft.remove_line(rules.path, "@" + host.guidance_file, _was_wired(draft, host), leftovers)
+    else:
+        draft.strip(rules.path, markdown.remove_block, (rules.heading,))
 
 
 def remove_own_file(draft: Draft, path: str) -> None:
-    if not draft.is_link(path) and _GENERATED.search(draft.read(path) or ""):
+    if _is_generated(draft, path):
         draft.write(path, None)
 
 
-def _put_own_file(draft: Draft, path: str, text: str, head: str = "") -> None:
+def was_wired_for_mcp(draft: Draft, host: Host) -> bool:
+    """Whether the guidance that an earlier ``init`` left tells agents to use the server."""
+    paths = [host.guidance_file] if host.guidance_file else [rules.path for rules in host.rules_files]
+    marks = (wording.load("guidance-mcp.md"), _NODE_MCP_MARK)
+    return _was_wired(draft, host) and any(mark in draft.as_found(path) for path in paths for mark in marks)
+
+
+def _was_wired(draft: Draft, host: Host) -> bool:
+    """Going by the commands, where it has any, as several hosts share a file of guidance."""
+    commands = command_files(host).values()
+    if host.guidance_file and not _is_generated(draft, host.guidance_file):
+        return False
+    return not commands or any(_is_generated(draft, path) for path in commands)
+
+
+def _is_generated(draft: Draft, path: str) -> bool:
+    return not draft.is_link(path) and _GENERATED.search(draft.as_found(path)) is not None
+
+
+def _put_own_file(draft: Draft, path: str, text: str) -> None:
     present = draft.read(path)
-    if draft.is_link(path) or (present and not _GENERATED.search(present)):
+    if draft.is_link(path) or (present and not _is_generated(draft, path)):
         raise Unsuitable(f"{path} is a link or a file of your own. Rename it, then run this again.")
-    draft.write(path, paragraphs.in_style_of(present or "", f"{head}{_STAMP}\n{text}\n"))
+    draft.write(path, paragraphs.in_style_of(present or "", text))
 
 
-def _put_block(rules: str, text: str) -> str:
-    """At the end, unless Codex would stop reading before it."""
+def _put_block(rules: str, text: str, reach: int) -> str:
+    """At the end, unless the client would stop reading before it."""
     placed = markdown.put_block(rules, text)
-    reach = len(placed[: placed.rindex(markdown.END)].encode(errors="surrogateescape"))
-    if reach <= _CODEX_READS_BYTES:
+    if not reach or len(placed[: placed.rindex(markdown.END)].encode(errors="surrogateescape")) <= reach:
         return placed
     return markdown.put_block(markdown.remove_block(rules), text, on_top=True)
 
 
-def _has_own_agents_rules(draft: Draft) -> bool:
-    """Whether AGENTS.md says more than our block, which Claude Code would then read twice."""
-    scratch = Draft(draft.root)
+def _start_keeping_hidden(rules: RulesFile) -> str:
+    return f"{rules.heading}\n@{rules.hides}\n"
+
+
+def _says_more_than_us(root: str, path: str) -> bool:
+    """Whether a rules file has more than our block, which would only be read twice."""
+    if not path:
+        return False
+    headings = [
+        rules.heading for host in registry.everyone() for rules in host.rules_files if rules.path == path
+    ]
+    scratch = Draft(root)
     try:
-        remove_block(scratch, AGENTS_RULES)
-        return scratch.read(AGENTS_RULES) is not None
+        scratch.strip(path, markdown.remove_block, tuple(headings))
+        return scratch.read(path) is not None
     except Refusal:
-        return draft.exists(AGENTS_RULES)
+        return scratch.exists(path)

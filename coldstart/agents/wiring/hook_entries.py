@@ -5,92 +5,90 @@ Codex keys the user's approvals by position, so an entry is updated where it sta
 
 from __future__ import annotations
 
-from typing import Any
+import json
 
+from coldstart.agents.activity.event import list_at, text_at
 from coldstart.agents.editors import json_text
 from coldstart.agents.editors.json_text import Place
+from coldstart.agents.hosts.host import Host
 from coldstart.agents.wiring import command_lines
-from coldstart.agents.wiring.clients import Client
 from coldstart.agents.wiring.draft import Draft
 from coldstart.system.errors import Refusal
 
-_TIMEOUT_SECONDS = 10  # the clients' own defaults run to minutes; a hook gives up sooner by itself
-_FLAT_FILE_VERSION = 1  # Cursor voids a file without it, and Codex one with it
 
-
-def add(draft: Draft, client: Client, command: str, events: dict[str, str]) -> None:
-    """``events`` maps each to its matcher."""
-
+def add(draft: Draft, host: Host, command: str, events: list[str]) -> None:
     def change(text: str) -> str:
-        if client.flat_hooks and "version" not in json_text.get(text, (), dict):
-            text = json_text.put(text, ("version",), _FLAT_FILE_VERSION)
-        for event, matcher in events.items():
-            text = _put_entry(text, event, _entry(client, command, matcher))
+        for key, value in host.hooks_file_keys.items():
+            if key not in json_text.get(text, (), dict):
+                text = json_text.put(text, (key,), value)
+        for event in events:
+            entry = host.hook_entry(command, host.matchers.get(host.events[event], ""))
+            text = _put_entry(text, host, event, entry)
         return text
 
-    draft.edit(client.hooks_file, change, start_with="{}\n")
+    draft.edit(host.hooks_file, change, start_with="{}\n")
 
 
-def remove(draft: Draft, client: Client) -> None:
+def remove(draft: Draft, host: Host) -> None:
     def change(text: str) -> str:
         for event, entries in json_text.get(text, ("hooks",), dict).items():
             if isinstance(entries, list):
-                text = _remove_all(text, _our_places(event, entries))
+                text = _remove_all(text, _our_places(host, event, entries))
         return text
 
-    draft.strip(client.hooks_file, change, ("{}", f'{{"version": {_FLAT_FILE_VERSION}}}'))
+    draft.strip(host.hooks_file, change, ("{}", json.dumps(host.hooks_file_keys)))
 
 
-def is_wired(root: str, client: Client) -> bool:
+def is_wired(root: str, host: Host) -> bool:
     trial = Draft(root)
     try:
-        remove(trial, client)
+        remove(trial, host)
     except Refusal:
         return False
     return bool(trial.changes())
 
 
-def _entry(client: Client, command: str, matcher: str) -> dict[str, Any]:
-    handler = {"command": command, "timeout": _TIMEOUT_SECONDS}
-    matching = {"matcher": matcher} if matcher else {}
-    if client.flat_hooks:
-        return {**handler, **matching}
-    return {**matching, "hooks": [{"type": "command", **handler}]}
-
-
-def _put_entry(text: str, event: str, entry: dict[str, Any]) -> str:
+def _put_entry(text: str, host: Host, event: str, entry: dict[str, object]) -> str:
     entries = json_text.get(text, ("hooks", event), list)
-    places = _our_places(event, entries)
+    places = _our_places(host, event, entries)
+    if not places and any(command_lines.runs_our_hook(c, host) for e in entries for c in _commands(host, e)):
+        return text  # the user has wired this event by hand, and it must not fire twice
     whole = next((place for place in places if len(place) == 3), None)
     if whole is None:
         text = json_text.put(text, ("hooks", event, len(entries)), entry)
-    elif _essentials(entries[whole[2]]) != _essentials(entry):
+    elif _essentials(host, entries[whole[2]]) != _essentials(host, entry):
         text = json_text.put(text, whole, entry)
     return _remove_all(text, [place for place in places if place != whole])
 
 
-def _our_places(event: str, entries: list[Any]) -> list[Place]:
+def _our_places(host: Host, event: str, entries: list[object]) -> list[Place]:
     """The entries that are all ours, and our single handlers in groups shared with the user's."""
     places: list[Place] = []
     for at, entry in enumerate(entries):
-        ours = [command_lines.is_our_hook(command) for command in _commands(entry)]
-        if ours and all(ours):
+        # A bare command has no mark, so it counts only in the very entry that we would write.
+        ours = [
+            command_lines.is_marked_hook(command)
+            or (
+                command_lines.is_bare_hook(command)
+                and entry == host.hook_entry(command, text_at(entry, "matcher"))
+            )
+            for command in _commands(host, entry)
+        ]
+        if all(ours):
             places.append(("hooks", event, at))
         else:
             places += [("hooks", event, at, "hooks", inner) for inner, is_ours in enumerate(ours) if is_ours]
     return places
 
 
-def _commands(entry: object) -> list[object]:
-    handlers = entry.get("hooks", [entry]) if isinstance(entry, dict) else None
-    if not isinstance(handlers, list):
-        return []
-    return [handler.get("command") if isinstance(handler, dict) else None for handler in handlers]
+def _commands(host: Host, entry: object) -> list[str]:
+    """An entry is a group of handlers, or a handler itself."""
+    return [text_at(handler, host.hook_command_key) for handler in list_at(entry, "hooks") or [entry]]
 
 
-def _essentials(entry: dict[str, Any]) -> tuple[object, list[object]]:
+def _essentials(host: Host, entry: object) -> tuple[str, list[str]]:
     """All but what the user may have tuned, such as the timeout."""
-    return entry.get("matcher", ""), _commands(entry)
+    return text_at(entry, "matcher"), _commands(host, entry)
 
 
 def _remove_all(text: str, places: list[Place]) -> str:

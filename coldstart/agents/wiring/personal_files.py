@@ -1,32 +1,34 @@
-"""The files in ``.coldstart`` by which one person tunes the hooks. They are kept out of git."""
+"""The files in ``.coldstart`` that are one person's, and kept out of git: the hooks' tuning and the graph."""
 
 from __future__ import annotations
 
 import os
-from functools import partial
 
 from coldstart.agents import wording
-from coldstart.agents.editors import markdown
 from coldstart.agents.hooks import switches
 from coldstart.agents.wiring.draft import Draft
 from coldstart.notebook.read.unnoted import IGNORE_FILE
+from coldstart.notebook.store import layout
+from coldstart.pages.output import GRAPH_PAGE
 
 _GIT_IGNORES = ".coldstart/.gitignore"
-_NAMES = (os.path.basename(IGNORE_FILE), os.path.basename(switches.FILE))
+_TUNING = (os.path.basename(IGNORE_FILE), os.path.basename(switches.FILE))
+_IGNORED_BY_GRAPH = (os.path.basename(GRAPH_PAGE), "/.gitignore")
 
 
 def add(draft: Draft) -> None:
     if draft.read(IGNORE_FILE) is None:
         draft.write(IGNORE_FILE, wording.load("coldstartignore.txt") + "\n")
-    for name in _NAMES:
-        draft.edit(_GIT_IGNORES, partial(markdown.add_line, line=name))
+    for name in _TUNING:
+        draft.add_line(_GIT_IGNORES, name, layout.exists(draft.root))
 
 
 def remove(draft: Draft) -> None:
-    """An ignore file with rules stays if it was the user who began it."""
-    lines = (draft.read(IGNORE_FILE) or "").splitlines()
-    begun_by_us = lines[:1] == wording.load("coldstartignore.txt").splitlines()[:1]
-    if lines and not draft.is_link(IGNORE_FILE) and (begun_by_us or all(line[:1] in "#" for line in lines)):
+    """The ignore file stays once the user has written in it."""
+    if (
+        not draft.is_link(IGNORE_FILE)
+        and draft.as_found(IGNORE_FILE).split() == wording.load("coldstartignore.txt").split()
+    ):
         draft.write(IGNORE_FILE, None)
-    for name in reversed(_NAMES):
-        draft.strip(_GIT_IGNORES, partial(markdown.remove_line, line=name))
+    for name in (*reversed(_TUNING), *_IGNORED_BY_GRAPH):
+        draft.remove_line(_GIT_IGNORES, name, True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from typing import NamedTuple
 
+from coldstart.agents.hosts import registry
 from coldstart.system.errors import Refusal
 
 
@@ -21,18 +22,9 @@ EXPERIENCE = Question(
     {"cli": "in their shell (recommended)", "mcp": "as MCP tools, for clients without a shell"},
     default="cli",
 )
-# Answers also go by number, and scripts written for the Node tool count in this order.
 CLIENT = Question(
-    "--client",
-    "Which client do you use?",
-    {
-        "claude": "Claude Code",
-        "cursor": "Cursor",
-        "codex": "Codex",
-        "other": "any other; prints instructions",
-    },
+    "--client", "Which client do you use?", {host.name: host.title for host in registry.everyone()}
 )
-_SYNONYMS = {"claude-code": "claude", "others": "other"}
 
 
 def settle(given: list[tuple[Question, str]]) -> list[str]:
@@ -48,13 +40,12 @@ def settle(given: list[tuple[Question, str]]) -> list[str]:
 
 def _understand(question: Question, typed: str) -> str:
     typed = typed.strip().lower()
-    numbered = {str(number): name for number, name in enumerate(question.answers, 1)}
-    name = numbered.get(typed) or _SYNONYMS.get(typed, typed)
-    return name if name in question.answers else ""
+    return typed if typed in question.answers else ""
 
 
 def _ask(question: Question) -> str:
-    options = [f"  {n}. {name:7}{meaning}" for n, (name, meaning) in enumerate(question.answers.items(), 1)]
+    numbered = {str(number): name for number, name in enumerate(question.answers, 1)}
+    options = [f"  {number}. {name:9}{question.answers[name]}" for number, name in numbered.items()]
     print(question.text, *options, sep="\n", file=sys.stderr)
     while True:
         hint = f" [{question.default}]" if question.default else ""
@@ -62,7 +53,7 @@ def _ask(question: Question) -> str:
         line = sys.stdin.readline()
         if not line:
             raise _needs_flags("no answer was given", [question])
-        answer = _understand(question, line.strip() or question.default)
+        answer = numbered.get(line.strip()) or _understand(question, line.strip() or question.default)
         if answer:
             return answer
 

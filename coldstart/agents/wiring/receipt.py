@@ -1,19 +1,27 @@
 """What ``unwire`` cannot tell from the files alone.
 
-It deletes the keys, files and folders that it leaves empty. But some were there, empty, before ``init``.
-For those alone, ``init`` notes in the user's state folder how to put them back. Without that note,
-as on a teammate's machine, ``unwire`` works all the same and they go.
+A line or a server's entry may have been the user's. And ``unwire`` deletes the keys, files and folders that
+it leaves empty, but some were there, empty, before. So ``init`` notes both in the user's state folder.
+Without that note, as on a teammate's machine, the guidance tells what was wired, and what is empty goes.
 """
 
 from __future__ import annotations
 
 import hashlib
 import os
+from typing import NamedTuple
 
 from coldstart.agents.wiring.draft import Change, Draft
 from coldstart.system import files, state
 
 _FOLDER = "wiring"
+
+
+class Repair(NamedTuple):
+    digest: str  # of what the removals leave
+    start: int
+    end: int
+    lost: str  # what stood between those offsets
 
 
 class Receipt:
@@ -22,8 +30,8 @@ class Receipt:
         self._name = state.key_for(root) + ".json"
         self._places = [os.path.join(folder, self._name) for folder in state.readable(_FOLDER, root)]
         stored = next((found for found in map(files.read_json, self._places) if isinstance(found, dict)), {})
-        # path -> [digest of what the removals leave, start, end, what stood between those offsets]
-        self._repairs: dict[str, tuple[str, int, int, str]] = stored.get("repairs", {})
+        self.wrote: dict[str, bool] = stored.get("wrote", {})  # as in a Draft
+        self._repairs = {path: Repair(*row) for path, row in stored.get("repairs", {}).items()}
         self._empty_folders: list[str] = stored.get("emptyFolders", [])
 
     def note(self, change: Change, unwired: str | None) -> None:
@@ -35,7 +43,7 @@ class Receipt:
             start = _common_start(left, change.before)
             tail = _common_start(left[start:][::-1], change.before[start:][::-1])
             lost = change.before[start : len(change.before) - tail]
-            self._repairs[change.path] = (_digest(left), start, len(left) - tail, lost)
+            self._repairs[change.path] = Repair(_digest(left), start, len(left) - tail, lost)
 
     def restore(self, draft: Draft) -> None:
         """Put back what the removals took too much, in the files that nobody has edited since."""
@@ -53,10 +61,9 @@ class Receipt:
                     os.rmdir(os.path.join(self._root, folder))
 
     def save(self) -> None:
-        if not (self._repairs or self._empty_folders):
-            return self.discard()
-        stored = {"repairs": self._repairs, "emptyFolders": sorted(set(self._empty_folders))}
-        return files.write_json(os.path.join(state.writable(_FOLDER, self._root), self._name), stored)
+        repairs = {path: list(repair) for path, repair in self._repairs.items()}
+        stored = {"wrote": self.wrote, "repairs": repairs, "emptyFolders": sorted(set(self._empty_folders))}
+        files.write_json(os.path.join(state.writable(_FOLDER, self._root), self._name), stored)
 
     def discard(self) -> None:
         for place in self._places:

@@ -1,66 +1,80 @@
-"""Our entry in a client's list of MCP servers. Keys and flags that the user added to it stay."""
+"""Our entry in a client's list of MCP servers. One that somebody wrote by hand is never touched."""
 
 from __future__ import annotations
 
-from typing import Any
-
+from coldstart.agents.activity.event import list_at, text_at, value_at
 from coldstart.agents.editors import json_text, toml_table
+from coldstart.agents.hosts.host import Host, ServerFile
 from coldstart.agents.invocation import Invocation
-from coldstart.agents.wiring import command_lines
-from coldstart.agents.wiring.clients import CLAUDE, CODEX, CURSOR, Client
-from coldstart.agents.wiring.draft import Draft, Unsuitable
+from coldstart.agents.wiring import command_lines, guidance
+from coldstart.agents.wiring.draft import Draft
 from coldstart.text import jsonc, toml
 
-_JSON_PLACE = ("mcpServers", "coldstart")
-_TOML_TABLE = ("mcp_servers", "coldstart")
-_NODE_SERVERS = ("dist/index.js", "@cstart/coldstart")
-_EXTRA_KEYS: dict[str, dict[str, object]] = {
-    CLAUDE.name: {"alwaysLoad": True},  # otherwise the tools hide behind a tool search
-    CURSOR.name: {"type": "stdio"},
-}
+NAME = "coldstart"
 
 
-def add(draft: Draft, client: Client, invocation: Invocation) -> None:
-    root_variable = "workspaceFolder" if client is CURSOR else ""  # where Cursor starts a server is unknown
-    earlier = arguments_of(draft, client) or []
-    command, *arguments = command_lines.server(invocation, client.mcp_file, root_variable, earlier)
-    values: dict[str, object] = {"command": command, "args": arguments, **_EXTRA_KEYS.get(client.name, {})}
-    if client is CODEX:
-        draft.edit(client.mcp_file, lambda text: toml_table.put(text, _TOML_TABLE, values))
+def update(draft: Draft, host: Host, file: ServerFile, invocation: Invocation, is_wanted: bool) -> str:
+    """Add or refresh the entry, keeping the keys and flags that the user added. Returns what to tell them."""
+    words = _words_in(draft.as_found(file.path), file)
+    if words is None and not is_wanted:
+        draft.wrote.pop(_part(file), None)
+        return ""
+    # The Node tool's server is taken over, as its keeper would write to the same notebook.
+    if words is not None and not command_lines.is_node_server(words):
+        draft.wrote[_part(file)] = _is_ours(draft, host, file, words)
+        if not draft.wrote[_part(file)]:
+            return f"The coldstart server in {file.path} stays as you wrote it."
+        if not is_wanted:
+            return f"The coldstart server in {file.path} stays. Delete it to use the shell alone."
+    draft.wrote[_part(file)] = True
+    values = host.server_entry(command_lines.server(invocation, file, words or []))
+    if file.is_toml:
+        draft.edit(file.path, lambda text: toml_table.put(text, (file.key, NAME), values))
     else:
-        draft.edit(client.mcp_file, lambda text: _put_json(text, values), start_with="{}\n")
+        draft.edit(file.path, lambda text: _put_json(text, (file.key, NAME), values), start_with="{}\n")
+    return host.left_for_mcp
 
 
-def remove(draft: Draft, client: Client) -> None:
-    if client is CODEX:
-        draft.strip(client.mcp_file, lambda text: toml_table.remove(text, _TOML_TABLE))
-    else:
-        draft.strip(client.mcp_file, _remove_json, ("{}",))
+def remove(draft: Draft, host: Host, file: ServerFile) -> None:
+    def change(text: str) -> str:
+        entry = _entry_in(text, file)
+        if entry is None or not _is_ours(draft, host, file, _words_of(entry)):
+            return text
+        place = (file.key, NAME)
+        return toml_table.remove(text, place) if file.is_toml else json_text.remove(text, place)
+
+    draft.strip(file.path, change, ("{}",))
 
 
-def arguments_of(draft: Draft, client: Client) -> list[str] | None:
-    """Those of the entry that is there; None if there is none, or none that can be read."""
+def _is_ours(draft: Draft, host: Host, file: ServerFile, words: list[str]) -> bool:
+    """A hand-written entry can be the very same as ours, so its looks are not enough."""
+    looks_ours = command_lines.is_our_server(words) or command_lines.is_node_server(words)
+    return looks_ours and draft.wrote.get(_part(file), guidance.was_wired_for_mcp(draft, host))
+
+
+def _part(file: ServerFile) -> str:
+    return f"{file.path} {file.key}"
+
+
+def _entry_in(text: str, file: ServerFile) -> object:
+    return value_at(toml.parse(text) if file.is_toml else jsonc.parse(text), file.key, NAME)
+
+
+def _words_in(text: str, file: ServerFile) -> list[str] | None:
+    """None if there is no entry, or if the file does not parse, which is only a fault for one who edits it."""
     try:
-        text = draft.read(client.mcp_file) or ""
-        settings: Any = toml.parse(text) if client is CODEX else jsonc.parse(text)
-        servers, name = _TOML_TABLE if client is CODEX else _JSON_PLACE
-        return [str(word) for word in settings[servers][name].get("args", [])]
-    except (Unsuitable, ValueError, LookupError, TypeError, AttributeError):
+        entry = _entry_in(text, file)
+    except ValueError:
         return None
+    return None if entry is None else _words_of(entry)
 
 
-def starts_node_tool(draft: Draft, client: Client) -> bool:
-    line = " ".join(arguments_of(draft, client) or []).replace("\\", "/")
-    return any(mark in line for mark in _NODE_SERVERS)
+def _words_of(entry: object) -> list[str]:
+    return list(map(str, list_at(entry, "command") or [text_at(entry, "command"), *list_at(entry, "args")]))
 
 
-def _put_json(text: str, values: dict[str, object]) -> str:
-    json_text.get(text, _JSON_PLACE, dict)  # refuses a file of another shape
+def _put_json(text: str, place: tuple[str, str], values: dict[str, object]) -> str:
+    json_text.get(text, place, dict)  # refuses a file of another shape
     for key, value in values.items():
-        text = json_text.put(text, (*_JSON_PLACE, key), value)
+        text = json_text.put(text, (*place, key), value)
     return text
-
-
-def _remove_json(text: str) -> str:
-    present = _JSON_PLACE[1] in json_text.get(text, _JSON_PLACE[:1], dict)
-    return json_text.remove(text, _JSON_PLACE) if present else text

@@ -16,7 +16,7 @@ _READS_NEEDED = 3  # without an edit, fewer files are a glance and not an invest
 def request(root: str, event: Event, memory: Memory) -> str:
     agent = memory.of(event.agent)
     touched_files.record(root, event.actions, agent)
-    _read_transcript(root, event.transcript, event.folder, agent)
+    _read_transcript(root, event, event.transcript, agent)
     if event.agent == MAIN_AGENT:
         _inherit_from_subagents(root, event, memory)
     # Where prompts are not hooked, the client's id for the turn tells them apart.
@@ -41,17 +41,17 @@ def _is_real_work(paths: list[str], agent: AgentMemory) -> bool:
     return len(paths) >= _READS_NEEDED or any(path in agent.edits for path in paths)
 
 
-def _read_transcript(root: str, path: str, folder: str, agent: AgentMemory) -> None:
+def _read_transcript(root: str, event: Event, path: str, agent: AgentMemory) -> None:
     if path:
-        actions, agent.transcript_offset = transcripts.actions_since(path, agent.transcript_offset, folder)
+        actions, agent.transcript_offset = transcripts.actions_since(event, path, agent.transcript_offset)
         touched_files.record(root, actions, agent)
 
 
 def _inherit_from_subagents(root: str, event: Event, memory: Memory) -> None:
     """Take over the work of finished subagents that they were not asked about themselves."""
-    for name, path in transcripts.of_subagents(event.transcript).items():
+    for name, path in transcripts.of_subagents(event).items():
         if name not in event.running_agents:
-            _read_transcript(root, path, event.folder, memory.of(name))
+            _read_transcript(root, event, path, memory.of(name))
     main = memory.of(MAIN_AGENT)
     for name, agent in memory.agents.items():
         if name != MAIN_AGENT and name not in event.running_agents and (agent.reads or agent.edits):

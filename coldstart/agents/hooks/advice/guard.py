@@ -6,7 +6,7 @@ import os
 import time
 
 from coldstart.agents.activity.event import EDIT, Event
-from coldstart.agents.hooks.observe.memory import AgentMemory
+from coldstart.agents.hooks.observe.memory import AgentMemory, RecentFind
 
 # Clients also trim old tool results without telling anybody, so only a recent answer counts as in context.
 _RECENT_CALLS = 15
@@ -23,8 +23,9 @@ def remember(root: str, event: Event, agent: AgentMemory) -> None:
 
         token = _state_of(root)
         if token:
-            at = {"call": agent.calls, "time": int(time.time()), "offset": size_of(event.transcript)}
-            agent.finds[event.lone_find] = {"token": token, **at}
+            agent.finds[event.lone_find] = RecentFind(
+                token, agent.calls, int(time.time()), size_of(event.transcript)
+            )
 
 
 def denial(root: str, event: Event, agent: AgentMemory) -> str:
@@ -34,14 +35,14 @@ def denial(root: str, event: Event, agent: AgentMemory) -> str:
     from coldstart.agents import wording
     from coldstart.agents.hooks.observe.transcripts import was_compacted_since
 
-    if was_compacted_since(event.transcript, found["offset"]) or found["token"] != _state_of(root):
+    if was_compacted_since(event, found.offset) or found.token != _state_of(root):
         return ""
     agent.calls += 1  # so that insisting gets through in the end
     return wording.load("repeated-find.md")
 
 
-def _is_recent(found: dict[str, int], agent: AgentMemory) -> bool:
-    return agent.calls - found["call"] < _RECENT_CALLS and 0 <= time.time() - found["time"] < _RECENT_SECONDS
+def _is_recent(found: RecentFind, agent: AgentMemory) -> bool:
+    return agent.calls - found.call < _RECENT_CALLS and 0 <= time.time() - found.time < _RECENT_SECONDS
 
 
 def _state_of(root: str) -> str:

@@ -32,7 +32,7 @@ def notice(root: str, event: Event, memory: Memory) -> str:
         return ""
     prompt = _users_words(event.prompt).replace(root + "/", "")  # notes know files from the root
     notes = relevant_notes(notebook, prompt)[:MOST_NOTES]
-    if notes and memory.recalled and transcripts.was_compacted_since(event.transcript, memory.recalled_at):
+    if notes and memory.recalled and transcripts.was_compacted_since(event, memory.recalled_at):
         memory.recalled.clear()
     # A note shown before is not replaced by the next best: that one did not make the cut.
     notes = [note for note in notes if note.id not in memory.recalled]

@@ -13,6 +13,7 @@ from coldstart.agents.ignored import ignored_by_git
 from coldstart.notebook.freshness.claims import FRESH, MOVED
 from coldstart.notebook.read.notebook import Notebook, open_notebook
 from coldstart.notebook.read.unnoted import ignore_rules
+from coldstart.repo.git import GitError
 from coldstart.repo.ignore import IgnoreRules
 from coldstart.text.display import clip, one_line
 
@@ -49,7 +50,12 @@ def open_items(root: str, agent: AgentMemory, offered: dict[str, str]) -> list[I
     ]
     found = (_item(notebook, path, path in agent.edits) for path in paths)
     items = [item for item in found if item and offered.get(item.path) != item.state]
-    unseen = ignored_by_git(root, [item.path for item in items])  # notes get committed, and these do not
+    try:
+        unseen = ignored_by_git(root, [item.path for item in items])  # notes get committed, and these do not
+    except GitError:
+        return (
+            items  # a request for one note too many is better than none, as in a container that git distrusts
+        )
     return [item for item in items if item.path not in unseen]
 
 
@@ -81,8 +87,8 @@ def _item(notebook: Notebook, path: str, edited: bool) -> Item | None:
 def _listed(items: list[Item], room: int) -> str:
     lines = [_line(item) for item in items[:_MOST_LISTED]]
     while True:
-        rest = [f"- and {len(items) - len(lines)} more that you worked in less"] * (len(items) > len(lines))
-        text = "\n".join(lines + rest)
+        rest = [f"- and {len(items) - len(lines)} more that you worked in less"]
+        text = "\n".join(lines + rest if len(items) > len(lines) else lines)
         if len(text) <= room or len(lines) == 1:
             return text
         lines.pop()

@@ -11,12 +11,16 @@ import time
 
 from coldstart.system import fastjson, files, state
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
 _FOLDER = "sessions"
 _KEEP_SECONDS = 7 * 86_400  # sessions are resumed within days
+
+
+class RecentFind:
+    def __init__(self, token: str = "", call: int = 0, time: int = 0, offset: int = 0) -> None:
+        self.token = token  # the state of the tree and the notes then
+        self.call = call
+        self.time = time
+        self.offset = offset  # the transcript's size
 
 
 class AgentMemory:
@@ -25,7 +29,7 @@ class AgentMemory:
     def __init__(self) -> None:
         self.calls = 0
         self.blind_searches = 0  # since its last query or edit
-        self.finds: dict[str, dict[str, Any]] = {}  # by key, those whose answer it still has
+        self.finds: dict[str, RecentFind] = {}  # by key, those whose answer it still has
         self.reads: dict[str, int] = {}  # by path, since it was last asked for notes
         self.edits: dict[str, int] = {}
         self.worked = False  # since its last stop
@@ -59,7 +63,9 @@ class Session:
 
     def __init__(self, root: str, session: str) -> None:
         self._folder = state.writable(_FOLDER, root)
-        self._lock = files.Lock(os.path.join(self._folder, state.key_for(f"{root}/{session}") + ".json"))
+        self._lock = files.Lock(
+            os.path.join(self._folder, f"{state.key_for(root)}-{state.key_for(session)}.json")
+        )
         self._memory = Memory()
 
     def __enter__(self) -> Memory:
@@ -67,7 +73,11 @@ class Session:
         stored = files.read_json(self._lock.path) if os.path.getsize(self._lock.path) else None
         if isinstance(stored, dict) and isinstance(stored.get("agents"), dict):
             for name, fields in stored.pop("agents").items():
-                _fill(self._memory.of(name), fields)
+                agent = self._memory.of(name)
+                _fill(agent, fields)
+                for key, found in agent.finds.items():
+                    agent.finds[key] = RecentFind()
+                    _fill(agent.finds[key], found)
             _fill(self._memory, stored)
         else:
             self._forget_old_sessions()
@@ -76,7 +86,10 @@ class Session:
     def __exit__(self, failure: object, *_: object) -> None:
         try:
             if failure is None:
-                agents = {name: vars(agent) for name, agent in self._memory.agents.items()}
+                agents = {
+                    name: {**vars(agent), "finds": {key: vars(found) for key, found in agent.finds.items()}}
+                    for name, agent in self._memory.agents.items()
+                }
                 with open(self._lock.descriptor, "r+b", closefd=False) as file:
                     file.write(fastjson.dumps({**vars(self._memory), "agents": agents}).encode())
                     file.truncate()
@@ -92,6 +105,13 @@ class Session:
                     os.unlink(path)
             except OSError:
                 pass  # another session's hook was quicker
+
+
+def forget_sessions(root: str) -> None:
+    for folder in filter(os.path.isdir, state.readable(_FOLDER, root)):
+        for name in os.listdir(folder):
+            if name.startswith(state.key_for(root)):
+                files.remove(os.path.join(folder, name))
 
 
 def _fill(record: object, stored: object) -> None:

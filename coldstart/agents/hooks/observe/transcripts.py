@@ -1,4 +1,4 @@
-"""Reading the clients' transcripts. Their rows differ enough to be told apart by shape.
+"""Reading what is new in a client's transcript, a file of JSON lines. Its host says what the rows mean.
 
 Rows repeat prompt text and tool output, so raw text only ever rules a row out, never in.
 """
@@ -7,83 +7,38 @@ from __future__ import annotations
 
 import os
 
-from coldstart.agents.activity import tool_calls
-from coldstart.agents.activity.event import EDIT, Action, list_at, text_at, value_at
-from coldstart.system import fastjson
+from coldstart.agents.activity.event import Action, Event, json_in, text_at
+from coldstart.agents.hosts import registry
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
 MAX_TRANSCRIPT_BYTES = 32 << 20  # read in one go; of more, the end counts
-_CALL_MARKS = (b'"tool_use"', b'"is_error"', b'"item_completed"', b'"exec_command"', b'"patch_apply_end"')
-_COMPACTION_MARKS = (b'"compact_boundary"', b'"microcompact_boundary"', b'"compacted"')
 
 
 def size_of(path: str) -> int:
     return os.path.getsize(path) if os.path.isfile(path) else 0
 
 
-def actions_since(path: str, offset: int, folder: str) -> tuple[list[Action], int]:
-    """What the calls after the offset did, without those known to have failed, and the offset to go on from."""
+def actions_since(event: Event, path: str, offset: int) -> tuple[list[Action], int]:
+    """What the calls after the offset did, and the offset to go on from."""
+    host = registry.load(event.host)
     content, end = _read_since(path, offset)
-    calls: dict[object, list[Action]] = {}
-    for row in _rows(content, _CALL_MARKS):
-        for block in list_at(row, "message", "content"):
-            if text_at(block, "type") == "tool_use":
-                given, where = value_at(block, "input"), text_at(row, "cwd") or folder
-                done = tool_calls.actions_of(text_at(block, "name"), given, where)
-                calls[text_at(block, "id") or object()] = done  # Cursor's have no ids, and no results
-            elif value_at(block, "is_error"):
-                calls.pop(text_at(block, "tool_use_id"), None)
-        calls[object()] = _codex_actions(value_at(row, "payload"), folder)
-    return [action for done in calls.values() for action in done], end
+    return host.actions_in(_rows(content, host.call_marks), event.folder), end
 
 
-def was_compacted_since(path: str, offset: int) -> bool:
+def was_compacted_since(event: Event, offset: int) -> bool:
     """Whether the client has since dropped earlier turns from the model's context."""
-    if size_of(path) < offset:
+    if size_of(event.transcript) < offset:
         return True
-    rows = _rows(_read_since(path, offset)[0], _COMPACTION_MARKS)
-    return any("compact" in text_at(row, "subtype", "type") for row in rows)
+    types = registry.load(event.host).compaction_types
+    rows = _rows(_read_since(event.transcript, offset)[0], types)
+    return any(text_at(row, "subtype", "type") in types for row in rows)
 
 
-def of_subagents(path: str) -> dict[str, str]:
-    """The transcripts that Claude Code and Cursor keep near the main one, by agent id."""
-    found = {}
-    for base in (path.removesuffix(".jsonl"), os.path.dirname(path)) if path else ():
-        for folder, _, names in os.walk(os.path.join(base, "subagents")):
-            for name in names:
-                if name.endswith(".jsonl") and not name.startswith("agent-acompact"):
-                    found[name.removesuffix(".jsonl").removeprefix("agent-")] = os.path.join(folder, name)
-    return found
-
-
-def _codex_actions(payload: object, folder: str) -> list[Action]:
-    if text_at(payload, "type") == "function_call":
-        return tool_calls.actions_of(text_at(payload, "name"), _parse(text_at(payload, "arguments")), folder)
-    item = value_at(payload, "item") or payload
-    if text_at(item, "status") != "completed" and not value_at(item, "success"):
-        return []
-    changes, command = value_at(item, "changes"), list_at(item, "command")
-    if isinstance(changes, dict):
-        paths = [text_at(change, "move_path") or path for path, change in changes.items()]
-        return [Action(EDIT, os.path.join(folder, path)) for path in paths]
-    if command:
-        where = _path_of(text_at(item, "cwd")) or folder
-        return tool_calls.actions_of("Bash", {"command": command[-1]}, where)
-    if text_at(item, "server") == "coldstart":
-        return tool_calls.actions_of("MCP:" + text_at(item, "tool"), value_at(item, "arguments"), folder)
-    return []
-
-
-def _path_of(address: str) -> str:
-    path = address.removeprefix("file://")
-    if "%" in path:
-        from urllib.parse import unquote
-
-        path = unquote(path)
-    return path[1:] if path[2:3] == ":" else path  # /C:/work
+def of_subagents(event: Event) -> dict[str, str]:
+    return registry.load(event.host).subagent_transcripts(event.transcript) if event.transcript else {}
 
 
 def _read_since(path: str, offset: int) -> tuple[bytes, int]:
@@ -101,12 +56,7 @@ def _read_since(path: str, offset: int) -> tuple[bytes, int]:
     return content[:whole], start + whole
 
 
-def _rows(content: bytes, marks: tuple[bytes, ...]) -> Iterator[object]:
-    return (_parse(line) for line in content.split(b"\n") if any(mark in line for mark in marks))
-
-
-def _parse(source: str | bytes) -> object:
-    try:
-        return fastjson.loads(source)
-    except ValueError:
-        return None
+def _rows(content: bytes, words: tuple[str, ...]) -> Iterator[object]:
+    """Those that hold one of these JSON strings."""
+    marks = [f'"{word}"'.encode() for word in words]
+    return (json_in(line) for line in content.split(b"\n") if any(mark in line for mark in marks))
