@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import os
 
-from coldstart.repo.read import Unreadable, read_bytes, read_text
+from coldstart.repo.read import MAX_SCANNED_BYTES, Unreadable, read_bytes, read_text
 from coldstart.system import portable
 from coldstart.text.terms import fold, squash
 
@@ -37,7 +37,11 @@ def is_plain(content: bytes) -> bool:
 
 
 def files_containing(
-    root: str, needles: list[str], paths: list[str], plain_paths: list[str] | None = None
+    root: str,
+    needles: list[str],
+    paths: list[str],
+    plain_paths: list[str] | None = None,
+    encodings: dict[str, str] | None = None,
 ) -> dict[str, list[str]]:
     """For each needle, the sorted paths whose text contains it, whatever the case, width, ``-`` and ``_``.
 
@@ -45,18 +49,18 @@ def files_containing(
     """
     squashed = {needle: squash(needle) for needle in needles}
     found: dict[str, list[str]] = {needle: [] for needle in needles}
-    shortlist = plain_paths or []
-    if shortlist and all(needle.isascii() for needle in squashed.values()):
-        shortlist = _shortlist(root, list(squashed.values()), shortlist)
-    for path in sorted(paths + shortlist):
-        text = squash(read_text(root, path) or "")
+    for path in sorted(paths + shortlist(root, list(squashed.values()), plain_paths or [])):
+        text = squash(read_text(root, path, MAX_SCANNED_BYTES, (encodings or {}).get(path, "")) or "")
         for needle, wanted in squashed.items():
             if wanted and wanted in text:
                 found[needle].append(path)
     return found
 
 
-def _shortlist(root: str, needles: list[str], paths: list[str]) -> list[str]:
+def shortlist(root: str, needles: list[str], paths: list[str]) -> list[str]:
+    """Those of some plain files that may contain one of the squashed needles."""
+    if not all(needle and needle.isascii() for needle in needles):
+        return paths
     program = _find_ripgrep() if len(paths) >= _WORTH_A_PROCESS else None
     kept = _ask_ripgrep(program, root, needles, paths) if program else None
     wanted = [needle.encode() for needle in needles]

@@ -253,7 +253,7 @@ def within(seconds: float, work: Callable[[], Any]) -> Any:
     """
     if sys.platform == "win32":
         return work()
-    signal = __import__("_signal")  # `signal` imports enum
+    import signal
 
     def expire(*_: object) -> None:
         raise OutOfTime

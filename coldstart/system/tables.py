@@ -12,15 +12,11 @@ that it relies on, also to say that a key is absent, and raises Damaged.
 from __future__ import annotations
 
 import os
+from bisect import bisect_right
 from zlib import crc32
 
 from coldstart.system import fastjson, files, portable
 from coldstart.system.errors import Damaged
-
-try:
-    from _bisect import bisect_right
-except ImportError:
-    from bisect import bisect_right
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -69,18 +69,21 @@ def is_unspaced(char: str) -> bool:
 
 
 def parts(token: str) -> list[str]:
-    """The folded parts of one token: ``parseHTTPHeaders_v2`` has parse, http, headers and v2."""
+    """The folded parts of one token: ``parseHTTPHeaders_v2`` has parse, http, headers and v2.
+
+    A name has the same parts wherever it stands in a token, so its postings miss no file.
+    """
     if token.isascii() and (token.islower() or token.isupper()):
         return token.lower().replace("-", " ").replace("_", " ").split()
     spaced = token.translate(_SPACING)
     pieces = spaced.casefold().split()
-    if 1 not in map(len, pieces) or spaced == spaced.lower():
+    if (1 not in map(len, pieces) and "  " not in spaced) or spaced == spaced.lower():
         return pieces
     # Some lone capitals may be an acronym.
     found: list[str] = []
     for word in spaced.split("  "):
         in_acronym = False
-        for piece in word.split():
+        for piece in [word.replace(" ", "")] if word.isupper() else word.split():
             capital = piece.isupper()
             if in_acronym and (capital or piece[1:] == "s"):
                 found[-1] += piece.casefold()

@@ -23,6 +23,7 @@ IN_FILE_NAME, IN_FOLDER, SYMBOLS_MASK = 8, 4, 3
 
 # Longer tokens are Base64, hashes and ids, not names. The scan still finds them.
 _LONGEST_TOKEN, _LONGEST_NUMBER = 120, 8
+_LONGEST_FRAGMENT = 3  # a word as short as this may be met by chance in encoded data, which has no postings
 _HEX = "0123456789abcdefABCDEFx-"
 _MOST_REMEMBERED = 100_000
 _MOST_PARTS = 16
@@ -68,16 +69,27 @@ def _key_or_none(part: str) -> str:
 _word_key_of = Memo(_key_or_none, _MOST_REMEMBERED).__getitem__
 
 
+def certain_keys(word: str) -> list[str]:
+    """Keys that every file has in which this run of word characters stands whole. There may be none."""
+    might_be_data = len(word) <= _LONGEST_FRAGMENT or word[1:].isdigit() or not word.strip(_HEX)
+    if might_be_data and word.isascii():
+        return []
+    count, found = len(parts(word)), token_keys(word)
+    pairs = [key for key in found if key.startswith(COMPOUND)][: count - 1]
+    return pairs or found
+
+
 def token_keys(token: str) -> list[str]:
     """Each part, each pair of neighbouring parts, and the whole."""
-    if len(token) > _LONGEST_NUMBER and (
-        not token.strip(_HEX) or (len(token) > _LONGEST_TOKEN and token.isascii())
-    ):
-        return []
+    if len(token) > _LONGEST_NUMBER:
+        if not token.strip(_HEX):
+            return []
+        if len(token) > _LONGEST_TOKEN and token.isascii():
+            return [key for run in token.split("-") if run != token for key in token_keys(run)]
     pieces = parts(token)
     count = len(pieces)
     found = [*filter(None, map(_word_key_of, pieces))]
-    if count > 1 and (count <= _MOST_PARTS or not token.isascii()):
+    if count > 1 and (count <= _MOST_PARTS or "-" in token or not token.isascii()):
         first = pieces[0]
         for second in pieces[1:]:  # a comprehension costs more for so few
             found.append(f"{COMPOUND}{first}{second}".rstrip("s"))

@@ -7,7 +7,8 @@ from coldstart.navigate import layout
 from coldstart.navigate.find import hit_details
 from coldstart.navigate.find.query import MAIN, Found, Hit
 from coldstart.navigate.find.spelling import near_spellings
-from coldstart.navigate.layout import Names, span
+from coldstart.navigate.layout import span
+from coldstart.repo import unread
 from coldstart.text.display import clip, one_line, plural
 from coldstart.text.terms import squash, words
 
@@ -62,15 +63,19 @@ def _texts(terms: list[Term]) -> str:
 
 def _absences(found: Found) -> list[str]:
     lines, plain = [], []
+    opening = unread.none(found.unread, "No indexed file contains", "No file that was searched contains")
     for number, term in enumerate(found.absent):
         near = near_spellings(found.relations, term) if number < _SPELLED_TERMS else []
         if near:
-            lines.append(f"No indexed file contains {clip(term.text, 80)}. Near: {', '.join(near)}.")
+            lines.append(f"{opening} {clip(term.text, 80)}. Near: {', '.join(near)}.")
         else:
             plain.append(clip(term.text, 80))
-    lines += [f"No indexed file contains {' or '.join(plain)}."] * bool(plain)
-    scope = found.relations.snapshot.manifest.scope
-    return lines + [f"The index is limited to {one_line(','.join(scope))}."] * bool(scope and found.absent)
+    if plain:
+        lines.append(f"{opening} {' or '.join(plain)}.")
+    for term, paths in found.in_large_files.items():
+        where = layout.joined([*map(one_line, paths)], _APART)
+        lines.append(f"{clip(term.text, 80)} is only in files over 1 MB (`gs NAME` gives the lines): {where}")
+    return lines + (unread.caveat(found.unread) if found.absent or not found.hits else [])
 
 
 def _detailed(found: Found, hit: Hit) -> list[str]:
@@ -133,7 +138,7 @@ def _wiring(found: Found, hits: list[Hit], via: bool) -> list[str]:
     paths = [hit.path for hit in hits[:_LISTED]]
     names = [path.rpartition("/")[2] for path in paths]
     short = {
-        path: one_line(name if names.count(name) == 1 else Names(found.relations)(path))
+        path: one_line(name if names.count(name) == 1 else path)
         for path, name in zip(paths, names)
     }
     wires = hit_details.wires(found.relations, paths, via)
@@ -175,7 +180,7 @@ def _left_out(found: Found, listed: list[Hit]) -> list[str]:
     if unlisted > 0:
         lines.append(f"+{plural(unlisted, 'more file')} with a term (--max N).")
     if found.tests:
-        best = layout.joined(list(map(Names(found.relations), found.tests[:2])), 2, total=len(found.tests))
+        best = layout.joined(list(map(one_line, found.tests[:2])), 2, total=len(found.tests))
         lines.append(f"Left out, {plural(len(found.tests), 'test file')} with a term (--tests): {best}")
     if found.filtered_out:
         which = (

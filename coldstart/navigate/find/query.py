@@ -8,15 +8,14 @@ from coldstart.navigate.find import ranking
 from coldstart.navigate.find.occurrences import LONGER, TERM, Clue, gather
 from coldstart.navigate.find.pins import BY_PATH, pinned
 from coldstart.navigate.find.terms import Query, Term
+from coldstart.navigate.graph.coverage import large_files, unread_for
 from coldstart.navigate.graph.relations import Relations
 from coldstart.notebook.read.notebook import open_notebook
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any
 
-JSON_ROWS = 40
 MAIN = "main"  # the group of all roles that are not listed apart
 # How many of each group are scored in full. Past these the rough pass all but never misses an answer.
 _POOL = {MAIN: 60, roles.PROSE: 6, roles.STYLE: 6, roles.BORROWED: 4}
@@ -50,7 +49,10 @@ class Found:
         self.query = query
         self.notebook = open_notebook(relations.snapshot.root)
         self.ranker = ranking.Ranker(relations, clues, self.notebook)
-        self.absent = [clue.term for clue in clues if clue.kind == TERM and not clue]
+        unindexed = [clue.term for clue in clues if clue.kind == TERM and not clue]
+        self.in_large_files = _in_large_files(relations.snapshot, unindexed)  # which are not ranked
+        self.absent = [term for term in unindexed if term not in self.in_large_files]
+        self.unread = unread_for(relations.snapshot, "".join([term.text for term in query.terms]))
         self.rarity = {clue.term: clue.rarity for clue in clues if clue.kind == TERM}
         self.hits: list[Hit] = []
         self.matching = 0  # files that have a term and pass the filters, listed or not
@@ -78,11 +80,22 @@ def search(snapshot: Snapshot, query: Query, globs: list[str], with_tests: bool,
         for file, hit in hits.items()
         if hit.covered or found.absent or file in pins or found.ranker.is_remembered(file)
     ]
-    found.hits = sorted(kept, key=lambda hit: (_is_last(hit), -round(hit.score, 6), hit.path))
+    found.hits = sorted(kept, key=lambda hit: (is_last(hit), -round(hit.score, 6), hit.path))
     return found
 
 
-def _is_last(hit: Hit) -> bool:
+def _in_large_files(snapshot: Snapshot, terms: list[Term]) -> dict[Term, list[str]]:
+    paths = large_files(snapshot) if terms else []
+    if not paths:
+        return {}
+    from coldstart.repo.scan import files_containing
+
+    needles = [term.joined for term in terms]
+    found = files_containing(snapshot.root, needles, paths, encodings=snapshot.catalog.encodings)
+    return {term: found[term.joined] for term in terms if found[term.joined]}
+
+
+def is_last(hit: Hit) -> bool:
     return hit.role == roles.BORROWED and not hit.is_pinned
 
 
@@ -141,42 +154,9 @@ def _add_coverage(hits: dict[int, Hit], clues: list[Clue]) -> None:
             flags[entry >> shift] = flags.get(entry >> shift, 0) | entry
         for file, flag in flags.items():
             hits[file].covered.append(term)
-            hits[file].defines += [term] * bool(flag & keys.SYMBOLS_MASK)
-            hits[file].in_path += [term] * bool(flag & (keys.IN_FILE_NAME | keys.IN_FOLDER))
+            if flag & keys.SYMBOLS_MASK:
+                hits[file].defines.append(term)
+            if flag & (keys.IN_FILE_NAME | keys.IN_FOLDER):
+                hits[file].in_path.append(term)
 
 
-def as_json(found: Found, most: int, via: bool) -> dict[str, Any]:
-    from math import exp, log1p
-
-    from coldstart.navigate.find.hit_details import wires
-    from coldstart.navigate.find.spelling import near_spellings
-
-    hits = found.hits[: most or JSON_ROWS]
-    rarities = sorted(found.rarity.values())
-    rows = [
-        {
-            "path": hit.path,
-            "score": 0 if _is_last(hit) else round(hit.score if hit.score > 30 else log1p(exp(hit.score)), 3),
-            "coverage": len(hit.covered),
-            "defines": [term.text for term in hit.defines],
-            "inPath": [term.text for term in hit.in_path],
-            "definesDiscriminating": [
-                t.text for t in hit.defines if found.rarity[t] >= rarities[len(rarities) // 2]
-            ],
-        }
-        for hit in hits
-    ]
-    data = {
-        "terms": [term.text for term in found.query.terms],
-        "nFiles": found.relations.snapshot.file_count(),
-        "ranked": rows,
-        "matching": found.matching,
-        "testsLeftOut": len(found.tests),
-        "absent": [{"term": t.text, "near": near_spellings(found.relations, t)} for t in found.absent],
-    }
-    if via:
-        links = wires(found.relations, [hit.path for hit in hits[:12]], True)
-        data["via"] = [
-            {"from": a, "to": b, "reason": reason, "names": names} for a, b, reason, names in links
-        ]
-    return data

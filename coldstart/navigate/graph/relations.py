@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from coldstart.index.store import keys, roles
 from coldstart.index.store.snapshot import LINKS, TEXT, Snapshot
+from coldstart.languages.engine.facts import Facts
+from coldstart.languages.registry import category_of, language_of
+from coldstart.repo.read import MAX_SCANNED_BYTES, read_text
 from coldstart.system.memo import Memo
 from coldstart.text.terms import parts
 
@@ -11,7 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from coldstart.languages.engine.facts import Facts, Symbol
+    from coldstart.languages.engine.facts import Symbol
 
     # Dotted symbol -> [line, argument count, line, argument count, ...]
     Sites = dict[str, list[int]]
@@ -22,24 +25,31 @@ _MOST_KIN = 2000  # types followed through inheritance from one
 
 
 class Relations:
-    """Remembers what it has read, for the length of one query. Every path must be an indexed file."""
+    """Remembers what it has read, for the length of one query.
+
+    A path must be an indexed file's, but for its text, role and outline: a large file has those too.
+    """
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         self.paths = snapshot.catalog.paths
         self.ids = snapshot.catalog.ids
         ids = self.ids
-        self._outlines: Memo[str, tuple[str, Facts]] = Memo(lambda path: snapshot.outline(ids[path]))
+        self._outlines: Memo[str, tuple[str, Facts]] = Memo(lambda path: _outline(snapshot, path))
         self._rows: Memo[str, Any] = Memo(lambda path: snapshot.row(LINKS, ids[path]))
         self._reverse: Memo[str, list[Any]] = Memo(lambda key: snapshot.postings(key, LINKS))
-        self.texts: Memo[str, str] = Memo(lambda path: snapshot.read(ids[path]))
+        self.texts: Memo[str, str] = Memo(lambda path: _text(snapshot, path))
         texts = self.texts
         self._lines: Memo[str, list[str]] = Memo(
             lambda path: ["", *texts[path].removesuffix("\n").split("\n")]
         )
 
     def role(self, path: str) -> str:
-        return self.snapshot.catalog.roles[self.ids[path]]
+        role = self.snapshot.catalog.roles[self.ids[path]]
+        return role if role != roles.UNINDEXED else roles.role_of(path, category_of(language_of(path)), "", ())
+
+    def is_indexed(self, path: str) -> bool:
+        return self.snapshot.id_of(path) is not None
 
     def is_test(self, path: str) -> bool:
         return self.role(path) == roles.TEST
@@ -131,3 +141,15 @@ class Relations:
     def _by_path(self, pairs: list[Any]) -> dict[str, Any]:
         paths = self.paths
         return dict(sorted([(paths[file], value) for file, value in pairs]))
+
+
+def _outline(snapshot: Snapshot, path: str) -> tuple[str, Facts]:
+    file = snapshot.id_of(path)
+    return (language_of(path), Facts()) if file is None else snapshot.outline(file)
+
+
+def _text(snapshot: Snapshot, path: str) -> str:
+    file = snapshot.id_of(path)
+    if file is not None:
+        return snapshot.read(file)
+    return read_text(snapshot.root, path, MAX_SCANNED_BYTES, snapshot.catalog.encodings.get(path, "")) or ""

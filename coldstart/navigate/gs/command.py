@@ -1,4 +1,4 @@
-"""``find``, ``gs`` and ``impact``, with their options."""
+"""The command ``gs``, with its options."""
 
 from __future__ import annotations
 
@@ -12,23 +12,6 @@ if TYPE_CHECKING:
     from coldstart.system.command import Arguments
 
 VIEWS = ("full", "symbols", "imports", "importers", "callers")
-
-
-def _find(arguments: Arguments) -> Answer:
-    from coldstart.navigate.find.terms import parse_query
-
-    query = parse_query(" ".join(arguments["terms"]))
-
-    def answer(snapshot: Snapshot) -> Answer:
-        from coldstart.navigate.find import page
-        from coldstart.navigate.find import query as find
-
-        result = find.search(snapshot, query, arguments["path"], arguments["tests"], arguments["max"])
-        if arguments["json"]:
-            return Answer("", find.as_json(result, arguments["max"], arguments["via"]))
-        return Answer("\n".join(page.page(result, arguments["max"], arguments["via"])))
-
-    return with_index(arguments, answer, is_quick=True)
 
 
 def _gs(arguments: Arguments) -> Answer:
@@ -55,34 +38,6 @@ def _gs(arguments: Arguments) -> Answer:
     return answer
 
 
-def _impact(arguments: Arguments) -> Answer:
-    from coldstart.navigate.impact import page
-    from coldstart.navigate.impact import query as impact
-
-    def answer(snapshot: Snapshot) -> Answer:
-        report = impact.assess(snapshot, arguments["paths"], arguments["base"])
-        if arguments["json"]:
-            return Answer("", impact.as_json(report))
-        return Answer("\n".join(page.page(report, arguments["max"])))
-
-    return with_index(arguments, answer)
-
-
-FIND = Command(
-    "find",
-    "Rank the files that a task's words point to, with the evidence.",
-    [
-        Option("terms", WORDS, "identifiers, domain words, paths, a sentence or a stack trace"),
-        Option("--path", LIST, "only these folders or globs; commas between them, ! to exclude", "GLOB"),
-        Option("--tests", FLAG, "rank tests too"),
-        Option("--via", FLAG, "show the names that link the files"),
-        Option("--max", NUMBER, "how many files to list (default 12, or 40 with --json)", "N"),
-        JSON,
-        *INDEX_OPTIONS,
-    ],
-    _find,
-    "Give every word of the task that could be in the code: coldstart find session cookie expiry",
-)
 GS = Command(
     "gs",
     "Show a file's symbols, callers, imports and tests; a symbol's body; or a folder's map.",
@@ -100,16 +55,4 @@ GS = Command(
     _gs,
     "A caller is resolved (followed through imports, scope or a known receiver type) or possible\n"
     "(the name fits and nothing rules it out).",
-)
-IMPACT = Command(
-    "impact",
-    "Show what a change touches: symbols, their callers, tests to run, habits and notes.",
-    [
-        Option("paths", WORDS, "only these files or folders; an unchanged file counts as changed throughout"),
-        Option("--base", TEXT, "compare with where this revision branched off (default: HEAD)", "REV"),
-        Option("--max", NUMBER, "show up to this many of each list that is cut", "N"),
-        JSON,
-        *INDEX_OPTIONS,
-    ],
-    _impact,
 )

@@ -1,0 +1,48 @@
+"""The command ``find``, with its options."""
+
+from __future__ import annotations
+
+from coldstart.keeper.access import INDEX_OPTIONS, with_index
+from coldstart.system.command import FLAG, JSON, LIST, NUMBER, TEXT, WORDS, Answer, Command, Option
+from coldstart.system.errors import Refusal
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from coldstart.index.store.snapshot import Snapshot
+    from coldstart.system.command import Arguments
+
+
+def _find(arguments: Arguments) -> Answer:
+    from coldstart.navigate.find.terms import parse_query
+
+    query = parse_query(" ".join(arguments["terms"]))
+
+    def answer(snapshot: Snapshot) -> Answer:
+        from coldstart.navigate.find import page
+        from coldstart.navigate.find import query as find
+
+        result = find.search(snapshot, query, arguments["path"], arguments["tests"], arguments["max"])
+        if arguments["json"]:
+            from coldstart.navigate.find.json_page import as_json
+
+            return Answer("", as_json(result, arguments["max"], arguments["via"]))
+        return Answer("\n".join(page.page(result, arguments["max"], arguments["via"])))
+
+    return with_index(arguments, answer, is_quick=True)
+
+
+FIND = Command(
+    "find",
+    "Rank the files that a task's words point to, with the evidence.",
+    [
+        Option("terms", WORDS, "identifiers, domain words, paths, a sentence or a stack trace"),
+        Option("--path", LIST, "only these folders or globs; commas between them, ! to exclude", "GLOB"),
+        Option("--tests", FLAG, "rank tests too"),
+        Option("--via", FLAG, "show the names that link the files"),
+        Option("--max", NUMBER, "how many files to list (default 12, or 40 with --json)", "N"),
+        JSON,
+        *INDEX_OPTIONS,
+    ],
+    _find,
+    "Give every word of the task that could be in the code: coldstart find session cookie expiry",
+)

@@ -1,0 +1,96 @@
+"""Every line that holds a name or a text as whole words. This is what makes an answer complete."""
+
+from __future__ import annotations
+
+from coldstart.index.store import keys
+from coldstart.navigate.graph.coverage import large_files
+from coldstart.repo import read
+from coldstart.text.terms import is_unspaced, normalise, squash
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+
+    from coldstart.navigate.graph.relations import Relations
+
+_ENOUGH_KEYS = 6  # more would cost more to look up than the files that they rule out cost to read
+_FEW_FILES = 4
+_WORTH_A_LOOK_AT_BYTES = 12  # files; past this, those without the text are ruled out before they are decoded
+
+
+def lines_holding(
+    relations: Relations, text: str, admits: Callable[[str], bool] | None = None
+) -> dict[str, list[int]]:
+    """Path -> line numbers, in order. Large files are among them, so a path may not be an indexed one."""
+    snapshot = relations.snapshot
+    paths = [path for path in _candidates(relations, text) if not admits or admits(path)]
+    large = [path for path in large_files(snapshot) if not admits or admits(path)]
+    if text.isascii():
+        if len(paths) > _WORTH_A_LOOK_AT_BYTES:
+            paths = [path for path in paths if _may_hold(relations, path, text)]
+        large = [path for path in large if _may_hold(relations, path, text)]
+    found = {path: numbers_of(relations.texts[path], text) for path in sorted(paths + large)}
+    return {path: numbers for path, numbers in found.items() if numbers}
+
+
+def numbers_of(content: str, text: str) -> list[int]:
+    """The lines of the content on which the text stands whole."""
+    if not text.isascii():
+        content, text = normalise(content), normalise(text)
+    numbers: list[int] = []
+    number, counted = 1, 0
+    for at in offsets_of(content, text):
+        number += content.count("\n", counted, at)
+        counted = at
+        if not numbers or numbers[-1] != number:
+            numbers.append(number)
+    return numbers
+
+
+def offsets_of(content: str, text: str) -> Iterator[int]:
+    opens, closes = is_word(text[0]), is_word(text[-1])
+    at = content.find(text)
+    while at >= 0:
+        end = at + len(text)
+        if not (opens and at and is_word(content[at - 1])) and not (closes and is_word(content[end : end + 1])):
+            yield at
+        at = content.find(text, at + 1)
+
+
+def is_word(char: str) -> bool:
+    """Whether the character continues a word. Those of Chinese and the like each stand alone."""
+    return char == "_" or (char.isalnum() and not is_unspaced(char))
+
+
+def _runs(text: str) -> list[str]:
+    return "".join([char if char.isalnum() or char == "_" else " " for char in normalise(text)]).split()
+
+
+def _candidates(relations: Relations, text: str) -> list[str]:
+    """The indexed files that may hold the text: by the postings, or by the scan where those cannot tell."""
+    snapshot = relations.snapshot
+    runs = sorted(_runs(text), key=len, reverse=True)
+    files: set[int] | None = None
+    for key in [key for run in runs[:_ENOUGH_KEYS] for key in keys.certain_keys(run)][:_ENOUGH_KEYS]:
+        under = snapshot.files_under(key)
+        files = set(under) if files is None else files.intersection(under)
+        if len(files) <= _FEW_FILES:
+            break
+    if files is not None:
+        return [relations.paths[file] for file in files]
+    from coldstart.repo.scan import shortlist
+
+    snapshot.confirm()
+    by_kind: dict[str, list[str]] = {"y": [], "n": []}
+    for file in snapshot.files():
+        by_kind[snapshot.catalog.plain[file]].append(relations.paths[file])
+    return by_kind["n"] + shortlist(snapshot.root, [squash("".join(runs[:1]))], by_kind["y"])
+
+
+def _may_hold(relations: Relations, path: str, text: str) -> bool:
+    """For a text in ASCII, which is in a file's bytes as it is, unless they have the NULs of UTF-16."""
+    try:
+        content = read.read_bytes(relations.snapshot.root, path, read.MAX_SCANNED_BYTES)
+    except read.Unreadable:
+        return True  # reading it in earnest finds out what has changed
+    return text.encode() in content or b"\0" in content
