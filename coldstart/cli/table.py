@@ -6,9 +6,9 @@ from coldstart.system.command import Command
 
 # name: "module:attribute", under coldstart. The help lists them in this order.
 COMMANDS = {
-    "find": "navigate.commands:FIND",
-    "gs": "navigate.commands:GS",
-    "impact": "navigate.commands:IMPACT",
+    "find": "navigate.find.command:FIND",
+    "gs": "navigate.gs.command:GS",
+    "impact": "navigate.impact.command:IMPACT",
     "graph": "pages.commands:GRAPH",
     "kb search": "notebook.commands:SEARCH",
     "kb lookup": "notebook.commands:LOOKUP",

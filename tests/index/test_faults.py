@@ -15,7 +15,8 @@ from coldstart.index import refresh
 from coldstart.index.build import update
 from coldstart.index.build.progress import Progress
 from coldstart.index.store.place import Place
-from coldstart.navigate.commands import FIND, GS
+from coldstart.navigate.find.command import FIND
+from coldstart.navigate.gs.command import GS
 from coldstart.repo import git
 from coldstart.system import launch, portable
 from coldstart.system.errors import explain

@@ -10,7 +10,8 @@ from unittest import mock
 from coldstart.index.store import drift
 from coldstart.index.store.place import Place
 from coldstart.index.store.snapshot import load
-from coldstart.navigate.commands import FIND, GS
+from coldstart.navigate.find.command import FIND
+from coldstart.navigate.gs.command import GS
 from coldstart.repo import fingerprint, scan
 from coldstart.system import portable
 from coldstart.system.errors import Refusal

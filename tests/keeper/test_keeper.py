@@ -8,7 +8,7 @@ from unittest import mock
 from coldstart.index import refresh
 from coldstart.index.build.progress import Progress
 from coldstart.index.store.place import Place
-from coldstart.navigate.commands import FIND
+from coldstart.navigate.find.command import FIND
 from coldstart.system import files, state
 from tests.support import LAUNCHER, PROJECT, RepoTest
 

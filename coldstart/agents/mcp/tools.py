@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, NamedTuple, TypedDict
 from coldstart.agents.mcp import inputs
 from coldstart.agents.mcp.inputs import OBJECT, OBJECTS, Input
 from coldstart.keeper.access import INDEX_OPTIONS
-from coldstart.navigate import commands as navigate
+from coldstart.navigate.find.command import FIND
+from coldstart.navigate.gs.command import GS
+from coldstart.navigate.impact.command import IMPACT
 from coldstart.notebook import commands as notebook
 from coldstart.repo.root import find_root
 from coldstart.system import fastjson
@@ -63,9 +65,9 @@ def _write(arguments: Arguments) -> Answer:
 
 # `kb commit` is no tool: publishing notes is left to a person.
 TOOLS = {
-    "find": Tool(navigate.FIND, "terms", ("query", "terms")),
-    "gs": Tool(navigate.GS, "file", ("file_path", "file")),
-    "impact": Tool(navigate.IMPACT),
+    "find": Tool(FIND, "terms", ("query", "terms")),
+    "gs": Tool(GS, "file", ("file_path", "file")),
+    "impact": Tool(IMPACT),
     "kb_search": Tool(notebook.SEARCH, "words", ("query", "words")),
     "kb_lookup": Tool(notebook.LOOKUP, "path"),
     "kb_write": Tool(

@@ -152,7 +152,9 @@ def _scanned(snapshot: Snapshot, terms: list[Term]) -> dict[Term, tuple[list[int
     by_kind: dict[str, list[str]] = {"y": [], "n": []}
     for file in snapshot.files():
         by_kind[catalog.plain[file]].append(catalog.paths[file])
-    found = files_containing(snapshot.root, [term.joined for term in terms], by_kind["n"], by_kind["y"], catalog.encodings)
+    found = files_containing(
+        snapshot.root, [term.joined for term in terms], by_kind["n"], by_kind["y"], catalog.encodings
+    )
     paths = by_kind["y"] + by_kind["n"]
     squashed = squash("\0".join(paths)).split("\0")
     return {

@@ -137,10 +137,7 @@ def _brief(found: Found, hit: Hit) -> str:
 def _wiring(found: Found, hits: list[Hit], via: bool) -> list[str]:
     paths = [hit.path for hit in hits[:_LISTED]]
     names = [path.rpartition("/")[2] for path in paths]
-    short = {
-        path: one_line(name if names.count(name) == 1 else path)
-        for path, name in zip(paths, names)
-    }
+    short = {path: one_line(name if names.count(name) == 1 else path) for path, name in zip(paths, names)}
     wires = hit_details.wires(found.relations, paths, via)
     wires.sort(key=lambda wire: paths.index(wire[0]) + paths.index(wire[1]))
     if via:

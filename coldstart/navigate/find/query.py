@@ -158,5 +158,3 @@ def _add_coverage(hits: dict[int, Hit], clues: list[Clue]) -> None:
                 hits[file].defines.append(term)
             if flag & (keys.IN_FILE_NAME | keys.IN_FOLDER):
                 hits[file].in_path.append(term)
-
-

@@ -52,7 +52,9 @@ def offsets_of(content: str, text: str) -> Iterator[int]:
     at = content.find(text)
     while at >= 0:
         end = at + len(text)
-        if not (opens and at and is_word(content[at - 1])) and not (closes and is_word(content[end : end + 1])):
+        if not (opens and at and is_word(content[at - 1])) and not (
+            closes and is_word(content[end : end + 1])
+        ):
             yield at
         at = content.find(text, at + 1)
 

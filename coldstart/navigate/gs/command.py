@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from coldstart.keeper.access import INDEX_OPTIONS, with_index
-from coldstart.system.command import FLAG, JSON, LIST, NUMBER, TEXT, WORDS, Answer, Command, Option
+from coldstart.system.command import JSON, LIST, NUMBER, TEXT, WORDS, Answer, Command, Option
 from coldstart.system.errors import Refusal
 
 TYPE_CHECKING = False

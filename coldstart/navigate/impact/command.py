@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from coldstart.keeper.access import INDEX_OPTIONS, with_index
-from coldstart.system.command import FLAG, JSON, LIST, NUMBER, TEXT, WORDS, Answer, Command, Option
-from coldstart.system.errors import Refusal
+from coldstart.system.command import JSON, NUMBER, TEXT, WORDS, Answer, Command, Option
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -135,7 +135,10 @@ class FindTest(RepoTest):
         self.cli("index", "--exclude", "shop,static")
         self.write({"shop/new.py": "cookie\n"})
         self.assertEqual(self.ranked("cookie"), ["docs/sessions.md"])
-        self.assertIn("The index is limited to !shop,!static.", self.cli("find", "sign_cookie"))
+        self.assertIn(
+            "Not searched: shop, static (left out by --include or --exclude).",
+            self.cli("find", "sign_cookie"),
+        )
 
     def test_cache_dir_holds_the_index(self):
         self.assertEqual(self.ranked("sign_cookie", "--cache-dir", "cache")[0], "shop/cookies.py")
