@@ -12,7 +12,9 @@ from coldstart.agents.ignored import ignored_by_git
 from coldstart.agents.invocation import Invocation
 from coldstart.agents.wiring import (
     command_lines,
+    git_rules,
     guidance,
+    handwritten,
     hook_entries,
     personal_files,
     report,
@@ -74,6 +76,8 @@ def _add_hooks(draft: Draft, host: Host, program: Invocation, events: list[str])
 
 def _carry_out(request: Request, draft: Draft, program: Invocation, left: list[str]) -> Answer:
     notebook_plan = setup.plan_init(request.root, request.private)
+    git_rules.note_authors(draft, notebook_plan)
+    handwritten.write(draft, (part for part, is_ours in draft.wrote.items() if not is_ours))
     shared = [change.path for change in draft.changes()]
     personal_files.add(draft)
     outcomes = report.outcomes(draft, notebook_plan)
@@ -95,7 +99,7 @@ def _keep_receipt(draft: Draft) -> None:
     remove_wiring(after, purge=True)
     already_wired = {change.path for change in before.changes()}
     for change in draft.changes():
-        if change.path not in already_wired:
+        if change.path not in (*already_wired, handwritten.FILE):
             receipt.note(change, after.read(change.path))
     receipt.wrote = draft.wrote
     receipt.save()

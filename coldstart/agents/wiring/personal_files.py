@@ -8,7 +8,6 @@ from coldstart.agents import wording
 from coldstart.agents.hooks import switches
 from coldstart.agents.wiring.draft import Draft
 from coldstart.notebook.read.unnoted import IGNORE_FILE
-from coldstart.notebook.store import layout
 from coldstart.pages.output import GRAPH_PAGE
 
 _GIT_IGNORES = ".coldstart/.gitignore"
@@ -20,7 +19,12 @@ def add(draft: Draft) -> None:
     if draft.read(IGNORE_FILE) is None:
         draft.write(IGNORE_FILE, wording.load("coldstartignore.txt") + "\n")
     for name in _TUNING:
-        draft.add_line(_GIT_IGNORES, name, layout.exists(draft.root))
+        draft.add_line(_GIT_IGNORES, name, True)
+
+
+def were_added(draft: Draft) -> bool:
+    """Whether an earlier ``init`` ran. Unlike the wiring, this outlasts an ``unwire`` without --purge."""
+    return set(_TUNING) <= set(draft.as_found(_GIT_IGNORES).split())
 
 
 def remove(draft: Draft) -> None:

@@ -2,7 +2,8 @@
 
 A line or a server's entry may have been the user's. And ``unwire`` deletes the keys, files and folders that
 it leaves empty, but some were there, empty, before. So ``init`` notes both in the user's state folder.
-Without that note, as on a teammate's machine, the guidance tells what was wired, and what is empty goes.
+Without that note, as on a teammate's machine, the guidance tells what was wired, ``handwritten`` tells the
+exceptions, and what is empty goes.
 """
 
 from __future__ import annotations
@@ -11,6 +12,7 @@ import hashlib
 import os
 from typing import NamedTuple
 
+from coldstart.agents.wiring import handwritten
 from coldstart.agents.wiring.draft import Change, Draft
 from coldstart.system import files, state
 
@@ -31,6 +33,7 @@ class Receipt:
         self._places = [os.path.join(folder, self._name) for folder in state.readable(_FOLDER, root)]
         stored = next((found for found in map(files.read_json, self._places) if isinstance(found, dict)), {})
         self.wrote: dict[str, bool] = stored.get("wrote", {})  # as in a Draft
+        self.wrote.update(dict.fromkeys(handwritten.read(root), False))
         self._repairs = {path: Repair(*row) for path, row in stored.get("repairs", {}).items()}
         self._empty_folders: list[str] = stored.get("emptyFolders", [])
 
@@ -65,9 +68,14 @@ class Receipt:
         stored = {"wrote": self.wrote, "repairs": repairs, "emptyFolders": sorted(set(self._empty_folders))}
         files.write_json(os.path.join(state.writable(_FOLDER, self._root), self._name), stored)
 
-    def discard(self) -> None:
+    def discard(self, but_for: tuple[str, ...]) -> None:
+        """Forget all but who wrote these parts."""
         for place in self._places:
             files.remove(place)
+        self.wrote = {part: self.wrote[part] for part in but_for if part in self.wrote}
+        self._repairs, self._empty_folders = {}, []
+        if self.wrote:
+            self.save()
 
     def _is_empty(self, folder: str) -> bool:
         full = os.path.join(self._root, folder)

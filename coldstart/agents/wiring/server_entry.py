@@ -20,13 +20,13 @@ def update(draft: Draft, host: Host, file: ServerFile, invocation: Invocation, i
         draft.wrote.pop(_part(file), None)
         return ""
     # The Node tool's server is taken over, as its keeper would write to the same notebook.
-    if words is not None and not command_lines.is_node_server(words):
-        draft.wrote[_part(file)] = _is_ours(draft, host, file, words)
-        if not draft.wrote[_part(file)]:
-            return f"The coldstart server in {file.path} stays as you wrote it."
-        if not is_wanted:
-            return f"The coldstart server in {file.path} stays. Delete it to use the shell alone."
+    if words and not command_lines.is_node_server(words) and not _is_ours(draft, host, file, words):
+        if command_lines.is_our_server(words):  # any other is told from ours by its looks
+            draft.wrote[_part(file)] = False
+        return f"The coldstart server in {file.path} stays as you wrote it."
     draft.wrote[_part(file)] = True
+    if not is_wanted and not command_lines.is_node_server(words or []):
+        return f"The coldstart server in {file.path} stays. Delete it to use the shell alone."
     values = host.server_entry(command_lines.server(invocation, file, words or []))
     if file.is_toml:
         draft.edit(file.path, lambda text: toml_table.put(text, (file.key, NAME), values))
@@ -53,7 +53,7 @@ def _is_ours(draft: Draft, host: Host, file: ServerFile, words: list[str]) -> bo
 
 
 def _part(file: ServerFile) -> str:
-    return f"{file.path} {file.key}"
+    return f"{file.path} {file.key}.{NAME}"
 
 
 def _entry_in(text: str, file: ServerFile) -> object:

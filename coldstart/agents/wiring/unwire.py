@@ -9,7 +9,15 @@ from functools import partial
 
 from coldstart.agents.hooks.observe import memory
 from coldstart.agents.hosts import registry
-from coldstart.agents.wiring import guidance, hook_entries, personal_files, report, server_entry
+from coldstart.agents.wiring import (
+    git_rules,
+    guidance,
+    handwritten,
+    hook_entries,
+    personal_files,
+    report,
+    server_entry,
+)
 from coldstart.agents.wiring.draft import Draft, Unsuitable
 from coldstart.agents.wiring.receipt import Receipt
 from coldstart.keeper import control
@@ -26,7 +34,10 @@ def unwire(root: str, purge: bool, dry_run: bool) -> Answer:
     draft = Draft(root, receipt.wrote)
     problems = remove_wiring(draft, purge)
     receipt.restore(draft)
-    notebook_plan = setup.plan_purge(root) if purge else {}
+    lasting = () if purge else git_rules.PARTS  # they stay with the notebook
+    if not problems:
+        handwritten.write(draft, set(handwritten.read(root)).intersection(lasting))
+    notebook_plan = git_rules.spare_handwritten(draft, setup.plan_purge(root)) if purge else {}
     if purge and layout.is_direct(root, GRAPH_PAGE) and os.path.isfile(os.path.join(root, GRAPH_PAGE)):
         notebook_plan[GRAPH_PAGE] = None
     outcomes = report.outcomes(draft, notebook_plan)
@@ -42,7 +53,7 @@ def unwire(root: str, purge: bool, dry_run: bool) -> Answer:
         if purge:
             _delete_caches(root)
         if not problems:
-            receipt.discard()
+            receipt.discard(but_for=lasting)
     if not purge and layout.exists(root):
         lines.append(f"The notebook stays in {layout.NOTEBOOK}. `coldstart unwire --purge` deletes it too.")
     return Answer("\n".join(lines), {"files": outcomes, "problems": problems}, 1 if problems else 0, problems)

@@ -13,7 +13,7 @@ import os
 
 from coldstart.notebook.store import layout
 from coldstart.repo.read import Unreadable, read_bytes, read_text
-from coldstart.system import files
+from coldstart.repo.write import write_file
 from coldstart.system.errors import Refusal
 
 TYPE_CHECKING = False
@@ -114,10 +114,7 @@ def apply(root: str, plan: Plan) -> None:
             os.unlink(full)
             continue
         layout.make_folder(root, os.path.dirname(path))
-        mode = os.stat(full).st_mode & 0o777 if os.path.exists(full) else None
-        files.write_atomically(full, content, files.SHARED, durable=True)
-        if mode is not None:
-            os.chmod(full, mode)
+        write_file(root, path, content)
     if None in plan.values():
         remove_empty_folders(root)
 
