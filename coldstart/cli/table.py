@@ -16,6 +16,7 @@ COMMANDS = {
     "kb diff": "notebook.commands:DIFF",
     "kb verify": "notebook.commands:VERIFY",
     "kb status": "notebook.commands:STATUS",
+    "kb restore": "notebook.commands:RESTORE",
     "kb lint": "notebook.commands:LINT",
     "kb repair": "notebook.commands:REPAIR",
     "kb repair-aliases": "notebook.commands:REPAIR_ALIASES",

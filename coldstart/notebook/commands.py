@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 
 from coldstart.notebook.read.notebook import Notebook, open_notebook
-from coldstart.notebook.store import layout, limits
+from coldstart.notebook.store import layout, limits, setup
 from coldstart.repo.root import find_root
 from coldstart.system.command import FLAG, JSON, LIST, NUMBER, ROOT, TEXT, WORDS, Answer, Command, Option
 from coldstart.system.errors import Refusal
@@ -14,14 +14,19 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from coldstart.system.command import Arguments
 
-_HOOK_HITS = 3
 _ALIAS_PAGE = 10
 
 
 def _root(arguments: Arguments) -> str:
     """The repository, which must have a notebook."""
-    root = find_root(arguments["root"])
+    root = _any_root(arguments)
     layout.require(root)
+    return root
+
+
+def _any_root(arguments: Arguments) -> str:
+    root = find_root(arguments["root"])
+    setup.make_present(root)
     return root
 
 
@@ -37,9 +42,8 @@ def _search(arguments: Arguments) -> Answer:
         raise Refusal(
             "give words of the task, a symbol or a file name, as in `coldstart kb search late fee`."
         )
-    notebook = open_notebook(find_root(arguments["root"]), thorough=True)
-    most = arguments["max"] or _HOOK_HITS * arguments["hook"]
-    return answer(notebook, query, most, arguments["seen"], arguments["json"])
+    notebook = open_notebook(_any_root(arguments), thorough=True)
+    return answer(notebook, query, arguments["max"], arguments["seen"], arguments["json"])
 
 
 def _lookup(arguments: Arguments) -> Answer:
@@ -64,8 +68,9 @@ def _write(arguments: Arguments) -> Answer:
     content = _read_input(name) if name else piped.read()
     if not name and not (content and content.strip()):
         guide = write_guide()
-        silent = ["nothing came on standard input. To wait for it, give - as the file."] * (content is None)
-        return Answer(guide.text, guide.data, warnings=silent)
+        if content is None:
+            guide.warnings.append("nothing came on standard input. To wait for it, give - as the file.")
+        return guide
     from coldstart.notebook.verbs.write import write
     from coldstart.notebook.write import specs
 
@@ -101,10 +106,17 @@ def _verify(arguments: Arguments) -> Answer:
 def _status(arguments: Arguments) -> Answer:
     from coldstart.notebook.verbs import status
 
-    if arguments["json"] and not layout.exists(find_root(arguments["root"])):
-        return Answer("There is no notebook.", {"notes": [], "paths": []})
+    root = _any_root(arguments)
+    if not layout.exists(root) and layout.is_direct(root, layout.LOGS):
+        return status.without_notebook(root, arguments["json"])
     notebook = _notebook(arguments)
     return status.of_paths(notebook, arguments["paths"]) if arguments["paths"] else status.overview(notebook)
+
+
+def _restore(arguments: Arguments) -> Answer:
+    from coldstart.notebook.verbs.restore import restore
+
+    return restore(_any_root(arguments), arguments["ids"], arguments["discard"])
 
 
 def _lint(arguments: Arguments) -> Answer:
@@ -151,11 +163,6 @@ def _commit(arguments: Arguments) -> Answer:
 
 _NOTE = Option("id", TEXT, "a note's id, or the file of a file note")
 _PART = Option("symbol", TEXT, "only the claims on this symbol, path or step number, or `summary`")
-# Accepted for scripts written for the Node tool, and of no effect.
-_NO_INDEX = Option("--no-index", FLAG, "", hidden=True)
-_SESSION_FLAGS = [
-    Option(name, TEXT, "", hidden=True) for name in ("--session", "--agent", "--decision", "--id", "--why")
-]
 
 SEARCH = Command(
     "kb search",
@@ -164,8 +171,6 @@ SEARCH = Command(
         Option("words", WORDS, "what to look for, in any language"),
         Option("--max", NUMBER, "show this many notes, weak matches too (default: up to 8)", "N"),
         Option("--seen", LIST, "leave out the notes with these ids", "ID,ID"),
-        Option("--hook", FLAG, "", hidden=True),
-        _NO_INDEX,
         JSON,
         ROOT,
     ],
@@ -190,7 +195,6 @@ WRITE = Command(
         Option("--into", TEXT, "update this note", "ID"),
         Option("--new", FLAG, "write a new note although one like it exists"),
         Option("--force", FLAG, "pass the duplicate gate altogether"),
-        *_SESSION_FLAGS,
         JSON,
         ROOT,
     ],
@@ -218,10 +222,21 @@ STATUS = Command(
     [Option("--paths", LIST, "instead, list the notes on these files", "A,B"), JSON, ROOT],
     _status,
 )
+RESTORE = Command(
+    "kb restore",
+    "Bring back notes that neither the working tree nor a commit has.",
+    [
+        Option("ids", WORDS, "only these notes"),
+        Option("--discard", FLAG, "instead, delete those records for good"),
+        JSON,
+        ROOT,
+    ],
+    _restore,
+)
 LINT = Command(
     "kb lint",
     "Report stale, broken and duplicate notes.",
-    [Option("--strict", FLAG, "exit with 1 if any note is stale or broken"), _NO_INDEX, JSON, ROOT],
+    [Option("--strict", FLAG, "exit with 1 if any note is stale or broken"), JSON, ROOT],
     _lint,
 )
 REPAIR = Command("kb repair", "Fill in symbols, and list notes that are hard to find.", [JSON, ROOT], _repair)

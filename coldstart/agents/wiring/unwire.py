@@ -21,7 +21,7 @@ from coldstart.agents.wiring import (
 from coldstart.agents.wiring.draft import Draft, Unsuitable
 from coldstart.agents.wiring.receipt import Receipt
 from coldstart.keeper import control
-from coldstart.notebook.store import layout, setup
+from coldstart.notebook.store import backup, layout, setup
 from coldstart.pages.output import GRAPH_PAGE
 from coldstart.system import files, state
 from coldstart.system.command import Answer
@@ -44,6 +44,8 @@ def unwire(root: str, purge: bool, dry_run: bool) -> Answer:
     lines = report.lines(outcomes, dry_run)
     if not lines and not problems:
         lines.append("Nothing of coldstart's is wired here.")
+    if purge:
+        lines += filter(None, [backup.keep_before_purge(root, dry_run)])
     if not dry_run:
         if control.stop(root):
             lines.append("Stopped the keeper.")

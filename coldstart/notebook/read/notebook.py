@@ -1,6 +1,6 @@
 """Reading the notebook: the way in for ``find``, ``gs``, hooks and pages.
 
-    notebook = open_notebook(root)                 None when there is none, at the cost of one stat
+    notebook = open_notebook(root)                 None when there is none
     claim = notebook.summary_for(path, words)      claim.text, claim.label, claim.page
     for claim in notebook.claims_on(path): ...     claim.id, .type, .title, .kind, .symbols, .state
     for note in notebook.notes(): ...              notebook.claims_of(note), notebook.describe(note)
@@ -10,7 +10,7 @@ A Notebook remembers the files that it has read, so open one for each request. R
 
 from __future__ import annotations
 
-import os
+from coldstart.notebook.store import checkout, layout
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,10 +25,7 @@ if TYPE_CHECKING:
 
 def open_notebook(root: str, thorough: bool = False) -> Notebook | None:
     """``root`` is a real path. ``thorough`` is for commands about the notebook itself: see ``catalog``."""
-    if not os.path.isdir(os.path.join(root, ".coldstart", "notebook")):
-        return None
-    from coldstart.notebook.store import layout
-
+    checkout.share_privately(root)
     return Notebook(root, thorough) if layout.exists(root) else None
 
 
@@ -110,7 +107,11 @@ class Notebook:
 
     def warnings(self) -> list[str]:
         """What is wrong with the logs, each as ``id: fault``."""
-        return sorted(self.catalog.tally("warnings"))
+        return sorted([*self.faults("malformed"), *self.faults("too-new")])
+
+    def faults(self, kind: str) -> list[str]:
+        """The same for one of the kinds in ``log``."""
+        return sorted(self.catalog.tally("faults/" + kind))
 
     def damage_notice(self) -> list[str]:
         """One line if any log is damaged, and one if the notebook is of a later format."""
@@ -144,7 +145,6 @@ class Notebook:
 
     def page_of(self, note: Note) -> str:
         """The path of the note's Markdown, written now if need be; where that fails, of its log."""
-        from coldstart.notebook.store import layout
         from coldstart.system.errors import Refusal
 
         try:

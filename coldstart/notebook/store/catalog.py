@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
     from typing import Any, TypeVar
 
+    from coldstart.notebook.store.log import Fault
     from coldstart.notebook.store.tallies import Tally
 
     T = TypeVar("T")
@@ -156,7 +157,7 @@ class Catalog:
         if folders != self._about["folders"] or fingerprint.UNTRUSTED in folders:
             from coldstart.notebook.store import log
 
-            changed += [note_id for note_id in log.list_ids(self._root) if note_id not in known]
+            changed += [note_id for note_id in log.list_ids(self._log_folder) if note_id not in known]
             self._about["folders"] = folders
             self._unsaved = True
         if changed:
@@ -186,7 +187,7 @@ class Catalog:
         self._about["edition"] = files.unique_name()
         self._unsaved = True
 
-    def _count(self, sign: int, note_id: str, mark: int, note: Note | None, warnings: list[str]) -> None:
+    def _count(self, sign: int, note_id: str, mark: int, note: Note | None, warnings: list[Fault]) -> None:
         from coldstart.notebook.store import tallies
 
         for name, tally in tallies.of_log(note_id, mark, note, warnings).items():

@@ -19,7 +19,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from coldstart.notebook.store.log import Record
+    from coldstart.notebook.store.log import Fault, Record
     from coldstart.notebook.store.note import Entry, Stamp, Statement
 
 KNOWN_KEYS = frozenset(
@@ -37,11 +37,11 @@ _RETRACTABLE_ENTRIES = {
 RETRACT_KINDS = ("note", "alias", "invariant", *_RETRACTABLE_ENTRIES)
 
 
-def load(root: str, note_id: str) -> tuple[Note | None, list[str]]:
+def load(root: str, note_id: str) -> tuple[Note | None, list[Fault]]:
     """The note in a log, if there is one, and all warnings about the log."""
     records, warnings = log.read(root, note_id)
     note, more = fold(note_id, records)
-    return note, warnings + more
+    return note, warnings + [(log.MALFORMED, text) for text in more]
 
 
 def reopen_if_left_behind(note: Note) -> None:

@@ -3,7 +3,7 @@
 Each ``plan_*`` only reads. It returns ``{path from the root: new bytes, or None to delete}``, leaving
 out what is already so; ``apply`` carries a plan out.
 
-Lines go at the end of a file, with its own line ending and encoding. A file without a final newline
+Lines go at the end of a file, with its own line ending. A file without a final newline
 gets the newline before our line and none after, so removing the line gives back the same bytes.
 """
 
@@ -11,8 +11,9 @@ from __future__ import annotations
 
 import os
 
-from coldstart.notebook.store import layout
-from coldstart.repo.read import Unreadable, read_bytes, read_text
+from coldstart.notebook.store import backup, checkout, layout, log
+from coldstart.repo import git
+from coldstart.repo.read import GONE, Unreadable, read_bytes, read_text
 from coldstart.repo.write import write_file
 from coldstart.system.errors import Refusal
 
@@ -36,22 +37,40 @@ _PRIVATE = ".coldstart/"
 _PRIVATE_SPELLINGS = (_PRIVATE, ".coldstart", "/.coldstart/", "/.coldstart")
 # Put before our line in a file that was there but empty, so that taking the line out keeps the file.
 _WAS_EMPTY = "# coldstart"
+_BYTES = "latin-1"  # git reads its rules as bytes, and this gives every byte back
 
 
 def is_private(root: str) -> bool:
-    return any(line in _PRIVATE_SPELLINGS for line in _lines(_read(root, IGNORES)))
+    return checkout.is_shared_privately(root) or _ignores_notebook(root)
+
+
+def make_present(root: str) -> None:
+    """Before a ``kb`` command: see ``checkout``. A notebook that only a ``.gitignore`` keeps private joins in."""
+    top = git.top_folder(root)
+    if top is None:
+        return
+    if not checkout.is_shared_privately(root):
+        in_main_tree = os.path.dirname(os.path.realpath(git.own_folders(top)[1])) + root[len(top) :]
+        trees = [root, in_main_tree] if _is_linked(top) and git.top_folder(in_main_tree) else [root]
+        try:
+            for tree in trees:
+                if layout.exists(tree) and _ignores_notebook(tree):
+                    backup.keep(tree, log.list_ids(os.path.join(tree, layout.LOGS)))
+                    apply(root, _plan_exclusion(root, private=True))
+        except (OSError, Refusal):
+            pass  # it stays as private as it was
+    checkout.share_privately(root)
+    checkout.fill_in_sparse(root)
 
 
 def privacy_notice(root: str) -> str:
     """What to tell the user of a private notebook. An ignore rule does not touch what git already tracks."""
-    from coldstart.repo import git
-
-    if git.top_folder(root) and git.fields(root, "ls-files", "-z", "--", layout.NOTEBOOK):
+    if git.is_usable(root) and git.listed(root, "ls-files", "-z", "--", layout.NOTEBOOK):
         return (
             "The notebook is not private yet: git still tracks its files. At the root, run "
             f"`git rm -r --cached {layout.NOTEBOOK}` and commit. Your copy stays, and so do earlier commits."
         )
-    return "The notebook is private to this working tree. `coldstart init --commit-notebook` shares it."
+    return "The notebook is private to this clone. `coldstart init --commit-notebook` shares it."
 
 
 def later_format(root: str) -> str:
@@ -90,11 +109,12 @@ def plan_skeleton(root: str) -> Plan:
 def plan_init(root: str, private: bool | None = None) -> Plan:
     """``private`` is True for --private-notebook, False for --commit-notebook; None keeps the choice made."""
     wanted: Plan = {ATTRIBUTES: _with_line(_read(root, ATTRIBUTES), UNION_MERGE)}
-    if private and not is_private(root):
+    if private and not _ignores_notebook(root):
         wanted[IGNORES] = _with_line(_read(root, IGNORES), _PRIVATE)
     elif private is False:
         wanted[IGNORES] = _without_lines(_read(root, IGNORES), _PRIVATE_SPELLINGS)
-    return {**plan_skeleton(root), **_changes(root, wanted)}
+    excluded = _plan_exclusion(root, is_private(root) if private is None else private)
+    return {**plan_skeleton(root), **_changes(root, wanted), **excluded}
 
 
 def plan_purge(root: str) -> Plan:
@@ -102,6 +122,7 @@ def plan_purge(root: str) -> Plan:
     ours = {ATTRIBUTES: UNION_MERGE, IGNORES: _PRIVATE}
     direct = {path: line for path, line in ours.items() if layout.is_direct(root, path)}
     plan = _changes(root, {path: _without_lines(_read(root, path), (line,)) for path, line in direct.items()})
+    plan.update(_plan_exclusion(root, private=False, spares_others=True))
     if layout.is_direct(root, layout.NOTEBOOK):
         plan.update(dict.fromkeys(_files_below(root, layout.NOTEBOOK)))
     return plan
@@ -115,6 +136,8 @@ def apply(root: str, plan: Plan) -> None:
             continue
         layout.make_folder(root, os.path.dirname(path))
         write_file(root, path, content)
+    if not plan.keys().isdisjoint(_exclusion_path(root)):
+        checkout.share_privately(root)
     if None in plan.values():
         remove_empty_folders(root)
 
@@ -129,6 +152,38 @@ def remove_empty_folders(root: str) -> None:
             os.rmdir(folder)
         except OSError:
             pass
+
+
+def _ignores_notebook(root: str) -> bool:
+    return any(line in _PRIVATE_SPELLINGS for line in _lines(_read(root, IGNORES)))
+
+
+def _is_linked(top: str) -> bool:
+    own, common = git.own_folders(top)
+    return own != common
+
+
+def _exclusion_path(root: str) -> list[str]:
+    """That of git's own ignore file from the root, if there is one that we can write."""
+    file = checkout.exclusion(root)[0]
+    writable = file and os.access(os.path.dirname(os.path.dirname(file)), os.W_OK)
+    return [os.path.relpath(os.path.realpath(file), root).replace(os.sep, "/")] if writable else []
+
+
+def _plan_exclusion(root: str, private: bool, spares_others: bool = False) -> Plan:
+    """``spares_others`` leaves the rule if there are other worktrees, whose copies git must still not see."""
+    file, *lines = checkout.exclusion(root)
+    mark, rule = (_text(os.fsencode(line)) for line in lines)
+    plan: Plan = {}
+    for path in _exclusion_path(root):
+        content = _read(root, path)
+        if private:
+            plan[path] = _with_line(_with_line(content, mark), rule)
+        elif mark in _lines(content) or not spares_others:
+            worktrees = os.path.join(os.path.dirname(os.path.dirname(file)), "worktrees")
+            spared = spares_others and os.path.isdir(worktrees)
+            plan[path] = _without_lines(content, (mark,) if spared else (mark, rule))
+    return _changes(root, plan)
 
 
 def _files_below(root: str, folder: str) -> list[str]:
@@ -150,23 +205,21 @@ def _read(root: str, path: str) -> bytes | None:
     try:
         return read_bytes(root, path)
     except Unreadable as reason:
-        if str(reason) == "gone":
+        if reason.kind == GONE:
             return None
         raise Refusal(f"{path} is {reason}. Put a plain, readable file there and try again.") from None
 
 
-def _encoding(content: bytes) -> str:
-    """Latin-1 stands for any encoding that extends ASCII: it gives every byte back."""
-    wide = {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}.get(content[:2])
-    return wide if wide and len(content) % 2 == 0 else "latin-1"
-
-
 def _text(content: bytes) -> str:
-    return content.decode(_encoding(content), "surrogatepass")
+    return content.decode(_BYTES)
 
 
 def _bare(line: str) -> str:
-    return " ".join(line.removeprefix("\ufeff").removeprefix("\xef\xbb\xbf").split())
+    return " ".join(
+        word
+        for word in line.removeprefix("\xef\xbb\xbf").strip("\r\t ").replace("\t", " ").split(" ")
+        if word
+    )
 
 
 def _lines(content: bytes | None) -> list[str]:
@@ -175,12 +228,12 @@ def _lines(content: bytes | None) -> list[str]:
 
 def _with_line(content: bytes | None, line: str) -> bytes:
     if not content:
-        return (f"{line}\n" if content is None else f"{_WAS_EMPTY}\n{line}\n").encode()
+        return (f"{line}\n" if content is None else f"{_WAS_EMPTY}\n{line}\n").encode(_BYTES)
     if line in _lines(content):
         return content
     text = _text(content)
     newline = "\r\n" if "\r\n" in text or text.endswith("\r") else "\n"
-    return content + (line + newline if text.endswith("\n") else newline + line).encode(_encoding(content))
+    return content + (line + newline if text.endswith("\n") else newline + line).encode(_BYTES)
 
 
 def _without_lines(content: bytes | None, unwanted: tuple[str, ...]) -> bytes | None:
@@ -193,4 +246,4 @@ def _without_lines(content: bytes | None, unwanted: tuple[str, ...]) -> bytes | 
         text = text.removesuffix("\r")  # the line ending that was put before ours
     if text.strip() == _WAS_EMPTY:
         return b""
-    return text.encode(_encoding(content), "surrogatepass") if text else None
+    return text.encode(_BYTES) if text else None

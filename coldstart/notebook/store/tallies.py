@@ -4,7 +4,7 @@ Every table maps names to numbers, and the catalog holds their sums over all log
 is therefore taken out by subtracting what it had added.
 
     logs          id -> 1 more than its fingerprint, which may be 0
-    warnings      "id: what is wrong" -> 1
+    faults/<kind> "id: what is wrong" -> 1
     totals        "notes", "words" -> how many, in active notes
     paths         path -> active notes that rest on it
     on/<path>     id -> 1
@@ -15,10 +15,12 @@ is therefore taken out by subtracting what it had added.
 
 from __future__ import annotations
 
+from coldstart.system.memo import Memo
 from coldstart.text.terms import STOP_WORDS, stem, tokens, words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from coldstart.notebook.store.log import Fault
     from coldstart.notebook.store.note import Note
 
     Tally = dict[str, int]
@@ -27,19 +29,13 @@ CHANNELS = ("names", "anchors", "text")
 _COUNT_BITS = 4  # a posting is the note's length, then the word's count in each channel, capped
 _MOST_COUNTED = (1 << _COUNT_BITS) - 1
 _STOP_STEMS = frozenset(word for word in STOP_WORDS if stem(word) == word) | {"do", "doe", "ther", "thes"}
-_MOST_REMEMBERED_TOKENS = 100_000
-_words_of_token: dict[bytes, list[str]] = {}  # halves the time that folding a large notebook takes
+_WORDS_OF_TOKEN: Memo[bytes, list[str]] = Memo(  # halves the time that folding a large notebook takes
+    lambda token: [word for word in words(token.decode()) if word not in _STOP_STEMS], 100_000
+)
 
 
 def search_words(text: str) -> list[str]:
-    if len(_words_of_token) > _MOST_REMEMBERED_TOKENS:
-        _words_of_token.clear()
-    found = []
-    for token in tokens(text):
-        if token not in _words_of_token:
-            _words_of_token[token] = [word for word in words(token.decode()) if word not in _STOP_STEMS]
-        found += _words_of_token[token]
-    return found
+    return [word for token in tokens(text) for word in _WORDS_OF_TOKEN[token]]
 
 
 def channel_words(note: Note) -> tuple[list[str], list[str], list[str]]:
@@ -66,8 +62,10 @@ def unpack(posting: int) -> tuple[int, int, int, int]:
     )
 
 
-def of_log(note_id: str, mark: int, note: Note | None, warnings: list[str]) -> dict[str, Tally]:
-    tables = {"logs": {note_id: mark + 1}, "warnings": {f"{note_id}: {text}": 1 for text in warnings}}
+def of_log(note_id: str, mark: int, note: Note | None, faults: list[Fault]) -> dict[str, Tally]:
+    tables = {"logs": {note_id: mark + 1}}
+    for kind, text in faults:
+        tables.setdefault("faults/" + kind, {})[f"{note_id}: {text}"] = 1
     if note is None or not note.is_active:
         return tables
     channels = channel_words(note)

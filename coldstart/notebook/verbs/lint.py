@@ -6,6 +6,7 @@ import re
 
 from coldstart.notebook.freshness.claims import CHANGED, FRESH, MISSING, MOVED, UNVERIFIED, label_of, listed
 from coldstart.notebook.read.unnoted import ignore_rules
+from coldstart.notebook.store.log import TORN
 from coldstart.notebook.store.setup import later_format
 from coldstart.notebook.write.gate import take_same_way
 from coldstart.system.command import Answer
@@ -27,6 +28,7 @@ _ADVICE = {
     "dead-anchor": "write the note again with the new path, or retract it",
     "stale": "`kb diff ID`, then `kb verify ID` or write it again",
     "absence-stale": "narrow its scope, or retract it",
+    "torn": "no note was reported written by these lines, and they may be deleted",
     "duplicate-flows": "merge them, and supersede one",
     "moved": "`kb verify ID` records the new path",
     "unverified": "read the file, then `kb verify ID`",
@@ -44,6 +46,7 @@ def lint(notebook: Notebook, strict: bool) -> Answer:
     notes = notebook.notes()
     active = [note for note in notes if note.is_active]
     findings = [("malformed", *warning.split(": ", 1)) for warning in notebook.warnings()]
+    findings += [("torn", *fault.split(": ", 1)) for fault in notebook.faults(TORN)]
     too_new = later_format(notebook.root)
     findings += [("later-format", *too_new.split(": ", 1))] if too_new else []
     findings += [*_freshness(notebook, active), *_duplicate_flows(active), *_links(notes)]

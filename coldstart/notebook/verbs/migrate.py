@@ -26,7 +26,7 @@ def migrate(root: str) -> Answer:
         notes = session.notebook.notes()
         for note in notes:
             if note.is_active and (note.outdated or note.behaviors or _lacks_character(note)):
-                draft = Draft(session.notebook, note.id, note.type, session.head)
+                draft = Draft(session, note.id, note.type)
                 fields = list(_upgrade(draft))
                 if fields:
                     draft.save()
@@ -38,8 +38,8 @@ def migrate(root: str) -> Answer:
 
 
 def _refuse_later_format(root: str) -> None:
-    later = [setup.VERSION_FILE] * bool(setup.later_format(root))
-    later += [text.partition(":")[0] for text in Notebook(root, True).warnings() if log.TOO_NEW in text]
+    later = [setup.VERSION_FILE] if setup.later_format(root) else []
+    later += [text.partition(":")[0] for text in Notebook(root, True).faults(log.TOO_NEW)]
     if later:
         raise Refusal(
             f"{listed(later)}: not in format {log.VERSION}, the latest known here. Upgrade coldstart."

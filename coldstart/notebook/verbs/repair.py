@@ -40,7 +40,8 @@ def repair(root: str) -> Answer:
     gaps = [_finding(notebook, note, *gap) for note in active for gap in _gaps(notebook, note)]
     findings = sorted(gaps, key=lambda finding: (list(_HINTS).index(finding["check"]), finding["note"]))
     lines = [f"Carried {row['from']} over to {row['note']}, as its file was renamed." for row in joined]
-    lines += [f"Filled in the symbols of {plural(len(fixed), 'file note')}."] * bool(fixed)
+    if fixed:
+        lines.append(f"Filled in the symbols of {plural(len(fixed), 'file note')}.")
     lines.append(f"{plural(len(findings), 'gap')} in {plural(len(active), 'active note')}.")
     if findings:
         lines[-1] += " Replace each <...>, and send the specs to `coldstart kb write` as one array."
@@ -91,7 +92,7 @@ def _join(session: Session, path: str) -> list[dict[str, str]]:
     """Make one note of those that a renamed file has under several names. Each claim keeps its stamp."""
     if len(session.notebook.file_notes(path)) < 2:
         return []
-    draft = open_file_draft(session.notebook, path, session.head)
+    draft = open_file_draft(session, path)
     if draft.continues:
         draft.save()
     return [{"note": draft.note.id, "from": former} for former in draft.continues]
@@ -111,7 +112,7 @@ def _fill_symbols(session: Session, note: Note) -> Iterator[dict[str, Any]]:
     symbols = [] if note.character == "hub" else _own_symbols(session.notebook, note)
     if symbols and note.own_anchor:
         anchor = {"path": note.own_anchor["path"], "symbols": symbols}
-        draft = Draft(session.notebook, note.id, note.type, session.head)
+        draft = Draft(session, note.id, note.type)
         reviewed = {"aliasesVerified": True} if note.aliases_verified_at == note.edits else {}
         draft.add({"anchors": [anchor], **reviewed})
         draft.save()

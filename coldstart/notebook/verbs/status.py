@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from coldstart.notebook.freshness.claims import STALE, grounds_of, label_of, worst
 from coldstart.notebook.read.targets import find_path
-from coldstart.notebook.store import log
+from coldstart.notebook.store import backup, layout, log
+from coldstart.notebook.verbs import restore
+from coldstart.repo.git import GitError
 from coldstart.system.command import Answer
 from coldstart.text.display import one_line, plural
 
@@ -14,6 +16,17 @@ if TYPE_CHECKING:
     from coldstart.notebook.store.note import Note
 
 _STALE_SHOWN = 10
+
+
+def without_notebook(root: str, as_json: bool) -> Answer:
+    lost = backup.lost(root)
+    if not (lost or as_json):
+        layout.require(root)
+    return Answer("\n".join(restore.notice(lost)), {"notes": [], "paths": [], **_restorable(lost)})
+
+
+def _restorable(lost: backup.Lines) -> dict[str, list[str]]:
+    return {"restorable": list(lost)} if lost else {}
 
 
 def overview(notebook: Notebook) -> Answer:
@@ -36,7 +49,13 @@ def overview(notebook: Notebook) -> Answer:
         "total": len(notes), "byType": by_type, "flagged": len(stale), "superseded": withdrawn,
         "warnings": warnings, "stale": [note.id for note in stale],
     }  # fmt: skip
-    return Answer("\n".join(lines + notebook.damage_notice()), data)
+    try:
+        lost = backup.lost(notebook.root)
+    except GitError as error:
+        lost = {}
+        lines.append(f"Whether any record is lost is not known, as {error}")
+    lines += restore.notice(lost) + notebook.damage_notice()
+    return Answer("\n".join(lines), {**data, **_restorable(lost)})
 
 
 def of_paths(notebook: Notebook, given: list[str]) -> Answer:

@@ -58,9 +58,9 @@ def _obstacle(notebook: Notebook, claim: Claim) -> str:
 def _stamp(session: Session, note: Note, claims: list[Claim]) -> Note:
     notebook, own = session.notebook, note.own_anchor
     if own and notebook.vanished.get(own["path"]):
-        draft = open_file_draft(notebook, notebook.current_path(own["path"]), session.head)
+        draft = open_file_draft(session, notebook.current_path(own["path"]))
     else:
-        draft = Draft(notebook, note.id, note.type, session.head)
+        draft = Draft(session, note.id, note.type)
         draft.follow_renames()
     chosen = {(path, claim.statement.key) for claim in claims for path in (claim.path, claim.moved_from)}
     draft.put({}, lambda statement: (statement.path, statement.key) in chosen)

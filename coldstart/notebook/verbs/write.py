@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from coldstart.notebook.freshness.claims import FRESH, MOVED, listed
 from coldstart.notebook.freshness.versions import same_symbol
-from coldstart.notebook.read.notebook import Notebook
 from coldstart.notebook.store import layout, limits
 from coldstart.notebook.write import credentials, gate, specs
 from coldstart.notebook.write.draft import Draft
@@ -55,30 +54,38 @@ def write(root: str, given: object, into: str = "", new: bool = False, force: bo
             f"--into would put all {len(batch):,} specs into {clip(into, 100)}, each over the last. Send the one "
             'that belongs there alone, or leave --into out and give each update its own "id".'
         )
-    results = _write_all(root, batch, Choices(into, new, force))
+    session = Session(root)
+    secrets = credentials.known_secrets(root, session.notebook.files)
+    results = _write_all(session, batch, Choices(into, new, force), secrets)
+    for result in results:
+        if result["status"] == WRITTEN:
+            result["warnings"] += session.warnings
     if isinstance(given, list):
-        return _batch_answer(batch, results)
+        return _batch_answer(batch, results, secrets)
     if results[0]["status"] == ERROR:
         raise Refusal(results[0]["message"])
     return Answer("\n".join(_lines(results[0])), results[0], _EXIT_CODES.get(results[0]["status"], 0))
 
 
-def _write_all(root: str, batch: list[object], choices: Choices) -> list[Result]:
+def _write_all(
+    session: Session, batch: list[object], choices: Choices, secrets: dict[str, str]
+) -> list[Result]:
+    root = session.notebook.root
     layout.refuse_links(root, layout.LOGS)
     if not layout.exists(root):  # refused specs must not leave an empty notebook behind
-        rehearsal = _Writer(Notebook(root, thorough=True), "", choices, saves=False)
+        rehearsal = _Writer(session, choices, secrets, saves=False)
         results = [rehearsal.attempt(spec) for spec in batch]
         if all(result["status"] == ERROR for result in results):
             return results
-    with Session(root) as session:
-        writer = _Writer(session.notebook, session.head, choices, saves=True)
+    with session:
+        writer = _Writer(session, choices, secrets, saves=True)
         return [writer.attempt(spec) for spec in batch]
 
 
 class _Writer:
-    def __init__(self, notebook: Notebook, head: str, choices: Choices, saves: bool) -> None:
-        self._notebook, self._head, self._choices, self._saves = notebook, head, choices, saves
-        self._secrets = credentials.env_secrets(notebook.root)
+    def __init__(self, session: Session, choices: Choices, secrets: dict[str, str], saves: bool) -> None:
+        self._session, self._notebook, self._choices, self._saves = session, session.notebook, choices, saves
+        self._secrets = secrets
 
     def attempt(self, given: object) -> Result:
         try:
@@ -104,7 +111,7 @@ class _Writer:
             spec["id"] = self._choices.into
         target = self._notebook.note(spec["id"]) if "id" in spec else None
         if "id" not in spec and spec["op"] != "put" and "path" in spec:
-            target = self._notebook.file_note(stored_path(self._notebook.root, spec["path"]) or "")
+            target = self._notebook.file_note(stored_path(self._notebook.root, spec["path"], "path") or "")
         if target is None and (
             self._choices.into or spec["op"] != "put" or ("id" in spec and "type" not in spec)
         ):
@@ -116,7 +123,7 @@ class _Writer:
 
     def _put(self, spec: Spec, target: Note | None) -> Result:
         notebook, choices = self._notebook, self._choices
-        put = Put(notebook, spec, target, self._head)
+        put = Put(self._session, spec, target)
         draft = put.draft
         if not (choices.force or choices.into):
             clashes = gate.clashing_facets(notebook, draft.note, put.payload.get("facets", []))
@@ -130,13 +137,13 @@ class _Writer:
                 return _stopped(
                     duplicates, "repeat with --into ID to update that note, or --new if this differs"
                 )
-        warnings = put.warnings + ["the note was retracted, and is active again"] * revived
+        warnings = put.warnings + (["the note was retracted, and is active again"] if revived else [])
         warnings += [f"{field} is kept, but not shown or searched" for field in specs.unknown_fields(spec)]
         return self._save(draft, "put", warnings + self._gaps(draft))
 
     def _withdraw(self, spec: Spec, target: Note | None) -> Result:
         assert target is not None
-        draft = Draft(self._notebook, target.id, target.type, self._head)
+        draft = Draft(self._session, target.id, target.type)
         if spec["op"] == "retract":
             draft.retract(spec["target"]["kind"], _key_to_retract(draft.note, spec["target"]))
         else:
@@ -213,10 +220,10 @@ def _lines(result: Result, opening: str = "kb write:") -> list[str]:
     return [one_line(line) for line in [f"{opening} {first}", *rest]]
 
 
-def _batch_answer(batch: list[object], results: list[Result]) -> Answer:
+def _batch_answer(batch: list[object], results: list[Result], secrets: dict[str, str]) -> Answer:
     statuses = [result["status"] for result in results]
     written, errors, candidates = (statuses.count(status) for status in (WRITTEN, ERROR, CANDIDATES))
-    rows = [{"index": n, "label": _label(batch[n], result), **result} for n, result in enumerate(results)]
+    rows = [{"index": n, "label": _label(batch[n], secrets), **result} for n, result in enumerate(results)]
     lines = [f"kb write: {written} written, {errors} refused, {candidates} held as possible duplicates"]
     for row in rows:
         place = "" if row["status"] == WRITTEN else f" [{row['index']}] {row['label']}:"
@@ -234,8 +241,8 @@ def _batch_answer(batch: list[object], results: list[Result]) -> Answer:
     return Answer("\n".join(lines), data, 1 if errors else 3 if candidates else 0)
 
 
-def _label(spec: object, result: Result) -> str:
-    """What to call a spec. Not by a field that was refused for a credential."""
-    fields = [f for f in ("path", "title", "id") if not result.get("message", "").startswith(f + ": holds")]
-    names = [spec.get(field) for field in fields] if isinstance(spec, dict) else []
-    return clip(next((name for name in names if isinstance(name, str) and name), "spec"), 80)
+def _label(spec: object, secrets: dict[str, str]) -> str:
+    """What to call a spec. Not by a field that holds a credential."""
+    names = [spec.get(field) for field in ("path", "title", "id")] if isinstance(spec, dict) else []
+    texts = (name[: limits.NOTE_BYTES] for name in names if isinstance(name, str) and name)
+    return clip(next((text for text in texts if not credentials.credential_in(text, secrets)), "spec"), 80)

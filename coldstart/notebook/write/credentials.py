@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import os
 import re
 
 from coldstart.repo.read import Unreadable, read_bytes
 from coldstart.text.decode import decode
-from coldstart.text.secrets.files import is_env_file
+from coldstart.text.secrets.files import OTHER, TRANSLATION, kind_of, secret_values
 
 _TOKENS = {
     "a private key": r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,10}-----(?:\s|\\n){0,9}[A-Za-z0-9+/=:,-]{9}",
@@ -42,10 +41,10 @@ _IDENTIFIER = re.compile(
 )
 _ALGORITHM = re.compile(r"(?i)(?:sha|hs|rs|es|aes|base|md|utf|uuid|argon|pbkdf|oauth|u?int|x)[-_]?v?\d")
 _TEMPLATE_ENDINGS = ("example", "sample", "template", "dist")
-_SHORTEST_ENV_VALUE = 6
+_SHORTEST_KNOWN_VALUE = 6
 
 
-def credential_in(text: str, known_values: list[str]) -> str:
+def credential_in(text: str, known: dict[str, str]) -> str:
     """What kind of credential the text evidently holds, or ""."""
     for kind, pattern in _TOKENS.items():
         if re.search(pattern, text):
@@ -57,23 +56,24 @@ def credential_in(text: str, known_values: list[str]) -> str:
         return "a password or token"
     if any(_looks_secret(value.rstrip(".,;)")) for value in _ON_COMMAND_LINE.findall(text)):
         return "a password on a command line"
-    return "a secret from a .env file" if any(value in text for value in known_values) else ""
+    return next((f"a secret from {path}" for value, path in known.items() if value in text), "")
 
 
-def env_secrets(root: str) -> list[str]:
-    """The values of secret-sounding variables in the root's ``.env`` files, other than plain words."""
-    values = []
-    for name in filter(is_env_file, os.listdir(root)):
+def known_secrets(root: str, paths: list[str]) -> dict[str, str]:
+    """Value -> its file, for the secrets in these files, other than plain words and those of templates."""
+    known = {}
+    for path in paths:
+        if kind_of(path) in (OTHER, TRANSLATION) or path.endswith(_TEMPLATE_ENDINGS):
+            continue
         try:
-            text = "" if name.endswith(_TEMPLATE_ENDINGS) else decode(read_bytes(root, name)) or ""
+            values = secret_values(path, decode(read_bytes(root, path)) or "")
         except Unreadable:
             continue
-        for variable, _, value in (line.partition("=") for line in text.split("\n")):
-            value = value.strip().strip("\"'")
+        for value in values:
             is_plain = value.isdigit() or (value.isalpha() and value.islower()) or _STAND_IN.search(value)
-            if re.search(rf"(?i){_SECRET_NAME}(?:_key)?\s*$", variable) and not is_plain:
-                values.append(value)
-    return [value for value in values if len(value) >= _SHORTEST_ENV_VALUE]
+            if len(value) >= _SHORTEST_KNOWN_VALUE and not is_plain:
+                known[value] = path
+    return known
 
 
 def _looks_secret(value: str) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from coldstart.notebook.store import fold, layout, log
+from coldstart.notebook.store import fold, layout
 from coldstart.notebook.store.note import ANCHOR, FACET, SUMMARY, SUPERSEDED, Note
 
 TYPE_CHECKING = False
@@ -10,9 +10,9 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from coldstart.notebook.freshness.versions import Evidence
-    from coldstart.notebook.read.notebook import Notebook
     from coldstart.notebook.store.log import Record
     from coldstart.notebook.store.note import Entry, Statement
+    from coldstart.notebook.write.session import Session
 
 _MOST_DECLARED = 40  # names of a file's definitions that its note can be found by
 _CONTINUED = (
@@ -22,12 +22,12 @@ _CONTINUED = (
 
 
 class Draft:
-    def __init__(self, notebook: Notebook, note_id: str, note_type: str, head: str) -> None:
-        self._notebook = notebook
-        self._head = head
+    def __init__(self, session: Session, note_id: str, note_type: str) -> None:
+        self._session = session
+        self._notebook = session.notebook
         self._payloads: list[Record] = []
         self._replaces: dict[str, list[str]] = {}  # id under a former name of the file -> the keys taken
-        stored = fold.load(notebook.root, note_id)[0]
+        stored = fold.load(session.notebook.root, note_id)[0]
         self.is_new = stored is None
         self.note = stored or Note(note_id, note_type)
 
@@ -111,17 +111,9 @@ class Draft:
                 self.retract("anchor", path)
 
     def save(self) -> None:
-        """Hold the write lock."""
-        self._append(self.note.id, self._payloads)
+        self._session.append(self.note.id, self.note.type, self._payloads)
         for former, keys in self._replaces.items():
-            self._append(former, [{"op": "supersede", "by": self.note.id, "carried": keys}])
-
-    def _append(self, note_id: str, payloads: list[Record]) -> None:
-        log.append(self._notebook.root, note_id, self.note.type, payloads, self._head)
-        self._notebook.reread(note_id)
-        note = self._notebook.note(note_id)
-        if note:
-            self._notebook.page_of(note)
+            self._session.append(former, "file", [{"op": "supersede", "by": self.note.id, "carried": keys}])
 
     def _apply(self, payload: Record) -> None:
         fold.apply(self.note, {"op": "put", **payload, "type": self.note.type, "ts": ""})
@@ -136,7 +128,9 @@ class Draft:
         symbols = [name for statement in statements for name in statement.symbols if name not in gone]
         if self._notebook.is_ignored(evidence.path):
             symbols = []  # the hash of one line, such as a password's, is easily guessed
-        anchor.update(evidence.stamp(symbols, self._head), claims=[statement.key for statement in statements])
+        anchor.update(
+            evidence.stamp(symbols, self._session.head), claims=[statement.key for statement in statements]
+        )
         if self.note.type == "file" and layout.file_note_id(anchor["path"]) == self.note.id:
             names = (name.rpartition(".")[2] for name in evidence.main_symbols(_MOST_DECLARED))
             declared = " ".join(dict.fromkeys(names))
@@ -158,10 +152,10 @@ class Draft:
         return anchors
 
 
-def open_file_draft(notebook: Notebook, path: str, head: str) -> Draft:
+def open_file_draft(session: Session, path: str) -> Draft:
     """The draft of a file's note, continuing the notes that it has under former names."""
-    draft = Draft(notebook, layout.file_note_id(path), "file", head)
-    for former in notebook.file_notes(path):
+    draft = Draft(session, layout.file_note_id(path), "file")
+    for former in session.notebook.file_notes(path):
         if draft.is_new or not draft.note.is_active:
             draft.take_over(former)
         elif former.id != draft.note.id:

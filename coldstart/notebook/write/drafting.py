@@ -19,15 +19,16 @@ from coldstart.notebook.store.note import (
 )
 from coldstart.notebook.write.draft import Draft, open_file_draft
 from coldstart.notebook.write.symbols import fault_of
-from coldstart.repo.read import Unreadable
+from coldstart.repo.read import GONE, Unreadable
+from coldstart.repo.root import relative_path
 from coldstart.system.errors import Refusal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from coldstart.notebook.freshness.versions import Evidence
-    from coldstart.notebook.read.notebook import Notebook
     from coldstart.notebook.store.log import Record
     from coldstart.notebook.store.note import Entry, Note, Statement
+    from coldstart.notebook.write.session import Session
     from coldstart.notebook.write.specs import Spec
 
 _OWNERS = {
@@ -39,8 +40,8 @@ _NOT_STORED = ("op", "id", "type", "path", "symbols", "verified", "target", "by"
 class Put:
     """``draft`` is the note as it stands, until ``complete`` adds the spec to it."""
 
-    def __init__(self, notebook: Notebook, spec: Spec, target: Note | None, head: str) -> None:
-        self._notebook, self._spec = notebook, spec
+    def __init__(self, session: Session, spec: Spec, target: Note | None) -> None:
+        self._session, self._notebook, self._spec = session, session.notebook, spec
         self.type: str = spec.get("type") or (target.type if target else "")
         if not self.type:
             raise Refusal("type: is missing. Give file, flow or lesson; or the id of the note to update.")
@@ -51,7 +52,7 @@ class Put:
         self.warnings: list[str] = []
         self._has_text = any(spec.get(field, "").strip() for field in ("summary", "body"))
         self._verified = [self._real(path, "verified").path for path in spec.get("verified", [])]
-        self.draft = self._open_file(target, head) if self.type == "file" else self._open_titled(head)
+        self.draft = self._open_file(target) if self.type == "file" else self._open_titled()
 
     def complete(self) -> None:
         note, payload = self.draft.note, self.payload
@@ -91,7 +92,7 @@ class Put:
             return is_new and "steps" in payload
         return statement.kind == ANCHOR and statement.path in named and (is_new or self._has_text)
 
-    def _open_file(self, target: Note | None, head: str) -> Draft:
+    def _open_file(self, target: Note | None) -> Draft:
         spec, payload = self._spec, self.payload
         says_something = self._has_text or "facets" in spec or "behaviors" in spec
         own = target.own_anchor if target else None
@@ -100,7 +101,7 @@ class Put:
         is_of_target = own is not None and self._notebook.current_path(own["path"]) == path
         if "id" in spec and spec["id"] != layout.file_note_id(path) and not is_of_target:
             raise Refusal(f"id: a file note's id comes from its path. For {path}, leave it out.")
-        draft = open_file_draft(self._notebook, path, head)
+        draft = open_file_draft(self._session, path)
         if draft.note.type != "file":
             raise Refusal(f"path: the id of its note, {draft.note.id}, is taken by a {draft.note.type}.")
         if not says_something and (draft.is_new or draft.note.status == SUPERSEDED):
@@ -113,7 +114,7 @@ class Put:
             s for a in others if a["path"] == path for s in a.get("symbols", [])
         ]
         if symbols or "facets" in spec:
-            evidence = self._real(path, "path")
+            evidence = self._stored(path, "path")
             self._check_symbols(evidence, symbols, "symbols")
             symbols += self._check_facets(evidence, draft.note)
         anchor = {"path": path, **({"symbols": list(dict.fromkeys(symbols))} if symbols else {})}
@@ -121,13 +122,13 @@ class Put:
         return draft
 
     def _file_path(self, own: Entry | None, anchors: list[Entry], must_exist: bool) -> str:
-        given = self._spec.get("path") or (own and self._notebook.current_path(own["path"]))
-        given = given or (anchors[0]["path"] if anchors else "")
+        named = self._spec.get("path") or ("" if own or not anchors else anchors[0]["path"])
+        given = named or (own and self._notebook.current_path(own["path"]))
         if not given:
             raise Refusal('path: is missing. A file note needs its file, as in "path": "src/app.py".')
         if not must_exist and self._notebook.vanished.get(given) == "":
             return str(given)  # the names of a note can be mended after its file is gone
-        return self._real(given, "path").path
+        return (self._real if named else self._stored)(given, "path").path
 
     def _check_character(self, note: Note) -> None:
         character = self._spec.get("character") or note.character
@@ -168,9 +169,9 @@ class Put:
             )
         return flows[0] if len(flows) == 1 else name
 
-    def _open_titled(self, head: str) -> Draft:
+    def _open_titled(self) -> Draft:
         spec, payload = self._spec, self.payload
-        draft = Draft(self._notebook, spec.get("id") or self._free_id(), self.type, head)
+        draft = Draft(self._session, spec.get("id") or self._free_id(), self.type)
         if draft.note.status == SUPERSEDED:
             raise Refusal(f"id: {draft.note.id} is superseded. Update {draft.note.superseded_by} instead.")
         if draft.is_new:
@@ -224,16 +225,19 @@ class Put:
         return {**entry, "path": evidence.path}
 
     def _real(self, given: str, field: str) -> Evidence:
-        notebook = self._notebook
-        path = stored_path(notebook.root, given)
+        path = stored_path(self._notebook.root, given, field)
         if path is None:
             raise Refusal(f"{field}: {given} is not among the repository's files. Give a path from its root.")
+        return self._stored(path, field)
+
+    def _stored(self, path: str, field: str) -> Evidence:
+        notebook = self._notebook
         try:
             return notebook.evidence(path) or read_evidence(notebook.root, path)
         except Unreadable as reason:
             if notebook.vanished.get(path):
                 raise Refusal(f"{field}: {path} has moved. Give {notebook.vanished[path]}.") from None
-            if str(reason) != "gone":
+            if reason.kind != GONE:
                 raise Refusal(f"{field}: {path} is {reason}. Give the path of a file.") from None
             meant = [other for other in notebook.files if other.lower().endswith("/" + path.lower())]
             fix = f"Did you mean {listed(meant)}?" if meant else "Give a path from the repository's root."
@@ -246,9 +250,23 @@ class Put:
                 raise Refusal(f"{field}: {fault}")
 
 
-def stored_path(root: str, given: str) -> str | None:
-    """A path from a spec as notes hold it. It may be written with backslashes."""
-    return resolve(root, given if os.path.lexists(os.path.join(root, given)) else given.replace("\\", "/"))
+def stored_path(root: str, given: str, field: str) -> str | None:
+    """A path from a spec as notes hold it. It starts at the root, and may be written with backslashes."""
+    if not os.path.lexists(os.path.join(root, given)):
+        given = given.replace("\\", "/")
+    path, folder = resolve(root, given), relative_path(root, os.curdir, os.getcwd())
+    nearby = resolve(root, os.path.join(folder, given)) if folder else None
+    if (
+        path
+        and nearby
+        and nearby != path
+        and all(os.path.isfile(os.path.join(root, p)) for p in (path, nearby))
+    ):
+        raise Refusal(
+            f"{field}: {given} means {nearby} from the working folder, and {path} from the root. "
+            f"Give {nearby}, or {os.path.join(root, path)}."
+        )
+    return path
 
 
 def _one_for_each_path(anchors: list[Entry]) -> list[Entry]:

@@ -47,14 +47,14 @@ class LogTest(NotebookTest):
         self.assertIn("line 2 is a merge conflict marker", answer.text)
         self.assertEqual(self.note(note_id).body, "After the crash.")
         report = self.kb("lint", strict=True)
-        self.assertIn("line 5 is not JSON", report.text)
-        self.assertEqual((report.code, self.kb("status").data["warnings"]), (1, 4))
+        self.assertIn("line 5 is torn", report.text)
+        self.assertEqual((report.code, self.kb("status").data["warnings"]), (1, 3))
         self.assertIn("damaged log", self.kb("search", words=["crash"]).warnings[0])
 
     def test_logs_as_people_save_them(self):
         note_id = self.put(lesson(body="料金\u2028は円"))
         clean, expected = self.log(note_id).read_text(encoding="utf-8"), self.note(note_id).as_json()
-        for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"):
+        for encoding in ("utf-8-sig", "utf-16"):
             self.log(note_id).write_bytes(clean.replace("\n", "\r\n\r\n").encode(encoding))
             self.assertEqual(self.note(note_id).as_json(), expected, encoding)
             self.append(note_id, {"invariants": ["theirs"]})

@@ -63,7 +63,7 @@ class SpecTest(NotebookTest):
             "mysql -p$DB_PASS", "docker run -u 1000:1000 -p8080:80/tcp", "mysql -uroot -pPASSWORD",
             "mysql runs with docker -p3306:3306", "Pass --password to log in", "docker run mysql -p3306:3306/tcp",
         ):  # fmt: skip
-            self.assertEqual(credential_in(prose, []), "", prose)
+            self.assertEqual(credential_in(prose, {}), "", prose)
 
     def test_the_blanks_of_repair_must_be_filled_in(self):
         steps = [{"path": "tile.py", "role": "<role>"}]

@@ -94,7 +94,7 @@ class CredentialTest(unittest.TestCase):
             "Authorization: Bearer " + "abc123" * 5,
             "sk-" + "ant-" + "x1" * 20,
         ):
-            self.assertTrue(credential_in(text, []), text)
+            self.assertTrue(credential_in(text, {}), text)
 
     def test_talk_about_credentials(self):
         for text in (
@@ -106,7 +106,7 @@ class CredentialTest(unittest.TestCase):
             "The secret is 32-byte random data; token: oauth2_token; commit 9f8e7d6c5b4a39281706",
             "task-runner-configuration-for-the-nightly-2-builds",
         ):
-            self.assertEqual(credential_in(text, []), "", text)
+            self.assertEqual(credential_in(text, {}), "", text)
 
 
 class GateTest(NotebookTest):
@@ -235,15 +235,16 @@ class CommandLineTest(NotebookTest):
         self.assertIn('"type":"flow"', self.cli("kb", "write"))
         spec = json.dumps(lesson())
         self.assertEqual(self.cli("kb", "write", "-", stdin=spec), "kb write: put → fees-are-in-cents\n")
-        held = self.run_cli("kb", "write", "-", "--session", "s", "--json", stdin=spec)
+        held = self.run_cli("kb", "write", "-", "--json", stdin=spec)
         self.assertEqual((held.returncode, json.loads(held.stdout)["status"]), (3, "candidates"))
         self.assertIn("line 2, column 1", self.run_cli("kb", "write", "-", stdin='{"a":\n}').stderr)
         self.assertEqual(self.run_cli("kb", "lookup", "tile.py").returncode, 2)
 
     def test_only_the_work_tree_and_the_temp_folder_need_to_be_writable(self):
         self.commit()
+        for in_the_way in (self.scratch / "file", self.root / ".git" / "coldstart"):
+            in_the_way.touch()
         git_files = {path: path.stat().st_mtime_ns for path in (self.root / ".git").rglob("*")}
-        (self.scratch / "file").touch()
         no_home = {"COLDSTART_HOME": os.path.join(self.scratch, "file", "home")}
         self.cli("kb", "write", "-", stdin=json.dumps(lesson()), env=no_home)
         self.assertIn("[fresh]", self.cli("kb", "search", "cents", env=no_home))
