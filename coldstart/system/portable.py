@@ -253,7 +253,10 @@ def within(seconds: float, work: Callable[[], Any]) -> Any:
     """
     if sys.platform == "win32":
         return work()
-    import signal
+    try:
+        signal = __import__("_signal")  # `signal` imports enum, which is 7 ms of a hook's 30
+    except ImportError:
+        signal = __import__("signal")
 
     def expire(*_: object) -> None:
         raise OutOfTime
