@@ -48,6 +48,10 @@ def extract(path: str, text: str, language: str) -> Facts:
     return _CSharp(text).read()
 
 
+def visible(path: str, text: str) -> str:
+    return _CSharp.scanner.mask(text)
+
+
 class _CSharp(TypeFirstReader):
     scanner = scanner.Scanner(
         scanner.LINE_COMMENT,

@@ -16,12 +16,21 @@ class Language:
     ``files``            extensions, and whole file names
     ``interpreters``     the programs that a shebang may name
     ``family``           the language whose code it calls and is called by; itself by default
-    ``extractor``        a module of ``languages`` with ``extract(path, text, language) -> Facts``, and
-                         perhaps ``sight`` (see ``engine.sightings``). Without one it is searched as text.
+    ``extractor``        a module of ``languages`` with ``extract(path, text, language) -> Facts``.
+                         Without one it is searched as text.
     ``resolver``         a module of ``link.resolvers``, whose RESOLVER follows its imports and names
     ``conventions``      modules of ``link.conventions`` that see its files
     ``comments``         how a comment opens, and after ``…`` how it closes if not with its line
     ``quotes``           those of its strings; a tripled one, or a backtick, runs over lines
+    ``raw_blocks``       a backslash escapes nothing between tripled quotes
+    ``holes``            what opens code in a string; before a quote, the prefixes that allow it, or ``*`` for any
+    ``lexer``            where those four are not enough, a module with ``visible(path, text)``: see
+                         ``sightings.literals``
+    ``letters``          the characters of names besides letters, digits and the underscore
+    ``separators``       lead to a member, the longest first
+    ``selves, supers``   name the current object, and its base
+    ``keys``             a bracket and the mark after a name in it, where that names a member or a parameter
+    ``type_first``       a declaration starts with its type
     ``test_classes``     how the name of a file of tests ends, where that is a class's name
     ``tests_by_folder``  its test runners take any file in a folder of tests
     ``constructors``     the names of the methods that construct, where those are not of that kind
@@ -34,14 +43,17 @@ class Language:
     __slots__ = (
         "name", "files", "category", "interpreters", "family", "extractor", "resolver", "conventions", "comments",
         "quotes", "test_classes", "tests_by_folder", "constructors", "has_overloads", "hides_members",
-        "imports_all", "splits_types",
+        "imports_all", "splits_types", "raw_blocks", "holes", "lexer", "letters", "separators", "selves", "supers",
+        "keys", "type_first",
     )  # fmt: skip
 
     def __init__(
         self, name: str, files: str, category: str = CODE, *, interpreters: str = "", family: str = "",
         extractor: str = "", resolver: str = "", conventions: str = "", comments: str = "", quotes: str = "\" '",
         test_classes: str = "", tests_by_folder: bool = False, constructors: str = "", has_overloads: bool = False,
-        hides_members: bool = False, imports_all: bool = False, splits_types: bool = False,
+        hides_members: bool = False, imports_all: bool = False, splits_types: bool = False, raw_blocks: bool = False,
+        holes: str = "", lexer: str = "", letters: str = "", separators: str = ".", selves: str = "this",
+        supers: str = "super", keys: str = "", type_first: bool = False,
     ) -> None:  # fmt: skip
         self.name = name
         self.files = files.split()
@@ -60,6 +72,15 @@ class Language:
         self.hides_members = hides_members
         self.imports_all = imports_all
         self.splits_types = splits_types
+        self.raw_blocks = raw_blocks
+        self.holes = holes
+        self.lexer = lexer
+        self.letters = letters
+        self.separators = tuple(separators.split())
+        self.selves = selves.split()
+        self.supers = supers.split()
+        self.keys = keys.split()
+        self.type_first = type_first
 
 
 _SLASHES, _TRIPLED = "// /*…*/", "\"\"\" ''' \" '"
@@ -69,7 +90,8 @@ def _script(name: str, files: str, interpreters: str) -> Language:
     return Language(
         name, files, interpreters=interpreters, family="javascript", extractor="javascript.extractor",
         resolver="javascript.resolver", conventions="angularjs", comments=_SLASHES, quotes="` \" '",
-        tests_by_folder=True, constructors="constructor", imports_all=True,
+        tests_by_folder=True, constructors="constructor", imports_all=True, lexer="javascript.lexical",
+        letters="$#", separators="?. .", keys="{: {,",
     )  # fmt: skip
 
 
@@ -77,16 +99,25 @@ def _component(name: str) -> Language:
     return Language(
         name, "." + name, family="javascript", extractor="javascript.components", resolver="javascript.resolver",
         comments=_SLASHES + " <!--…-->", quotes="", constructors="constructor", imports_all=True,
+        lexer="javascript.components", letters="$#", separators="?. .", keys="{: {,",
     )  # fmt: skip
 
 
 def _jvm(
-    name: str, files: str, resolver: str, tests: str, conventions: str = "", interpreters: str = ""
+    name: str,
+    files: str,
+    resolver: str,
+    tests: str,
+    conventions: str = "",
+    interpreters: str = "",
+    holes: str = "",
 ) -> Language:
     return Language(
         name, files, interpreters=interpreters, family="java", extractor="jvm." + name, resolver=resolver,
         conventions=conventions, comments=_SLASHES, quotes=_TRIPLED, test_classes=tests, has_overloads=True,
-        hides_members=True,
+        hides_members=True, holes=holes, raw_blocks=name in ("kotlin", "scala"),
+        separators="." if name == "scala" else "?. :: .",
+        letters="" if holes else "$", keys="(: [:" if name == "groovy" else "(=", type_first=name in ("java", "groovy"),
     )  # fmt: skip
 
 
@@ -96,34 +127,42 @@ def _unparsed(name: str, files: str, comments: str) -> Language:
 
 _ALL = (
     Language("python", ".py .pyi .pyw", interpreters="python", extractor="python.extractor", resolver="python",
-             conventions="django", comments="#", quotes=_TRIPLED, constructors="__init__ __new__", imports_all=True),
+             conventions="django", comments="#", quotes=_TRIPLED, constructors="__init__ __new__", imports_all=True,
+             holes='ft"{', selves="", keys="(="),
     _script("typescript", ".ts .tsx .mts .cts", "deno"),
     _script("javascript", ".js .jsx .mjs .cjs", "node bun"),
     _component("vue"),
     _component("svelte"),
     _component("astro"),
     _jvm("java", ".java", "jvm.java", "Test Tests IT"),
-    _jvm("kotlin", ".kt .kts", "jvm.kotlin", "Test Tests", "gradle"),
-    _jvm("scala", ".scala .sc .sbt", "jvm.scala", "Test Suite"),
-    _jvm("groovy", ".groovy .gradle .gvy Jenkinsfile", "jvm.kotlin", "Test Tests", "gradle", "groovy"),
+    _jvm("kotlin", ".kt .kts", "jvm.kotlin", "Test Tests", "gradle", holes="$"),
+    _jvm("scala", ".scala .sc .sbt", "jvm.scala", "Test Suite", holes='*"$'),
+    _jvm("groovy", ".groovy .gradle .gvy Jenkinsfile", "jvm.kotlin", "Test Tests", "gradle", "groovy", holes="$"),
     Language("go", ".go", extractor="go.extractor", resolver="go", comments=_SLASHES, quotes="` \" '",
-             hides_members=True, splits_types=True),
+             hides_members=True, splits_types=True, selves="", supers="", keys="{:"),
     Language("rust", ".rs", extractor="rust.extractor", resolver="rust", comments=_SLASHES, quotes='"',
-             tests_by_folder=True, splits_types=True),
+             tests_by_folder=True, splits_types=True, lexer="rust.syntax", separators=":: .", selves="self Self",
+             supers="", keys="{: {,"),
     Language("c", ".c .h", extractor="c.extractor", resolver="c.resolver", conventions="c_pairs", comments=_SLASHES,
-             tests_by_folder=True, imports_all=True),
+             tests_by_folder=True, imports_all=True, separators="-> :: .", supers="", keys="{=", type_first=True),
     Language("cpp", ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl .tpp .cu .cuh", family="c",
              extractor="c.extractor", resolver="c.resolver", conventions="c_pairs", comments=_SLASHES,
-             tests_by_folder=True, has_overloads=True, imports_all=True),
+             tests_by_folder=True, has_overloads=True, imports_all=True, separators="-> :: .", supers="",
+             keys="{=", type_first=True),
     Language("csharp", ".cs", extractor="csharp", resolver="csharp", comments=_SLASHES, quotes=_TRIPLED,
-             test_classes="Test Tests", tests_by_folder=True, has_overloads=True, splits_types=True),
+             test_classes="Test Tests", tests_by_folder=True, has_overloads=True, splits_types=True,
+             lexer="csharp", separators="?. .", supers="base", keys="(: {=", type_first=True),
     Language("swift", ".swift", extractor="swift", resolver="swift", comments=_SLASHES, quotes='""" "',
-             test_classes="Test Tests", has_overloads=True, splits_types=True),
-    Language("dart", ".dart", extractor="dart", resolver="dart", comments=_SLASHES, quotes=_TRIPLED, imports_all=True),
+             test_classes="Test Tests", has_overloads=True, splits_types=True, holes="\\(", separators="?. .",
+             selves="self Self", keys="(:"),
+    Language("dart", ".dart", extractor="dart", resolver="dart", comments=_SLASHES, quotes=_TRIPLED, imports_all=True,
+             holes="$", separators="?. .. .", keys="(:", type_first=True),
     Language("php", ".php", interpreters="php", extractor="php.extractor", resolver="php", conventions="laravel",
-             comments=_SLASHES, test_classes="Test", constructors="__construct"),
+             comments=_SLASHES, test_classes="Test", constructors="__construct", lexer="php.syntax",
+             letters="$\\", separators="?-> -> ::", selves="$this self static", supers="parent", keys="(:"),
     Language("ruby", ".rb .rake .gemspec .ru .jbuilder .builder .rsb Rakefile Gemfile", interpreters="ruby",
-             extractor="ruby.extractor", resolver="ruby", conventions="rails", comments="#", constructors="initialize"),
+             extractor="ruby.extractor", resolver="ruby", conventions="rails", comments="#", constructors="initialize",
+             lexer="ruby.literals", letters="@", separators="&. :: .", selves="self", keys="(: {:"),
     Language("shell", ".sh .bash .zsh .ksh", interpreters="sh bash zsh dash ksh", extractor="shell", resolver="plain",
              comments="#", quotes="'", tests_by_folder=True),
     Language("sql", ".sql .ddl .psql", extractor="formats.sql", resolver="schemas", comments="-- /*…*/", quotes="'"),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from coldstart.languages.engine.facts import TYPE_KINDS
 from coldstart.link.records import Links, possible_key
 from coldstart.link.resolvers.base import Resolver
+from coldstart.link.scopes import scopes_by_line
 from coldstart.link.surface import TYPED_NAME, Binding
 from coldstart.link.values import (
     CALLABLE,
@@ -25,7 +26,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from coldstart.languages.engine.facts import Facts, Symbol
+    from coldstart.languages.engine.facts import Facts
     from coldstart.link.values import Value
 
 
@@ -195,15 +196,3 @@ class FileLinker:
             return False
         kinds = self.resolver.structural_kinds
         return any(d.kind in kinds for d in self.resolver.world.definitions(value.place, owner))
-
-
-def scopes_by_line(symbols: list[Symbol]) -> list[str]:
-    """The scope of each line. A definition without members shares its parent's, and so its look-ups."""
-    parents = {symbol.name.rpartition(".")[0] for symbol in symbols}
-    scopes = [""] * (max((symbol.end for symbol in symbols), default=0) + 1)
-    for symbol in symbols:
-        is_scope = symbol.name in parents or symbol.kind in TYPE_KINDS
-        scope = symbol.name if is_scope else symbol.name.rpartition(".")[0]
-        if symbol.start <= symbol.end and scopes[symbol.start] != scope:
-            scopes[symbol.start : symbol.end + 1] = [scope] * (symbol.end + 1 - symbol.start)
-    return scopes

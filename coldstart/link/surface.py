@@ -6,7 +6,7 @@ under a *topic*: a symbol's short name, ``=`` and an import's alias, or ``#`` an
 
 from __future__ import annotations
 
-from collections import namedtuple
+from operator import itemgetter
 
 from coldstart.languages.engine.facts import ANY_COUNT, CALLABLE_KINDS, TYPE_KINDS
 from coldstart.link.values import CALLABLE, TYPE, VARIABLE
@@ -28,8 +28,15 @@ if TYPE_CHECKING:
         name: str
         kind: str
 
-else:
-    Binding = namedtuple("Binding", "module name kind")
+else:  # `typing` and `collections` take too long to import for a query
+
+    class Binding(tuple):
+        __slots__ = ()
+        module, name, kind = (property(itemgetter(index)) for index in range(3))
+
+        def __new__(cls, module, name, kind):
+            return tuple.__new__(cls, (module, name, kind))
+
 
 TYPED_NAME = "typed"  # the kind of an entry of `Facts.fields`, which is no symbol
 NAMESPACES, NAMES = "#namespaces", "#names"

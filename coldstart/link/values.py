@@ -17,7 +17,7 @@ GIVING                                     (a method that is no symbol; `inner` 
 
 from __future__ import annotations
 
-from collections import namedtuple
+from operator import itemgetter
 
 from coldstart.languages.engine import passed_names
 
@@ -31,8 +31,15 @@ if TYPE_CHECKING:
         name: str = ""
         inner: Value | None = None
 
-else:  # `typing` takes too long to import
-    Value = namedtuple("Value", "kind place name inner", defaults=("", "", None))
+else:  # `typing` and `collections` take too long to import for a query
+
+    class Value(tuple):
+        __slots__ = ()
+        kind, place, name, inner = (property(itemgetter(index)) for index in range(4))
+
+        def __new__(cls, kind, place="", name="", inner=None):
+            return tuple.__new__(cls, (kind, place, name, inner))
+
 
 TYPE, CALLABLE, VARIABLE, SUPER, MODULE, PACKAGE = (
     "type",

@@ -6,11 +6,10 @@ of their own. To save work, mark a method ``@remembered``: its questions are rep
 
 from __future__ import annotations
 
-from collections import defaultdict
-
 from coldstart.languages.engine.facts import Facts
 from coldstart.link.questions import file_key, filing_key, presence_key, space_key
 from coldstart.link.surface import NAMES, NAMESPACES, Surface, as_table
+from coldstart.system.memo import Memo
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -64,7 +63,7 @@ class World:
         self._surface_entries = 0
         self._filed: dict[tuple[str, str], tuple[str, str, list[str]]] = {}
         # By method, then by arguments.
-        self._answers: defaultdict[object, dict[object, _Answer]] = defaultdict(dict)
+        self._answers: Memo[object, dict[object, _Answer]] = Memo(lambda method: {})
         # An answer that met a cycle depends on where the cycle was entered, so it is kept for one file only.
         self._cyclic_answers: dict[object, _Answer] = {}
         self._answer_bytes = 0

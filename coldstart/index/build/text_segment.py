@@ -47,6 +47,7 @@ def write_text_segment(job: Job, snapshot: Snapshot, files: Iterable[int], secon
             if facts.problem:
                 notes["problems"][path] = facts.problem
             writer.add(keys.row_key(file, keys.BODY), facts.body_row())
+            writer.add(keys.row_key(file, keys.LOCALS), facts.locals)
             writer.add(keys.row_key(file, keys.OUTLINE), [language, facts.outline_row()])
             postings.add_keys(file, [keys.FILED + key for key in filing.keys(path, language, facts)])
             category = registry.category_of(language)

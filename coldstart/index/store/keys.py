@@ -8,7 +8,7 @@ from coldstart.text.terms import fold, is_unspaced, parts, squash, stem
 # Text segments.
 ROW, WORD, COMPOUND, DEFINITION, FILED, FILE_NAME = "#", "w", "c", "d", "f", "n"
 NAMED = "N"  # before a WORD or COMPOUND key: the same word in a path or a symbol's name
-OUTLINE, BODY = "o", "b"
+OUTLINE, BODY, LOCALS = "o", "b", "l"
 # Link segments, which have ROW too.
 ASKED, IMPORTERS, CALLERS, POSSIBLE, SUBTYPES = "a", "i", "k", "p", "s"
 # Keys whose postings are `id << WEIGHT_BITS | weight`. The others hold lists that start with the id.

@@ -10,6 +10,7 @@ catalog.*
 text.*            what was read from a set of files
     #<id>o        the outline of the file's facts, after its language; symbols and imports by columns
     #<id>b        their body: [[[ref, argument count, line, line, ...]], uses]
+    #<id>l        their locals: {name: [first line, last line, ref, ...]}
     w<stem>       postings of a word, c<stem> of joined words; Nw and Nc of the same in names
     d<name>       files that define the name
     n<name>       files of that base name

@@ -38,6 +38,7 @@ def extract(path: str, text: str, language: str) -> Facts:
     facts.symbols.sort(key=lambda symbol: symbol.start)
     facts.namespaces = list(declarations.namespaces)
     facts.calls = bodies.all_calls()
+    facts.locals = bodies.by_line()
     if prototypes := declarations.prototypes - declarations.defined:
         facts.config["prototypes"] = dict.fromkeys(sorted(prototypes), 1)
     if is_cpp and (owners := _qualified_owners(facts)):

@@ -41,6 +41,8 @@ if TYPE_CHECKING:
     Call = tuple[str, int, int]
     # (kind, value, line): raw material for a framework convention, such as ("has_many", "tiles", 4)
     Hint = tuple[str, str, int]
+    # name -> [first line, last line, ref, first line, ...]; of ranges that overlap, the later start wins
+    Locals = dict[str, list[Any]]
 
 ANY_COUNT = -1
 
@@ -119,7 +121,8 @@ class Facts:
     """Everything extracted from one file. All of it survives a round trip through JSON."""
 
     __slots__ = (
-        "symbols", "imports", "namespaces", "fields", "config", "hints", "calls", "call_groups", "uses", "problem",
+        "symbols", "imports", "namespaces", "fields", "config", "hints", "calls", "call_groups", "uses", "locals",
+        "problem",
     )  # fmt: skip
 
     def __init__(self) -> None:
@@ -134,6 +137,7 @@ class Facts:
         self.calls: list[Call] = []
         self.call_groups: list[list[Any]] = []  # the calls as stored: [ref, number of arguments, line, ...]
         self.uses: list[str] = []  # refs of types and constants that it names without an import or a call
+        self.locals: Locals = {}  # read only when a name in this file is asked for
         self.problem = ""  # why the symbols are missing or partial, for `status`
 
     def outline_row(self) -> list[Any]:

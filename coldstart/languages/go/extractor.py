@@ -85,6 +85,7 @@ class _Reader:
         self.facts.calls = self.scope.calls()
         self._read_composite_literals()
         self._read_instantiations()
+        self.facts.locals = self.scope.by_line()
         self._note_uses(package[1] if package else "")
         not_functions = PREDECLARED.union(
             self.field_names, (s.name for s in self.facts.symbols if s.kind != "function")

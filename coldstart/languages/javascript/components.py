@@ -11,7 +11,7 @@ import re
 from coldstart.languages.engine.braces.scanner import blank
 from coldstart.languages.engine.braces.source import match_end
 from coldstart.languages.engine.facts import ANY_COUNT, Facts, Import, Symbol
-from coldstart.languages.javascript import extractor
+from coldstart.languages.javascript import extractor, lexical
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -58,6 +58,13 @@ def extract(path: str, text: str, language: str) -> Facts:
     facts.symbols.insert(0, Symbol(name, "component", 1, script.source.line(max(0, len(text) - 1))))
     facts.config.setdefault("exports", {})["default"] = name
     return facts
+
+
+def visible(path: str, text: str) -> str:
+    """The scripts. Markup is a template, so its names are mentions unless the index has them as calls."""
+    scripts, _, attributes = _blocks(text, path.rpartition(".")[2])
+    scanner = lexical.WITH_JSX if _JSX_SCRIPT.search(attributes) else lexical.WITHOUT_JSX
+    return scanner.mask(_only(text, scripts))
 
 
 def _blocks(text: str, language: str) -> tuple[list[Span], list[Span], str]:

@@ -31,13 +31,13 @@ MINIFIED_SIZE, MINIFIED_LINE_LENGTH, MINIFIED_FUNCTIONS = 10_000, 400, 20
 
 
 def extract(path: str, text: str, language: str) -> Facts:
-    # In a .ts file `<Tile>value` is a cast. Elsewhere JSX is possible, and leaves these marks.
-    has_jsx = not path.endswith((".ts", ".mts", ".cts")) and ("</" in text or "/>" in text)
     if _is_minified(text):
         facts = Facts()
         facts.problem = "no symbols: it is minified"
         return facts
-    script = read_script(text, language == "typescript" or "@flow" in text[:1000], has_jsx)
+    script = read_script(
+        text, language == "typescript" or "@flow" in text[:1000], lexical.has_jsx(path, text)
+    )
     if "angular" in script.code or "$scope" in script.code or "$inject" in script.code:
         from coldstart.languages.javascript import angularjs
 
@@ -76,6 +76,7 @@ def finish(script: Script) -> Facts:
     _read_template_tags(script)
     _read_mentions(script)
     modules.read_exports(script)
+    facts.locals = scope.by_line()
     return facts
 
 

@@ -97,3 +97,12 @@ _RULES = (
 )
 WITHOUT_JSX = Scanner(*_RULES)
 WITH_JSX = Scanner(*_RULES, Rule(r"<(?<![\w$<]<)(?=[A-Za-z_>])", _angle))
+
+
+def has_jsx(path: str, text: str) -> bool:
+    """In a .ts file ``<Tile>value`` is a cast. Elsewhere JSX is possible, and leaves these marks."""
+    return not path.endswith((".ts", ".mts", ".cts")) and ("</" in text or "/>" in text)
+
+
+def visible(path: str, text: str) -> str:
+    return (WITH_JSX if has_jsx(path, text) else WITHOUT_JSX).mask(text)

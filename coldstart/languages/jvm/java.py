@@ -66,6 +66,7 @@ class _Reader:
         self.outline.finish(facts)
         facts.calls = self.scope.calls()
         self._read_method_references()
+        facts.locals = self.scope.by_line()
         names = capitalised_names(words).difference(_BUILTINS, self.generics)
         names.difference_update([entry.alias for entry in facts.imports])
         facts.uses = sorted(names.difference([symbol.name.rpartition(".")[2] for symbol in facts.symbols]))

@@ -13,6 +13,7 @@ from coldstart.languages.jvm.java_syntax import LETTER, NAME, WRITTEN_TYPE, para
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from coldstart.languages.engine.braces.calls import Value
+    from coldstart.languages.engine.facts import Locals
 
 
 class _JavaStyle(CallStyle):
@@ -123,7 +124,16 @@ class JavaScope(Scope):
             self._declared[name] = [(written, start, end)]
             self._bindings.setdefault(name, [])
 
+    def by_line(self) -> Locals:
+        for name in list(self._declared):
+            self._bind_declarations(name)
+        return super().by_line()
+
     def _lay_out(self, name: str) -> tuple[list[int], list[Value]]:
+        self._bind_declarations(name)
+        return super()._lay_out(name)
+
+    def _bind_declarations(self, name: str) -> None:
         source, bindings = self.source, self._bindings[name]
         for written, start, end in self._declared.pop(name, ()):
             if end == _END_OF_BLOCK:
@@ -132,7 +142,6 @@ class JavaScope(Scope):
                     continue
                 end = source.closers.get(block, len(source.code))
             bindings.append((start, end, self._types.ref(written, self._generics)))
-        return super()._lay_out(name)
 
     def _bind_declared(self, name: str, written: str, mark: int, end: int) -> None:
         """``mark`` is the offset of the ``=``, ``:`` or ``;`` after the name."""

@@ -121,6 +121,7 @@ class _Reader:
         self.bind_locals()
         self.outline.finish(facts)
         facts.calls = [*filter(None, map(_without_variables, self.scope.calls()))]
+        facts.locals = self.scope.by_line()
         self.read_callable_arrays()
         self.read_callable_strings()
         facts.calls += (

@@ -57,11 +57,14 @@ _FIXED = {
 _TYPE = re.compile(rf"({NAME})(?:<(?:[\w\\]+, *)?([\w\\]+)>|(\[\]))?")
 
 
-def mask(text: str) -> str:
+def visible(path: str, text: str) -> str:
     opening = re.search(_OPENING_TAG, text)
     start = opening.end() if opening else len(text)
-    code = scanner.blank(text[:start]) + _SCANNER.mask(text[start:])
-    return code.replace("::$", ":: ")  # a static property is a member like any other
+    return scanner.blank(text[:start]) + _SCANNER.mask(text[start:])
+
+
+def mask(text: str) -> str:
+    return visible("", text).replace("::$", ":: ")  # a static property is a member like any other
 
 
 def type_ref(written: str) -> str:

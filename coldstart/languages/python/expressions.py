@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     Names = dict[str, str]  # local name -> ref
 
 NONE = "!.None"  # a literal that gives way to any other ref, since nothing is called on it
+SET = ""  # in place of a ref, where a local is only given a value
 MAX_REF_LENGTH = 160  # `x = x.next()` on line after line would otherwise grow without end
 
 _PRIMITIVES = frozenset({"str", "bytes", "int", "float", "bool", "complex", "bytearray"})
@@ -92,12 +93,16 @@ class Expressions:
         self.names: Names = {}
         self.calls: list[Call] = []
         self.mentions: list[Call] = []
+        self.met: list[tuple[int, str, str]] = []  # the line, name and ref of each local that is read or set
 
     def ref(self, node: Any) -> str:
         kind = type(node)
         if kind is ast.Name:
             name: str = node.id
-            return self.names.get(name, name)
+            ref = self.names.get(name, name)
+            if ref != name:
+                self.met.append((node.lineno, name, ref))
+            return ref
         if kind is ast.Constant:
             return NONE if node.value is None else "!"
         return _READERS.get(kind, Expressions._other)(self, node)
@@ -110,9 +115,13 @@ class Expressions:
             self.mentions.append((ref, node.end_lineno or node.lineno, NOT_CALLED))
         return ref
 
+    def set_local(self, name: str, ref: str, line: int) -> None:
+        self.names[name] = ref
+        self.met.append((line, name, SET))
+
     def bind(self, target: ast.AST, ref: str) -> None:
         if isinstance(target, ast.Name):
-            self.names[target.id] = ref
+            self.set_local(target.id, ref, target.lineno)
         elif isinstance(target, (ast.Tuple, ast.List)):
             for element in target.elts:
                 self.bind(element, "?")
@@ -215,7 +224,9 @@ class Expressions:
 
     def _lambda(self, node: ast.Lambda) -> str:
         outer = self.names
-        self.names = {**outer, **{parameter.arg: "?" for parameter in parameters_of(node.args)}}
+        self.names = dict(outer)
+        for parameter in parameters_of(node.args):
+            self.set_local(parameter.arg, "?", parameter.lineno)
         self.handed_on(node.body)
         self.names = outer
         return "?"
@@ -242,7 +253,8 @@ class Expressions:
         return either((self.handed_on(node.body), self.handed_on(node.orelse)))
 
     def _walrus(self, node: ast.NamedExpr) -> str:
-        ref = self.names[node.target.id] = self.handed_on(node.value)
+        ref = self.handed_on(node.value)
+        self.set_local(node.target.id, ref, node.lineno)
         return ref
 
     def _awaited(self, node: ast.Await) -> str:

@@ -11,6 +11,7 @@ import ast
 from coldstart.languages.engine.facts import ANY_COUNT, Facts, Import, Symbol
 from coldstart.languages.python.expressions import (
     NONE,
+    SET,
     Expressions,
     annotation_ref,
     dotted,
@@ -46,6 +47,7 @@ class _Reader(Expressions):
         self.is_local = False  # somewhere inside a function
         self.returned: list[str] = []
         self.declared: set[str] = set()  # locals whose annotation outlasts their assignments
+        self.shared: set[str] = set()  # the names that the function declares `global`
         self.pending: list[tuple[ast.FunctionDef, Symbol, str, Names]] = []
         self.variables: dict[str, Symbol] = {}
         self.assigned: dict[str, list[str]] = {}  # dotted variable or field -> the refs given to it
@@ -54,6 +56,7 @@ class _Reader(Expressions):
 
     def read(self, tree: ast.Module) -> Facts:
         self._block(tree.body)
+        self._note_locals(across_lines=False)
         self._read_pending({})
         for name, refs in self.assigned.items():
             ref = _known(self.annotated.get(name) or either(refs))
@@ -65,6 +68,20 @@ class _Reader(Expressions):
         self.facts.imports.sort(key=lambda entry: entry.line)
         self.facts.calls = sorted(self.calls + self._mentioned_functions(), key=lambda call: call[1])
         return self.facts
+
+    def _note_locals(self, across_lines: bool) -> None:
+        """Within a function, a range runs on for as long as the name holds the same."""
+        latest: dict[str, list[Any]] = {}
+        for line, name, ref in self.met:
+            ranges = latest.get(name)
+            is_near = ranges and (ranges[-3] <= line if across_lines else ranges[-2] == line)
+            if ranges and is_near and (ref in (SET, ranges[-1]) or ranges[-1] == SET):
+                ranges[-2:] = max(line, ranges[-2]), ref or ranges[-1]
+            else:
+                latest.setdefault(name, []).extend((line, line, ref))
+        for name, ranges in latest.items():
+            self.facts.locals.setdefault(name, []).extend([item or "?" for item in ranges])
+        self.met = []
 
     def _mentioned_functions(self) -> list[Call]:
         """Less the builtins, and the names that this file assigns to."""
@@ -138,6 +155,7 @@ class _Reader(Expressions):
         for node, symbol, own_class, seen in pending:
             self.level, self.prefix, self.owner = _FUNCTION, symbol.name + ".", own_class or owner
             self.is_local, self.pending, self.returned, self.declared = True, [], [], set()
+            self.shared = set()
             # In a class within a method, the method's `self` is not the class's own.
             self.names = {
                 k: "?" if own_class and ref[0] == "@" else ref for k, ref in (seen | closure).items()
@@ -145,6 +163,7 @@ class _Reader(Expressions):
             self._bind_parameters(node.args, bool(own_class))
             declared = annotation_ref(node.returns, self.names)
             self._block(node.body)
+            self._note_locals(across_lines=True)
             symbol.type = _known(declared if node.returns else either(self.returned))
             self._read_pending(self.names)
 
@@ -156,7 +175,7 @@ class _Reader(Expressions):
                 ref = "!" if ref == "?" else ref + "*"
             elif ref != "?":
                 self.declared.add(parameter.arg)
-            self.names[parameter.arg] = ref
+            self.set_local(parameter.arg, ref, parameter.lineno)
         if has_self:
             self.names[parameters[0].arg] = "@"
 
@@ -221,8 +240,12 @@ class _Reader(Expressions):
         elif self.level != _FUNCTION:
             name = self.prefix + target.id
             self._add_variable(target.id, node)
-        elif target.id not in self.declared:
-            self.names[target.id] = ref
+        elif target.id not in self.shared:
+            self.set_local(
+                target.id,
+                self.names.get(target.id, ref) if target.id in self.declared else ref,
+                target.lineno,
+            )
         if name:
             self.assigned.setdefault(name, []).append(ref)
         return name
@@ -239,6 +262,9 @@ class _Reader(Expressions):
         )
 
     # Control flow
+
+    def _global(self, node: ast.Global) -> None:
+        self.shared.update(node.names)
 
     def _expression(self, node: ast.Expr) -> None:
         self.ref(node.value)
@@ -301,7 +327,7 @@ class _Reader(Expressions):
         for handler in node.handlers:
             self.names = dict(tried)
             if handler.name:
-                self.names[handler.name] = annotation_ref(handler.type, self.names)
+                self.set_local(handler.name, annotation_ref(handler.type, self.names), handler.lineno)
             outcomes += self._branch(handler.body)
         self._join(outcomes)
         self._block(node.finalbody)
@@ -329,6 +355,6 @@ _READERS_BY_NAME: dict[str, Callable[[_Reader, Any], None]] = {
     "FunctionDef": _Reader._function, "AsyncFunctionDef": _Reader._function, "Import": _Reader._import,
     "ImportFrom": _Reader._import_from, "If": _Reader._if, "For": _Reader._loop, "AsyncFor": _Reader._loop,
     "While": _Reader._loop, "With": _Reader._with, "AsyncWith": _Reader._with, "Try": _Reader._try,
-    "TryStar": _Reader._try, "Match": _Reader._match,
+    "TryStar": _Reader._try, "Match": _Reader._match, "Global": _Reader._global,
 }  # fmt: skip
 _READERS = {getattr(ast, name): reader for name, reader in _READERS_BY_NAME.items() if hasattr(ast, name)}

@@ -75,11 +75,13 @@ def _bindings(code: str) -> list[tuple[int, list[str]]]:
 class _Reader:
     def __init__(self, facts: Facts, scopes: list[Scope], bindings: list[tuple[int, list[str]]]) -> None:
         self.calls = facts.calls
+        self.by_line = facts.locals
         self.upcoming = scopes[::-1]
         self.bindings = bindings[::-1]
         self.constants: set[str] = set()
         self.fields: dict[str, str] = {}
         self.locals: dict[str, str] = {}
+        self.scope_start = 1
         self.owner = self.method = ""
         self.receiver = self.called = "?"  # of the last call
 
@@ -106,7 +108,7 @@ class _Reader:
                     value, assigned, operands = outside.pop()
                     continue
                 if mark[:1] == "|":
-                    self.bind_block(mark)
+                    self.bind_block(mark, line)
                 value, operands, tail = "?", 2, mark
             elif (not lead and names in _KEYWORDS) or previous in _DEFINING or tail == ":":
                 value, operands = "?", 2
@@ -119,6 +121,8 @@ class _Reader:
             else:
                 operands += lead != "."
                 value = self.read_chain(value, lead, names, tail, line)
+            if not lead and self.locals and (head := names.partition(".")[0].rstrip("&")) in self.locals:
+                self.note_local(head, line)
             previous = "" if lead or tail else names
             if tail == "(":
                 outside.append((value, assigned, operands))
@@ -128,7 +132,7 @@ class _Reader:
         """Switch to the scope of this line; return the next line at which it or its locals change."""
         upcoming, bindings = self.upcoming, self.bindings
         while upcoming and upcoming[-1][0] <= line:
-            _, self.owner, self.method, parameters = upcoming.pop()
+            self.scope_start, self.owner, self.method, parameters = upcoming.pop()
             self.locals = dict.fromkeys(parameters, "?")
         while bindings and bindings[-1][0] <= line:
             self.locals.update(dict.fromkeys(bindings.pop()[1], "?"))
@@ -140,11 +144,20 @@ class _Reader:
             name = f"{self.owner}.{variable}"
             self.fields[name] = ref if self.fields.get(name, ref) == ref else "?"
 
-    def bind_block(self, parameters: str) -> None:
+    def bind_block(self, parameters: str, line: int) -> None:
         names = _WORD.findall(parameters)
         self.locals.update(dict.fromkeys(names, "?"))
         if len(names) == 1 and self.called in _ITERATORS and self.receiver not in "?!@":
             self.locals[names[0]] = self.receiver + "[]"
+        for name in names:
+            self.note_local(name, line)
+
+    def note_local(self, name: str, line: int) -> None:
+        ranges, ref = self.by_line.setdefault(name, []), self.locals[name]
+        if ranges and ranges[-1] == ref and ranges[-2] >= self.scope_start:
+            ranges[-2] = line
+        else:
+            ranges += line, line, ref
 
     def read_symbol(self, gap: str, name: str, line: int) -> str:
         """`&:save` and `send(:save)` are calls."""

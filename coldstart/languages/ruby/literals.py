@@ -51,6 +51,10 @@ def mask(text: str) -> str:
     return "".join(masker.pieces) + text[masker.copied :]
 
 
+def visible(path: str, text: str) -> str:
+    return mask(text)
+
+
 def blank(text: str) -> str:
     if "\n" not in text:
         return " " * len(text)

@@ -85,6 +85,7 @@ class _Reader:
         functions = {symbol.short_name for symbol in self.facts.symbols if symbol.kind == "function"}
         functions.update(entry.alias for entry in self.facts.imports)
         self.facts.calls = self.scope.all_calls(functions, self.imports)
+        self.facts.locals = self.scope.by_line()
         self.facts.uses = sorted(path.replace(PATH_MARK + "::", ".") for path in self.used)
         return self.facts
 

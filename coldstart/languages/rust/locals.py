@@ -14,7 +14,7 @@ from coldstart.languages.rust.syntax import PATH_MARK, STYLE, type_ref
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from coldstart.languages.engine.braces.source import Source
-    from coldstart.languages.engine.facts import Call
+    from coldstart.languages.engine.facts import Call, Locals
 
 # How far the end of a statement or of a closure is looked for.
 MAX_REACH = 4000
@@ -116,6 +116,12 @@ class RustScope(Scope):
             for ref, line, count in calls
             if ref[0] != PATH_MARK or ref[1:2] == "."
         ]
+
+    def by_line(self) -> Locals:
+        return {
+            name: [item.replace(PATH_MARK, "") or "?" if isinstance(item, str) else item for item in ranges]
+            for name, ranges in super().by_line().items()
+        }
 
     def _bind_for_block(self, pattern: str, expression: int, steps: str) -> None:
         body = self._find(_CONDITION_END, expression)

@@ -71,6 +71,10 @@ _RESULT = re.compile(r"\s*(?:\w+::)*\w*Result<(.*)>\s*", re.DOTALL)
 _WHERE_BOUND = re.compile(r"(\w+)\s*:(?!:)\s*([\w:$]+)")
 
 
+def visible(path: str, text: str) -> str:
+    return _SCANNER.mask(text)
+
+
 def rewritten(text: str) -> tuple[str, list[str], list[Call]]:
     """The code, the files of `#[path]` (each leaves `#` and its index), and functions that attributes name."""
     paths: list[str] = []

@@ -10,9 +10,9 @@ from coldstart.index.store import keys
 from coldstart.languages.engine.facts import Facts
 from coldstart.languages.registry import language_of
 from coldstart.link import filing
-from coldstart.link.file_linker import scopes_by_line
 from coldstart.link.linker import invalidated
 from coldstart.link.registry import resolver_class
+from coldstart.link.scopes import scopes_by_line
 from coldstart.link.values import NOT_CALLED, UNKNOWN
 from coldstart.link.world import TooDeep, World
 from coldstart.navigate.graph.relations import Relations

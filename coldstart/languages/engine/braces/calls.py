@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from typing import Union
 
     from coldstart.languages.engine.braces.source import Source
-    from coldstart.languages.engine.facts import Call
+    from coldstart.languages.engine.facts import Call, Locals
 
     # A ref, or the offset of an expression (negated: of its end) and the steps to add to its ref.
     Value = Union[str, tuple[int, str]]
@@ -93,6 +93,17 @@ class Scope:
 
     def local_names(self) -> set[str]:
         return set(self._bindings)
+
+    def by_line(self) -> Locals:
+        """The locals for ``Facts.locals``."""
+        starts, found = self.source.line_starts, {}
+        for name, bindings in self._bindings.items():
+            ranges: list[int | str] = []
+            for start, end, value in bindings:
+                ref = value if isinstance(value, str) else self._inferred_ref(*value)
+                ranges += bisect_right(starts, start), bisect_right(starts, end - 1), ref
+            found[name] = ranges
+        return found
 
     def is_bound_within(self, name: str, start: int, end: int) -> bool:
         """Whether the name changes its meaning in this range."""

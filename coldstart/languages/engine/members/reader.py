@@ -87,6 +87,7 @@ class Reader:
             table.setdefault(symbol.short_name, []).append([symbol.name, receiver])
         self.read_calls()
         self._note_uses()
+        self.facts.locals = self.scope.by_line()
         return self.facts
 
     # What a language overrides

@@ -1,0 +1,11 @@
+"""Reads what the text around one name says of it, when that name is asked for.
+
+An extractor reads a whole file once. This reads a few characters around each occurrence, in any
+language, by the traits in its record. It runs within a query, so it does without ``re``.
+
+    literals    hides comments and strings
+    cursor      steps over words and brackets, in both directions
+    chains      the ref of the expression that ends at an offset
+    keys        whose member a key of a literal, or a named argument, is
+    reader      puts those together into a ``Sighting``
+"""

@@ -1,0 +1,168 @@
+"""Whose member a name is where no receiver stands before it: ``Tile(size=1)``, ``Tile{Size: 1}``."""
+
+from __future__ import annotations
+
+from coldstart.languages.sightings.chains import KEYWORDS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from coldstart.languages.sightings.chains import Chains
+
+_MOST_NESTED = 8
+
+
+class Keys:
+    """``result(offset)`` gives the ref of what the function around that offset is declared to return."""
+
+    def __init__(self, code: Chains, result: Callable[[int], str]) -> None:
+        self._code = code
+        self._result = result
+        self._family = code.language.family
+
+    def bracket_of(self, start: int, end: int) -> int:
+        """The bracket in which this name is a key, or -1."""
+        code, forms = self._code, self._code.language.keys
+        before, after = code.trim(start), code.skip(end)
+        if self._family == "c" and code.at(before - 1) == ".":
+            before = code.trim(before - 1)
+        elif self._family == "c":
+            return -1
+        mark = code.at(after)
+        if code.at(before - 1) not in "({[," or code.code[after : after + 2] in ("==", "=>", "::", ":="):
+            return -1
+        if "{," in forms and mark in ",}=":
+            mark = ","
+        if not any(form[1] == mark for form in forms) or code.line_before(start).startswith("case "):
+            return -1
+        opener = code.enclosing(start)
+        return opener if code.at(opener) + mark in forms and self._takes_keys(opener) else -1
+
+    def is_pattern(self, opener: int) -> bool:
+        """Whether the keys in this bracket take a value apart, and so are read."""
+        code = self._code
+        if self._family not in ("javascript", "rust"):
+            return False
+        for _ in range(_MOST_NESTED):
+            after = code.skip(code.closer(opener) + 1, " \t\n)" if self._family == "rust" else " \t\n")
+            if code.at(after) in "=|" and code.code[after : after + 2] not in ("==", "||"):
+                return True
+            outer = code.enclosing(opener)
+            if self._family == "javascript" and code.at(outer) == "(":
+                return (self._are_parameters(outer) and code.at(code.trim(opener) - 1) in "(,") or (
+                    code.word_after(after) == "of"
+                )
+            if code.at(code.trim(opener) - 1) != ":" or code.at(outer) != "{":
+                break
+            opener = outer
+        return False
+
+    def owner(self, opener: int, depth: int = 0) -> str:
+        """The ref of what is called, built or taken apart with the keys in this bracket."""
+        code = self._code
+        if depth > _MOST_NESTED:
+            return "?"
+        if self._family == "javascript":
+            return self._expected(opener, depth)
+        end = code.trim(opener)
+        if self._family == "go":
+            return self._go_literal(opener, end, depth)
+        if self._family == "c":
+            return self._initialised(opener, end, depth)
+        if code.word_before(end) == "with":
+            return code.ref_before(end - len("with"))
+        ref = code.ref_before(end).removesuffix("()")
+        return "?" if ref == "new" or code.at(opener) == "[" else ref.removesuffix(".copy")
+
+    def _takes_keys(self, opener: int) -> bool:
+        code = self._code
+        end = code.trim(opener)
+        word = code.word_before(end)
+        if code.at(opener) == "(":
+            is_annotation = code.at(end - len(word) - 1) == "@"
+            if code.language.name == "java":
+                return is_annotation
+            return (bool(word) and word not in KEYWORDS) or code.at(end - 1) in ")]>" or word == "new"
+        if self._family == "csharp":
+            start = code.trim(code.enclosing(end - 1)) if code.at(end - 1) == ")" else end
+            return word == "with" or "new" in code.line_before(start).replace("(", " ").split()[-3:]
+        if self._family == "rust":
+            return word[:1].isupper() and "->" not in code.line_before(end)
+        if self._family == "javascript":
+            return code.at(end - 1) not in ")>;}" and word not in ("else", "try", "do", "finally", "export")
+        return True
+
+    def _are_parameters(self, opener: int) -> bool:
+        code = self._code
+        after = code.skip(code.closer(opener) + 1)
+        return code.code.startswith(("=>", "{", ":"), after) and code.word_before(opener) not in KEYWORDS
+
+    def _key_before(self, colon: int, depth: int) -> str:
+        """The ref of the member whose value follows this colon, in the literal around it."""
+        code = self._code
+        end = code.trim(colon)
+        start = code.word_start(end)
+        outer = self.bracket_of(start, end) if start < end else -1
+        return f"{self.owner(outer, depth + 1)}.{code.code[start:end]}" if outer >= 0 else "?"
+
+    def _go_literal(self, opener: int, end: int, depth: int) -> str:
+        code = self._code
+        if code.at(end - 1) in "{,:":  # its type is left out, as that of an element
+            outer = code.enclosing(opener)
+            return self.owner(outer, depth + 1) + "[]" if outer >= 0 else "?"
+        if code.at(end - 1) == "]":  # `Set[Tile]{`
+            end = code.enclosing(end - 1)
+        start = code.word_start(end)
+        if code.at(start - 1) == ".":
+            start = code.word_start(start - 1)
+        if start == end or (end < opener and code.at(end) != "["):
+            return "!"
+        is_element = code.at(start - 1 - (code.at(start - 1) == "*")) == "]"
+        return code.code[start:end] + ("*" if is_element else "")
+
+    def _initialised(self, opener: int, end: int, depth: int) -> str:
+        """C's ``struct tile t = {`` and ``(struct tile){``."""
+        code = self._code
+        if code.at(end - 1) == ")":
+            return code.type_at(code.enclosing(end - 1) + 1)
+        if code.at(end - 1) in "{,":
+            return self.owner(code.enclosing(opener), depth + 1)
+        if code.at(end - 1) != "=":
+            return code.ref_before(end)
+        end = code.trim(end - 1)
+        if code.at(end - 1) == "]":
+            end = code.trim(code.enclosing(end - 1))
+        if code.at(end - 1) in "{,":
+            return self.owner(code.enclosing(end), depth + 1)
+        start = code.word_start(end)
+        return self._key_before(end, depth) if code.at(start - 1) == "." else code.word_before(start) or "?"
+
+    def _expected(self, opener: int, depth: int) -> str:
+        """The type that TypeScript expects of an object or array, or the value that a pattern is given."""
+        code = self._code
+        end, after = code.trim(opener), code.skip(code.closer(opener) + 1)
+        word, last = code.word_after(after), code.at(end - 1)
+        if word in ("as", "satisfies") and code.word_after(after + len(word)) != "const":
+            return code.type_at(after + len(word))
+        if last != "?" and code.at(after) == ":":
+            return code.type_at(after + 1)
+        if code.at(after) == "=" or word == "of":
+            return code.ref_after(after + max(1, len(word))) + ("[]" if word else "")
+        if last == ":":
+            return self._key_before(end - 1, depth)
+        if last == "=":
+            target = code.trim(end - 1)
+            line = code.line_before(target)
+            colon = line.find(": ")
+            return code.type_at(target - len(line) + colon + 1) if colon >= 0 else code.ref_before(target)
+        if code.word_before(end) == "return" or code.code.endswith("=> (", 0, end):
+            return self._result(opener)
+        outer = code.enclosing(opener)
+        if last in "[," and code.at(outer) == "[":
+            return self.owner(outer, depth + 1) + "[]"
+        if last in "(," and code.at(outer) == "(" and not self._are_parameters(outer):
+            callee = code.ref_before(outer)
+            if callee.endswith((".push", ".unshift", ".add", ".set")):
+                return callee.rpartition(".")[0] + "[]"
+        return "?"

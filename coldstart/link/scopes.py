@@ -1,0 +1,21 @@
+"""The definition from inside which the names on a line are looked up."""
+
+from __future__ import annotations
+
+from coldstart.languages.engine.facts import TYPE_KINDS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from coldstart.languages.engine.facts import Symbol
+
+
+def scopes_by_line(symbols: list[Symbol]) -> list[str]:
+    """The scope of each line. A definition without members shares its parent's, and so its look-ups."""
+    parents = {symbol.name.rpartition(".")[0] for symbol in symbols}
+    scopes = [""] * (max((symbol.end for symbol in symbols), default=0) + 1)
+    for symbol in symbols:
+        is_scope = symbol.name in parents or symbol.kind in TYPE_KINDS
+        scope = symbol.name if is_scope else symbol.name.rpartition(".")[0]
+        if symbol.start <= symbol.end and scopes[symbol.start] != scope:
+            scopes[symbol.start : symbol.end + 1] = [scope] * (symbol.end + 1 - symbol.start)
+    return scopes

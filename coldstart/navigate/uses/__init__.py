@@ -1,0 +1,7 @@
+"""Sorts every occurrence of a name: what it does there, and which symbol it means. Values only.
+
+occurrence  the answer
+sorter      gives it, from ``languages.sightings`` and the stored links
+meanings    asks the linker what a ref means
+spellings   the other names under which files import a symbol
+"""

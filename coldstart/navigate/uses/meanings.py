@@ -1,0 +1,178 @@
+"""Asks the linker what a sighting means."""
+
+from __future__ import annotations
+
+from coldstart.index.store import keys
+from coldstart.languages.engine.facts import ANY_COUNT
+from coldstart.languages.registry import LANGUAGES, language_of
+from coldstart.languages.sightings.reader import KEY, LABEL
+from coldstart.link import values
+from coldstart.link.registry import resolver_class
+from coldstart.link.scopes import scopes_by_line
+from coldstart.link.surface import TYPED_NAME, Binding
+from coldstart.link.values import NOT_CALLED, UNKNOWN
+from coldstart.link.world import TooDeep, World
+from coldstart.navigate.uses.occurrence import IMPORT, LIBRARY, LOCAL, POSSIBLE, RESOLVED, TYPE, USE
+from coldstart.system.memo import Memo
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from coldstart.languages.engine.facts import Facts, Import
+    from coldstart.languages.sightings.reader import Sighting
+    from coldstart.link.resolvers.base import Resolver
+    from coldstart.link.surface import Definition
+    from coldstart.link.values import Value
+    from coldstart.navigate.graph.relations import Relations
+    from coldstart.navigate.uses.occurrence import Address, Occurrence
+
+    # Its standing, whether it is a type, its meanings and its owners.
+    Verdict = tuple[str, bool, Sequence[Address], Sequence[Address]]
+
+
+class Meanings:
+    def __init__(self, relations: Relations, unindexed: dict[str, Facts]) -> None:
+        world = self._world = World(_Source(relations, unindexed))
+        self._resolvers: Memo[type[Resolver], Resolver] = Memo(lambda kind: kind(world))
+        self._path = ""
+        self._scopes: list[str] = []
+        self._verdicts: dict[tuple[str, str, str, bool], Verdict] = {}
+
+    def settle(
+        self, occurrence: Occurrence, sighting: Sighting, name: str, language: str, facts: Facts
+    ) -> None:
+        """Fill in its standing, meanings and owners."""
+        path, line = occurrence.path, sighting.line
+        if path != self._path:
+            self._path, self._scopes, self._verdicts = path, scopes_by_line(facts.symbols), {}
+            self._resolver = self._resolvers[resolver_class(language)]
+            self._shares_fields = not LANGUAGES[language].type_first
+            self._world.begin(path, facts)
+        scope = self._scopes[line] if line < len(self._scopes) else ""
+        key = scope, sighting.ref, sighting.form, sighting.is_called
+        try:
+            if sighting.entry:
+                verdict = self._of_import(sighting.entry, name)
+            else:
+                verdict = self._verdicts.get(key) or self._verdicts.setdefault(key, self._of_ref(*key))
+        except TooDeep:
+            verdict = POSSIBLE, False, (), ()
+        occurrence.standing, is_type, occurrence.meanings, occurrence.owners = verdict
+        occurrence.is_member = "." in sighting.ref
+        if occurrence.standing != RESOLVED and not occurrence.is_member:
+            is_type = name[0].isupper() and not name.isupper()
+        if is_type and occurrence.role == USE and occurrence.access != IMPORT and not sighting.leads_on:
+            occurrence.access = TYPE
+
+    def _of_import(self, entry: Import, name: str) -> Verdict:
+        resolver, binding = self._resolver, Binding(entry.module, entry.name, entry.kind)
+        if name not in (entry.name, entry.alias.partition("~")[0]):  # it is part of the module's path
+            before, found, _ = f".{entry.module}.".rpartition(f".{name}.")
+            if not found:
+                return POSSIBLE, False, (), ()
+            binding = Binding(before[1:], name, entry.kind)
+        value = resolver.imported(self._path, binding, NOT_CALLED)
+        return self._verdict(value, resolver.module(self._path, binding.module, binding.kind))
+
+    def _of_ref(self, scope: str, ref: str, form: str, is_called: bool) -> Verdict:
+        refs, path = self._resolver.refs, self._path
+        written, _, name = ref.rpartition(".")
+        count = ANY_COUNT if is_called else NOT_CALLED
+        if not written:
+            value = refs.head(path, scope, name, count)
+            around = refs.self_type(path, scope) if self._resolver.implicit_self else UNKNOWN
+            return self._verdict(value, around)
+        receiver = refs.evaluate(path, scope, written)
+        if form == KEY:
+            return self._of_key(scope, receiver, name)
+        value = refs.select(path, scope, receiver, name, count)
+        if form == LABEL and value.kind not in values.SYMBOLS:
+            bare = refs.head(path, scope, name, count)
+            value = bare if bare.kind in values.SYMBOLS else value
+        return self._verdict(value, receiver)
+
+    def _of_key(self, scope: str, receiver: Value, name: str) -> Verdict:
+        refs = self._resolver.refs
+        if values.is_collection(receiver) and self._path.endswith(".go"):  # the key of a map is an expression
+            return self._verdict(refs.head(self._path, scope, name, NOT_CALLED), UNKNOWN)
+        if receiver.kind == values.CALLABLE:
+            takes_any = any(it.max_args == ANY_COUNT for it in self._definitions(receiver))
+            is_object = self._resolver.members_are_keys
+            return POSSIBLE if takes_any or is_object else LOCAL, False, (), ()
+        is_typed = refs.held(receiver).kind == values.TYPE or receiver.kind == values.VARIABLE
+        value = refs.member(receiver, name, NOT_CALLED) if is_typed else UNKNOWN
+        if value.kind in values.SYMBOLS:
+            return self._verdict(value, receiver)
+        is_foreign = values.is_external(receiver) and not self._path.endswith(
+            ".py"
+        )  # `replace(tile, size=1)`
+        return self._verdict(values.EXTERNAL if is_foreign else UNKNOWN, receiver)
+
+    def _verdict(self, value: Value, receiver: Value) -> Verdict:
+        owners = self._owners(receiver)
+        if value.kind == values.MODULE:
+            default = self._resolver.refs.as_one_value(value) if self._resolver.members_are_keys else value
+            value = default if default.kind in values.SYMBOLS else value
+        if value.kind in (values.MODULE, values.PACKAGE):
+            return RESOLVED, False, [(value.place, "")], owners
+        if value.kind not in values.SYMBOLS:
+            is_ours = value == UNKNOWN or value.kind in (values.COLLECTION, values.GIVING)
+            return POSSIBLE if is_ours else LIBRARY, False, (), owners
+        if all(it.kind == TYPED_NAME for it in self._definitions(value)):
+            return LOCAL, False, (), owners
+        variants = [it for it in self._resolver.variants(value) if it.kind in values.SYMBOLS]
+        meanings = [values.address_of(it) for it in (value, *variants)]
+        if value.kind == values.VARIABLE and self._shares_fields:
+            meanings += self._inherited_fields(value, owners)
+        return RESOLVED, value.kind == values.TYPE, meanings, owners
+
+    def _inherited_fields(self, value: Value, owners: Sequence[Address]) -> list[Address]:
+        """A class that sets or declares its base's field again still has only one."""
+        name = value.name.rpartition(".")[2]
+        found = [(path, f"{owner}.{name}") for path, owner in owners]
+        return [
+            address
+            for address in found
+            if address != values.address_of(value)
+            and any(it.kind == "field" for it in self._world.definitions(*address))
+            and not self._path.endswith(".go")
+        ]
+
+    def _owners(self, receiver: Value) -> Sequence[Address]:
+        refs = self._resolver.refs
+        receiver = refs.held(receiver)
+        if receiver.kind in (values.TYPE, values.SUPER):
+            return refs.lineage(values.Value(values.TYPE, receiver.place, receiver.name))[0]
+        if receiver.kind == values.PACKAGE:
+            return [(path, "") for path in self._resolver.package_files(receiver)]
+        return [(receiver.place, "")] if receiver.kind == values.MODULE else ()
+
+    def _definitions(self, value: Value) -> Sequence[Definition]:
+        return self._world.definitions(value.place, value.name)
+
+
+class _Source:
+    """The index as ``link.records.Source``, with the files that were parsed for this query."""
+
+    def __init__(self, relations: Relations, unindexed: dict[str, Facts]) -> None:
+        self._relations = relations
+        self._unindexed = unindexed
+
+    def has(self, path: str) -> bool:
+        return path in self._unindexed or self._relations.snapshot.id_of(path) is not None
+
+    def language(self, path: str) -> str:
+        language = language_of(path)
+        return (
+            self._relations.language(path) if language == "text" and path not in self._unindexed else language
+        )
+
+    def outline(self, path: str) -> Facts:
+        return self._unindexed.get(path) or self._relations.facts(path)
+
+    facts = outline
+
+    def filed_under(self, key: str) -> list[str]:
+        relations = self._relations
+        return sorted(relations.paths[file] for file in relations.snapshot.files_under(keys.FILED + key))

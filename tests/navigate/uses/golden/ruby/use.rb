@@ -1,0 +1,5 @@
+def run(any)
+  order = Order.new(1)
+  order.total = any.total
+  order.total + Order::LIMIT
+end

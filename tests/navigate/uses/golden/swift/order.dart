@@ -1,0 +1,9 @@
+class Cart {
+  int total;
+  Cart(this.total);
+}
+
+String run(Cart cart) {
+  cart.total = 2;
+  return 'total ${cart.total}';
+}
