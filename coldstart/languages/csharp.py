@@ -9,7 +9,7 @@ from coldstart.languages.engine.braces.chains import CallStyle
 from coldstart.languages.engine.braces.outline import MAX_PREFIX
 from coldstart.languages.engine.braces.signatures import Types
 from coldstart.languages.engine.braces.source import stop_at
-from coldstart.languages.engine.facts import CALLABLE_KINDS
+from coldstart.languages.engine.facts import CALLABLE_KINDS, FIELD
 from coldstart.languages.engine.members.directives import select_branches
 from coldstart.languages.engine.members.lambdas import bind_arrow_parameters
 from coldstart.languages.engine.members.patterns import read_patterns
@@ -171,6 +171,9 @@ class _CSharp(TypeFirstReader):
         self.results[header.end() - len(header["mark"].lstrip())] = self.declared(header["type"])
         return super().read_property(header, start, limit)
 
+    def is_component_a_field(self, opener: int, name: int) -> bool:
+        return "record " in self.code[max(0, opener - 200) : opener].rpartition("\n")[2]
+
     def field_kind(self, modifiers: str, owner: str) -> str:
         return "property" if "event" in modifiers else super().field_kind(modifiers, owner)
 
@@ -221,12 +224,8 @@ class _CSharp(TypeFirstReader):
     def read(self) -> Facts:
         facts = super().read()
         facts.uses += sorted({name + "Attribute" for name in _ATTRIBUTE.findall(self.code)})
-        members = {symbol.short_name for symbol in facts.symbols if symbol.kind == "property"}
-        members.update(name.rpartition(".")[2] for name in facts.fields)
+        members = {symbol.short_name for symbol in facts.symbols if symbol.kind in ("property", FIELD)}
         for symbol in facts.symbols:
             if symbol.type.rstrip("*") in members:
                 symbol.type = f"{TYPE_OF}.{symbol.type}"
-        for name, ref in facts.fields.items():
-            if ref.rstrip("*") in members:
-                facts.fields[name] = f"{TYPE_OF}.{ref}"
         return facts

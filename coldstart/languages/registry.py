@@ -5,7 +5,7 @@ Queries import this, so a record only names the modules that do the work.
 
 from __future__ import annotations
 
-from coldstart.languages.engine.facts import Facts
+from coldstart.languages.engine.facts import FIELD, Facts, Symbol
 
 CODE, DATA, MARKUP, PROSE, STYLE = "code", "data", "markup", "prose", "style"
 
@@ -229,6 +229,12 @@ def family_of(language: str) -> str:
 
 def is_parsed(language: str) -> bool:
     return bool(LANGUAGES[language].extractor)
+
+
+def main_symbols(language: str, symbols: list[Symbol]) -> list[Symbol]:
+    """Those that say what a file is about. Fields would crowd them, except in a schema, which has little else."""
+    is_schema = LANGUAGES[language].extractor.startswith("formats.")
+    return symbols if is_schema else [symbol for symbol in symbols if symbol.kind != FIELD]
 
 
 def extract(path: str, text: str) -> Facts:

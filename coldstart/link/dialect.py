@@ -56,6 +56,10 @@ class Dialect:
         """A name found nowhere. If UNKNOWN, calling it is a possible call of functions of that name."""
         return UNKNOWN
 
+    def unfiled(self, path: str, name: str, definers: list[str]) -> Value | None:
+        """For a query: an unbound name of a kind that linking has no need of, given the files that define it."""
+        return None
+
     def may_be_member(self, path: str, scope: str) -> bool:
         """Whether an unbound name that is called here is a possible call of methods, not of functions."""
         return False

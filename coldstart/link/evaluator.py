@@ -5,7 +5,7 @@ A *scope* is the dotted name of the definition in which a ref is written, or "" 
 
 from __future__ import annotations
 
-from coldstart.languages.engine.facts import ANY_COUNT
+from coldstart.languages.engine.facts import ANY_COUNT, FIELD
 from coldstart.link.values import (
     CALLABLE,
     EXTERNAL,
@@ -113,7 +113,9 @@ class Evaluator:
 
     def _goes_by_bare_name(self, definitions: Sequence[Definition]) -> bool:
         """A constructor's name means its type, and a method of an object in a function is no local."""
-        hidden = ("constructor",) if self.dialect.implicit_self else ("constructor", "method", "property")
+        hidden = (
+            ("constructor",) if self.dialect.implicit_self else ("constructor", "method", "property", FIELD)
+        )
         for definition in definitions:  # noqa: SIM110 (a generator is slower)
             if definition.kind not in hidden:
                 return True
@@ -233,9 +235,11 @@ class Evaluator:
 
     def _inherited(self, receiver: Value, ancestry: Ancestry, name: str, count: int) -> Value | None:
         _, has_library_base, members = ancestry
-        for place, member, definitions in self.world.members_named(members, name):
+        found = self.world.members_named(members, name)
+        for place, member, definitions in found:
             role = _role(definitions, count, self.dialect.overloads)
-            if role:
+            # Setting what a base has, as `self.tile = None` does, tells less than the base.
+            if role and (role != VARIABLE or member == found[-1][1] or not _is_bare_field(definitions)):
                 return Value(role, place, member)
         return self._extra_member(receiver, name, count) or (EXTERNAL if has_library_base else None)
 
@@ -350,6 +354,10 @@ class Evaluator:
             aliased = self._declared(value)
             return element_of(aliased) if is_collection(aliased) else self.dialect.indexed(value)
         return element_of(value) if is_collection(value) else UNKNOWN
+
+
+def _is_bare_field(definitions: Sequence[Definition]) -> bool:
+    return all(definition.kind == FIELD and not definition.type for definition in definitions)
 
 
 def _role(definitions: Sequence[Definition], count: int, strict: bool) -> str | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from coldstart.languages.engine.facts import TYPE_KINDS
+from coldstart.languages.engine.facts import FIELD, TYPE_KINDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,6 +15,8 @@ def scopes_by_line(symbols: list[Symbol]) -> list[str]:
     scopes = [""] * (max((symbol.end for symbol in symbols), default=0) + 1)
     for symbol in symbols:
         is_scope = symbol.name in parents or symbol.kind in TYPE_KINDS
+        if symbol.kind == FIELD and not is_scope:  # Python's stands within a method
+            continue
         scope = symbol.name if is_scope else symbol.name.rpartition(".")[0]
         if symbol.start <= symbol.end and scopes[symbol.start] != scope:
             scopes[symbol.start : symbol.end + 1] = [scope] * (symbol.end + 1 - symbol.start)

@@ -11,7 +11,7 @@ MODULE      a file
 PACKAGE     whatever its resolver chooses  whatever its resolver chooses
 FOREIGN                                    a library's type, where the repository may extend it
 COLLECTION                                 (`inner` is its element)
-GIVING                                     (a method that is no symbol; `inner` is its result)
+GIVING      that of its field, if any      that field (it is a method that is no symbol; `inner` is its result)
 ==========  =============================  ==========================================================
 """
 
@@ -83,5 +83,5 @@ def element_of(value: Value) -> Value:
     return (value.kind == COLLECTION and value.inner) or UNKNOWN
 
 
-def method_giving(result: Value) -> Value:
-    return Value(GIVING, "", "", result)
+def method_giving(result: Value, field: Value = UNKNOWN) -> Value:
+    return Value(GIVING, field.place, field.name, result)

@@ -19,7 +19,7 @@ from itertools import combinations
 
 from coldstart.index.store.history import History
 from coldstart.index.store.snapshot import LINKS, Snapshot
-from coldstart.languages.registry import LANGUAGES
+from coldstart.languages.registry import LANGUAGES, main_symbols
 from coldstart.link.registry import resolver_class
 from coldstart.pages.groups import group_by_folder, labels_for
 
@@ -61,7 +61,8 @@ def gather(snapshot: Snapshot, notebook: Notebook | None) -> dict[str, Any]:
 
 
 def _symbols(snapshot: Snapshot, file: int, kinds: dict[str, int]) -> list[Row]:
-    symbols = snapshot.outline(file)[1].symbols
+    language, facts = snapshot.outline(file)
+    symbols = main_symbols(language, facts.symbols)
     return [[symbol.name, kinds.setdefault(symbol.kind, len(kinds)), symbol.start] for symbol in symbols]
 
 

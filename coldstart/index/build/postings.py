@@ -59,6 +59,7 @@ class Postings:
         self._cycle = self
 
     def add_file(self, file: int, path: str, text: str, dotted_names: set[str]) -> None:
+        """The names are those of the symbols that say what the file is about."""
         self._batch.append((file, path, text, dotted_names))
         self._batch_characters += len(text)
         if self._batch_characters > _BATCH_CHARACTERS:
@@ -70,7 +71,7 @@ class Postings:
             names = {name.rpartition(".")[2] for name in dotted_names}
             self.lengths[file] = self._add_text(entries, text)
             self._add_names(entries, path, names)
-            self.add_keys(file, {keys.name_key(path.rpartition("/")[2]), *map(keys.definition_key, names)})
+            self.add_keys(file, [keys.name_key(path.rpartition("/")[2])])
         self._batch, self._batch_characters = [], 0
 
     def _add_text(self, entries: list[str], text: str) -> int:

@@ -60,7 +60,9 @@ def write_text_segment(job: Job, snapshot: Snapshot, files: Iterable[int], secon
             }
             result["indexed"].append((file, columns))
             words = text if category == registry.CODE else without_blobs(text)
-            postings.add_file(file, path, words, {symbol.name for symbol in facts.symbols})
+            topics = registry.main_symbols(language, facts.symbols)
+            postings.add_file(file, path, words, {symbol.name for symbol in topics})
+            postings.add_keys(file, {keys.definition_key(symbol.name) for symbol in facts.symbols})
         postings.write(writer)
     for file, columns in result["indexed"]:
         columns["lengths"] = postings.lengths[file]

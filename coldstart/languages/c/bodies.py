@@ -31,7 +31,7 @@ _LOCAL = re.compile(
     rf"([A-Za-z_][\w:]*(?:{ANGLES}(?:::\w+|)|))(?: const|)(?:[*&]+\s+|\s+[*&]+|\s+|\s\*\s(?=\w+ =))(?:const\s+|)"
     r"([A-Za-z_]\w*)\s*(?=([=;,(){\[]|:(?!:)))"
 )
-_MEMBER_CALL = re.compile(r"(?:->|\.)\w+\s?\(")
+_MEMBER = re.compile(r"->|\.[^\W\d]")
 _CAST = re.compile(r"\(\s*([\w\s:<>,]{1,200}[\s*&]{0,9})\)\s*[\w(&*]")
 # Constructions without parentheses: `new Tile;`, and `return Tile{1}`, whose name is read backwards.
 _BARE_NEW = re.compile(r"new (?<!\wnew )([\w:]+)(?=[;,)]| ?\{)")
@@ -53,8 +53,8 @@ class Bodies(Scope):
 
     def add_function(self, parameters: list[str], start: int, stop: int, end: int) -> None:
         """Declare the locals between `start` and `stop` of a function that ends at `end`."""
-        # Types matter to C only where it calls through a member, and most of its functions do not.
-        needs_types = self.is_cpp or _MEMBER_CALL.search(self.source.code, start, stop)
+        # Types matter to C only where it takes a member.
+        needs_types = self.is_cpp or _MEMBER.search(self.source.code, start, stop)
         for parameter in parameters:
             if needs_types or "*" not in parameter or "(" in parameter:
                 name, ref = typed_name(parameter)

@@ -326,10 +326,8 @@ class Declarations:
         elif region.owner is None:
             kind = "constant" if "const" in head and not is_callable else "variable"
             self.outline.add(name, kind, start, end, region.exported and "static" not in head, ref)
-        elif is_callable:
-            self.outline.add(name, "field", start, end)
-        elif region.owner and (ref != "!" or "std" in head):  # numbers have no members to call
-            self.outline.field(name, start, ref)
+        else:
+            self.outline.field(name, start, max(end, start + 1), ref)
 
     def _enter(self, opener: int, owner: str | None, exported: bool) -> int:
         self._regions.append(_Region(opener + 1, self._source.closers[opener], owner, exported))

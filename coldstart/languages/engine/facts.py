@@ -45,9 +45,11 @@ if TYPE_CHECKING:
     Locals = dict[str, list[Any]]
 
 ANY_COUNT = -1
+# The kind of what each instance stores. It belongs to its type wherever it is written, and holds no code.
+FIELD = "field"
 
 # Kinds that hold members, and kinds that can be called. Others in use: constant, variable,
-# property, field, and for data files key, heading, table, resource and the like.
+# property, FIELD, and for data files key, heading, table, resource and the like.
 TYPE_KINDS = frozenset(
     {"class", "interface", "enum", "struct", "trait", "record", "object", "module", "type", "extension"}
 )
@@ -130,7 +132,7 @@ class Facts:
         self.symbols: list[Symbol] = []  # in source order, a parent before its members
         self.imports: list[Import] = []
         self.namespaces: list[str] = []  # dotted packages or namespaces that the file declares
-        self.fields: dict[str, str] = {}  # "Tile.owner" -> ref, for typed names that are not symbols
+        self.fields: dict[str, str] = {}  # "Pair.0" -> ref, for typed names that are not symbols
         self.config: dict[str, Any] = {}  # a project file's settings; a module's export table
         self.hints: list[Hint] = []
         # The body: read only when this file itself is linked.
@@ -174,11 +176,13 @@ def _columns(records: list[Any], fields: tuple[str, ...]) -> list[tuple[Any, ...
 
 
 def enclosing(symbols: list[Symbol], line: int) -> Symbol | None:
-    """The innermost symbol whose range holds the line."""
+    """The innermost symbol whose range holds the line. What sets a field is its constructor's or its type's."""
     best = None
     for symbol in symbols:
-        if symbol.start <= line <= symbol.end and (
-            best is None or symbol.end - symbol.start <= best.end - best.start
+        if (
+            symbol.start <= line <= symbol.end
+            and symbol.kind != FIELD
+            and (best is None or symbol.end - symbol.start <= best.end - best.start)
         ):
             best = symbol
     return best

@@ -133,13 +133,15 @@ class _Reader:
             if embedded := _EMBEDDED.fullmatch(self.code, start, min(end, start + MAX_TYPE_LENGTH)):
                 bases.append(embedded[1])
                 if not is_interface:
-                    self.outline.field(embedded[1].rpartition(".")[2], start, embedded[1])
+                    self.outline.typed(embedded[1].rpartition(".")[2], start, embedded[1])
             elif names and is_interface and self.code.startswith("(", names.end()):
                 self._declare_function(names[1], "method", start, names.end(), end)
             elif names and not is_interface:
                 for name in NAME.findall(names[1]):
                     self.field_names.append(name)
-                    self.outline.field(name, start, _declared(self._type_at(names.end(), end)))
+                    if name != "_":
+                        ref = _declared(self._type_at(names.end(), end))
+                        self.outline.field(name, start, end, ref, _is_exported(name))
         return [base for base in bases if base not in PREDECLARED]
 
     def _constant(self, start: int, end: int) -> None:

@@ -7,7 +7,7 @@ import re
 from coldstart.languages.engine.braces.calls import is_named
 from coldstart.languages.engine.braces.passed_names import find_mentions
 from coldstart.languages.engine.braces.source import Source, backwards, letter
-from coldstart.languages.engine.facts import ANY_COUNT, CALLABLE_KINDS, Facts
+from coldstart.languages.engine.facts import ANY_COUNT, CALLABLE_KINDS, FIELD, Facts
 from coldstart.languages.javascript import lexical, members, modules, types, values
 from coldstart.languages.javascript.functions import find_functions
 from coldstart.languages.javascript.inference import infer_types
@@ -69,8 +69,9 @@ def finish(script: Script) -> Facts:
     infer_types(script)
     script.outline.finish(facts)
     members.lift_assigned_methods(script)
+    members.merge_fields(script)
     separate_namesakes(script)
-    members.read_aliases(script)
+    members.read_object_members(script)
     facts.calls += scope.calls()
     _read_borrowed_calls(script)
     _read_template_tags(script)
@@ -127,7 +128,7 @@ def _read_mentions(script: Script) -> None:
     def follows_wiring(position: int) -> bool:
         return bool(_REVERSED_WIRING.match(code[max(0, position - 60) : position][::-1]))
 
-    own_fields = {name.rpartition(".")[2] for name in facts.fields}
+    own_fields = {symbol.short_name for symbol in facts.symbols if symbol.kind == FIELD}
     facts.calls += find_mentions(script.scope, is_value, is_known, _OPERAND)
 
 

@@ -180,7 +180,7 @@ def _read_marked_parameters(script: Script, function: Function, opener: int) -> 
         else:
             function.parameters.append((name, ref or "?"))
         if modifiers:
-            function.properties.append((name, ref))
+            function.properties.append((name, match.start(3), ref))
         most = ANY_COUNT if rest or most == ANY_COUNT else most + 1
         if not (rest or optional or script.at(source.skip_space(end)) == "="):
             least += 1

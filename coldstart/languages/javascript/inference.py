@@ -8,6 +8,7 @@ from coldstart.languages.javascript.script import NAME
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from coldstart.languages.engine.facts import Symbol
     from coldstart.languages.javascript.script import Function, Script
 
 _RETURN = re.compile(r"return(?<![\w$.]return)\b[ \t]*(?![;}\n]|null\b|undefined\b)(?:\(\s*(?=\{))?")
@@ -21,8 +22,12 @@ def infer_types(script: Script) -> None:
     for symbol, value in script.pending_types:
         ref = _known(script.scope.value(value))
         symbol.type = "" if ref == symbol.name else ref
-    for name, owner, value in script.pending_fields:
-        script.outline.field(name, owner, _known(script.scope.value(value)))
+    own: dict[tuple[str, int], Symbol] = {}
+    for name, start, owner, value in script.pending_fields:
+        if (name, owner) not in own:
+            own[name, owner] = script.outline.field(name, start, value, "", name[0] != "#", owner)
+            script.undeclared.add(own[name, owner])
+        own[name, owner].type = own[name, owner].type or _known(script.scope.value(value))
     for function, values in _returned_values(script).items():
         refs = {_returned_ref(script, function, value) for value in values}
         if function.symbol and len(refs) == 1:

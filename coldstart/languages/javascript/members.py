@@ -8,13 +8,17 @@ from __future__ import annotations
 
 import re
 
+from coldstart.languages.engine.facts import FIELD, Symbol
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from coldstart.languages.javascript.script import Script
 
 _OBJECT = re.compile(r"(?:Object\.(?:freeze|seal)\(\s*)?\{")
 _ALIAS = re.compile(r'(?:([\w$]+|"+)\s*:\s*|)([\w$]+)((?:\.[\w$]+)*)')
+_KEY = re.compile(r"([A-Za-z_$][\w$]*)\s*:")
 _METHOD_KINDS = ("constructor", "method", "property")
+_MOST_FIELDS = 200  # an object with more is a table of data
 
 
 def lift_assigned_methods(script: Script) -> None:
@@ -39,24 +43,47 @@ def lift_assigned_methods(script: Script) -> None:
     for symbol, block in script.local_blocks.items():
         if symbol.name.rpartition(".")[0] in left:
             script.scope.bind(symbol.short_name, symbol.name, block + 1, script.source.closers[block])
-    symbols[:] = [symbol for symbol in symbols if symbol.kind != "field" or symbol.name not in lifted]
+    symbols[:] = [symbol for symbol in symbols if symbol.kind != FIELD or symbol.name not in lifted]
 
 
-def read_aliases(script: Script) -> None:
-    """Runs when symbols have their final names."""
+def merge_fields(script: Script) -> None:
+    """A field that is declared, or a method that is bound again, is not defined by ``this.name =`` too."""
+    if not script.undeclared:
+        return
+    symbols = script.facts.symbols
+    declared = {symbol.name: symbol for symbol in symbols if symbol not in script.undeclared}
+    for field in symbols:
+        if field in script.undeclared and field.name in declared and declared[field.name].kind == FIELD:
+            declared[field.name].type = declared[field.name].type or field.type
+    symbols[:] = [
+        symbol for symbol in symbols if symbol not in script.undeclared or symbol.name not in declared
+    ]
+    symbols.sort(key=lambda symbol: symbol.start)
+
+
+def read_object_members(script: Script) -> None:
+    """The aliases, and the fields of untyped constants. Runs when symbols have their final names."""
     facts, source, aliases = script.facts, script.source, {}
+    fields: list[Symbol] = []
     known = {entry.alias for entry in facts.imports} | {symbol.short_name for symbol in facts.symbols}
     for symbol, value in script.held_values:
         literal = _OBJECT.match(script.code, value)
-        for start, end in reversed(source.items(literal.end() - 1)) if literal else ():
+        items = source.items(literal.end() - 1) if literal else []
+        has_fields = symbol.kind == "constant" and not symbol.type and len(items) <= _MOST_FIELDS
+        for start, end in reversed(items):
             if script.code.startswith("...", start):  # it may replace any member before it
                 break
             item = _ALIAS.fullmatch(script.code, start, end)
             if item and item[2] in known and script.scope.lookup(item[2], start) == item[2]:
                 key = source.string(*item.span(1)) if item[1] else item[2]
                 aliases[f"{symbol.name}.{key}"] = item[2] + item[3]
-    if aliases:
+            elif has_fields and (named := _KEY.match(script.code, start)):
+                lines = source.line(start), source.line(end - 1)
+                fields.append(Symbol(f"{symbol.name}.{named[1]}", FIELD, *lines))
+    if aliases or fields:
         nested = {symbol.name for symbol in facts.symbols}
         aliases = {name: ref for name, ref in aliases.items() if name not in nested}
+        facts.symbols += [field for field in reversed(fields) if field.name not in nested]
+        facts.symbols.sort(key=lambda symbol: symbol.start)
     if aliases:
         facts.config["aliases"] = aliases

@@ -83,7 +83,7 @@ class Function:
         self.returns = ""
         self.arity = (0, ANY_COUNT)
         self.parameters: list[tuple[str, str]] = []  # (name, ref); a pattern gives several
-        self.properties: list[tuple[str, str]] = []  # those that are also fields: `private store: Store`
+        self.properties: list[tuple[str, int, str]] = []  # name, offset and ref of `private store: Store`
         self.symbol: Symbol | None = None
 
 
@@ -104,11 +104,11 @@ class Script:
         self.imported: set[int] = set()  # offsets of the declarators that are imports
         self.in_type = bytearray(len(source.code) + 2)  # 1 where the code is a type
         self.pending_types: list[tuple[Symbol, int]] = []  # to take from a value, once locals are known
-        self.pending_fields: list[tuple[str, int, int]] = []  # the same: name, offset in its owner, value
+        self.pending_fields: list[tuple[str, int, int, int]] = []  # `this.name =`: name, offset, owner, value
         self.classes: set[int] = set()  # offsets of the keywords of named classes
         self.objects: set[int] = set()  # object literals that have methods
         self.assigned_to_this: set[Symbol] = set()  # `this.save = () => {}`
-        self.called_on_this: set[str] = set()  # the `save` of `this.save()`
+        self.undeclared: set[Symbol] = set()  # the fields that are known from `this.name =`
         self.held_values: list[tuple[Symbol, int]] = []  # what a variable holds, or a function returns
         self.type_parameter_starts: dict[int, int] = {}  # by the `(` after them; not the simplest ones
         self._argument_commas: dict[int, int] = {}  # each in type arguments, and the `>` that ends those

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from coldstart.languages.engine.braces.source import match_end, stop_at
+from coldstart.languages.engine.facts import FIELD
 from coldstart.languages.javascript.functions import declare, read_function, skip_decorators
 from coldstart.languages.javascript.script import NAME, TYPES, Function
 
@@ -34,18 +35,15 @@ _MEMBER = re.compile(
 )
 _MARKER = re.compile(r"[?!]?[ \t]*")
 _FUNCTION_TYPE = re.compile(r"\s*:\s*(?=[(<])")
-_DATA = re.compile(r'[-!\d"\[{]|(?:new|true|false)\b')
-_DATA_TYPE = re.compile(r'\s*:\s*(?:[\[{"]|(?:any|unknown|object|Promise|Date|RegExp)\b)')
-_CALLED_ON_THIS = re.compile(r"this\.([\w$#]+)(?:\?\.|!|)\(")
+_INLINE_TYPE = re.compile(r"\s*:[\s|]*(?:\w+\s*\|\s*)?(?:Array<|Partial<|Readonly<)?\{")
 _ASSIGNED_TO = re.compile(r"\s*=\s*([\w$]+)")
 _OWN_FIELD = re.compile(r"this\.([\w$#]+)\s*=(?![=>])")
 
+_MOST_NESTED = 6  # object types within each other
+
 
 def read_classes(script: Script) -> None:
-    matches = script.find_keyword("class", _CLASS)
-    if matches:
-        script.called_on_this.update(_CALLED_ON_THIS.findall(script.code))
-    for match in matches:
+    for match in script.find_keyword("class", _CLASS):
         _read_class(script, match.start(), match[1], match.end(), "class")
 
 
@@ -65,12 +63,15 @@ def read_typescript_declarations(script: Script) -> None:
         _read_alias(script, match)
     for match in script.find_keyword("enum", _ENUM):
         _add(script, match[1], "enum", match.start(), source.after(match.end() - 1))
+        for start, end in source.items(match.end() - 1):
+            if member := NAME.match(script.code, start):
+                script.outline.add(member[0], "constant", start, end, type=match[1])
 
 
 def note_own_fields(script: Script, function: Function, owner: int) -> None:
-    """What a constructor assigns to ``this`` tells the types of fields."""
+    """What is assigned to ``this`` is a field, declared or not."""
     for match in _OWN_FIELD.finditer(script.code, function.start, min(function.end, function.start + 20_000)):
-        script.pending_fields.append((match[1], owner, match.end()))
+        script.pending_fields.append((match[1], match.start(), owner, match.end()))
 
 
 def _add(
@@ -152,13 +153,13 @@ def _name_from_context(script: Script, keyword: int) -> str:
     return "default" if "default" in script.modifiers_before(keyword)[1] else ""
 
 
-def _read_members(script: Script, opener: int, is_class: bool) -> None:
+def _read_members(script: Script, opener: int, is_class: bool, depth: int = 0) -> None:
     position, end = opener + 1, script.source.closers[opener]
     while (position := match_end(_GAP, script.code, position)) < end:
-        position = max(position + 1, _read_member(script, position, opener, is_class))
+        position = max(position + 1, _read_member(script, position, opener, is_class, depth))
 
 
-def _read_member(script: Script, start: int, owner: int, is_class: bool) -> int:
+def _read_member(script: Script, start: int, owner: int, is_class: bool, depth: int) -> int:
     """Returns where the member ends."""
     source = script.source
     match = _MEMBER.match(script.code, skip_decorators(script, start))
@@ -175,16 +176,22 @@ def _read_member(script: Script, start: int, owner: int, is_class: bool) -> int:
         return source.after(position)
     function = Function(start)
     if not read_function(script, function, position):
-        return _read_property(script, name, start, position, modifiers, is_class)
+        end = _read_property(script, name, start, position, modifiers, is_class)
+        inline = _INLINE_TYPE.match(script.code, position) if name and depth < _MOST_NESTED else None
+        if inline:
+            _read_members(script, inline.end() - 1, False, depth + 1)
+        return end
     script.methods.append(function)
     if name == "constructor" and is_class:
         declare(script, function, name, "constructor", start, exported)
-        for field, ref in function.properties:
-            script.outline.field(field, owner, "" if ref == "?" else ref)
+        for field, at, ref in function.properties:
+            script.outline.field(field, at, at + 1, "" if ref == "?" else ref, inside=start - 1)
         note_own_fields(script, function, owner)
     elif name:
         is_accessor = modifiers.rstrip().endswith(("get", "set"))
         declare(script, function, name, "property" if is_accessor else "method", start, exported)
+        if is_class and not script.is_typed and "static" not in modifiers:
+            note_own_fields(script, function, owner)
     return function.end
 
 
@@ -203,35 +210,14 @@ def _read_property(
     function = script.functions.get(value) if is_class else _function_type(script, position, end)
     if function:
         declare(script, function, name, "method", start, exported)
-    elif "static" in modifiers:
-        kind = "constant" if "readonly" in modifiers else "variable"
+    else:
+        kind = FIELD if "static" not in modifiers else "constant" if "readonly" in modifiers else "variable"
         symbol = script.outline.add(name, kind, start, end, exported, "" if ref == "?" else ref)
         if not ref and value >= 0:
             script.pending_types.append((symbol, value))
         if value >= 0:
             script.held_values.append((symbol, value))
-    else:
-        outside = start
-        if is_class and _may_be_called(script, name, ref, position, value, exported):
-            symbol, outside = script.outline.add(name, "field", start, end, exported), start - 1
-            if value >= 0:
-                script.held_values.append((symbol, value))
-        if ref:
-            script.outline.field(name, outside, "" if ref == "?" else ref)
-        elif value >= 0:
-            script.pending_fields.append((name, outside, value))
     return end
-
-
-def _may_be_called(script: Script, name: str, ref: str, colon: int, value: int, exported: bool) -> bool:
-    """Such a field is a symbol, for its calls to reach. Fields of plain data would only crowd the outline."""
-    if not exported or (not ref and value < 0):
-        return name in script.called_on_this
-    if value >= 0 and _DATA.match(script.code, value):
-        return False
-    if _FUNCTION_TYPE.match(script.code, colon):
-        return not ref.endswith("*")
-    return ref != "!" and not ref.endswith("*") and not _DATA_TYPE.match(script.code, colon)
 
 
 def _function_type(script: Script, colon: int, end: int) -> Function | None:

@@ -7,7 +7,7 @@ import re
 from coldstart.languages.engine.braces.calls import extend, is_named
 from coldstart.languages.engine.braces.outline import Outline
 from coldstart.languages.engine.braces.signatures import MAX_TYPE_LENGTH
-from coldstart.languages.engine.braces.source import match_end, stop_at
+from coldstart.languages.engine.braces.source import find_in_order, match_end, stop_at
 from coldstart.languages.engine.facts import ANY_COUNT, Facts
 from coldstart.languages.jvm.java_locals import STATEMENT_END, JavaScope
 from coldstart.languages.jvm.java_source import capitalised_names, distinct_words, read_source
@@ -145,8 +145,11 @@ class _Reader:
             components, (symbol.min_args, symbol.max_args) = parameters(
                 source.excerpt(stop + 1, source.closers[stop])
             )
-            for name, written in components:
-                self.outline.field(name, stop, self.types.declared(written, self.generics))
+            named = {
+                name: self.types.declared(written, self.generics) for name, written in components if name
+            }
+            for name, place in zip(named, find_in_order(self.code, named, stop, body)):
+                self.outline.field(name, place, place + 1, named[name])
         self._open_body(body, header.keyword, header.name)
         return end
 
@@ -191,7 +194,7 @@ class _Reader:
                 span = (first + index, first + index + 1) if header.more_names else (first, last)
                 self.outline.add(each, kind, *span, header.exported, ref)
             else:
-                self.outline.field(each, start, ref)
+                self.outline.field(each, first, max(last, first + 1), ref, header.exported)
         return end + 1
 
     def _read_enum_constants(self, start: int, limit: int, owner: str) -> int:

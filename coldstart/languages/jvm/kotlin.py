@@ -117,6 +117,9 @@ class _Kotlin(KeywordFirstReader):
     def add_components(self, named: list[tuple[str, str]], position: int, end: int) -> None:
         self.components.append((named, position, end))
 
+    def is_component_a_field(self, opener: int, name: int) -> bool:
+        return self.code.endswith(("val ", "var "), 0, name)
+
     def read_value(self, keyword: str, position: int, after: int) -> None:
         if self.is_member(position) and (header := self.value_name.match(self.code, after)):
             self.properties[self.owners[-1].end, header["name"]] = position

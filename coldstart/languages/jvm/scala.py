@@ -204,7 +204,7 @@ class _Scala(KeywordFirstReader):
         elif symbol and is_extension:
             self.make_extension(symbol, owner.name)
         elif symbol and symbol.type and not symbol.min_args:  # without parentheses, it stands for its result
-            self.outline.field(symbol.name, self.start_of(position) - 1, symbol.type)
+            self.outline.typed(symbol.name, self.start_of(position) - 1, symbol.type)
         return symbol
 
     def read_value(self, keyword: str, position: int, after: int) -> None:

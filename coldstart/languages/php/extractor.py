@@ -52,6 +52,7 @@ _INCLUDED = re.compile(
     r"""[\s(]*(__DIR__|dirname\((?:__FILE__|(__DIR__))\)|)[\s.]*["']([^"'$\n]+)["']\s*[;)]"""
 )
 _ASSIGNMENT = re.compile(r"(\$(?:this->)?\w+)\s*=(?![=>])")
+_VARIABLE = re.compile(r"\$(\w+)")
 _FOREACH = re.compile(r"foreach\s*\(")
 _LOOP_VARIABLE = re.compile(r"&?(\$\w+)\s*$")
 _CATCH = re.compile(rf"catch\s*\(\s*({NAME})\s+(\$\w+)")
@@ -107,7 +108,7 @@ class _Reader:
         self.outline = Outline(source)
         self.scope = _PhpScope(source, STYLE)
         self.bodies: set[int] = set()  # the `{` of every type
-        self.typed: set[str] = set()  # the properties of which a type is known
+        self.fields: dict[tuple[int, str], Symbol] = {}  # by the `{` of its type, and its name
 
     def read(self) -> Facts:
         facts, code = self.facts, self.code
@@ -158,10 +159,13 @@ class _Reader:
             ref = next((type_ref(type) for name, type, _ in self.documented(start) if name == tag), ref)
         return "" if ref == "?" else ref
 
-    def add_field(self, name: str, position: int, ref: str) -> None:
-        if ref and ref[0] != "?":
-            self.typed.add(name)
-            self.outline.field(name, position, ref)
+    def add_field(self, name: str, start: int, body: int, ref: str, exported: bool = True) -> Symbol:
+        """Of the type with this body, unless it has that field already."""
+        if (body, name) not in self.fields:
+            self.fields[body, name] = self.outline.field(name, start, start + 1, "", exported, body)
+        field = self.fields[body, name]
+        field.type = field.type or ("" if ref[:1] == "?" else ref)
+        return field
 
     def read_type(self, found: re.Match[str]) -> None:
         source, name, position = self.source, found[1], found.end()
@@ -178,7 +182,8 @@ class _Reader:
         symbol = self.outline.add(name or "class", kind, start, source.after(body), bool(name), bases=bases)
         for tag, written, variable in self.documented(start):
             if tag == "property" and variable:
-                self.add_field(variable, body, type_ref(written))
+                at = source.text.rfind("$" + variable, 0, start)
+                self.add_field(variable, at, body, type_ref(written))
         self.read_members(body, symbol)
 
     def read_members(self, body: int, owner: Symbol) -> None:
@@ -194,7 +199,10 @@ class _Reader:
             end = source.find(_MEMBER_END, member.end(), limit)
             position = source.after(end) if code.startswith("{", end) else end + 1
             if member["property"]:
-                self.add_field(member["property"], start, self.declared_type(member["type"], start, "var"))
+                ref = self.declared_type(member["type"], start, "var")
+                for first, _ in source.split(member.start("property") - 1, end):
+                    if variable := _VARIABLE.match(code, first):
+                        self.add_field(variable[1], first, body, ref, "private" not in member[1])
             elif member["keyword"] == "use":
                 owner.bases[:0] = code[member.end() : end].replace(",", " ").split()
             elif member["keyword"]:
@@ -238,12 +246,14 @@ class _Reader:
         """Bind them, note the properties that they declare, and return the least and most arguments."""
         least = most = 0
         last = min(self.source.closers[opener], opener + MAX_DOC_LENGTH)
-        for prefix, spread, name, default in _PARAMETER.findall(self.code, opener, last):
+        for parameter in _PARAMETER.finditer(self.code, opener, last):
+            prefix, spread, name, default = parameter.groups("")
             words = prefix.split()
             ref = type_ref(words[-1]) if words else "?"
             self.scope.bind(name, ref + "*" if spread else ref, opener, end)
             if words and words[0] in ("public", "protected", "private", "readonly"):
-                self.add_field(name[1:], self.source.block(keyword), ref)
+                body = self.source.block(keyword)
+                self.add_field(name[1:], parameter.start(3), body, ref, words[0] != "private")
             least += not (spread or default)
             most = ANY_COUNT if spread else most + 1
         return least, most
@@ -321,8 +331,10 @@ class _Reader:
             else:
                 self.bind_assigned(found, source.closers.get(block, len(code)))
         for name, body, value in properties:
-            if body in self.bodies and name not in self.typed:
-                self.add_field(name, body, scope.value(value))
+            if body in self.bodies and (body, name) in self.fields:
+                self.add_field(name, value, body, scope.value(value))
+            elif body in self.bodies and (ref := scope.value(value))[0] != "?":  # it may be a base's
+                self.outline.typed(name, body, ref)
 
     def bind_assigned(self, found: re.Match[str], end: int) -> None:
         name = found[1]

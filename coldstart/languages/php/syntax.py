@@ -54,17 +54,33 @@ _FIXED = {
     **dict.fromkeys(("self", "static"), "@"),
     **dict.fromkeys(("array", "iterable", "list"), "?*"),
 }
+_PROPERTY = re.compile(r"\$\w+->\w+")
 _TYPE = re.compile(rf"({NAME})(?:<(?:[\w\\]+, *)?([\w\\]+)>|(\[\]))?")
 
 
 def visible(path: str, text: str) -> str:
+    """With the properties that a string takes without braces: ``"$tile->size"``."""
+    code = _without_literals(text)
+    pieces: list[str] = []
+    done, is_interpolated = 0, False
+    for taken in _PROPERTY.finditer(text):
+        start, end = taken.span()
+        if code[start] == scanner.QUOTE:
+            before = code[done:start].rstrip('"\n')
+            is_interpolated = text[done + len(before)] != "'" if before or not done else is_interpolated
+            pieces += code[done:start], taken[0] if is_interpolated else code[start:end]
+            done = end
+    return "".join(pieces) + code[done:]
+
+
+def _without_literals(text: str) -> str:
     opening = re.search(_OPENING_TAG, text)
     start = opening.end() if opening else len(text)
     return scanner.blank(text[:start]) + _SCANNER.mask(text[start:])
 
 
 def mask(text: str) -> str:
-    return visible("", text).replace("::$", ":: ")  # a static property is a member like any other
+    return _without_literals(text).replace("::$", ":: ")  # a static property is a member like any other
 
 
 def type_ref(written: str) -> str:

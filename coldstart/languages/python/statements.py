@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import ast
 
-from coldstart.languages.engine.facts import ANY_COUNT, Facts, Import, Symbol
+from coldstart.languages.engine.facts import ANY_COUNT, FIELD, Facts, Import, Symbol
 from coldstart.languages.python.expressions import (
     NONE,
     SET,
@@ -50,6 +50,9 @@ class _Reader(Expressions):
         self.shared: set[str] = set()  # the names that the function declares `global`
         self.pending: list[tuple[ast.FunctionDef, Symbol, str, Names]] = []
         self.variables: dict[str, Symbol] = {}
+        self.fields: dict[str, Symbol] = {}  # those that methods set on `self`
+        self.constructed: set[str] = set()  # the names of those that `__init__` sets
+        self.enums: set[str] = set()  # the prefixes of their members
         self.assigned: dict[str, list[str]] = {}  # dotted variable or field -> the refs given to it
         self.annotated: dict[str, str] = {}
         self.meanings: dict[str, list[tuple[str, str]]] = {}  # name -> each thing it stands for in the file
@@ -58,11 +61,15 @@ class _Reader(Expressions):
         self._block(tree.body)
         self._note_locals(across_lines=False)
         self._read_pending({})
+        defined = {symbol.name for symbol in self.facts.symbols}
         for name, refs in self.assigned.items():
             ref = _known(self.annotated.get(name) or either(refs))
             if name in self.variables:
                 self.variables[name].type = ref
-            elif ref:
+            elif name not in defined:
+                self.facts.symbols.append(self.fields[name])
+                self.fields[name].type = ref
+            elif ref:  # what a property is set to
                 self.facts.fields[name] = ref
         self.facts.symbols.sort(key=lambda symbol: symbol.start)
         self.facts.imports.sort(key=lambda entry: entry.line)
@@ -127,6 +134,8 @@ class _Reader(Expressions):
         refs = [self.ref(base) for base in bases]
         symbol = self._define(node, "class")
         symbol.bases = [ref for ref in refs if ref != "object" and _known(ref)]
+        if any(ref.endswith(("Enum", "Flag", "Choices")) for ref in refs):
+            self.enums.add(symbol.name + ".")
         outer = self.level, self.prefix, self.names
         self.level, self.prefix, self.names = _CLASS, symbol.name + ".", dict(self.names)
         self._block(node.body)
@@ -232,6 +241,7 @@ class _Reader(Expressions):
         if isinstance(target, ast.Attribute):
             if self.ref(target.value) == "@" and self.owner:
                 name = self.owner + target.attr
+                self._add_field(name, node)
         elif isinstance(target, (ast.Tuple, ast.List)):
             for element in target.elts:
                 self._store(element, "?", node)
@@ -251,10 +261,20 @@ class _Reader(Expressions):
         return name
 
     def _add_variable(self, name: str, node: ast.stmt) -> None:
-        if self.prefix + name not in self.variables and (self.level == _MODULE or name.isupper()):
-            kind = "constant" if name.isupper() else "variable"
+        if self.prefix + name not in self.variables:
+            is_constant = name.isupper() or (self.prefix in self.enums and name[0] != "_")
+            kind = "constant" if is_constant else "variable" if self.level == _MODULE else FIELD
             self.variables[self.prefix + name] = self._add_symbol(name, kind, node.lineno, node)
         self.names[name] = self.prefix + name
+
+    def _add_field(self, name: str, node: ast.stmt) -> None:
+        """It is defined where the constructor first sets it, or else where any method does."""
+        is_constructor = self.prefix == self.owner + "__init__."
+        if name not in self.fields or (is_constructor and name not in self.constructed):
+            exported = not name.startswith(self.owner + "_")
+            self.fields[name] = Symbol(name, FIELD, node.lineno, node.end_lineno or node.lineno, exported)
+        if is_constructor:
+            self.constructed.add(name)
 
     def _type_alias(self, node: Any) -> None:
         self._add_symbol(node.name.id, "type", node.lineno, node).type = _known(

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 
-from coldstart.languages.engine.facts import ANY_COUNT, Facts
+from coldstart.languages.engine.facts import ANY_COUNT, FIELD, Facts, Symbol
 from coldstart.languages.engine.line_outline import LineCounter
 
 TYPE_CHECKING = False
@@ -54,11 +54,18 @@ _NEVER = 1 << 62
 
 
 def read_calls(code: str, scopes: list[Scope], facts: Facts) -> None:
-    """Add the calls, the constants used, and the types of instance variables."""
+    """Add the calls, the constants used, and the instance variables."""
     reader = _Reader(facts, scopes, _bindings(code))
     reader.read(code + "\n")
     facts.uses = sorted(reader.constants)
-    facts.fields.update((name, ref) for name, ref in reader.fields.items() if ref != "?")
+    attributes = {symbol.name for symbol in facts.symbols if symbol.type.startswith("@.@")}
+    for name, line in reader.first_set.items():
+        ref = reader.fields.get(name, "?")
+        if name.replace(".@", ".") not in attributes:
+            facts.symbols.append(Symbol(name, FIELD, line, line, False, "" if ref == "?" else ref))
+        else:
+            facts.fields[name] = ref
+    facts.symbols.sort(key=lambda symbol: symbol.start)
 
 
 def _bindings(code: str) -> list[tuple[int, list[str]]]:
@@ -80,6 +87,7 @@ class _Reader:
         self.bindings = bindings[::-1]
         self.constants: set[str] = set()
         self.fields: dict[str, str] = {}
+        self.first_set: dict[str, int] = {}  # the line of each instance variable
         self.locals: dict[str, str] = {}
         self.scope_start = 1
         self.owner = self.method = ""
@@ -118,6 +126,8 @@ class _Reader:
                 # The last of `a, b = pair` is not the pair.
                 assigned, operands = lead + names, 2 if gap == ", " else 0
                 self.locals[assigned] = "?"
+                if lead[:1] == "@" and self.owner:
+                    self.first_set.setdefault(f"{self.owner}.{assigned}", line)
             else:
                 operands += lead != "."
                 value = self.read_chain(value, lead, names, tail, line)

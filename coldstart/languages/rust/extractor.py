@@ -41,6 +41,7 @@ _WHERE = re.compile(r"\bwhere\b")
 _IMPL = re.compile(r"(?:(.*?)\bfor\s+(?!<))?(.*)", re.DOTALL)
 _IMPLEMENTER = re.compile(r"(?<![\w'])(?!(?:mut|const|dyn)\b)(?:\w+\$::)*(\w+)")
 _MEMBER = re.compile(rf"{_MARKS}{_VISIBILITY}(?:(\w+)\s*(?::(?!:)|(?=[({{=,}}]|$))\s*)?")
+_PUBLIC = re.compile(r"\bpub\b")
 _TUPLE = re.compile(r"\s*([\w:$]*(?:Result|Option)<)?\(([^(),]+,[^()]+)\)")
 _SELF_PARAMETER = re.compile(r"[&\s]*(?:'\w+\s+)?(?:mut\s+)?self\b")
 _USE_TOKEN = re.compile(r"\w+|[{},*]")
@@ -173,7 +174,7 @@ class _Reader:
         if not returned:
             return ""
         for index, part in enumerate(split_list(returned[2])):
-            self.outline.field(str(index), position, self._declared(part))
+            self.outline.typed(str(index), position, self._declared(part))
         return function + "*" if returned[1] else function
 
     def _read_impl(self, item: re.Match[str]) -> int:
@@ -200,7 +201,7 @@ class _Reader:
             self._read_members(opener, name[1] if kind == "enum" else "")
         return body
 
-    def _read_members(self, opener: int, enum: str) -> None:
+    def _read_members(self, opener: int, enum: str, is_open: bool = False) -> None:
         for index, (first, last) in enumerate(self.source.items(opener)):
             member = _MEMBER.match(self.code, first, last)
             if not member:
@@ -208,11 +209,16 @@ class _Reader:
             if enum and member[1]:
                 self.outline.add(member[1], "constant", first, last, type=enum)
                 self.scope.not_calls.add(member.end())
+                if self.code.startswith("{", member.end()):
+                    self._read_members(member.end(), "", is_open=True)
             elif self.code[opener] == "(":
                 written = self.code[member.start(1) if member[1] else member.end() : last]
-                self.outline.field(str(index), first, self._declared(written))
+                self.outline.typed(str(index), first, self._declared(written))
             elif member[1]:
-                self.outline.field(member[1], first, self._declared(self.code[member.end() : last]))
+                ref = self._declared(self.code[member.end() : last])
+                self.outline.field(
+                    member[1], first, last, ref, is_open or _PUBLIC.search(member[0]) is not None
+                )
 
     def _read_value(self, item: re.Match[str], name: re.Match[str]) -> int:
         """A constant, a static or a type alias."""

@@ -7,5 +7,8 @@ language, by the traits in its record. It runs within a query, so it does withou
     cursor      steps over words and brackets, in both directions
     chains      the ref of the expression that ends at an offset
     keys        whose member a key of a literal, or a named argument, is
-    reader      puts those together into a ``Sighting``
+    locals      which names are locals, and what they hold
+    writes      whether a name is given a value
+    outlined    which occurrences are definitions and imports
+    reader      puts those together, into the record of ``sighting``
 """

@@ -80,6 +80,10 @@ class Keys:
         end = code.trim(opener)
         word = code.word_before(end)
         if code.at(opener) == "(":
+            if code.word_before(end - len(word)) in ("def", "fun", "func", "class") or self._is_initialiser(
+                word, end
+            ):
+                return False  # these are parameters
             is_annotation = code.at(end - len(word) - 1) == "@"
             if code.language.name == "java":
                 return is_annotation
@@ -92,6 +96,9 @@ class Keys:
         if self._family == "javascript":
             return code.at(end - 1) not in ")>;}" and word not in ("else", "try", "do", "finally", "export")
         return True
+
+    def _is_initialiser(self, word: str, end: int) -> bool:
+        return word in ("init", "constructor") and self._code.at(end - len(word) - 1) != "."
 
     def _are_parameters(self, opener: int) -> bool:
         code = self._code

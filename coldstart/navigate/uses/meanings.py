@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from coldstart.index.store import keys
-from coldstart.languages.engine.facts import ANY_COUNT
+from coldstart.languages.engine.facts import ANY_COUNT, FIELD
 from coldstart.languages.registry import LANGUAGES, language_of
-from coldstart.languages.sightings.reader import KEY, LABEL
+from coldstart.languages.sightings.sighting import KEY, LABEL
 from coldstart.link import values
 from coldstart.link.registry import resolver_class
 from coldstart.link.scopes import scopes_by_line
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from coldstart.languages.engine.facts import Facts, Import
-    from coldstart.languages.sightings.reader import Sighting
+    from coldstart.languages.sightings.sighting import Sighting
     from coldstart.link.resolvers.base import Resolver
     from coldstart.link.surface import Definition
     from coldstart.link.values import Value
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 
 class Meanings:
     def __init__(self, relations: Relations, unindexed: dict[str, Facts]) -> None:
+        self._relations = relations
         world = self._world = World(_Source(relations, unindexed))
         self._resolvers: Memo[type[Resolver], Resolver] = Memo(lambda kind: kind(world))
         self._path = ""
@@ -81,6 +82,8 @@ class Meanings:
         count = ANY_COUNT if is_called else NOT_CALLED
         if not written:
             value = refs.head(path, scope, name, count)
+            if value == UNKNOWN:
+                value = self._resolver.unfiled(path, name, self._relations.defining(name)) or value
             around = refs.self_type(path, scope) if self._resolver.implicit_self else UNKNOWN
             return self._verdict(value, around)
         receiver = refs.evaluate(path, scope, written)
@@ -116,16 +119,30 @@ class Meanings:
             value = default if default.kind in values.SYMBOLS else value
         if value.kind in (values.MODULE, values.PACKAGE):
             return RESOLVED, False, [(value.place, "")], owners
+        if value.kind == values.GIVING and value.name:
+            return RESOLVED, False, [values.address_of(value)], owners
         if value.kind not in values.SYMBOLS:
             is_ours = value == UNKNOWN or value.kind in (values.COLLECTION, values.GIVING)
             return POSSIBLE if is_ours else LIBRARY, False, (), owners
         if all(it.kind == TYPED_NAME for it in self._definitions(value)):
-            return LOCAL, False, (), owners
+            return self._of_typed_name(value, owners)
         variants = [it for it in self._resolver.variants(value) if it.kind in values.SYMBOLS]
         meanings = [values.address_of(it) for it in (value, *variants)]
         if value.kind == values.VARIABLE and self._shares_fields:
             meanings += self._inherited_fields(value, owners)
         return RESOLVED, value.kind == values.TYPE, meanings, owners
+
+    def _of_typed_name(self, value: Value, owners: Sequence[Address]) -> Verdict:
+        """It is no symbol, but may stand for one: a base's field, Ruby's attribute, the type that Go embeds."""
+        attribute = value.name.replace(".@", ".")
+        if attribute != value.name:
+            return RESOLVED, False, [(value.place, attribute)], owners
+        if inherited := self._inherited_fields(value, owners):
+            return RESOLVED, False, inherited, owners
+        held = self._resolver.refs.held(value)
+        if held.kind == values.TYPE and held.name == value.name.rpartition(".")[2]:
+            return RESOLVED, False, [values.address_of(held)], owners
+        return POSSIBLE, False, (), owners
 
     def _inherited_fields(self, value: Value, owners: Sequence[Address]) -> list[Address]:
         """A class that sets or declares its base's field again still has only one."""
@@ -135,7 +152,7 @@ class Meanings:
             address
             for address in found
             if address != values.address_of(value)
-            and any(it.kind == "field" for it in self._world.definitions(*address))
+            and any(it.kind in (FIELD, "property") for it in self._world.definitions(*address))
             and not self._path.endswith(".go")
         ]
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 from coldstart.index.store import keys
 from coldstart.index.store.snapshot import TEXT
 from coldstart.languages import registry
-from coldstart.languages.engine.facts import CALLABLE_KINDS, TYPE_KINDS
+from coldstart.languages.engine.facts import CALLABLE_KINDS, FIELD, TYPE_KINDS
 from coldstart.languages.engine.passed_names import NOT_CALLED
 from coldstart.languages.registry import LANGUAGES, family_of, language_of
 from coldstart.languages.sightings import reader
+from coldstart.languages.sightings import sighting as forms
 from coldstart.navigate.uses.occurrence import (
     CALL,
     DEFINITION,
@@ -27,7 +28,7 @@ from coldstart.system.memo import Memo
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from coldstart.languages.engine.facts import Facts, Locals, Symbol
-    from coldstart.languages.sightings.reader import Sighting
+    from coldstart.languages.sightings.sighting import Sighting
     from coldstart.navigate.graph.relations import Relations
     from coldstart.navigate.uses.meanings import Meanings
     from coldstart.navigate.uses.occurrence import Address
@@ -77,16 +78,28 @@ class Sorter:
                     linked[sighting.start],
                 )
                 occurrence.is_member = "." in sighting.ref
-            elif sighting.form != reader.TEXT:
+            elif sighting.form != forms.TEXT:
                 occurrence.role = CALL if sighting.is_called else USE
                 if not sighting.is_called:
                     occurrence.access = IMPORT if sighting.entry else WRITE if sighting.is_written else READ
-                if sighting.form == reader.LOCAL:
+                if sighting.form == forms.LOCAL:
                     occurrence.standing = LOCAL
                 else:
                     self._linker().settle(occurrence, sighting, name, language, facts)
             found.append(occurrence)
+            if sighting.symbol and sighting.is_written and not LANGUAGES[language].type_first:
+                found += self._as_write_of_base(occurrence, sighting, language, facts)
         return found
+
+    def _as_write_of_base(
+        self, defined: Occurrence, sighting: Sighting, language: str, facts: Facts
+    ) -> list[Occurrence]:
+        """``self.total = 0`` in a subclass also sets the field of its base."""
+        write = Occurrence(defined.path, defined.line, defined.column)
+        write.role, write.access = USE, WRITE
+        self._linker().settle(write, sighting, sighting.ref, language, facts)
+        write.meanings = [address for address in write.meanings if address not in defined.meanings]
+        return [write] if write.meanings else []
 
     def facts(self, path: str, text: str) -> Facts:
         """The file's outline, whether or not it is indexed."""
@@ -106,7 +119,7 @@ class Sorter:
             if (path, symbol.name) in occurrence.meanings:
                 return RESOLVED if self._fits(occurrence, path, symbol) else ""
             is_virtual = symbol.kind in ("method", "property") or (
-                symbol.kind == "field" and not language.type_first
+                symbol.kind == FIELD and not language.type_first
             )
             is_related = owner and is_virtual and occurrence.role != DEFINITION and not is_gone
             return POSSIBLE if is_related and self._is_related(occurrence, path, owner) else ""
@@ -163,7 +176,7 @@ class Sorter:
         """By offset, the calls that the index has resolved. It knows only their lines."""
         by_line: dict[int, list[Sighting]] = {}
         for sighting in sightings:
-            if sighting.form in (reader.NAMED, reader.TEXT) and not sighting.is_written:
+            if sighting.form in (forms.NAMED, forms.TEXT) and not sighting.is_written:
                 by_line.setdefault(sighting.line, []).append(sighting)
         is_code = LANGUAGES[self._relations.language(path)].category == registry.CODE
         targets: dict[int, list[Address]] = {}
@@ -175,7 +188,7 @@ class Sorter:
                             targets.setdefault(line, []).append((place, called))
         linked: dict[int, list[Address]] = {}
         for line, addresses in targets.items():
-            named = [it for it in by_line[line] if it.form == reader.NAMED]
+            named = [it for it in by_line[line] if it.form == forms.NAMED]
             called_here = [it for it in named if it.is_called] or named[-1:] or by_line[line][-1:]
             is_read = is_code and not called_here[0].is_called and self._is_data(*addresses[0])
             if not is_read and (len(called_here) == 1 or (len(set(addresses)) == 1 < len(addresses))):
@@ -184,7 +197,7 @@ class Sorter:
 
     def _is_data(self, path: str, name: str) -> bool:
         """Ruby and Scala read a property as they call a method."""
-        return all(it.kind in ("property", "field") for it in self._relations.named(path, name))
+        return all(it.kind in ("property", FIELD) for it in self._relations.named(path, name))
 
     def _linker(self) -> Meanings:
         if not self._meanings:

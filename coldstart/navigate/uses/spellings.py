@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from coldstart.languages.engine.facts import FIELD
 from coldstart.languages.registry import family_of
 
 TYPE_CHECKING = False
@@ -16,7 +17,7 @@ def other_spellings(relations: Relations, path: str, symbol: Symbol) -> list[tup
     """Each (file, name) that may stand for it. Sort that name in that file, and keep what `means` the symbol."""
     own = symbol.short_name
     if (
-        symbol.kind in ("method", "field", "property", "constructor")
+        symbol.kind in ("method", FIELD, "property", "constructor")
         and family_of(relations.language(path)) != "java"
     ):
         return []

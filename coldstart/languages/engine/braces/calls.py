@@ -41,6 +41,7 @@ class Scope:
         self.style = style
         self.not_calls: set[int] = set()  # offsets of `(` that declare, as in `void save(`
         self.trailing_blocks: set[int] = set()  # offsets of `{` that are a last argument: `each { }`
+        self.fields: set[tuple[str, int]] = set()  # the name and start of those bindings that are no locals
         self._forward = source.code
         self._reversed = source.code[::-1]
         self._overlooked: set[int] = set()  # offsets of `(` that those two lack
@@ -100,6 +101,8 @@ class Scope:
         for name, bindings in self._bindings.items():
             ranges: list[int | str] = []
             for start, end, value in bindings:
+                if self.fields and (name, start) in self.fields:
+                    continue
                 ref = value if isinstance(value, str) else self._inferred_ref(*value)
                 ranges += bisect_right(starts, start), bisect_right(starts, end - 1), ref
             found[name] = ranges

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 
-from coldstart.languages.engine.facts import ANY_COUNT, TYPE_KINDS, Facts, Symbol
+from coldstart.languages.engine.facts import ANY_COUNT, FIELD, TYPE_KINDS, Facts, Symbol
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 # A dotted name keeps only its tail beyond this, so that deep nesting cannot make output quadratic.
 MAX_PREFIX = 300
 
-_FIELD, _PREFIX, _ANONYMOUS = "<field>", "<prefix>", "<anonymous>"
+_TYPED, _LEAF, _PREFIX, _ANONYMOUS = "<typed>", "<leaf>", "<prefix>", "<anonymous>"
 _NO_SYMBOLS = frozenset({_PREFIX, _ANONYMOUS})
 
 
@@ -40,11 +40,21 @@ class Outline:
         self._entries.append((start, -end, len(self._entries), symbol))
         return symbol
 
-    def field(self, name: str, position: int, ref: str) -> None:
+    def field(
+        self, name: str, start: int, end: int, ref: str, exported: bool = True, inside: int = -1
+    ) -> Symbol:
+        """Declare a field of what is declared around it, or around the offset ``inside``. It prefixes nothing."""
+        first = bisect_right(self._line_starts, start)
+        symbol = Symbol(name, _LEAF, first, bisect_right(self._line_starts, end - 1, first), exported, ref)
+        position = start if inside < 0 else inside
+        self._entries.append((position, -position, len(self._entries), symbol))
+        return symbol
+
+    def typed(self, name: str, position: int, ref: str) -> None:
         """Note in ``Facts.fields`` the type of a member of whatever is declared around this offset."""
         if ref:
             self._entries.append(
-                (position, -position, len(self._entries), Symbol(name, _FIELD, 0, 0, type=ref))
+                (position, -position, len(self._entries), Symbol(name, _TYPED, 0, 0, type=ref))
             )
 
     def prefix(self, name: str, start: int, end: int) -> None:
@@ -59,12 +69,19 @@ class Outline:
     def finish(self, facts: Facts) -> None:
         """Fill ``facts.symbols``, ``facts.fields``, and ``config["anonymous"]`` with bases by holder."""
         around: list[tuple[int, str, str]] = []
+        fields: set[str] = set()
         for start, negated_end, _, symbol in sorted(self._entries):
             while around and around[-1][0] <= start:
                 around.pop()
             if around:
                 symbol.name = f"{around[-1][1][-MAX_PREFIX:]}.{symbol.name}"
-            if symbol.kind == _FIELD:
+            if symbol.kind == _LEAF:
+                symbol.kind = FIELD
+                if around and symbol.name not in fields:  # a constructor may set one twice
+                    fields.add(symbol.name)
+                    facts.symbols.append(symbol)
+                continue
+            if symbol.kind == _TYPED:
                 facts.fields.setdefault(symbol.name, symbol.type)
                 continue
             if symbol.kind == _ANONYMOUS:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 # so after this many passes, with each bracket counted as a stretch of text, searches are cut short.
 SEARCH_PASSES, BRACKET_COST, SHORT_SEARCH = 20, 20, 100
 
+_LETTER = re.compile(r"\w")
 _SPACE = re.compile(r"\s*")
 _ITEM_MARK = re.compile(r"[-=]>|<[<=]|<(?<=[\w:]<)|[(\[{>,]")
 
@@ -179,6 +180,20 @@ def match_end(pattern: re.Pattern[str], code: str, position: int) -> int:
     """Where the pattern's match at this offset ends; the offset itself when there is none."""
     match = pattern.match(code, position)
     return match.end() if match else position
+
+
+def find_in_order(code: str, words: Iterable[str], start: int, end: int) -> list[int]:
+    """Where each word stands by itself in this range, after the one before it."""
+    places = []
+    for word in words:
+        found = code.find(word, start, end)
+        while found >= 0 and _LETTER.search(
+            code[found - 1 : found] + code[found + len(word) : found + len(word) + 1]
+        ):
+            found = code.find(word, found + 1, end)
+        start = max(start, found)
+        places.append(start)
+    return places
 
 
 def letter(extra: str = "") -> str:

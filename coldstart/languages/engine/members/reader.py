@@ -6,7 +6,7 @@ import re
 
 from coldstart.languages.engine.braces.outline import Outline
 from coldstart.languages.engine.braces.signatures import MAX_MEMO, MAX_TYPE_LENGTH, arity, split_list
-from coldstart.languages.engine.braces.source import Source, match_end, stop_at
+from coldstart.languages.engine.braces.source import Source, find_in_order, match_end, stop_at
 from coldstart.languages.engine.facts import CALLABLE_KINDS, TYPE_KINDS, Facts, Import
 from coldstart.languages.engine.members.expressions import Expressions
 
@@ -110,6 +110,10 @@ class Reader:
     def used_names(self) -> set[str]:
         return set(self.used_name.findall(self.code, self.header_end))
 
+    def is_component_a_field(self, opener: int, name: int) -> bool:
+        """Given the offsets of a primary constructor's parenthesis and of a parameter's name."""
+        return True
+
     def parse_parameters(self, text: str) -> Parameters:
         parts = (
             split_list(text) if _NESTING.search(text) else [*filter(None, map(str.strip, text.split(",")))]
@@ -156,9 +160,14 @@ class Reader:
 
     def add_components(self, named: list[tuple[str, str]], position: int, end: int) -> None:
         """The parameters of a primary constructor, which are in sight throughout the type."""
-        self.bind_all(named, position, end)
-        for name, written in named:
-            self.outline.field(name, position, self.declared(written))
+        places = find_in_order(self.code, [name for name, _ in named], position, end)
+        for (name, written), place in zip(named, places):
+            self.bind_all([(name, written)], position, end)
+            if self.is_component_a_field(position, place):
+                self.outline.field(name, place, place + 1, self.declared(written))
+                self.scope.fields.add((name, position))
+            else:
+                self.outline.typed(name, position, self.declared(written))
 
     def infer_type(self, symbol: Symbol, expression: int) -> None:
         """Give the symbol the type of the expression at this offset, once the locals are known."""

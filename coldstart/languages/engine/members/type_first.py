@@ -206,7 +206,6 @@ class TypeFirstReader(Reader):
         return end
 
     def read_field(self, header: re.Match[str], start: int, limit: int, owner: str) -> int:
-        """Constants and what is static are symbols; of other fields only the type is kept."""
         source, modifiers, first = self.source, header["modifiers"], header.start("name")
         stop = self.statement_end(start, first, limit)
         names = [(header["name"], start, self.body_end(start, stop, limit))]
@@ -219,14 +218,12 @@ class TypeFirstReader(Reader):
         for name, first, last in names:
             if kind := self.field_kind(modifiers, owner):
                 symbol = self.outline.add(name, kind, first, last, self.is_exported(name, modifiers), ref)
-                if is_assigned and not ref:
-                    self.infer_type(symbol, header.end())
-            elif not owner:
-                continue
-            elif ref or not is_assigned:
-                self.outline.field(name, first, ref)
+            elif owner:
+                symbol = self.outline.field(name, first, last, ref, self.is_exported(name, modifiers))
             else:
-                self.outline.field(name, first, self.scope.value(header.end()).partition("?")[0])
+                continue
+            if is_assigned and not ref:
+                self.infer_type(symbol, header.end())
         return stop
 
     def field_kind(self, modifiers: str, owner: str) -> str:

@@ -114,6 +114,21 @@ class CResolver(Resolver):
             return Value(PACKAGE, name, path)
         return value
 
+    def unfiled(self, path: str, name: str, definers: list[str]) -> Value | None:
+        """Constants, enumerators and plain variables. An enumerator is named without its enum."""
+        found = {
+            file: dotted
+            for file in definers
+            if file == path or is_header(file)
+            for dotted in self.world.names(file)
+            if dotted == name or (dotted.endswith("." + name) and self._is_in_enum(file, dotted))
+        }
+        file = path if path in found else self._choose(path, list(found), name) if found else None
+        return self.refs.defined(file, found[file], NOT_CALLED) if file else None
+
+    def _is_in_enum(self, path: str, name: str) -> bool:
+        return any(it.kind == "enum" for it in self.world.definitions(path, name.rpartition(".")[0]))
+
     def package_member(self, package: Value, name: str, count: int) -> Value | None:
         """The PACKAGE is a namespace's last word, and the file from which it is seen."""
         word, path = package.place, package.name

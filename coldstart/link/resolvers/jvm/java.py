@@ -139,7 +139,7 @@ class JvmResolver(Resolver):
         """A field's getter that no source spells out: a record's, Lombok's, or a Kotlin property's."""
         field = name[3:4].lower() + name[4:] if name.startswith("get") and name[3:4].isupper() else name
         value = self.refs.find(receiver, field, NOT_CALLED)
-        return method_giving(self.refs.held(value)) if value and value.kind == VARIABLE else None
+        return method_giving(self.refs.held(value), value) if value and value.kind == VARIABLE else None
 
 
 def _package_and_names(binding: Binding) -> tuple[str, list[str]]:

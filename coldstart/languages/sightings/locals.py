@@ -1,0 +1,98 @@
+"""Which names are locals, and what they hold.
+
+The extractor's table (``Facts.locals``) knows what they hold. It goes by lines, and may pass over those
+that have no members, so the declarations of the name that is asked for are also read here.
+"""
+
+from __future__ import annotations
+
+from coldstart.languages.sightings.chains import KEYWORDS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from coldstart.languages.sightings.chains import Chains
+
+_DECLARING = frozenset({"let", "var", "val", "const"})
+_NO_TYPES = KEYWORDS | {"struct", "enum", "union", "class", "permits"}
+_LONGEST_HEADER = 1000  # characters between a list of parameters and its body
+
+
+def held(code: Chains, ranges: list[Any], name: str, position: int, line: int) -> str:
+    """The ref of the local at this offset and line, given its ranges; "" if it is none there."""
+    is_own_value = code.language.family != "python" and _is_in_own_value(code.line_before(position), name)
+    latest, found = 0, ""
+    items = iter(ranges)
+    for first, last, ref in zip(items, items, items):
+        if latest <= first <= line <= last and not (is_own_value and first == line):
+            if first != latest or found == "?":
+                latest, found = first, ref
+            elif ref not in (found, "?") and first == line:  # two of one name on a line
+                return "?"
+    return found
+
+
+def _is_in_own_value(before: str, name: str) -> bool:
+    """In ``let tile = tile.next()`` the second is still the earlier one."""
+    target, equals, value = before.rpartition("= ")
+    if not equals or name not in target or target[-1] in "=!<>":
+        return False
+    if any(mark in before for mark in ("=>", "->")) or ";" in value or "{" in value:
+        return False
+    return name in target.rpartition(")")[2].replace(",", " ").replace(":", " ").split()
+
+
+def declares(code: Chains, start: int, end: int) -> bool:
+    """Whether the name in this range is being declared, as a variable or a parameter."""
+    before, after = code.trim(start), code.skip(end, " \t")
+    word = code.word_before(before)
+    if code.language.type_first:
+        return _follows_type(code, word, before, start) and _ends_declarator(code, after)
+    if word in _DECLARING and "\n" not in code.code[before:start]:
+        return code.at(after) not in "(.{" and not code.code.startswith("::", after)
+    is_listed = code.at(before - 1) in "(,|" or word == "mut"
+    if code.language.family == "go":
+        return _is_go_declaration(code, after, is_listed and after > end)
+    is_typed = code.code.startswith((": ", "?: "), after) and code.language.family != "python"
+    return is_listed and is_typed and code.at(code.enclosing(start)) == "("
+
+
+def _is_go_declaration(code: Chains, after: int, may_be_parameter: bool) -> bool:
+    others, found, _ = code.code[after : after + 200].partition("\n")[0].partition(":=")
+    if found and (
+        not others or (others[0] == "," and others.replace(",", "").replace(" ", "").isidentifier())
+    ):
+        return True
+    is_typed = code.is_letter(after) or code.code.startswith(("[", "..."), after)
+    return may_be_parameter and (is_typed or (code.at(after) == "*" and code.at(after + 1) != " "))
+
+
+def _ends_declarator(code: Chains, after: int) -> bool:
+    is_operator = code.code.startswith(("==", "::"), after)
+    return (code.at(after) in "=;,):[" and not is_operator) or code.word_after(after) == "in"
+
+
+def _follows_type(code: Chains, word: str, before: int, start: int) -> bool:
+    if word:
+        is_on_its_line = "\n" not in code.code[before:start] or code.language.name != "groovy"
+        return word not in _NO_TYPES and is_on_its_line and not code.line_before(start).startswith("#")
+    if code.at(before - 1) in "*&" and code.language.family == "c":  # `a *b` and `a* b`, but not `a * b`
+        stars = before - 1 - (code.at(before - 2) == "*")
+        typed = code.word_before(stars)
+        return bool(typed) and typed not in KEYWORDS and (code.at(stars - 1) == " ") != (before < start)
+    is_generic = code.at(before - 1) == ">" and code.angle_start(before) >= 0
+    return is_generic or code.code.endswith(("[]", "..."), 0, before)
+
+
+def end_of_scope(code: Chains, start: int) -> int:
+    """Of the local that is declared at this offset."""
+    opener = code.enclosing(start)
+    if opener < 0:
+        return start
+    after = code.closer(opener)
+    if code.at(opener) != "(":
+        return after
+    ends = [at for mark in "{;" if (at := code.code.find(mark, after, after + _LONGEST_HEADER)) >= 0]
+    end = min(ends, default=after)
+    return code.closer(end) if code.at(end) == "{" else end

@@ -1,0 +1,56 @@
+"""One whole-word occurrence of a name, with what the code around it says."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from coldstart.languages.engine.facts import Import, Symbol
+
+# Its forms. KEY is that of a literal or a named argument, and a LABEL follows `case`.
+TEXT, DEFINED, IMPORTED, LOCAL = "text", "defined", "imported", "local"
+NAMED, KEY, LABEL = "named", "key", "label"
+
+WORD = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+SIGILS = "@#$"
+_WORD = frozenset(WORD)
+
+
+class Sighting:
+    __slots__ = (
+        "start",
+        "end",
+        "line",
+        "form",
+        "ref",
+        "is_called",
+        "is_written",
+        "leads_on",
+        "symbol",
+        "entry",
+    )
+
+    def __init__(self, start: int, end: int, line: int) -> None:
+        self.start = start
+        self.end = end
+        self.line = line
+        self.form = TEXT
+        self.ref = ""  # ends in the name. That of a KEY or LABEL starts with its literal's or its subject's.
+        self.is_called = False
+        self.is_written = False
+        self.leads_on = False  # a member of it is taken
+        self.symbol: Symbol | None = None  # what it defines
+        self.entry: Import | None = None  # the import that it is part of
+
+
+def find(text: str, name: str) -> list[Sighting]:
+    """Whole words as ``git grep -w`` has them, each as TEXT."""
+    found, line, counted = [], 1, 0
+    start = text.find(name) if name else -1
+    while start >= 0:
+        end = start + len(name)
+        is_tail = name[0] in _WORD and text[start - 1 : start] in _WORD
+        if not is_tail and not (name[-1] in _WORD and text[end : end + 1] in _WORD):
+            line, counted = line + text.count("\n", counted, start), start
+            found.append(Sighting(start, end, line))
+        start = text.find(name, start + 1)
+    return found
