@@ -30,6 +30,8 @@ class Dialect:
     # Members of a library's collection that give one of its elements, or more of the same elements.
     element_members: frozenset[str] = frozenset()
     collection_members: frozenset[str] = frozenset()
+    # Whether `tile.size` is extracted as a call, though it may only read a field.
+    reads_like_calls = False
     # Whether `tiles.first` is `tiles["first"]`.
     members_are_keys = False
     # The label of a link to a file whose name was found by `ambient`.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from coldstart.languages.engine.facts import TYPE_KINDS
+from coldstart.languages.engine.facts import FIELD, TYPE_KINDS
 from coldstart.link.records import Links, possible_key
 from coldstart.link.resolvers.base import Resolver
 from coldstart.link.scopes import scopes_by_line
@@ -153,7 +153,7 @@ class FileLinker:
         return self.refs.as_one_value(callee)
 
     def _resolved(self, callee: Value, name: str) -> list[list[int]]:
-        if callee.kind == VARIABLE and not self._is_symbol(callee):
+        if callee.kind == VARIABLE and not self._can_be_called(callee):
             return []
         lists = [self.links.calls.setdefault(callee.place, {}).setdefault(callee.name, [])]
         for variant in self.resolver.variants(callee) if self.has_variants else ():
@@ -187,8 +187,9 @@ class FileLinker:
     def _possible(self, name: str, is_member: bool) -> list[int]:
         return self.links.possible.setdefault(possible_key(self.language, name, is_member), [])
 
-    def _is_symbol(self, value: Value) -> bool:
-        return any(d.kind != TYPED_NAME for d in self.resolver.world.definitions(value.place, value.name))
+    def _can_be_called(self, value: Value) -> bool:
+        uncalled = (TYPED_NAME, FIELD) if self.resolver.reads_like_calls else (TYPED_NAME,)
+        return any(d.kind not in uncalled for d in self.resolver.world.definitions(value.place, value.name))
 
     def _is_structural_member(self, value: Value) -> bool:
         owner = value.name.rpartition(".")[0]

@@ -18,6 +18,8 @@ _PACKAGES, _OUTER_PACKAGES = "scala package", "scala outer package"
 
 
 class ScalaResolver(KotlinResolver):
+    reads_like_calls = True
+
     @staticmethod
     def filing(path: str, facts: Facts) -> Iterable[tuple[str, str]]:
         pairs = list(KotlinResolver.filing(path, facts))
