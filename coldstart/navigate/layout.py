@@ -1,76 +1,34 @@
-"""What the pages share: short names for long paths, and lists that say how much was cut."""
+"""What the pages share: how a place in the code is written. Every path is whole, so a file reader takes it."""
 
 from __future__ import annotations
 
-from coldstart.navigate.graph.relations import Relations
+from coldstart.text.budget import Section, joined, more, size
 from coldstart.text.display import clip, one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from coldstart.languages.engine.facts import Symbol
-    from coldstart.navigate.graph.callers import Site
+    from coldstart.navigate.graph.relations import Relations, Site
 
-PAGE_BYTES = 5000
 CODE_WIDTH = 130
-_SHORT_PATH = 36
-
-
-class Names:
-    """A long path is shortened to ``.../`` and an end that only it has, which ``gs`` accepts."""
-
-    def __init__(self, relations: Relations) -> None:
-        self._relations = relations
-        self._known: dict[str, str] = {}
-
-    def __call__(self, path: str) -> str:
-        if path not in self._known:
-            self._known[path] = self._shorten(path) if len(path) > _SHORT_PATH else one_line(path)
-        return self._known[path]
-
-    def _shorten(self, path: str) -> str:
-        pieces = path.split("/")
-        namesakes = ["/" + other for other in self._relations.called(pieces[-1]) if other != path]
-        for start in range(len(pieces) - 1, 0, -1):
-            ending = "/" + "/".join(pieces[start:])
-            if not any(other.endswith(ending) for other in namesakes):
-                return "..." + one_line(ending)
-        return one_line(path)
+_SHORT_PATH = 44  # a longer one is not repeated for the next line of the same file
+_PLACES_BYTES = 700  # up to this size, what a list has no room for is still given as bare places
+_FOLDERS = 5
 
 
 def span(symbol: Symbol) -> str:
     return f"{symbol.start}-{symbol.end}" if symbol.end > symbol.start else str(symbol.start)
 
 
-def code(line: str) -> str:
+def code(line: str, around: str = "") -> str:
+    """A long line is cut so that ``around`` shows."""
+    line = line.strip()
+    at = line.find(around)
+    if at + len(around) > CODE_WIDTH - 20 and len(line) > CODE_WIDTH:
+        line = "..." + line[max(at - 40, 0) :]
     return one_line(clip(" ".join(line[: CODE_WIDTH * 8].split()), CODE_WIDTH))
-
-
-def more(hidden: int, how: str, indent: str = "  ") -> list[str]:
-    """The line that owns up to a cut, if there was one."""
-    return [f"{indent}+{hidden:,} more ({how})"] if hidden > 0 else []
-
-
-def joined(items: list[str], most: int, how: str = "", total: int = 0) -> str:
-    """``total`` is for when only the items that will be shown were worded."""
-    rest = (total or len(items)) - most
-    return ", ".join(items[:most]) + (f", +{rest:,} more{f' ({how})' if how else ''}" if rest > 0 else "")
-
-
-def by_folder(paths: list[str], reasons: dict[str, str]) -> list[str]:
-    """A line for each file, or for each folder where that saves repeating a long one."""
-    groups: dict[tuple[str, str], list[str]] = {}
-    for path in paths:
-        folder = path[: path.rfind("/") + 1]
-        groups.setdefault((folder if len(folder) > _SHORT_PATH // 2 else path, reasons[path]), []).append(
-            path
-        )
-    lines = []
-    for (folder, reason), members in groups.items():
-        listed = (
-            f"{folder}: {', '.join([path[len(folder) :] for path in members])}" if members[1:] else members[0]
-        )
-        lines.append(one_line(f"  {listed}" + f" ({reason})" * bool(reason)))
-    return lines
 
 
 def group_sites(sites: list[Site]) -> dict[str, list[int]]:
@@ -80,5 +38,54 @@ def group_sites(sites: list[Site]) -> dict[str, list[int]]:
     return grouped
 
 
-def size(lines: list[str]) -> int:
-    return sum(map(len, lines)) + len(lines)
+def places(sites: list[Site]) -> list[str]:
+    """One ``path:1,2`` for each file."""
+    return [f"{one_line(path)}:{','.join(map(str, lines))}" for path, lines in group_sites(sites).items()]
+
+
+def sites_section(
+    relations: Relations,
+    title: str,
+    sites: list[Site],
+    word: str,
+    remark: Callable[[Site], str] | None = None,
+    share: float = 1.0,
+    indent: str = "  ",
+    how: str = "--max {}, or --path DIR",
+) -> Section:
+    """Lines of code with their enclosing symbols. ``how`` is the way to the rest, given their number."""
+
+    def entry(number: int) -> list[str]:
+        path, line = site = sites[number]
+        is_repeat = number and sites[number - 1][0] == path and len(path) > _SHORT_PATH
+        symbol = relations.enclosing(path, line)
+        inside = f" in {clip(symbol.name, 80)}" if symbol and symbol.kind != "heading" else ""
+        said = remark(site) if remark else ""
+        head = f"{'  ' if is_repeat else path}:{line}{inside}{f' ({said})' if said else ''}"
+        return [f"{indent}{one_line(head)}: {code(relations.line(path, line), word)}"]
+
+    def rest(shown: int) -> list[str]:
+        hidden, way = sites[shown:], how.format(len(sites))
+        listed = places(hidden) if len(hidden) < _PLACES_BYTES // 3 else []
+        where = " ".join(listed) if listed and size(listed) <= _PLACES_BYTES else by_folder(hidden)
+        return [f"{more(len(hidden), way, indent)[0]}: {where}"]
+
+    return Section(title, len(sites), entry, least=1, share=share, rest=rest)
+
+
+def by_folder(sites: list[Site]) -> str:
+    """Counts, by the deepest folders that are still few, in the order of the sites."""
+    folders: dict[str, int] = {}
+    for path, _ in sites:
+        folder = path[: path.rfind("/") + 1]
+        folders[folder] = folders.get(folder, 0) + 1
+    depth = max(folder.count("/") for folder in folders)
+    while len(folders) > _FOLDERS and depth > 1:
+        depth -= 1
+        merged: dict[str, int] = {}
+        for folder, count in folders.items():
+            above = folder if folder.count("/") <= depth else "/".join(folder.split("/")[:depth]) + "/"
+            merged[above] = merged.get(above, 0) + count
+        folders = merged
+    largest = sorted(folders, key=lambda folder: -folders[folder])
+    return joined([f"{one_line(folder or './')} {folders[folder]:,}" for folder in largest], 2 * _FOLDERS)

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 BINARY: int = getattr(os, "O_BINARY", 0)
 READ_UNTRUSTED: int = os.O_RDONLY | BINARY | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
 
+PYTHON = "python" if sys.platform == "win32" else "python3"  # as a user types it
 CASE_BLIND_PATHS = sys.platform in ("win32", "darwin")
 # Bytes of arguments that one command line can safely carry.
 ARGUMENT_BYTES = 30_000 if sys.platform == "win32" else 200_000 if sys.platform == "darwin" else 900_000

@@ -7,7 +7,6 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 PAGE_BYTES = 5000  # an agent pays for every byte, and again on each later turn
-_CUT_BYTES = 40  # kept for the line that ends a list
 
 
 class Section:
@@ -42,8 +41,13 @@ def fit(parts: list[str | Section], most: int = 0, room: int = PAGE_BYTES) -> li
     sections = [part for part in parts if isinstance(part, Section) and part.count]
     shown = {s: [s.word(n) for n in range(min(most or s.least, s.count))] for s in sections}
     used = {s: sum(map(size, shown[s])) for s in sections}
-    room -= size([part for part in parts if isinstance(part, str)]) + sum(used.values())
-    room -= sum(size([s.title]) + _CUT_BYTES for s in sections)
+    room -= size(
+        [
+            part if isinstance(part, str) else part.title
+            for part in parts
+            if isinstance(part, str) or part.count
+        ]
+    ) + sum(used.values())
     growing = [s for s in sections if len(shown[s]) < s.count and s.share and not most]
     while growing:
         neediest = min(growing, key=lambda s: used[s] / s.share)
@@ -55,14 +59,24 @@ def fit(parts: list[str | Section], most: int = 0, room: int = PAGE_BYTES) -> li
             room -= size(entry)
         if not fits or len(shown[neediest]) == neediest.count:
             growing.remove(neediest)
+    # What a cut list ends with takes room too, which the greediest lists give back.
+    ends = {s: s.rest(len(shown[s])) for s in sections if len(shown[s]) < s.count}
+    while not most and room < sum(map(size, ends.values())):
+        shrinking = [s for s in sections if len(shown[s]) > s.least and s.share]
+        if not shrinking:
+            break
+        greediest = max(shrinking, key=lambda s: used[s] / s.share)
+        freed = size(shown[greediest].pop())
+        used[greediest] -= freed
+        room += freed
+        ends[greediest] = greediest.rest(len(shown[greediest]))
     lines = []
     for part in parts:
         if isinstance(part, str):
             lines.append(part)
         elif part.count:
             lines += [part.title] if part.title else []
-            lines += [line for entry in shown[part] for line in entry]
-            lines += part.rest(len(shown[part])) if len(shown[part]) < part.count else []
+            lines += [line for entry in shown[part] for line in entry] + ends.get(part, [])
     return lines
 
 

@@ -27,7 +27,7 @@ class CommandLineTest(RepoTest):
             (["kb"], 1, "needs a verb"),
             (["kb", "nonesuch"], 1, "no command"),
             (["find"], 1, "needs words"),
-            (["gs"], 1, "needs a file"),
+            (["gs"], 1, "needs a name"),
             (["find", "x", "--max", "many"], 1, "whole number"),
             (["find", "x", "--path"], 1, "needs a value"),
             (["find", "x", "--root", "nonesuch"], 1, "not a folder"),

@@ -15,7 +15,7 @@ from coldstart.navigate.find import query
 from coldstart.navigate.find.terms import parse_query
 from coldstart.navigate.graph.relations import Relations
 from coldstart.navigate.gs import page as gs_page
-from coldstart.navigate.gs.query import FileReport
+from coldstart.navigate.gs.query import FileReport, NameReport
 from tests.index.answers import differences
 from tests.support import RepoTest
 
@@ -84,7 +84,7 @@ class PatchingTest(RepoTest):
         found = query.search(snapshot, parse_query("tile card node"), [], False, 0)
         return [
             find_page.page(found, 0, True),
-            *(gs_page.full_page(FileReport(relations, p)) for p in paths[::4]),
+            *(gs_page.full_page(FileReport(NameReport(relations, p, None), p), 0) for p in paths[::4]),
         ]
 
     def test_patched_equals_rebuilt(self):

@@ -233,7 +233,7 @@ class PlaceTest(RepoTest):
         self.assertNotIn("move_to", done.stdout)
         self.assertEqual(self.json("gs", self.root / "views" / "tile.py")["path"], "views/tile.py")
         self.assertEqual(self.json("gs", "tile.py", cwd=self.root / "models")["path"], "models/tile.py")
-        self.assertEqual(self.json("gs", "move_to")["path"], "move_to_tile.py")
+        self.assertIn("Near: move_to_tile.py", self.run_cli("gs", "move_to").stderr)
 
     def test_closed_pipes_and_ascii_terminals(self):
         self.commit({"在庫.py": "# 在庫 needle\n"})

@@ -23,7 +23,7 @@ IN_FILE_NAME, IN_FOLDER, SYMBOLS_MASK = 8, 4, 3
 
 # Longer tokens are Base64, hashes and ids, not names. The scan still finds them.
 _LONGEST_TOKEN, _LONGEST_NUMBER = 120, 8
-_LONGEST_FRAGMENT = 3  # a word as short as this may be met by chance in encoded data, which has no postings
+_LONGEST_FRAGMENT = 3
 _HEX = "0123456789abcdefABCDEFx-"
 _MOST_REMEMBERED = 100_000
 _MOST_PARTS = 16
@@ -69,11 +69,13 @@ def _key_or_none(part: str) -> str:
 _word_key_of = Memo(_key_or_none, _MOST_REMEMBERED).__getitem__
 
 
+def may_be_data(word: str) -> bool:
+    """Whether a hash or other encoded data, which has no postings, may hold it by chance."""
+    return word.isascii() and (len(word) <= _LONGEST_FRAGMENT or word[1:].isdigit() or not word.strip(_HEX))
+
+
 def certain_keys(word: str) -> list[str]:
     """Keys that every file has in which this run of word characters stands whole. There may be none."""
-    might_be_data = len(word) <= _LONGEST_FRAGMENT or word[1:].isdigit() or not word.strip(_HEX)
-    if might_be_data and word.isascii():
-        return []
     count, found = len(parts(word)), token_keys(word)
     pairs = [key for key in found if key.startswith(COMPOUND)][: count - 1]
     return pairs or found

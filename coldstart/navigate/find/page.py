@@ -9,6 +9,7 @@ from coldstart.navigate.find.query import MAIN, Found, Hit
 from coldstart.navigate.find.spelling import near_spellings
 from coldstart.navigate.layout import span
 from coldstart.repo import unread
+from coldstart.text.budget import joined
 from coldstart.text.display import clip, one_line, plural
 from coldstart.text.terms import squash, words
 
@@ -58,7 +59,7 @@ def _coverage(found: Found, hit: Hit) -> str:
 
 
 def _texts(terms: list[Term]) -> str:
-    return layout.joined([clip(term.text, 60) for term in terms], 8)
+    return joined([clip(term.text, 60) for term in terms], 8)
 
 
 def _absences(found: Found) -> list[str]:
@@ -73,7 +74,7 @@ def _absences(found: Found) -> list[str]:
     if plain:
         lines.append(f"{opening} {' or '.join(plain)}.")
     for term, paths in found.in_large_files.items():
-        where = layout.joined([*map(one_line, paths)], _APART)
+        where = joined([*map(one_line, paths)], _APART)
         lines.append(f"{clip(term.text, 80)} is only in files over 1 MB (`gs NAME` gives the lines): {where}")
     return lines + (unread.caveat(found.unread) if found.absent or not found.hits else [])
 
@@ -86,7 +87,7 @@ def _detailed(found: Found, hit: Hit) -> list[str]:
     symbols = list(hit_details.matching_symbols(found, hit))
     if symbols:
         entries = [one_line(f"{clip(symbol.name, 80)} {span(symbol)}") for symbol in symbols[:_SYMBOLS]]
-        lines.append("  Symbols: " + layout.joined(entries, _SYMBOLS, "gs", len(symbols)))
+        lines.append("  Symbols: " + joined(entries, _SYMBOLS, "gs", len(symbols)))
     mentions = hit_details.commit_mentions(found, hit)[:3]
     if mentions:
         (term, count), *others = mentions
@@ -157,7 +158,7 @@ def _named_wires(
     from coldstart.navigate.graph.shared_names import rare_names
 
     lines = [
-        one_line(f"  {short[source]} -> {short[target]}: {layout.joined(names, 4) or reason or 'imports it'}")
+        one_line(f"  {short[source]} -> {short[target]}: {joined(names, 4) or reason or 'imports it'}")
         for source, target, reason, names in wires
     ]
     linked = {frozenset(wire[:2]) for wire in wires}
@@ -165,7 +166,7 @@ def _named_wires(
         for other, names in sorted(rare_names(found.relations, path).items()):
             if other in short and frozenset((path, other)) not in linked:
                 linked.add(frozenset((path, other)))
-                lines.append(f"  {short[path]} and {short[other]} share: {layout.joined(names, 4)}")
+                lines.append(f"  {short[path]} and {short[other]} share: {joined(names, 4)}")
     return (
         ["Wired, via:", *lines] if lines else ["Nothing links these files to each other."] * (len(paths) > 1)
     )
@@ -177,7 +178,7 @@ def _left_out(found: Found, listed: list[Hit]) -> list[str]:
     if unlisted > 0:
         lines.append(f"+{plural(unlisted, 'more file')} with a term (--max N).")
     if found.tests:
-        best = layout.joined(list(map(one_line, found.tests[:2])), 2, total=len(found.tests))
+        best = joined(list(map(one_line, found.tests[:2])), 2, total=len(found.tests))
         lines.append(f"Left out, {plural(len(found.tests), 'test file')} with a term (--tests): {best}")
     if found.filtered_out:
         which = (

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from coldstart.index.store import keys
-from coldstart.languages.engine.facts import CALLABLE_KINDS, TYPE_KINDS, enclosing
+from coldstart.languages.engine.facts import CALLABLE_KINDS, TYPE_KINDS
 from coldstart.languages.engine.passed_names import NOT_CALLED
 from coldstart.languages.registry import LANGUAGES, family_of
 from coldstart.link.records import possible_key
@@ -14,9 +14,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from coldstart.languages.engine.facts import Symbol
     from coldstart.navigate.graph.overloads import Overloads
+    from coldstart.navigate.graph.relations import Site
 
-    # (path, line)
-    Site = tuple[str, int]
     Definition = tuple[str, Symbol]
 
 RESOLVED, POSSIBLE = "resolved", "possible"
@@ -44,7 +43,6 @@ class CallFinder:
         self._incoming: dict[str, dict[str, list[tuple[str, list[int]]]]] = {}
         self._by_count: dict[tuple[str, str], dict[int, list[Site]]] = {}
         self._overloads: dict[tuple[str, str], Overloads] = {}
-        self._by_name: dict[str, dict[str, list[Symbol]]] = {}
         self._ancestors: dict[tuple[str, str], list[tuple[str, str]]] = {}
 
     def callers(self, path: str, symbol: Symbol, closely: bool = True) -> Callers:
@@ -55,7 +53,7 @@ class CallFinder:
         if closely and doubtful and self._relations.language(path) in ("java", "csharp"):
             self._choose_overloads(path, symbol, resolved, doubtful)
         if closely and not resolved and symbol.kind == "method" and self._has_overloading(path):
-            doubtful |= misfitting_calls(self._relations, path, self._definitions(path, symbol.name))
+            doubtful |= misfitting_calls(self._relations, path, self._relations.named(path, symbol.name))
         via: dict[Site, str] = {}
         for place, base in self.overridden(path, symbol):
             for site in self._dispatched(place, base):
@@ -73,7 +71,7 @@ class CallFinder:
         Overloads are told apart by their number of arguments alone. A function that is only passed
         or stored may be called from there.
         """
-        rivals = [other for other in self._definitions(path, symbol.name) if other is not symbol]
+        rivals = [other for other in self._relations.named(path, symbol.name) if other is not symbol]
         has_overloads = self._has_overloading(path)
         sure: set[Site] = set()
         doubtful: set[Site] = set()
@@ -95,7 +93,7 @@ class CallFinder:
 
         if (path, symbol.name) not in self._overloads:
             self._overloads[path, symbol.name] = Overloads(
-                self._relations, path, self._definitions(path, symbol.name)
+                self._relations, path, self._relations.named(path, symbol.name)
             )
         for site in [site for site in doubtful if site[0].endswith(path[path.rfind(".") :])]:
             calls = self._overloads[path, symbol.name].takers(site)
@@ -130,20 +128,20 @@ class CallFinder:
                     first_use.append((min(inside), target, name))
         found = []
         for (_, count), target, name in sorted(first_use):
-            candidates = self._definitions(target, name)
+            candidates = self._relations.named(target, name)
             found += [(target, c) for c in ([c for c in candidates if c.accepts(count)] or candidates)[:1]]
         return found
 
     def caller_at(self, site: Site) -> Symbol | None:
-        return enclosing(self._relations.symbols(site[0]), site[1])
+        return self._relations.enclosing(*site)
 
     def _class_of(self, path: str, owner: str) -> tuple[str, str]:
         """C++ defines a method away from its class, which is in a header that the file is linked to."""
-        if family_of(self._relations.language(path)) != "c" or self._definitions(path, owner):
+        if family_of(self._relations.language(path)) != "c" or self._relations.named(path, owner):
             return path, owner
         names = owner, owner.rpartition(".")[2]
         homes = ((home, name) for home in self._relations.imports(path) for name in names)
-        return next((home for home in homes if self._definitions(*home)), (path, owner))
+        return next((home for home in homes if self._relations.named(*home)), (path, owner))
 
     def _counterparts(self, path: str, symbol: Symbol, types: list[tuple[str, str]]) -> list[Definition]:
         overloads = self._has_overloading(path)
@@ -151,11 +149,11 @@ class CallFinder:
         for place, type_name in types:
             name = f"{type_name}.{symbol.short_name}"
             # In Go, Rust and C++ a method need not be in the file of its type.
-            homes = [place] if self._definitions(place, name) else self._neighbours_defining(place, name)
+            homes = [place] if self._relations.named(place, name) else self._neighbours_defining(place, name)
             for home in homes:
                 found += [
                     (home, other)
-                    for other in self._definitions(home, name)
+                    for other in self._relations.named(home, name)
                     if not overloads or other.max_args == symbol.max_args
                 ]
         return found
@@ -180,8 +178,8 @@ class CallFinder:
         language, paths = self._relations.language(path), self._relations.paths
         called = symbol
         if self._is_constructor(path, symbol):
-            called = next(iter(self._definitions(path, _owner(symbol))), symbol)
-        owners = self._definitions(path, _owner(called))
+            called = next(iter(self._relations.named(path, _owner(symbol))), symbol)
+        owners = self._relations.named(path, _owner(called))
         is_member = "." in called.name
         is_local = (
             is_member and called.kind != "method" and any(owner.kind in CALLABLE_KINDS for owner in owners)
@@ -208,13 +206,6 @@ class CallFinder:
     def _is_constructor(self, path: str, symbol: Symbol) -> bool:
         names = LANGUAGES[self._relations.language(path)].constructors
         return "." in symbol.name and (symbol.kind == "constructor" or symbol.short_name in names)
-
-    def _definitions(self, path: str, name: str) -> list[Symbol]:
-        if path not in self._by_name:
-            self._by_name[path] = {}
-            for symbol in self._relations.symbols(path):
-                self._by_name[path].setdefault(symbol.name, []).append(symbol)
-        return self._by_name[path].get(name, [])
 
     def _calls_into(self, path: str, name: str) -> dict[int, list[Site]]:
         """Number of arguments -> the sites."""

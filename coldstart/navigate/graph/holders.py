@@ -19,11 +19,14 @@ _WORTH_A_LOOK_AT_BYTES = 12  # files; past this, those without the text are rule
 
 
 def lines_holding(
-    relations: Relations, text: str, admits: Callable[[str], bool] | None = None
+    relations: Relations, text: str, admits: Callable[[str], bool] | None = None, in_blobs: bool = False
 ) -> dict[str, list[int]]:
-    """Path -> line numbers, in order. Large files are among them, so a path may not be an indexed one."""
+    """Path -> line numbers, in order. Large files are among them, so a path may not be an indexed one.
+
+    With ``in_blobs``, also where a short name stands by chance in a hash or in Base64, which takes a scan.
+    """
     snapshot = relations.snapshot
-    paths = [path for path in _candidates(relations, text) if not admits or admits(path)]
+    paths = [path for path in _candidates(relations, text, in_blobs) if not admits or admits(path)]
     large = [path for path in large_files(snapshot) if not admits or admits(path)]
     if text.isascii():
         if len(paths) > _WORTH_A_LOOK_AT_BYTES:
@@ -68,12 +71,13 @@ def _runs(text: str) -> list[str]:
     return "".join([char if char.isalnum() or char == "_" else " " for char in normalise(text)]).split()
 
 
-def _candidates(relations: Relations, text: str) -> list[str]:
+def _candidates(relations: Relations, text: str, in_blobs: bool) -> list[str]:
     """The indexed files that may hold the text: by the postings, or by the scan where those cannot tell."""
     snapshot = relations.snapshot
     runs = sorted(_runs(text), key=len, reverse=True)
     files: set[int] | None = None
-    for key in [key for run in runs[:_ENOUGH_KEYS] for key in keys.certain_keys(run)][:_ENOUGH_KEYS]:
+    sure = [run for run in runs if not (in_blobs and keys.may_be_data(run))][:_ENOUGH_KEYS]
+    for key in [key for run in sure for key in keys.certain_keys(run)][:_ENOUGH_KEYS]:
         under = snapshot.files_under(key)
         files = set(under) if files is None else files.intersection(under)
         if len(files) <= _FEW_FILES:

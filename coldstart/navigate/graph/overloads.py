@@ -12,7 +12,7 @@ from coldstart.navigate.graph.relations import Relations
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from coldstart.languages.engine.facts import Symbol
-    from coldstart.navigate.graph.callers import Site
+    from coldstart.navigate.graph.relations import Site
 
 _NUMBERS = ("byte", "short", "char", "int", "long", "float", "double")  # each widens to the later ones
 _PLAIN_NAMES = {"Integer": "int", "Character": "char", "bool": "boolean", "string": "String", "object": "Object",

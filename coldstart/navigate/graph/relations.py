@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from coldstart.index.store import keys, roles
 from coldstart.index.store.snapshot import LINKS, TEXT, Snapshot
-from coldstart.languages.engine.facts import Facts
+from coldstart.languages.engine.facts import Facts, enclosing
 from coldstart.languages.registry import category_of, language_of
 from coldstart.repo.read import MAX_SCANNED_BYTES, read_text
 from coldstart.system.memo import Memo
@@ -18,9 +18,11 @@ if TYPE_CHECKING:
 
     # Dotted symbol -> [line, argument count, line, argument count, ...]
     Sites = dict[str, list[int]]
-    # (path, dotted name)
-    Address = tuple[str, str]
 
+Site = tuple[str, int]  # a path and a line
+Address = tuple[str, str]  # a path and a dotted name
+
+_WORTH_A_TABLE = 400  # symbols in a file; with fewer, going through them for each line is quicker
 _MOST_KIN = 2000  # types followed through inheritance from one
 
 
@@ -39,7 +41,11 @@ class Relations:
         self._rows: Memo[str, Any] = Memo(lambda path: snapshot.row(LINKS, ids[path]))
         self._reverse: Memo[str, list[Any]] = Memo(lambda key: snapshot.postings(key, LINKS))
         self.texts: Memo[str, str] = Memo(lambda path: _text(snapshot, path))
-        texts = self.texts
+        texts, outlines = self.texts, self._outlines
+        self._by_name: Memo[str, dict[str, list[Symbol]]] = Memo(
+            lambda path: _by_name(outlines[path][1].symbols)
+        )
+        self._by_line: Memo[str, dict[int, Symbol]] = Memo(lambda path: _by_line(outlines[path][1].symbols))
         self._lines: Memo[str, list[str]] = Memo(
             lambda path: ["", *texts[path].removesuffix("\n").split("\n")]
         )
@@ -68,7 +74,14 @@ class Relations:
 
     def named(self, path: str, name: str) -> list[Symbol]:
         """The definitions of a dotted name: several where it is overloaded."""
-        return [symbol for symbol in self.symbols(path) if symbol.name == name]
+        return self._by_name[path].get(name, [])
+
+    def enclosing(self, path: str, line: int) -> Symbol | None:
+        """The innermost symbol whose range holds the line."""
+        symbols = self.symbols(path)
+        if len(symbols) < _WORTH_A_TABLE:
+            return enclosing(symbols, line)
+        return self._by_line[path].get(line)
 
     def written_calls(self, path: str) -> list[tuple[str, int, int]]:
         """The file's calls as extracted, linked or not."""
@@ -143,6 +156,18 @@ class Relations:
     def _by_path(self, pairs: list[Any]) -> dict[str, Any]:
         paths = self.paths
         return dict(sorted([(paths[file], value) for file, value in pairs]))
+
+
+def _by_name(symbols: list[Symbol]) -> dict[str, list[Symbol]]:
+    found: dict[str, list[Symbol]] = {}
+    for symbol in symbols:
+        found.setdefault(symbol.name, []).append(symbol)
+    return found
+
+
+def _by_line(symbols: list[Symbol]) -> dict[int, Symbol]:
+    widest_first = sorted(symbols, key=lambda symbol: symbol.start - symbol.end)
+    return {line: symbol for symbol in widest_first for line in range(symbol.start, symbol.end + 1)}
 
 
 def _outline(snapshot: Snapshot, path: str) -> tuple[str, Facts]:

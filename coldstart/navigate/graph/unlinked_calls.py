@@ -10,7 +10,7 @@ from coldstart.navigate.graph.relations import Relations
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from coldstart.languages.engine.facts import Symbol
-    from coldstart.navigate.graph.callers import Site
+    from coldstart.navigate.graph.relations import Site
 
 _FOLDER_STEMS = ("index", "__init__", "mod")  # such a file is imported by its folder's name
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from coldstart.keeper.access import INDEX_OPTIONS, with_index
 from coldstart.system.command import JSON, LIST, NUMBER, TEXT, WORDS, Answer, Command, Option
 from coldstart.system.errors import Refusal
@@ -11,16 +13,20 @@ if TYPE_CHECKING:
     from coldstart.index.store.snapshot import Snapshot
     from coldstart.system.command import Arguments
 
-VIEWS = ("full", "symbols", "imports", "importers", "callers")
+VIEWS = ("full", "symbols", "imports", "importers", "callers", "uses")
+_LONGEST_TEXT = 2000
 
 
 def _gs(arguments: Arguments) -> Answer:
     arguments = {**arguments, "symbol": arguments["symbol"] + arguments["symbols"]}
-    if not arguments["file"] and len(arguments["symbol"]) == 1:
-        arguments = {**arguments, "file": arguments["symbol"][0], "symbol": []}
-    if not arguments["file"].strip():
+    asked = arguments["file"] or "".join(arguments["symbol"][:1])
+    if not asked.strip():
         raise Refusal(
-            "gs needs a file, a folder or a symbol: `coldstart gs src/app.py`, `gs .`, `gs Tile.save`."
+            "gs needs a name, a file or a folder: `coldstart gs Tile.save`, `gs src/app.py`, `gs .`."
+        )
+    if ("\n" in asked.strip() and not os.path.lexists(asked)) or len(asked) > _LONGEST_TEXT:
+        raise Refusal(
+            f"gs takes one line of up to {_LONGEST_TEXT:,} characters. Give a longer text to `find`."
         )
     known = arguments["view"] in VIEWS
     chosen = arguments if known else {**arguments, "view": "full"}
@@ -40,19 +46,33 @@ def _gs(arguments: Arguments) -> Answer:
 
 GS = Command(
     "gs",
-    "Show a file's symbols, callers, imports and tests; a symbol's body; or a folder's map.",
+    "Use in place of grep: every line with a name or text, sorted into callers, uses and mentions. "
+    "Also a file's outline, imports and tests, or a folder's map.",
     [
-        Option("file", TEXT, "a path or its unique end, path:line, a folder, or a symbol such as Tile.save"),
+        Option(
+            "file",
+            TEXT,
+            "any name (Tile.save, retry_count, DB_URL) or text, a path or its end, path:line, or a folder",
+        ),
         Option("symbols", WORDS, "the same as --symbol", hidden=True),
-        Option("--symbol", LIST, "show these bodies, with call lines, callees and overrides", "A,B"),
+        Option(
+            "--symbol", LIST, "these symbols of the file or folder; alone, a name that is also a path", "A,B"
+        ),
+        Option("--path", LIST, "with a name: only lines in these folders or globs; ! to exclude", "GLOB"),
         Option("--depth", NUMBER, "with a symbol: follow its callers this many steps", "N", default=1),
         Option("--match", TEXT, "only symbols and lines that match: text, a|b, or /regex/", "PATTERN"),
-        Option("--view", TEXT, "one section, at greater length", default="full", choices=VIEWS),
+        Option(
+            "--view",
+            TEXT,
+            "one section, at greater length; with a name, uses leaves out the body",
+            default="full",
+            choices=VIEWS,
+        ),
         Option("--max", NUMBER, "show up to this many of each list that is cut", "N"),
         JSON,
         *INDEX_OPTIONS,
     ],
     _gs,
-    "A caller is resolved (followed through imports, scope or a known receiver type) or possible\n"
+    "A caller or use is resolved (followed through imports, scope or a known receiver type) or possible\n"
     "(the name fits and nothing rules it out).",
 )

@@ -1,9 +1,12 @@
-"""``gs`` on a file: everything that is known of it, as values."""
+"""``gs`` on a name or a file: everything that is known of it, as values."""
 
 from __future__ import annotations
 
 from coldstart.index.store.history import History
+from coldstart.languages.registry import family_of, language_of
 from coldstart.navigate.graph.callers import POSSIBLE, RESOLVED, Callers, CallFinder
+from coldstart.navigate.graph.coverage import large_files, unread_for
+from coldstart.navigate.graph.holders import lines_holding
 from coldstart.navigate.graph.reaching_tests import TestFinder
 from coldstart.navigate.graph.relations import Relations
 from coldstart.navigate.graph.shared_names import related
@@ -11,10 +14,11 @@ from coldstart.notebook.read.notebook import open_notebook
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from collections.abc import Callable
 
     from coldstart.languages.engine.facts import Symbol
-    from coldstart.navigate.graph.callers import Definition, Site
+    from coldstart.navigate.graph.relations import Site
+    from coldstart.navigate.uses.accounts import Accountant
     from coldstart.notebook.freshness.claims import Claim
 
 
@@ -22,19 +26,58 @@ if TYPE_CHECKING:
 _MOST_GUESSES = 6
 
 
+class NameReport:
+    """``asked`` is what the user typed, and ``admits`` what ``--path`` lets through."""
+
+    def __init__(self, relations: Relations, asked: str, admits: Callable[[str], bool] | None) -> None:
+        self.relations = relations
+        self.finder = CallFinder(relations)
+        self.asked = asked
+        self.admits = admits
+        self.unread = unread_for(relations.snapshot, asked)
+        self._accountant: Accountant | None = None
+
+    @property
+    def accountant(self) -> Accountant:
+        if self._accountant is None:
+            from coldstart.navigate.uses.accounts import Accountant
+
+            self._accountant = Accountant(self.finder, self.relations, self.admits)
+        return self._accountant
+
+
 class FileReport:
     """Each part is worked out when it is asked for, since a view needs only some."""
 
-    def __init__(self, relations: Relations, path: str) -> None:
-        self.relations = relations
-        self.finder = CallFinder(relations)
+    def __init__(self, names: NameReport, path: str) -> None:
+        relations = self.relations = names.relations
+        self.names = names
+        self.finder = names.finder
         self.path = path
         self.language = relations.language(path)
         self.lines = relations.snapshot.catalog.lines[relations.ids[path]]
         self.problem = relations.snapshot.catalog.partial().get(path, "")
         self.symbols = relations.symbols(path)
-        self.imports = relations.imports(path)
-        self.importers = relations.importers(path)
+
+    @property
+    def imports(self) -> dict[str, str]:
+        return self.relations.imports(self.path)
+
+    @property
+    def importers(self) -> dict[str, str]:
+        return self.relations.importers(self.path)
+
+    def naming_lines(self) -> list[Site]:
+        """Where other files spell its name, as a script tag or a manifest does, or a file too large to link."""
+        relations, name = self.relations, self.path.rpartition("/")[2]
+        linked = {self.path, *self.importers}
+        holders = lines_holding(relations, name, lambda path: path not in linked)
+        if large := set(large_files(relations.snapshot)):
+            kin = {path for path in large if family_of(language_of(path)) == family_of(self.language)}
+            holders |= (
+                lines_holding(relations, name.partition(".")[0] or name, kin.__contains__) if kin else {}
+            )
+        return [(path, line) for path in sorted(holders) for line in holders[path]]
 
     def callers(self, symbol: Symbol) -> Callers:
         return self.finder.callers(self.path, symbol)
@@ -78,7 +121,7 @@ class FileReport:
                 child.certainty = POSSIBLE if site in guesses else RESOLVED
                 child.is_certain = branch.is_certain and child.certainty == RESOLVED
                 child.is_repeat = key in seen
-                unseen += [child] * (key not in seen)
+                unseen += [] if child.is_repeat else [child]
                 seen.add(key)
         return unseen
 
@@ -96,60 +139,3 @@ class Branch:
         self.certainty = RESOLVED  # of this one call
         self.is_certain = True  # of all the calls on the way to it
         self.is_repeat = False
-
-
-def as_json(report: FileReport, symbols: list[Symbol], in_full: bool, depth: int) -> dict[str, Any]:
-    """``in_full`` adds what ``--symbol`` shows."""
-    reasons = {**report.importers, **report.imports}
-    return {
-        "path": report.path,
-        "language": report.language,
-        "lines": report.lines,
-        "symbols": [_symbol_json(report, symbol, in_full, depth) for symbol in symbols],
-        "imports": list(report.imports),
-        "importers": list(report.importers),
-        "reasons": {path: reason for path, reason in sorted(reasons.items()) if reason},
-        "tests": [test for test, _ in report.tests()],
-        "editedTogether": [{"path": p, "commits": n, "of": of} for p, n, of in report.edited_together()],
-        "related": [{"path": path, "shared": names} for path, names in report.related()],
-        "notes": [claim_json(claim) for claim in report.claims()],
-    }
-
-
-def claim_json(claim: Claim) -> dict[str, Any]:
-    return {"id": claim.id, "type": claim.type, "title": claim.title, "symbols": claim.symbols,
-            "text": claim.text, "state": claim.state, "freshness": claim.label}  # fmt: skip
-
-
-def site_json(finder: CallFinder, site: Site, certainty: str) -> dict[str, Any]:
-    caller = finder.caller_at(site)
-    return {"path": site[0], "line": site[1], "symbol": caller.name if caller else "", "certainty": certainty}
-
-
-def _symbol_json(report: FileReport, symbol: Symbol, in_full: bool, depth: int) -> dict[str, Any]:
-    finder, callers = report.finder, report.callers(symbol)
-    sites = [site_json(finder, site, RESOLVED) for site in callers.resolved]
-    for site in callers.possible:
-        sites.append(
-            site_json(finder, site, POSSIBLE) | ({"via": callers.via[site]} if site in callers.via else {})
-        )
-    entry = {"name": symbol.name, "kind": symbol.kind, "start": symbol.start, "end": symbol.end,
-             "exported": symbol.exported, "bases": symbol.bases, "callers": sites}  # fmt: skip
-    if in_full:
-        entry["body"] = "\n".join(report.relations.source(report.path)[symbol.start : symbol.end + 1])
-        entry["callees"] = _definitions_json(finder.callees(report.path, symbol))
-        entry["overrides"] = _definitions_json(finder.overridden(report.path, symbol))
-        entry["overriddenBy"] = _definitions_json(finder.overriding(report.path, symbol))
-    if depth > 1:
-        entry["callerTree"] = _tree_json(finder, report.caller_tree(symbol, depth))
-    return entry
-
-
-def _definitions_json(definitions: list[Definition]) -> list[dict[str, Any]]:
-    return [{"path": path, "symbol": s.name, "start": s.start, "end": s.end} for path, s in definitions]
-
-
-def _tree_json(finder: CallFinder, branches: list[Branch]) -> list[dict[str, Any]]:
-    return [
-        site_json(finder, b.site, b.certainty) | {"callers": _tree_json(finder, b.callers)} for b in branches
-    ]

@@ -1,236 +1,189 @@
-"""The text of ``gs --symbol``: all that changing a signature needs."""
+"""The text of ``gs`` on a symbol: all that changing, renaming or removing it needs."""
 
 from __future__ import annotations
 
 from coldstart.languages.engine.facts import CALLABLE_KINDS, TYPE_KINDS
-from coldstart.languages.engine.spelling import dotted
+from coldstart.languages.engine.spelling import dotted, ends_with
 from coldstart.languages.registry import family_of
 from coldstart.navigate import layout
 from coldstart.navigate.graph.callers import RESOLVED
+from coldstart.navigate.gs.name_page import code_lists, remainder
 from coldstart.navigate.gs.page import claim_lines, heading, matched_lines
-from coldstart.navigate.gs.query import Branch, FileReport
-from coldstart.navigate.layout import Names, span
-from coldstart.text.display import clip, one_line, plural
-from coldstart.text.terms import fold, tokens
+from coldstart.navigate.layout import span
+from coldstart.navigate.uses.accounts import Account, is_data, word_of
+from coldstart.repo import unread
+from coldstart.text.budget import PAGE_BYTES, Section, fit, joined, more, size
+from coldstart.text.display import clip, one_line
+from coldstart.text.terms import fold
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from coldstart.languages.engine.facts import Symbol
-    from coldstart.navigate.graph.callers import Callers, CallFinder, Definition, Site
-    from coldstart.navigate.graph.relations import Relations
+    from coldstart.navigate.graph.callers import Definition
+    from coldstart.navigate.gs.name_page import Part
+    from coldstart.navigate.gs.query import Branch, FileReport
 
 _BODY_LINES = 450  # over all the bodies of one page
-_LONGEST_TYPE_BODY = 120  # a longer type is shown as its members
 _BODY_WIDTH = 400
-_RESOLVED_SITES, _POSSIBLE_SITES, _DEFINITIONS, _TREE_LINES = 30, 10, 30, 60
-_SITES_IN_VIEW, _VIEW_BYTES = 60, 9000
-_OVERLOAD_BYTES = 3500  # past this, further definitions of a name get a line each
+_MEMBERS, _OVERLOADS, _TREE_LINES = 60, 30, 60
+_BODIES = (
+    PAGE_BYTES // 2
+)  # what bodies take of a page, past which they add to it; a type's gives way to its members
 
 
 def symbol_page(
-    report: FileReport, symbols: list[Symbol], missing: list[str], depth: int, most: int
+    report: FileReport, symbols: list[Symbol], missing: list[str], depth: int, most: int, with_bodies: bool
 ) -> list[str]:
     """``most`` replaces the caps on lists, unless it is 0."""
-    lines = heading(report)
-    claims = report.claims()
-    allowance = max(_BODY_LINES, most)
-    called_from: dict[str, tuple[list[Site], list[Site]]] = {}  # by name, for its last definition shown
-    abridged = []
+    relations, claims = report.relations, report.claims()
+    parts: list[Part] = [*heading(report)]
+    bodies: list[str] = []
+    accounts: dict[str, list[tuple[Symbol, Account]]] = {}
+    abridged: list[tuple[Symbol, Account]] = []
     for symbol in symbols:
-        if symbol.name in called_from and not most and layout.size(lines) > _OVERLOAD_BYTES:
-            abridged.append(symbol)
+        word, account = word_of(symbol), report.names.accountant.of_symbol(report.path, symbol)
+        earlier = accounts.setdefault(word, [])
+        alike = [other for known, other in earlier if known.name == symbol.name and known.kind == symbol.kind]
+        earlier.append((symbol, account))
+        if alike and not most and size(bodies) + len(alike) * PAGE_BYTES // 8 > _BODIES:
+            abridged.append((symbol, account))
             continue
-        lines += ["", one_line(f"{symbol.kind} {symbol.name} {span(symbol)}")]
-        about = [c for c in claims if any(("." + symbol.name).endswith("." + dotted(s)) for s in c.symbols)]
-        body = _body(report, symbol, allowance, in_full=most > symbol.end - symbol.start)
-        allowance -= len(body)
-        lines += claim_lines(about) + body + _inheritance(report, symbol, most)
-        callers = report.callers(symbol)
-        is_repeat = bool(callers) and called_from.get(symbol.name) == (callers.resolved, callers.possible)
-        called_from[symbol.name] = callers.resolved, callers.possible
-        if is_repeat:
-            lines.append("Callers: as above.")
-        else:
-            lines += _callers(report, callers, most or max(_RESOLVED_SITES // len(symbols), 8), most)
-            lines += [] if callers else [uncalled(report.relations, report.path, symbol)]
-        if depth > 1 and not is_repeat:
-            lines += _tree(report, symbol, depth, most or _TREE_LINES)
-        if symbol.kind not in TYPE_KINDS:
-            lines += _definitions(report, "Calls", report.finder.callees(report.path, symbol), most)
-    lines += _overloads(report, abridged)
+        parts += ["", one_line(f"{symbol.kind} {symbol.name} {span(symbol)}")]
+        if with_bodies:
+            body = _body(
+                report, symbol, max(_BODY_LINES, most) - len(bodies), most > symbol.end - symbol.start
+            )
+            bodies += body
+            about = [
+                claim for claim in claims if any(ends_with(symbol.name, dotted(s)) for s in claim.symbols)
+            ]
+            parts += [*claim_lines(about), *body, *_inheritance(report, symbol)]
+        parts += _lines_in_code(report, symbol, account, alike)
+        if depth > 1:
+            parts += _tree(report, symbol, depth, most or _TREE_LINES)
+        if with_bodies and symbol.kind not in TYPE_KINDS:
+            parts.append(_definitions(report, "Calls", report.finder.callees(report.path, symbol)))
+    parts += _overloads(report, abridged)
+    for word, own in accounts.items():
+        parts += remainder(relations, _left_over(report.path, own), word, report.names.asked)
     for name in missing:
-        lines += ["", *_no_such_symbol(report, name)]
-    return lines
+        parts += ["", *_no_such_symbol(report, name)]
+    return fit(
+        [*parts, *unread.caveat(report.names.unread)], most, PAGE_BYTES + max(size(bodies) - _BODIES, 0)
+    )
 
 
-def _overloads(report: FileReport, symbols: list[Symbol]) -> list[str]:
+def _lines_in_code(report: FileReport, symbol: Symbol, account: Account, alike: list[Account]) -> list[Part]:
+    """What an overload shares with one above it is not said again."""
+    callers, fresh = account.callers, Account(account.callers)
+    fresh.uses = {} if any(other.uses == account.uses for other in alike) else account.uses
+    if callers and any(
+        (o.callers.resolved, o.callers.possible) == (callers.resolved, callers.possible) for o in alike
+    ):
+        return ["Callers: as above."]
+    lists = code_lists(report.relations, fresh, word_of(symbol))
+    if callers or is_data(report.path, symbol):
+        return lists
+    where = (
+        " within --path"
+        if report.names.admits
+        else unread.none(report.names.unread, "", " in what was searched")
+    )
+    if symbol.kind not in CALLABLE_KINDS:
+        return lists if account.uses else [f"No uses in code{where}."]
+    owners = report.relations.named(report.path, symbol.name.rpartition(".")[0])
+    bases = (
+        [base for owner in owners for base in owner.bases]
+        if symbol.kind == "method" and symbol.exported
+        else []
+    )
+    return [
+        f"No callers{where}." + (f" Code behind {one_line(bases[0])} may call it." if bases else ""),
+        *lists,
+    ]
+
+
+def _left_over(path: str, accounts: list[tuple[Symbol, Account]]) -> Account:
+    """The mentions and others that are so for every one of these namesakes."""
+    left, first = Account(), accounts[0][1]
+    unclaimed = set.intersection(*({*account.mentions, *account.others} for _, account in accounts))
+    left.mentions = [site for site in first.mentions if site in unclaimed]
+    left.others = [site for site in first.others if site in unclaimed]
+    shown = {symbol.name for symbol, _ in accounts}
+    left.rivals = {site: name for site, name in first.rivals.items() if site[0] != path or name not in shown}
+    return left
+
+
+def _overloads(report: FileReport, abridged: list[tuple[Symbol, Account]]) -> list[str]:
     """A line for each further definition of a name, once the page is full."""
     source, lines = report.relations.source(report.path), []
-    for symbol in symbols[:_DEFINITIONS]:
+    for symbol, account in abridged[:_OVERLOADS]:
         own = source[symbol.start : symbol.end + 1]
         signature = next((line for line in own if symbol.short_name in line), "")
-        callers = report.callers(symbol)
-        counts = f"{len(callers.resolved):,} resolved, {len(callers.possible):,} possible"
+        counts = f"{len(account.callers.resolved):,} resolved, {len(account.callers.possible):,} possible"
         lines.append(f"  {span(symbol)}: {layout.code(signature)} (callers: {counts})")
-    title = f"Further overloads (gs {Names(report.relations)(report.path)}:LINE shows one, --max N all):"
-    return ["", title, *lines, *layout.more(len(symbols) - _DEFINITIONS, "--max N")] if symbols else []
-
-
-def callers_view(report: FileReport, symbols: list[Symbol], most: int) -> list[str]:
-    found = [(symbol, report.callers(symbol)) for symbol in symbols]
-    called = [(symbol, callers) for symbol, callers in found if callers]
-    lines: list[str] = []
-    for number, (symbol, callers) in enumerate(called):
-        if not most and layout.size(lines) > _VIEW_BYTES:
-            rest = [one_line(symbol.name) for symbol, _ in called[number:]]
-            lines.append(f"Also called (--symbol NAME, or --max N): {layout.joined(rest, 60)}")
-            break
-        lines.append(one_line(f"{symbol.name} {span(symbol)}"))
-        share = max(_SITES_IN_VIEW // len(called), 3)
-        lines += [
-            "  " + line for line in _callers(report, callers, most or share, most or max(share // 6, 1))
-        ]
-    unused = [one_line(s.name) for s, callers in found if not callers and s.kind in CALLABLE_KINDS]
-    if unused:
-        lines.append("No callers in this repository: " + layout.joined(unused, most or 60, "--max N"))
-    return lines or ["No callers."]
-
-
-def site_lines(
-    relations: Relations, finder: CallFinder, sites: list[Site], notes: dict[Site, str]
-) -> list[str]:
-    lines = []
-    for site in sites:
-        caller = finder.caller_at(site)
-        inside = f" in {one_line(caller.name)}" if caller else ""
-        via = f" (via {one_line(notes[site])})" if site in notes else ""
-        lines.append(f"  {one_line(site[0])}:{site[1]}{inside}{via}: {layout.code(relations.line(*site))}")
-    return _without_repeated_paths(lines, sites)
-
-
-def _without_repeated_paths(lines: list[str], sites: list[Site]) -> list[str]:
-    """A long path is written out once, and by its file name after that."""
-    for number in range(1, len(sites)):
-        path = sites[number][0]
-        if path == sites[number - 1][0] and len(path) > 44:
-            lines[number] = "    " + lines[number][2 + len(one_line(path[: path.rfind("/") + 1])) :]
-    return lines
+    title = f"Further overloads (gs {one_line(report.path)}:LINE shows one, --max N all):"
+    return ["", title, *lines, *more(len(abridged) - _OVERLOADS, "--max N")] if abridged else []
 
 
 def _body(report: FileReport, symbol: Symbol, allowance: int, in_full: bool) -> list[str]:
-    source = report.relations.source(report.path)
-    length = symbol.end - symbol.start + 1
-    members = [member for member in report.symbols if member.name.rpartition(".")[0] == symbol.name]
-    if symbol.kind in TYPE_KINDS and length > _LONGEST_TYPE_BODY and members and not in_full:
+    source = report.relations.source(report.path)[symbol.start : symbol.end + 1]
+    if symbol.kind not in CALLABLE_KINDS and size(source) > _BODIES and not in_full:
+        members = [member for member in report.symbols if member.name.rpartition(".")[0] == symbol.name]
         listed = [one_line(f"{member.short_name} {span(member)}") for member in members]
-        return [f"Members, in place of the body (--max {length} shows it): {layout.joined(listed, 80)}"]
-    shown = source[symbol.start : symbol.end + 1][: max(allowance, 10)]
+        if members:
+            return [
+                f"Members, in place of the body (--max {len(source)} shows it): {joined(listed, _MEMBERS)}"
+            ]
+    shown = source[: max(allowance, 10)]
     indent = min((len(line) - len(line.lstrip()) for line in shown if line.strip()), default=0)
     lines = [
         f"{n}| {clip(line[indent:], _BODY_WIDTH)}".rstrip() for n, line in enumerate(shown, symbol.start)
     ]
-    return lines + layout.more(length - len(shown), f"lines; --max {_BODY_LINES + length}")
+    return lines + more(len(source) - len(shown), f"lines; --max {_BODY_LINES + len(source)}")
 
 
-def _inheritance(report: FileReport, symbol: Symbol, most: int) -> list[str]:
-    relations, path = report.relations, report.path
+def _inheritance(report: FileReport, symbol: Symbol) -> list[Section]:
+    relations, finder, path = report.relations, report.finder, report.path
+    if symbol.kind in TYPE_KINDS:
+        kin = {
+            "Extends": relations.ancestors(path, symbol.name),
+            "Extended by": relations.descendants(path, symbol.name),
+        }
+        lists = {
+            title: [(place, s) for place, name in kin[title] for s in relations.named(place, name)[:1]]
+            for title in kin
+        }
+    else:
+        lists = {
+            "Overrides": finder.overridden(path, symbol),
+            "Overridden by": finder.overriding(path, symbol),
+        }
     if family_of(report.language) == "c" and symbol.kind in CALLABLE_KINDS:
         others = [place for place in relations.defining(symbol.name) if place != path]
         same = [(place, s) for place in others for s in relations.named(place, symbol.name) if s.exported]
-        return _definitions(report, "Also declared or defined", same, most) + _overrides(report, symbol, most)
-    if symbol.kind not in TYPE_KINDS:
-        return _overrides(report, symbol, most)
-    lines = []
-    for title, kin in (("Extends", relations.ancestors), ("Extended by", relations.descendants)):
-        types = [
-            (place, s) for place, name in kin(path, symbol.name) for s in relations.named(place, name)[:1]
-        ]
-        lines += _definitions(report, title, types, most)
-    return lines
+        lists = {"Also declared or defined": same, **lists}
+    return [_definitions(report, title, definitions) for title, definitions in lists.items()]
 
 
-def _overrides(report: FileReport, symbol: Symbol, most: int) -> list[str]:
-    above, below = (
-        report.finder.overridden(report.path, symbol),
-        report.finder.overriding(report.path, symbol),
-    )
-    return _definitions(report, "Overrides", above, most) + _definitions(report, "Overridden by", below, most)
-
-
-def _definitions(report: FileReport, title: str, definitions: list[Definition], most: int) -> list[str]:
-    if not definitions:
-        return []
-    names, shown = Names(report.relations), definitions[: most or _DEFINITIONS]
+def _definitions(report: FileReport, title: str, definitions: list[Definition]) -> Section:
     grouped: dict[str, list[str]] = {}
-    for path, symbol in shown:
-        grouped.setdefault(path, []).append(one_line(f"{symbol.name} {span(symbol)}"))
-    lines = [
-        f"  {'here' if path == report.path else names(path)}: {', '.join(e)}" for path, e in grouped.items()
-    ]
-    cut = layout.more(len(definitions) - len(shown), f"--max {len(definitions)}")
-    return [f"{title} ({len(definitions):,}):", *lines, *cut]
+    for path, symbol in definitions:
+        grouped.setdefault("here" if path == report.path else path, []).append(
+            f"{symbol.name} {span(symbol)}"
+        )
+    paths = list(grouped)
 
+    def entry(number: int) -> list[str]:
+        return [one_line(f"  {paths[number]}: {joined(grouped[paths[number]], 12, '--json')}")]
 
-def _callers(report: FileReport, callers: Callers, most_resolved: int, most_possible: int) -> list[str]:
-    relations, lines = report.relations, []
+    def rest(shown: int) -> list[str]:
+        return more(sum(len(grouped[path]) for path in paths[shown:]), f"--max {len(paths)}")
 
-    def likeliest(site: Site) -> tuple[bool, bool]:
-        return relations.is_test(site[0]), site[0] != report.path and site[0] not in report.importers
-
-    for title, sites, most in (
-        ("Callers, resolved", callers.resolved, most_resolved),
-        (
-            "Callers, possible: the name fits, the receiver is not certain",
-            callers.possible,
-            most_possible or _POSSIBLE_SITES,
-        ),
-    ):
-        if sites:
-            shown = sorted(sites, key=likeliest)[:most]
-            lines.append(f"{title} ({len(sites):,} in {plural(len({path for path, _ in sites}), 'file')}):")
-            lines += site_lines(
-                relations, report.finder, shown, {} if sites is callers.resolved else callers.via
-            )
-            lines += layout.more(len(sites) - most, f"--max {len(sites)}")
-    return lines
-
-
-def uncalled(relations: Relations, path: str, symbol: Symbol) -> str:
-    """What is read, passed as a value, named in a string or called by a framework has no call of ours."""
-    owners = relations.named(path, symbol.name.rpartition(".")[0])
-    name = owners[0].short_name if owners and symbol.kind == "constructor" else symbol.short_name
-    importers = relations.importers(path)
-    others = sorted(
-        set(relations.mentioning(name)) - {path}, key=lambda other: (other not in importers, other)
-    )
-    verdict = "No callers." if symbol.kind in CALLABLE_KINDS else "Only calls are tracked, and there is none."
-    bases = [base for owner in owners for base in owner.bases] if symbol.kind == "method" else []
-    if bases and symbol.exported and others:
-        verdict = f"No callers in this repository; code behind {one_line(bases[0])} may call it."
-    where = layout.joined(
-        [*map(Names(relations), others[:4])], 4, f"find {one_line(name)} --tests", len(others)
-    )
-    here = [str(number) for number in _lines_naming(relations, path, symbol)]
-    if here:
-        verdict += f" Its name is also on line{'s' * (len(here) > 1)} {layout.joined(here, 6, '--match')}."
-    return f"{verdict} {'And' if here else 'Its name is also'} in: {where}." if others else verdict
-
-
-def _lines_naming(relations: Relations, path: str, symbol: Symbol) -> list[int]:
-    """Of its own file, outside the definitions of that name."""
-    name = symbol.short_name
-    own = [other for other in relations.symbols(path) if other.short_name == name]
-    return [
-        number
-        for number, line in enumerate(relations.source(path))
-        if name in line
-        and name.encode() in tokens(line)
-        and not any(it.start <= number <= it.end for it in own)
-    ]
+    return Section(f"{title} ({len(definitions):,}):" if paths else "", len(paths), entry, rest=rest)
 
 
 def _tree(report: FileReport, symbol: Symbol, depth: int, most: int) -> list[str]:
-    names = Names(report.relations)
     rows: list[tuple[int, Branch]] = []
 
     def walk(branches: list[Branch], level: int) -> None:
@@ -245,14 +198,14 @@ def _tree(report: FileReport, symbol: Symbol, depth: int, most: int) -> list[str
     for number, (level, branch) in enumerate(rows):
         in_tests[level] = in_tests[level - 1] or report.relations.is_test(branch.site[0])
         ranks.append((in_tests[level], level, number))
-    lines = [f"Callers to depth {depth} (? marks a possible one):"] * bool(rows)
+    lines = [f"Callers to depth {depth} (? marks a possible one):"] if rows else []
     for number in sorted(rank[2] for rank in sorted(ranks)[:most]):
         level, branch = rows[number]
         name = one_line(branch.symbol.name) if branch.symbol else "top level"
-        note = " (seen)" if branch.is_repeat else f" (+{branch.possible} possible)" * bool(branch.possible)
+        note = " (seen)" if branch.is_repeat else f" (+{branch.possible} possible)" if branch.possible else ""
         name = name if branch.certainty == RESOLVED else "? " + name
-        lines.append(f"{'  ' * level}{name}  {names(branch.site[0])}:{branch.site[1]}{note}")
-    return lines + layout.more(len(rows) - most, f"--max {len(rows)}")
+        lines.append(f"{'  ' * level}{name}  {one_line(branch.site[0])}:{branch.site[1]}{note}")
+    return lines + more(len(rows) - most, f"--max {len(rows)}")
 
 
 def _no_such_symbol(report: FileReport, name: str) -> list[str]:
@@ -264,5 +217,5 @@ def _no_such_symbol(report: FileReport, name: str) -> list[str]:
     line = f"No symbol {one_line(name)} in this file." + (
         f" Near: {one_line(', '.join(close))}." if close else ""
     )
-    line += f" Defined in: {layout.joined(elsewhere, 3, 'gs ' + one_line(short))}." if elsewhere else ""
+    line += f" Defined in: {joined(elsewhere, 3, 'gs ' + one_line(short))}." if elsewhere else ""
     return [line, *matched_lines(report, lambda text: fold(short) in fold(text), 10)]

@@ -3,33 +3,48 @@
 from __future__ import annotations
 
 from coldstart.keeper.access import INDEX_OPTIONS, with_index
-from coldstart.system.command import JSON, NUMBER, TEXT, WORDS, Answer, Command, Option
+from coldstart.system.command import FLAG, JSON, NUMBER, TEXT, WORDS, Answer, Command, Option
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from coldstart.index.store.snapshot import Snapshot
+    from coldstart.navigate.impact.losses.breakage import Breakage
     from coldstart.system.command import Arguments
 
 
 def _impact(arguments: Arguments) -> Answer:
     from coldstart.navigate.impact import page
-    from coldstart.navigate.impact import query as impact
+    from coldstart.navigate.impact.json_page import as_json
+    from coldstart.navigate.impact.losses.breakage import Breakage
+    from coldstart.navigate.impact.query import Impact
+    from coldstart.navigate.impact.testing.runners import test_commands
+
+    paths, base, most = arguments["paths"], arguments["base"], arguments["max"]
 
     def answer(snapshot: Snapshot) -> Answer:
-        report = impact.assess(snapshot, arguments["paths"], arguments["base"])
+        if arguments["check"] and not arguments["json"]:
+            breakage = Breakage(snapshot, paths, base)
+            return Answer("\n".join(page.check_page(breakage, most)), code=_status(breakage))
+        impact = Impact(snapshot, paths, base)
+        commands = test_commands(impact.relations, [path for path, _ in impact.tests[: most or page.TESTS]])
         if arguments["json"]:
-            return Answer("", impact.as_json(report))
-        return Answer("\n".join(page.page(report, arguments["max"])))
+            return Answer("", as_json(impact, commands), _status(impact) if arguments["check"] else 0)
+        return Answer("\n".join(page.page(impact, commands, most)))
 
     return with_index(arguments, answer)
 
 
+def _status(breakage: Breakage) -> int:
+    return 1 if breakage.left_behind() else 0
+
+
 IMPACT = Command(
     "impact",
-    "Show what a change touches: symbols, their callers, tests to run, habits and notes.",
+    "Run before saying done: what a change removed that is still used, its callers, and the tests to run.",
     [
         Option("paths", WORDS, "only these files or folders; an unchanged file counts as changed throughout"),
         Option("--base", TEXT, "compare with where this revision branched off (default: HEAD)", "REV"),
+        Option("--check", FLAG, "exit 1 if something removed is still used in code, or an import is broken"),
         Option("--max", NUMBER, "show up to this many of each list that is cut", "N"),
         JSON,
         *INDEX_OPTIONS,

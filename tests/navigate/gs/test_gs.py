@@ -66,7 +66,7 @@ class GsTest(RepoTest):
         for expected in (
             "area() 8-9 <- app.py:6 (2 possible)",
             "geo/util.py (2 of 2)",
-            "named after circle.py",
+            "tests/test_circle.py (named after it)",
         ):
             self.assertIn(expected, page)
 
@@ -119,7 +119,7 @@ class GsTest(RepoTest):
 
     def test_a_name_that_is_never_called_is_still_shown_where_it_stands(self):
         self.write({"hooks.py": "def on_save():\n    pass\n\n\nHOOKS = ['on_save', 'on_saved']\n"})
-        self.assertIn("No callers. Its name is also on line 5.", self.cli("gs", "on_save"))
+        self.assertRegex(self.cli("gs", "on_save"), r"No callers.\nMentions .*\n  hooks.py:5 in HOOKS: ")
 
     def test_a_symbol_may_be_qualified_by_module_heir_folder_or_signature(self):
         self.write({

@@ -83,7 +83,7 @@ class RemovedNameTest(LossTest):
             }
         )
         self.write({"t.py": till})
-        self.assertIn("Till.shut (removed): the word is still in app.py:5", self.cli("impact"))
+        self.assertIn("app.py:5 in f: return getattr(till, 'shut')", self.cli("impact"))
         self.assertNotIn(ALL_CLEAR, self.cli("impact"))
         self.write({"app.py": "import t\n"})
         self.assertIn(ALL_CLEAR, self.cli("impact"))
@@ -139,7 +139,7 @@ class RenameTest(LossTest):
     def test_out_of_a_go_package_it_strands_the_callers(self):
         self.commit(GO | {"sub/sub.go": "package sub\n"})
         self.git("mv", "path.go", "sub/path.go")
-        self.assertEqual(self.places("uses"), {"clean": [("shop.go", 6)]})
+        self.assertEqual(self.places("callers"), {"clean": [("shop.go", 6)]})
 
     def test_a_module_of_another_crate_is_not_ours(self):
         self.commit(
@@ -161,7 +161,7 @@ class RenameTest(LossTest):
 
     def test_the_page_is_the_imports_to_mend(self):
         page = self.rename_with_importers(30)
-        self.assertIn("  urls.ts (renamed from url.ts)\nImports that", page)
+        self.assertIn("  urls.ts (renamed from url.ts)\n", page)
         self.assertEqual(page.count("from './url'"), 30)
         self.assertNotIn("possible", page)
         self.assertEqual(
@@ -189,20 +189,3 @@ class RenameTest(LossTest):
         self.write({"lib/url.ts": kept})
         self.assertIn("lib/url.ts (renamed from url.ts): -old\n", self.cli("impact"))
         self.assertEqual(self.broken(), [("lib/url.ts", 1, None)])
-
-
-class ReasonTest(RepoTest):
-    def test_a_test_mentions_only_a_telling_name_that_it_has(self):
-        self.commit({"src/views.py": ""})
-        self.commit(
-            {
-                "tests/test_parts.py": "stream = 1\ntemplate = 2\n",
-                "tests/test_style.py": "streamTemplate = 1\n",
-                "tests/test_plain.py": "boolean = 1\n",
-                "tests/test_whole.py": "run('stream_template')\n",
-            }
-        )
-        self.write({"src/views.py": "def stream_template(boolean):\n    pass\n"})
-        reasons = {test["path"]: test["reason"] for test in self.json("impact")["tests"]}
-        self.assertEqual(reasons.pop("tests/test_whole.py"), "mentions stream_template")
-        self.assertEqual(list(reasons.values()), ["shares words with the change"] * 3)

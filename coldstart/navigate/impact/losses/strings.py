@@ -1,0 +1,124 @@
+"""Strings that a change took away and that stand for something: a route, an event, a queue, a variable.
+
+Whether such a string was the thing or only one of its users is not written anywhere. It surely was the thing if it
+declared a route, or if it gave way to a brand-new one.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from coldstart.languages.registry import DATA, category_of, language_of
+from coldstart.navigate.impact.file_change import FileChange
+from coldstart.navigate.impact.losses.loss import (
+    DOUBTFUL,
+    IN_DATA,
+    IN_PROSE,
+    STRING,
+    SURE,
+    TALK,
+    TEXT,
+    Left,
+    Loss,
+    is_telling,
+)  # fmt: skip
+from coldstart.navigate.impact.losses.text_search import FEW_FILES, Hit, TextSearch, left_of
+
+_IDENTIFYING = re.compile(
+    r"(?!(application|text|image)/|(?i:utf-?\d)|\w+://|v?\d)(?=.*[A-Za-z]{3})[\w/][\w./:@{}<>$*-]{3,150}"
+)
+_BARE_VALUE = re.compile(r"(?:[:=-] +|=)([\w./-]+)(?==|\s*$)")
+_ROUTE = re.compile(
+    r"""^\s*[@\[#]+[\w.\[]*(get|post|put|patch|delete|route|mapping|controller|websocket)\w*\(|prefix\W
+    |(\b(app|api|r|e|g|server|mux|http|\w*rout\w*|bp|group)(\.|::)|^\s*\.?)
+     (get|post|put|patch|delete|route|use|handle\w*|map\w*|group|path|mount)[(\ ]\s*["'`][^"'`]*["'`]\s*(,|=>|do\b)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_HOLE = re.compile(r"[{<*$]|(?<=/):")
+_IMPORT = re.compile(
+    r"\s*(import|from|export .* from|use|#include|\} from)\b|.*\b(require|import)(_relative)?[( ]"
+)
+_LONGEST_LINE = 1000
+
+
+def lost_strings(search: TextSearch, file: FileChange, new_text: str) -> Iterator[Loss]:
+    old_lines, new_lines = file.old_text.split("\n"), new_text.split("\n")
+    had, has = set(old_lines), set(new_lines)
+    is_data = category_of(language_of(file.path)) == DATA
+    kept = {text for line in has for text in _strings(line, is_data)}
+    added = {_shape(line, is_data): line for line in new_lines if line not in had}
+    seen = set(kept)
+    for number, line in enumerate(old_lines, 1):
+        own = [] if line in has else _strings(line, is_data)
+        if not own or _IMPORT.match(line) or line.lstrip().startswith(("//", "# ", "* ")):
+            continue
+        successors = dict(zip(own, _strings(added.get(_shape(line, is_data), ""), is_data)))
+        for text in [text for text in own if text not in seen and _IDENTIFYING.fullmatch(text)]:
+            seen.add(text)
+            if "/" in text and not is_data and _ROUTE.search(line):
+                word = "/" + _HOLE.split(text)[0].strip("/")
+                yield Loss(text, word, file.path, number, TEXT, _requests(search, text, word, kept))
+            else:
+                yield Loss(
+                    text, text, file.path, number, TEXT, _users(search, file, text, successors.get(text, ""))
+                )
+
+
+def _strings(line: str, is_data: bool) -> list[str]:
+    if len(line) > _LONGEST_LINE:
+        return []
+    quoted = [found[0][1:-1] for found in STRING.finditer(line)]
+    return quoted if quoted or not is_data else _BARE_VALUE.findall(line)
+
+
+def _shape(line: str, is_data: bool) -> str:
+    """The line without its strings, by which the one that took its place is known."""
+    for text in filter(None, _strings(line, is_data)):
+        line = line.replace(text, "")
+    return line
+
+
+def _requests(search: TextSearch, route: str, fixed: str, kept: set[str]) -> list[Left]:
+    """``fixed`` is what comes before the route's first hole, and so is in the path of every request."""
+    below = [other for other in kept if f"/{other.lstrip('/')}/".startswith(fixed + "/")]
+    has_hole = bool(_HOLE.search(route))
+    if len(fixed) < 4 or (has_hole and any(map(_HOLE.search, below))):
+        return []
+    ending = re.compile(r"/\S" if has_hole else r"""/?(["'`?#\s]|$)""" if below else r"(?!-)")
+    hits = [hit for hit in search.hits(fixed) if ending.match(hit.after) and not _IMPORT.match(hit.line)]
+    declared = [
+        h for h in hits if _ROUTE.search(h.line[:_LONGEST_LINE]) and not search.relations.is_test(h.path)
+    ]
+
+    def weigh(hit: Hit) -> int | None:
+        if hit.setting == IN_PROSE:
+            return TALK
+        if hit in declared or (hit.string is None and hit.setting != IN_DATA):
+            return None
+        return SURE if fixed.count("/") > 1 or hit.before.endswith(('"', "'", "`", "}")) else DOUBTFUL
+
+    is_served = any(hit.string == route for hit in declared)
+    return left_of([(hit, weigh(hit)) for hit in hits], DOUBTFUL if is_served else SURE)
+
+
+def _users(search: TextSearch, file: FileChange, text: str, successor: str) -> list[Left]:
+    is_renamed = bool(_IDENTIFYING.fullmatch(successor)) and search.is_brand_new(successor)
+    is_sure = is_renamed and is_telling(text)
+    if not (is_renamed or is_telling(text)) or len(search.holders[text]) > FEW_FILES * (5 if is_sure else 1):
+        return []
+    is_a_file = "." in text and search.relations.called(text.rpartition("/")[2])
+    if is_a_file or search.was_moved(text, file) or search.is_defined(text):
+        return []
+    hits = [hit for hit in search.hits(text) if not hit.is_in_a_longer_name]
+    if not is_renamed and any(hit.setting != IN_PROSE and search.is_key(hit, text) for hit in hits):
+        return []  # one user fewer of a key that is still defined
+
+    def weigh(hit: Hit) -> int | None:
+        is_whole = hit.string == text or (text.isupper() and is_telling(text))
+        if not is_whole and not (is_telling(text) and hit.setting in (IN_DATA, IN_PROSE)):
+            return None
+        return TALK if hit.setting == IN_PROSE else SURE if is_sure and is_whole else DOUBTFUL
+
+    left = left_of([(hit, weigh(hit)) for hit in hits])
+    return left if is_renamed or any(it.level != TALK for it in left) else []

@@ -1,0 +1,105 @@
+"""Symbols that are still there but can be seen from less far, and the lines that are now too far."""
+
+from __future__ import annotations
+
+import re
+
+from coldstart.languages.engine.facts import Symbol
+from coldstart.languages.registry import family_of, language_of
+from coldstart.navigate.graph.holders import lines_holding
+from coldstart.navigate.graph.relations import Relations
+from coldstart.navigate.impact.file_change import FileChange, opening_of
+from coldstart.navigate.impact.losses.loss import DOUBTFUL, NARROWED, SURE, Left, Loss
+from coldstart.navigate.uses.accounts import sorted_lines, word_of
+from coldstart.navigate.uses.occurrence import DEFINITION, RESOLVED
+from coldstart.navigate.uses.sorter import Sorter
+
+# How far a definition can be seen.
+_FILE, _PACKAGE, _HEIRS, _PROJECT, _ALL = range(5)
+_MODIFIERS = {
+    "private": _FILE,
+    "fileprivate": _FILE,
+    "protected": _HEIRS,
+    "internal": _PROJECT,
+    "public": _ALL,
+}
+_MODIFIER = re.compile(r"\bpub\b(\s*\()?|\b(private|fileprivate|protected|internal|public)\b(?!\s*[(\[])")
+_WITHOUT_MODIFIER = {"java": _PACKAGE, "rust": _FILE}
+_PROJECT_FILES = ("Cargo.toml", "build.gradle", "build.gradle.kts", "pom.xml", "Package.swift")
+
+
+def narrowed(relations: Relations, sorter: Sorter, file: FileChange) -> list[Loss]:
+    losses = []
+    for old, new in file.edited if relations.is_indexed(file.path) else ():
+        owners = relations.named(file.path, new.name.rpartition(".")[0])
+        is_implied = any(owner.kind in ("interface", "trait") for owner in owners)  # its members are public
+        reach = _reach(file.path, new, file.new_text, is_implied)
+        if reach < _reach(file.path, old, file.old_text, is_implied):
+            left = _Sight(relations, file.path, new, reach).left(sorter)
+            losses.append(Loss(new.name, word_of(new), file.path, old.start, NARROWED, left, new))
+    return losses
+
+
+def _reach(path: str, symbol: Symbol, text: str, is_implied: bool) -> int:
+    found = _MODIFIER.search(opening_of(symbol, text).partition(symbol.short_name)[0])
+    if found and found[2]:
+        return _MODIFIERS[found[2]]
+    if found:
+        return _PROJECT if found[1] else _ALL
+    usual = _ALL if symbol.exported else _FILE
+    return usual if is_implied else _WITHOUT_MODIFIER.get(language_of(path), usual)
+
+
+class _Sight:
+    def __init__(self, relations: Relations, path: str, symbol: Symbol, reach: int) -> None:
+        self._relations, self._path, self._symbol, self._reach = relations, path, symbol, reach
+        self._language = language_of(path)
+        self._heirs = {place for place, _ in relations.descendants(path, symbol.name.rpartition(".")[0])}
+
+    def left(self, sorter: Sorter) -> list[Left]:
+        relations, path, word = self._relations, self._path, word_of(self._symbol)
+        importers = relations.importers(path)
+        has_overloads = len(relations.named(path, self._symbol.name)) > 1
+        holders = lines_holding(relations, word, self._is_too_far)
+        left = {}
+        for (place, line), occurrences in sorted_lines(sorter, relations, word, holders).items():
+            imports_it = place in importers and any(
+                entry.name == word for entry in relations.facts(place).imports
+            )
+            for found in occurrences:
+                # The linker may refuse what is not exported, and then reads it as a name that is gone.
+                certainty = (
+                    sorter.means(found, path, self._symbol, is_gone=True) if found.role != DEFINITION else ""
+                )
+                if certainty and (certainty == RESOLVED or imports_it) and not has_overloads:
+                    left[place, line] = Left(place, line, SURE, found.role)
+                elif certainty and place in importers:
+                    left.setdefault((place, line), Left(place, line, DOUBTFUL, found.role))
+        return list(left.values())
+
+    def _is_too_far(self, other: str) -> bool:
+        return family_of(language_of(other)) == family_of(self._language) and not self._can_see(other)
+
+    def _can_see(self, other: str) -> bool:
+        relations, path, reach = self._relations, self._path, self._reach
+        folder = path[: path.rfind("/") + 1]
+        if reach == _PROJECT:
+            return self._project(other) == self._project(path)
+        if self._language == "rust":  # a module's own modules see all of it
+            is_root = path.endswith(("/mod.rs", "/lib.rs", "/main.rs"))
+            return other == path or other.startswith(folder if is_root else path.removesuffix(".rs") + "/")
+        if self._language == "csharp" and other.startswith(path.partition(".")[0] + "."):
+            return True  # another part of a partial class
+        if self._language == "java" and reach >= _PACKAGE:
+            is_beside = relations.facts(other).namespaces == relations.facts(path).namespaces
+            return is_beside or (reach == _HEIRS and other in self._heirs)
+        return other == path or (reach == _HEIRS and other in self._heirs)
+
+    def _project(self, path: str) -> str:
+        folder = path
+        while folder:
+            folder = folder[: folder.rfind("/", 0, -1) + 1]
+            own = (*_PROJECT_FILES, folder[:-1].rpartition("/")[2] + ".csproj")
+            if any(self._relations.is_indexed(folder + name) for name in own):
+                break
+        return folder

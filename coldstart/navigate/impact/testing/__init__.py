@@ -1,0 +1,1 @@
+"""Which tests a change calls for, and the command that runs them."""
