@@ -15,6 +15,8 @@ COMMANDS = {
     "kb write": "notebook.commands:WRITE",
     "kb diff": "notebook.commands:DIFF",
     "kb verify": "notebook.commands:VERIFY",
+    "kb review": "notebook.commands:REVIEW",
+    "kb log": "notebook.commands:LOG",
     "kb status": "notebook.commands:STATUS",
     "kb restore": "notebook.commands:RESTORE",
     "kb lint": "notebook.commands:LINT",

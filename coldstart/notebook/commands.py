@@ -6,6 +6,7 @@ import sys
 
 from coldstart.notebook.read.notebook import Notebook, open_notebook
 from coldstart.notebook.store import layout, limits, setup
+from coldstart.notebook.store.markdown import Pages
 from coldstart.repo.root import find_root
 from coldstart.system.command import FLAG, JSON, LIST, NUMBER, ROOT, TEXT, WORDS, Answer, Command, Option
 from coldstart.system.errors import Refusal
@@ -100,7 +101,21 @@ def _diff(arguments: Arguments) -> Answer:
 def _verify(arguments: Arguments) -> Answer:
     from coldstart.notebook.verbs.verify import verify
 
-    return verify(_root(arguments), arguments["id"], arguments["symbol"])
+    return verify(
+        _root(arguments), list(filter(None, [arguments["id"], arguments["symbol"], *arguments["ids"]]))
+    )
+
+
+def _review(arguments: Arguments) -> Answer:
+    from coldstart.notebook.verbs.review import review
+
+    return review(_notebook(arguments), arguments["base"], arguments["max"])
+
+
+def _log(arguments: Arguments) -> Answer:
+    from coldstart.notebook.verbs.changelog import changelog
+
+    return changelog(_notebook(arguments), arguments["base"] or "HEAD")
 
 
 def _status(arguments: Arguments) -> Answer:
@@ -141,9 +156,10 @@ def _render(arguments: Arguments) -> Answer:
     notebook = _notebook(arguments)
     notes = notebook.notes()
     chosen = [note for note in notes if arguments["id"] in ("", note.id)]
+    pages = Pages(notebook.root)
     for note in chosen:
-        notebook.pages.save(note)
-    notebook.pages.save_index(notes)
+        pages.save(note)
+    pages.save_index(notes)
     unknown = [f"there is no note {arguments['id']}."] if arguments["id"] and not chosen else []
     text = f"Rendered {len(chosen):,} of {len(notes):,} notes in {layout.PAGES}/."
     return Answer(text, {"rendered": len(chosen)}, warnings=unknown + notebook.damage_notice())
@@ -162,7 +178,9 @@ def _commit(arguments: Arguments) -> Answer:
 
 
 _NOTE = Option("id", TEXT, "a note's id, or the file of a file note")
-_PART = Option("symbol", TEXT, "only the claims on this symbol, path or step number, or `summary`")
+_PART = Option(
+    "symbol", TEXT, "only the claims on this symbol, path or step number; or `summary`, `invariant`"
+)
 
 SEARCH = Command(
     "kb search",
@@ -214,7 +232,33 @@ DIFF = Command(
     _diff,
 )
 VERIFY = Command(
-    "kb verify", "Mark a note fresh again after re-reading its code.", [_NOTE, _PART, JSON, ROOT], _verify
+    "kb verify",
+    "Mark notes fresh again after re-reading their code.",
+    [
+        _NOTE,
+        _PART,
+        Option("ids", WORDS, "more notes, each perhaps followed by some of its symbols"),
+        JSON,
+        ROOT,
+    ],
+    _verify,
+)
+REVIEW = Command(
+    "kb review",
+    "List stale claims, likeliest false first, each with its diff and a command.",
+    [
+        Option("--base", TEXT, "only those that this branch made stale since it left REV", "REV"),
+        Option("--max", NUMBER, "show this many (default: as many as fit a page)", "N"),
+        JSON,
+        ROOT,
+    ],
+    _review,
+)
+LOG = Command(
+    "kb log",
+    "Show what this branch did to the notebook, as Markdown.",
+    [Option("--base", TEXT, "since the branch left REV (default: HEAD)", "REV"), JSON, ROOT],
+    _log,
 )
 STATUS = Command(
     "kb status",

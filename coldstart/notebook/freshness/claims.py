@@ -1,45 +1,58 @@
-"""Claims: statements, each judged against its file as that was when the statement was verified."""
+"""Claims: statements, each judged against what it rested on when it was verified."""
 
 from __future__ import annotations
 
-from coldstart.notebook.store.note import ANCHOR, STEP, SUMMARY
-from coldstart.text.display import one_line
+from coldstart.notebook.freshness.verdicts import (
+    CHANGED,
+    CONFLICT,
+    FRESH,
+    GONE,
+    MISSING,
+    MOVED,
+    STALE,
+    UNCHANGED,
+    UNKNOWN,
+    UNVERIFIED,
+    USABLE,
+    Verdict,
+)
+from coldstart.notebook.store.markdown import page_of
+from coldstart.notebook.store.note import ANCHOR, FACET, INVARIANT, STEP, SUMMARY
+from coldstart.text.budget import joined
+from coldstart.text.display import clip, one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
-    from coldstart.notebook.read.notebook import Notebook
+    from coldstart.notebook.freshness.absence import Absence
+    from coldstart.notebook.freshness.worktree import Worktree
     from coldstart.notebook.store.note import Note, Statement
 
-FRESH, MOVED, UNVERIFIED, CHANGED, MISSING = "fresh", "moved", "unverified", "changed", "missing"
-STALE = (CHANGED, MISSING)
 _WORDING = {
-    FRESH: "fresh", MOVED: "moved", UNVERIFIED: "never verified", CHANGED: "evidence changed",
-    MISSING: "anchor missing",
+    FRESH: "fresh", USABLE: "usable", MOVED: "moved", UNVERIFIED: "never verified", CHANGED: "evidence changed",
+    MISSING: "anchor missing", CONFLICT: "in conflict",
 }  # fmt: skip
 _FROM_BEST_TO_WORST = list(_WORDING)
 _NAMES_SHOWN = 4
+_RIVAL_WIDTH = 200
 
 
 class Claim:
-    """Files are read when ``state`` or ``label`` is first asked for, and Markdown is written for ``page``."""
+    """Files are read when a state or a label is first asked for, and Markdown is written for ``page``."""
 
-    def __init__(self, notebook: Notebook, note: Note, statement: Statement) -> None:
-        self._notebook = notebook
-        self._file_state = ""
-        self._symbol_states: dict[str, str] | None = None
-        self._grounds: list[Claim] | None = None
+    def __init__(self, tree: Worktree, note: Note, statement: Statement, siblings: list[Claim]) -> None:
+        self._tree = tree
+        self._siblings = siblings  # all the claims of its note
+        self._verdict: Verdict | None = None
         self.note = note
         self.statement = statement
         self.stamp = note.stamp_of(statement)
         self.id = note.id
         self.type = note.type  # file, flow or lesson
         self.title = note.title
-        self.kind = statement.kind  # summary, facet, behavior, step or anchor
+        self.kind = statement.kind  # summary, facet, behavior, step, invariant or anchor
         self.symbols = statement.symbols
         self.text = statement.text  # may have several lines
-        self.path = notebook.current_path(statement.path)
+        self.path = tree.current_path(statement.path)
 
     @property
     def moved_from(self) -> str:
@@ -47,45 +60,71 @@ class Claim:
 
     @property
     def page(self) -> str:
-        return self._notebook.page_of(self.note)
+        return page_of(self._tree.root, self.note)
 
     @property
     def name(self) -> str:
         """What to call the claim among those of its note."""
-        if self.kind == "facet":
+        if self.kind == FACET:
             return self.symbols[0]
-        return f"step {self.statement.step}" if self.kind == "step" else self.kind
+        return f"{self.kind} {self.statement.number}" if self.statement.number else self.kind
+
+    @property
+    def verdict(self) -> Verdict:
+        """On its own file and on what its symbols there use."""
+        if self._verdict is None:
+            is_there = self._tree.evidence(self.path) is not None
+            if not is_there and self._tree.is_left_out(self.path):
+                self._verdict = Verdict(UNVERIFIED)
+            elif self.stamp is None or not (is_there or self.symbols):
+                self._verdict = Verdict(UNVERIFIED if is_there else MISSING)
+            else:
+                self._verdict = self._tree.verdict(self.statement, self.stamp)
+        return self._verdict
+
+    @property
+    def rivals(self) -> list[str]:
+        """What another writer put in this claim's place, without having seen it."""
+        return self.note.rivals_of(self.statement) + self._tree.clashes(self.note, self.statement)
 
     @property
     def file_state(self) -> str:
         """The state as far as the claim's own file goes."""
-        if not self._file_state:
-            now = self._notebook.evidence(self.path)
-            if now is None:
-                self._file_state = MISSING
-            elif self.stamp is None:
-                self._file_state = UNVERIFIED
-            elif not now.matches(self.stamp):
-                self._file_state = CHANGED
-            else:
-                self._file_state = MOVED if self.moved_from else FRESH
-        return self._file_state
+        if self.rivals:
+            return CONFLICT
+        return MOVED if self.verdict.state == FRESH and self.moved_from else self.verdict.state
+
+    @property
+    def has_lost_a_symbol(self) -> bool:
+        """A quick test, for which nothing is compared."""
+        now = self._tree.evidence(self.path)
+        if now is None or self.stamp is None or now.matches(self.stamp):
+            return now is None
+        return not all(map(now.definitions_of, self.symbols))
+
+    @property
+    def names(self) -> list[str]:
+        """Its symbols, and what those that were renamed are called now."""
+        return self.symbols + [name for _, name in self.verdict.homes.values()]
+
+    @property
+    def places(self) -> list[str]:
+        """Its file's names, and the files to which its symbols have moved."""
+        return [self.path, self.statement.path, *(path for path, _ in self.verdict.homes.values())]
 
     @property
     def grounds(self) -> list[Claim]:
         """The claims whose files this one's text rests on: for a note's own text, those on every anchor."""
+        if self.kind == INVARIANT:
+            return [c for c in self._siblings if c.kind == INVARIANT and c.text == self.text]
         if self.kind not in (SUMMARY, ANCHOR) or len(self.note.paths) == 1:
             return [self]
-        if self._grounds is None:
-            self._grounds = [
-                c for c in self._notebook.claims_of(self.note) if c.kind in (SUMMARY, ANCHOR, STEP)
-            ]
-        return self._grounds
+        return [c for c in self._siblings if c.kind in (SUMMARY, ANCHOR, STEP)]
 
     @property
     def state(self) -> str:
         """The worst among its grounds. An absence lesson is also as stale as its search."""
-        return state_of(self.grounds, self._notebook.absence(self.note))
+        return state_of(self.grounds, self._tree.absence(self.note))
 
     @property
     def is_stale(self) -> bool:
@@ -93,65 +132,62 @@ class Claim:
 
     @property
     def symbol_states(self) -> dict[str, str]:
-        """In a changed file of a parsed language: symbol -> unchanged, changed, gone or unknown."""
-        if self._symbol_states is None:
-            self._symbol_states = {}
-            now = self._notebook.evidence(self.path)
-            if self.file_state == CHANGED and self.symbols and self.stamp and now:
-                from coldstart.notebook.freshness.symbol_drift import symbol_states
+        """Unless the claim is fresh, in a parsed language: symbol -> unchanged, moved, changed, gone or unknown."""
+        return self.verdict.symbols
 
-                self._symbol_states = symbol_states(self._notebook.root, self.statement, self.stamp, now)
-        return self._symbol_states
+    @property
+    def changed_files(self) -> list[str]:
+        """Its own, unless only what it uses in others has changed."""
+        now = self._tree.evidence(self.path)
+        is_same = now is not None and self.stamp is not None and now.matches(self.stamp)
+        others = [path for path in self.verdict.causes.values() if path]
+        return others if is_same and others else [self.path]
 
     @property
     def label(self) -> str:
-        return label_of(self.grounds, self._notebook.absence(self.note))
+        grounds = (
+            [self, *(claim for claim in self.grounds if claim is not self)] if self.rivals else self.grounds
+        )
+        return label_of(grounds, self._tree.absence(self.note))
 
     @property
     def mark(self) -> str:
-        """The label without its paths, for a line below a heading that has them."""
-        if self.kind == SUMMARY and any(c.file_state != FRESH for c in self.grounds if c.path != self.path):
-            return self.label
-        verdicts = set(self.symbol_states.values())
-        remarks = _symbol_remarks([self]) if len(verdicts) > 1 else [f"symbol {one}" for one in verdicts]
+        """The label without its paths and rivals, for a line below a heading that has them."""
+        if any(c.file_state != FRESH for c in self.grounds if c.path != self.path and self.kind != ANCHOR):
+            return label_of(self.grounds, with_rivals=False)
+        remarks = _remarks([self]) if self.file_state != USABLE else []
         return f"[{_WORDING[self.file_state]}] {'; '.join(remarks)}".rstrip()
 
-    def as_json(self, under_note: bool = False) -> dict[str, Any]:
+    def as_json(self, under_note: bool = False) -> dict[str, object]:
         """``under_note``: the note's own verdict is shown too, so an anchor speaks for its file alone."""
         grounds = [self] if under_note and self.kind == ANCHOR else self.grounds
-        absence = self._notebook.absence(self.note)
+        absence = self._tree.absence(self.note)
         always = {"kind": self.kind, "path": self.path, "symbols": self.symbols, "text": self.text}
         verdict = {"state": state_of(grounds, absence), "label": label_of(grounds, absence)}
         stamp = self.stamp or {}
         if_any = {
-            "step": self.statement.step, "symbolStates": self.symbol_states, "movedFrom": self.moved_from,
-            "verifiedAt": stamp.get("ts"), "head": stamp.get("head"),
+            "step" if self.kind == STEP else "number": self.statement.number, "symbolStates": self.symbol_states,
+            "movedFrom": self.moved_from, "verifiedAt": stamp.get("ts"), "head": stamp.get("head"),
             "fileState": self.file_state if self.file_state != verdict["state"] else "",
+            "changedUses": [{"name": name, "path": path} for name, path in self.verdict.causes.items()],
+            "movedSymbols": {s: {"path": path, "name": name} for s, (path, name) in self.verdict.homes.items()},
+            "rivals": self.rivals,
         }  # fmt: skip
         return {**always, **verdict, **{key: value for key, value in if_any.items() if value}}
 
 
-class Absence:
-    """The result of an absence lesson's search."""
+def claims_of(tree: Worktree, note: Note) -> list[Claim]:
+    claims: list[Claim] = []
+    claims += [Claim(tree, note, statement, claims) for statement in note.statements()]
+    return claims
 
-    __slots__ = ("matches", "searched", "unsearched")
 
-    def __init__(self, matches: list[str], searched: int, unsearched: list[str]) -> None:
-        self.matches = matches
-        self.searched = searched  # files
-        self.unsearched = unsearched  # files in scope that may be text, but are too large or unreadable
-
-    @property
-    def state(self) -> str:
-        return CHANGED if self.matches else FRESH if self.searched and not self.unsearched else UNVERIFIED
-
-    @property
-    def label(self) -> str:
-        if self.matches:
-            return f"[absence STALE: now in {listed(self.matches, 3)}]"
-        if self.unsearched:
-            return f"[absence not re-verified: could not search {listed(self.unsearched, 3)}]"
-        return "[absence holds]" if self.searched else "[absence not re-verified: its scope covers no file]"
+def once_each(claims: list[Claim]) -> list[Claim]:
+    """An invariant is a claim on every file of its note; a list of what the note says has it once."""
+    distinct: dict[object, Claim] = {}
+    for claim in claims:
+        distinct.setdefault((claim.id, claim.text) if claim.kind == INVARIANT else claim, claim)
+    return list(distinct.values())
 
 
 def worst(states: list[str]) -> str:
@@ -164,17 +200,20 @@ def state_of(claims: list[Claim], absence: Absence | None) -> str:
 
 def grounds_of(claims: list[Claim]) -> list[Claim]:
     """Some claims of a note, with all that they rest on."""
-    shared = next((claim.grounds for claim in claims if claim.kind in (SUMMARY, ANCHOR)), [])
-    return list({(claim.statement.path, claim.statement.key): claim for claim in claims + shared}.values())
+    return list(dict.fromkeys(claims + [ground for claim in claims for ground in claim.grounds]))
 
 
-def label_of(claims: list[Claim], absence: Absence | None = None, with_symbols: bool = True) -> str:
+def label_of(
+    claims: list[Claim], absence: Absence | None = None, with_symbols: bool = True, with_rivals: bool = True
+) -> str:
     """One label for some claims of a note. It is ``[fresh]`` only if they all are."""
     by_state: dict[str, list[Claim]] = {}
     for claim in claims:
         by_state.setdefault(claim.file_state, []).append(claim)
+    if not by_state.keys().isdisjoint(STALE):
+        by_state.pop(USABLE, None)  # it would read as leave to use the whole
     labels = [
-        _label(state, by_state[state], with_symbols)
+        _label(state, by_state[state], with_rivals if state == CONFLICT else with_symbols)
         for state in _FROM_BEST_TO_WORST[:0:-1]
         if state in by_state
     ]
@@ -183,31 +222,55 @@ def label_of(claims: list[Claim], absence: Absence | None = None, with_symbols: 
     return " ".join(labels) or ("[fresh]" if claims else "[never verified: no anchor]")
 
 
+def conflict_label(rivals: list[str]) -> str:
+    texts = [f'"{clip(" ".join(text.split()), _RIVAL_WIDTH)}"' for text in rivals]
+    return f"[{_WORDING[CONFLICT]}]" + (f" with {listed(texts)}" if texts else "")
+
+
 def listed(names: list[str], most: int = _NAMES_SHOWN) -> str:
-    names = list(dict.fromkeys(names))
-    more = f" and {len(names) - most} more" if len(names) > most else ""
-    return one_line(", ".join(names[:most])) + more
+    return one_line(joined(list(dict.fromkeys(names)), most))
 
 
-def _label(state: str, claims: list[Claim], with_symbols: bool) -> str:
-    paths = listed([claim.path for claim in claims])
-    if state == MOVED:
-        return f"[moved → {paths}] content unchanged"
+def _label(state: str, claims: list[Claim], in_detail: bool) -> str:
+    if state == CONFLICT:
+        return conflict_label(
+            [text for c in claims for text in c.rivals if text != claims[0].text and in_detail]
+        )
     former = [claim.moved_from for claim in claims if claim.moved_from]
-    remarks = [f"moved from {listed(former)}"] * bool(former) + (
-        _symbol_remarks(claims) if with_symbols else []
-    )
+    homes = [path for claim in claims for path, _ in claim.verdict.homes.values()]
+    if state == MOVED:
+        remarks = _remarks(claims) if homes else ["content unchanged"]
+        return f"[moved → {listed(homes or [claim.path for claim in claims])}] {'; '.join(remarks)}"
+    remarks = [f"moved from {listed(former)}"] if former else []
+    paths = listed([path for claim in claims for path in claim.changed_files])
+    if state == USABLE:
+        return f"[usable: {paths} changed, but not what this rests on] {''.join(remarks)}".rstrip()
+    remarks += _remarks(claims) if in_detail else []
     return f"[{_WORDING[state]}: {paths}] {'; '.join(remarks)}".rstrip()
 
 
-def _symbol_remarks(claims: list[Claim]) -> list[str]:
+def _remarks(claims: list[Claim]) -> list[str]:
     names: dict[str, list[str]] = {}
     for claim in claims:
-        for symbol, verdict in claim.symbol_states.items():
-            names.setdefault(verdict, []).append(symbol)
-    if list(names) == ["unchanged"] and all(claim.symbol_states for claim in claims):
-        return [
-            "its symbol is unchanged" if len(set(names["unchanged"])) == 1 else "its symbols are unchanged"
-        ]
-    verdicts = [verdict for verdict in ("changed", "gone", "unknown", "unchanged") if verdict in names]
-    return [f"symbol {verdict}: {listed(names[verdict])}" for verdict in verdicts]
+        for symbol, state in claim.symbol_states.items():
+            names.setdefault(state, []).append(symbol)
+    remarks = [
+        f"symbol {state}: {listed(names[state])}" for state in (CHANGED, GONE, UNKNOWN) if state in names
+    ]
+    causes = [
+        name + ("" if path == claim.path else f" ({path or 'gone'})")
+        for claim in claims
+        for name, path in claim.verdict.causes.items()
+    ]
+    remarks += [f"uses changed: {listed(causes)}"] if causes else []
+    moves = [
+        f"{symbol} is now {name if name != symbol else ''}{'' if path == claim.path else ' in ' + path}".replace(
+            "  ", " "
+        )
+        for claim in claims
+        for symbol, (path, name) in claim.verdict.homes.items()
+    ]
+    remarks += [listed(moves)] if moves else []
+    if not remarks and names and all(claim.symbol_states for claim in claims):
+        return ["its symbol is unchanged" if len(set(names[UNCHANGED])) == 1 else "its symbols are unchanged"]
+    return remarks

@@ -10,16 +10,17 @@ A Notebook remembers the files that it has read, so open one for each request. R
 
 from __future__ import annotations
 
-from coldstart.notebook.store import checkout, layout
+from coldstart.notebook.freshness import claims
+from coldstart.notebook.freshness.verdicts import CONFLICT, MISSING
+from coldstart.notebook.freshness.worktree import Worktree
+from coldstart.notebook.store import checkout, layout, markdown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Any
 
-    from coldstart.notebook.freshness.claims import Absence, Claim
-    from coldstart.notebook.freshness.versions import Evidence
-    from coldstart.notebook.read.markdown import Pages
+    from coldstart.notebook.freshness.claims import Claim
     from coldstart.notebook.store.note import Note
 
 
@@ -29,20 +30,7 @@ def open_notebook(root: str, thorough: bool = False) -> Notebook | None:
     return Notebook(root, thorough) if layout.exists(root) else None
 
 
-class Notebook:
-    def __init__(self, root: str, thorough: bool) -> None:
-        from coldstart.notebook.store.catalog import Catalog
-
-        self.root = root
-        self.catalog = Catalog(root, thorough)
-        self._thorough = thorough
-        self._vanished: dict[str, str] | None = None
-        self._evidence: dict[str, Evidence | None] = {}
-        self._absences: dict[str, Absence] = {}
-        self._files: list[str] | None = None
-        self._ignored: set[str] | None = None
-        self._pages: Pages | None = None
-
+class Notebook(Worktree):
     # By path. These know active notes only, and go by the paths that files have now.
 
     def noted_paths(self) -> set[str]:
@@ -77,8 +65,29 @@ class Notebook:
         return [owners[name] for name in sorted(names, key=lambda name: name != path)]
 
     def claims_on(self, path: str) -> list[Claim]:
-        claims = [claim for note in self.notes_on(path) for claim in self.claims_of(note)]
-        return [claim for claim in claims if path in (claim.path, claim.statement.path)]
+        """Those on the file, then those whose symbols have moved to it."""
+        found = [claim for note in self.notes_on(path) for claim in self.claims_of(note)]
+        return [claim for claim in found if path in (claim.path, claim.statement.path)] + self._arrived_in(
+            path
+        )
+
+    def _arrived_in(self, path: str) -> list[Claim]:
+        symbols, version = self.catalog.tally("symbols"), self.evidence(path)
+        if not (symbols and version):
+            return []
+        marks = {name.rpartition(".")[2] for name, _, _ in version.definitions}
+        if self.thorough and version.is_parsed:  # a symbol that was renamed too is known by its code
+            from coldstart.notebook.freshness.basis import own_digest
+
+            marks.update(
+                own_digest(version, [(start, end)], name) for name, start, end in version.definitions
+            )
+        rows = (row.partition(" ") for row in symbols)
+        origins = {origin for mark, _, origin in rows if mark in marks} - set(self._names_of(path))
+        self.verdicts.suspects.add(path)
+        notes = {note.id: note for origin in sorted(origins) for note in self.notes_on(origin)}
+        found = [c for note in notes.values() for c in self.claims_of(note) if c.statement.path in origins]
+        return [claim for claim in found if claim.has_lost_a_symbol and path in claim.places]
 
     def summary_for(self, path: str, words: Iterable[str] = ()) -> Claim | None:
         """The claim that has most of the words; among equals, the first of ``claims_on``."""
@@ -123,43 +132,32 @@ class Notebook:
         return list(filter(None, [later_format(self.root), damage]))
 
     def claims_of(self, note: Note) -> list[Claim]:
-        from coldstart.notebook.freshness.claims import Claim
-
-        return [Claim(self, note, statement) for statement in note.statements()]
+        return claims.claims_of(self, note)
 
     def state_of(self, note: Note) -> str:
-        """That of its worst claim: fresh, moved, unverified, changed or missing."""
-        from coldstart.notebook.freshness.claims import state_of
+        """That of its worst claim: one of the states in ``verdicts``."""
+        return CONFLICT if note.rivals else claims.state_of(self.claims_of(note), self.absence(note))
 
-        return state_of(self.claims_of(note), self.absence(note))
-
-    def label_of(self, note: Note) -> str:
-        from coldstart.notebook.freshness.claims import label_of
-
-        return label_of(self.claims_of(note), self.absence(note))
+    def label_of(self, note: Note, in_detail: bool = True, with_rivals: bool = True) -> str:
+        every = self.claims_of(note)
+        label = claims.label_of(every, self.absence(note), in_detail, with_rivals)
+        if note.rivals and not any(claim.rivals for claim in every):  # as for a lesson without an anchor
+            rivals = [rival["text"] for texts in note.rivals.values() for rival in texts if with_rivals]
+            return claims.conflict_label(rivals)
+        return label
 
     def is_inactive(self, note: Note) -> bool:
-        """Whether every file that a file note or flow rests on is gone. A lesson outlives its files."""
-        paths = note.paths
-        return note.type != "lesson" and bool(paths) and all(self.vanished.get(path) == "" for path in paths)
+        """Whether all that a file note or flow rests on is gone. A lesson outlives its files."""
+        if (
+            note.type == "lesson"
+            or not note.paths
+            or any(self.vanished.get(path) != "" for path in note.paths)
+        ):
+            return False
+        return all(claim.verdict.state == MISSING for claim in self.claims_of(note))
 
     def page_of(self, note: Note) -> str:
-        """The path of the note's Markdown, written now if need be; where that fails, of its log."""
-        from coldstart.system.errors import Refusal
-
-        try:
-            self.pages.save(note)
-        except (OSError, Refusal):
-            return layout.log_path(note.id)
-        return layout.page_path(note.id)
-
-    @property
-    def pages(self) -> Pages:
-        if self._pages is None:
-            from coldstart.notebook.read.markdown import Pages
-
-            self._pages = Pages(self.root)
-        return self._pages
+        return markdown.page_of(self.root, note)
 
     def describe(self, note: Note) -> dict[str, Any]:
         """``note.as_json()`` with ``state``, ``label``, ``inactive``, ``claims`` and ``history``."""
@@ -170,68 +168,6 @@ class Notebook:
             "state": self.state_of(note),
             "label": self.label_of(note),
             "inactive": self.is_inactive(note),
-            "claims": [claim.as_json(under_note=True) for claim in self.claims_of(note)],
+            "claims": [claim.as_json(under_note=True) for claim in claims.once_each(self.claims_of(note))],
             "history": history_of(self.root, note.id),
         }
-
-    # The working tree, as claims see it.
-
-    @property
-    def vanished(self) -> dict[str, str]:
-        """Noted path that is gone -> where the file is now, or ""."""
-        if self._vanished is None:
-            from coldstart.notebook.freshness.moves import vanished_files
-
-            self._vanished = vanished_files(self.root, self.catalog, self._thorough)
-        return self._vanished
-
-    @property
-    def files(self) -> list[str]:
-        if self._files is None:
-            from coldstart.repo.listing import list_files
-
-            self._files = list_files(self.root)
-        return self._files
-
-    def current_path(self, path: str) -> str:
-        return self.vanished.get(path) or path
-
-    def evidence(self, path: str) -> Evidence | None:
-        if path not in self._evidence:
-            from coldstart.notebook.freshness.versions import read_evidence
-            from coldstart.repo.read import Unreadable
-
-            try:
-                self._evidence[path] = read_evidence(self.root, path)
-            except Unreadable:
-                self._evidence[path] = None
-        return self._evidence[path]
-
-    def is_ignored(self, path: str) -> bool:
-        """Whether git ignores the file, which may then hold secrets under any name."""
-        if self._ignored is None:
-            from coldstart.notebook.freshness.git_versions import ignored_paths
-
-            self._ignored = ignored_paths(self.root)
-        folders = (path[: at + 1] for at, char in enumerate(path) if char == "/")
-        return not self._ignored.isdisjoint([path, *folders])
-
-    def absence(self, note: Note) -> Absence | None:
-        """The result of an absence lesson's search; None for any other note."""
-        if not note.is_absence:
-            return None
-        self.check_absences([note])
-        return self._absences[note.id]
-
-    def check_absences(self, notes: list[Note]) -> None:
-        """Run the searches of all the absence lessons among these notes in one pass over the files."""
-        lessons = [note for note in notes if note.is_absence and note.id not in self._absences]
-        if lessons:
-            from coldstart.notebook.freshness import absence
-
-            self._absences.update(absence.check(self.root, lessons, self.files))
-
-    def reread(self, note_id: str) -> None:
-        """Take in what was just appended to a log."""
-        self.catalog.reread(note_id)
-        self._absences.pop(note_id, None)

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import os
 
+from coldstart.languages.engine.spelling import dotted
 from coldstart.notebook.freshness.claims import listed
-from coldstart.notebook.freshness.versions import dotted, same_symbol
+from coldstart.notebook.freshness.versions import same_symbol
+from coldstart.notebook.store.note import INVARIANT
 from coldstart.repo.root import relative_path
 from coldstart.system.errors import Refusal
 
@@ -43,7 +45,11 @@ def find_note(notebook: Notebook, given: str) -> Note:
             "name a note by its id, or a file note by its file. `coldstart kb status` lists stale ones."
         )
     note = notebook.note(given.rpartition("/notes/")[2].removesuffix(".md"))
-    note = note or notebook.file_note(find_path(notebook, given))
+    if note is None:
+        path = find_path(notebook, given)
+        note = notebook.file_note(path) or next(
+            (c.note for c in notebook.claims_on(path) if c.type == "file" and c.verdict.homes), None
+        )
     if note is None:
         raise Refusal(f"there is no note {given}. `coldstart kb search` shows each note's id in its path.", 2)
     if not note.is_active:
@@ -58,8 +64,8 @@ def find_claims(notebook: Notebook, note: Note, given: str) -> list[Claim]:
     if not given:
         return claims
     for fits in (
-        lambda claim: given in (claim.name, claim.path) or claim.name == f"step {given}",
-        lambda claim: any(same_symbol(symbol, given) for symbol in claim.symbols),
+        lambda claim: given in (claim.name, claim.path, claim.kind) or claim.name == f"step {given}",
+        lambda claim: claim.kind != INVARIANT and any(same_symbol(name, given) for name in claim.names),
     ):
         chosen = list(filter(fits, claims))
         if chosen:

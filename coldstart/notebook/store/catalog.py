@@ -173,17 +173,23 @@ class Catalog:
         from coldstart.notebook.store import fold
 
         self._load_recent()
-        for note_id, mark in zip(ids, self._marks(fingerprint.take, ids)):
+        pending, queued = list(zip(ids, self._marks(fingerprint.take, ids))), set(ids)
+        for note_id, mark in pending:  # grows: what is retracted from a log goes from its successors too
             old = self._entry(note_id)
             if old:
                 self._count(-1, note_id, old[0], old[1] and Note.from_row(old[1]), old[2])
             self._recent[_NOTE + note_id] = []
+            successors = Note.from_row(old[1]).successors if old and old[1] else []
             if mark != fingerprint.ABSENT:
                 note, warnings = fold.load(self._root, note_id)
                 if note:
                     fold.reopen_if_left_behind(note)
+                    successors = successors + note.successors
                 self._recent[_NOTE + note_id] = [mark, note and note.row(), warnings]
                 self._count(1, note_id, mark, note, warnings)
+            more = sorted(filter(layout.is_valid_id, set(successors) - queued))
+            pending += zip(more, self._marks(fingerprint.take, more))
+            queued.update(more)
         self._about["edition"] = files.unique_name()
         self._unsaved = True
 

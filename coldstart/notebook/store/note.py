@@ -8,15 +8,48 @@ from coldstart.notebook.store import layout
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, TypedDict
 
     Entry = dict[str, Any]  # an anchor, facet, step or the like, keyed as in the log
-    # The file when a statement was verified: hash, ts, and where known head, lf, spans, by and was.
-    Stamp = dict[str, Any]
+
+    class Basis(TypedDict):
+        """What a symbol rested on."""
+
+        own: str  # the digest of its code
+        uses: dict[str, str]  # constant or function -> the digest of its code
+        files: dict[str, str]  # the other files that those are in, or are reached through -> their hashes
+
+    class Stamp(TypedDict, total=False):
+        """A file when a statement was verified. docs/notebook-format.md specifies the keys."""
+
+        hash: str
+        ts: str
+        head: str
+        lf: str
+        by: str
+        was: str
+        code: str
+        basis: dict[str, Basis]
+        spans: dict[str, str]
+
+    class Rival(TypedDict):
+        text: str
+        paths: list[str]  # the files on which only this text rests
+
 
 ACTIVE, RETRACTED, SUPERSEDED = "active", "retracted", "superseded"
-SUMMARY, FACET, BEHAVIOR, STEP, ANCHOR = "summary", "facet", "behavior", "step", "anchor"
-INVARIANT = "invariant"  # worded like a statement, but never stamped
+SUMMARY, FACET, BEHAVIOR, STEP, ANCHOR, INVARIANT = (
+    "summary",
+    "facet",
+    "behavior",
+    "step",
+    "anchor",
+    "invariant",
+)
+TEXT_SLOT, STEPS_SLOT = (
+    "text",
+    "steps",
+)  # with those of facets, the places in which one wording replaces another
 ABSENCE = "absence"
 LESSON_KINDS = ("trap", "rule", "bug-cause", "rationale", ABSENCE)
 
@@ -24,17 +57,28 @@ LESSON_KINDS = ("trap", "rule", "bug-cause", "rationale", ABSENCE)
 _FEWEST_ALIASES, _MOST_ALIASES, _MOST_ALIAS_WORDS = 4, 12, 40
 
 
+def facet_slot(symbol: str) -> str:
+    return "facet " + symbol
+
+
 class Statement:
-    """A summary, facet or step; or an anchor, where a note rests on a file without saying more of it."""
+    """A summary, facet, step or invariant; or an anchor, where a note rests on a file without saying more of it."""
 
-    __slots__ = ("kind", "path", "symbols", "text", "step")
+    __slots__ = ("kind", "path", "symbols", "text", "number")
 
-    def __init__(self, kind: str, path: str, symbols: list[str], text: str, step: int = 0) -> None:
+    def __init__(self, kind: str, path: str, symbols: list[str], text: str, number: int = 0) -> None:
         self.kind = kind
         self.path = path
         self.symbols = symbols
         self.text = text
-        self.step = step  # counted from 1; 0 for other kinds
+        self.number = number  # of a step or an invariant, from 1
+
+    @property
+    def slot(self) -> str:
+        """That of a summary or facet, or ""."""
+        return (
+            facet_slot(self.symbols[0]) if self.kind == FACET else TEXT_SLOT if self.kind == SUMMARY else ""
+        )
 
     @property
     def key(self) -> str:
@@ -49,7 +93,7 @@ class Note:
         "id", "type", "status", "updated", "edits", "head", "superseded_by", "title", "summary", "body",
         "character", "kind", "scope", "all_aliases", "incident_aliases", "aliases_verified_at", "anchors",
         "facets", "behaviors", "features", "steps", "invariants", "extra", "stamps", "declared", "outdated",
-        "carried", "arrivals",
+        "carried", "arrivals", "rivals", "withdrawn", "successors",
     )  # fmt: skip
 
     def __init__(self, note_id: str, note_type: str) -> None:
@@ -74,6 +118,9 @@ class Note:
         self.outdated: list[str] = []  # fields last written in an older form
         self.carried: list[str] | None = None  # if superseded for a rename: the keys that its successor took
         self.arrivals: dict[str, list[Stamp]] = {}  # path -> the stamps brought to it from former names
+        self.rivals: dict[str, list[Rival]] = {}  # slot -> what writers who did not see its text put there
+        self.withdrawn: list[str] = []  # keys of wordings retracted by one who had not seen a rename recorded
+        self.successors: list[str] = []  # the notes that took its wordings over a rename
 
     def row(self) -> list[Any]:
         return [getattr(self, name) for name in self.__slots__]
@@ -136,8 +183,34 @@ class Note:
         covered = {statement.path for statement in found}
         for anchor in self.anchors:
             if anchor["path"] not in covered:
-                found.append(Statement(ANCHOR, anchor["path"], anchor.get("symbols", []), self.text))
+                own = (r["text"] for r in self.rivals.get(TEXT_SLOT, []) if anchor["path"] in r["paths"])
+                found.append(
+                    Statement(ANCHOR, anchor["path"], anchor.get("symbols", []), next(own, self.text))
+                )
+        grounds = self.grounds().items() if self.invariants else ()
+        for number, text in enumerate(self.invariants, 1):
+            found += [Statement(INVARIANT, path, symbols, text, number) for path, symbols in grounds]
         return found
+
+    def grounds(self) -> dict[str, list[str]]:
+        """What the note as a whole rests on: path -> symbols, or none for all of the file."""
+        stepped = {step["path"] for step in self.steps}
+        found: dict[str, list[list[str]]] = {}
+        for entry in self.steps + [anchor for anchor in self.anchors if anchor["path"] not in stepped]:
+            found.setdefault(entry["path"], []).append(
+                [] if self.character == "hub" else entry.get("symbols", [])
+            )
+        return {
+            path: list(dict.fromkeys(name for names in lists for name in names)) if all(lists) else []
+            for path, lists in found.items()
+        }
+
+    def rivals_of(self, statement: Statement) -> list[str]:
+        if not self.rivals or statement.kind in (BEHAVIOR, INVARIANT):
+            return []
+        slots = [TEXT_SLOT, STEPS_SLOT] if statement.kind == STEP else [statement.slot or TEXT_SLOT]
+        texts = [rival["text"] for slot in slots for rival in self.rivals.get(slot, [])]
+        return [self.text if text == statement.text else text for text in texts]
 
     def wordings(self) -> list[Statement]:
         """What a file note says in words of its own: its summary, facets, behaviors and invariants."""
@@ -157,6 +230,8 @@ class Note:
         self.facets = [facet for facet in self.facets if facet["symbol"] in facets]
         self.behaviors = [behavior for behavior in self.behaviors if (BEHAVIOR, behavior["detail"]) in texts]
         self.invariants = [text for text in self.invariants if (INVARIANT, text) in texts]
+        slots = [*map(facet_slot, facets), TEXT_SLOT if self.text else ""]
+        self.rivals = {slot: self.rivals[slot] for slot in slots if slot in self.rivals}
 
     def _file_statements(self) -> list[Statement]:
         anchor = self.own_anchor
@@ -182,5 +257,6 @@ class Note:
             "summary": self.summary, "body": self.body, "character": self.character, "kind": self.kind,
             "scope": self.scope, "head": self.head, "supersededBy": self.superseded_by,
             "aliasesVerifiedAtEdit": self.aliases_verified_at,
+            "conflicts": {slot: [rival["text"] for rival in rivals] for slot, rivals in self.rivals.items()},
         }  # fmt: skip
         return {**always, **{key: value for key, value in once_set.items() if value}}

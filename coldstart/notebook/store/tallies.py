@@ -8,6 +8,7 @@ is therefore taken out by subtracting what it had added.
     totals        "notes", "words" -> how many, in active notes
     paths         path -> active notes that rest on it
     on/<path>     id -> 1
+    symbols       "name path", "digest path" -> statements on that symbol, by which one that moved is found
     says/<path>   "type id place: word word " -> 1 for each statement with text, so one is picked unread
     in/<word>     id -> a posting
     about/<word>  path -> how many statements on it have the word, or belong to a note named by it
@@ -44,7 +45,16 @@ def channel_words(note: Note) -> tuple[list[str], list[str], list[str]]:
     symbols += [facet["symbol"] for facet in note.facets]
     details = [entry["detail"] for entry in note.facets + note.behaviors]
     roles = [entry["role"] for entry in note.steps + note.features]
-    prose = [note.summary, note.body, *details, *roles, *note.invariants, *note.scope.get("terms", [])]
+    rivals = [rival["text"] for rivals in note.rivals.values() for rival in rivals]
+    prose = [
+        *rivals,
+        note.summary,
+        note.body,
+        *details,
+        *roles,
+        *note.invariants,
+        *note.scope.get("terms", []),
+    ]
     return (
         _name_words(note),
         search_words("\n".join([*note.paths, *dict.fromkeys(symbols)])),
@@ -77,6 +87,9 @@ def of_log(note_id: str, mark: int, note: Note | None, faults: list[Fault]) -> d
         tables["in/" + word] = {note_id: length << 3 * _COUNT_BITS | counts}
     names = set(channels[0])
     for place, statement in enumerate(note.statements()):
+        bases = (note.stamp_of(statement) or {}).get("basis", {})
+        for name in [*(s.rpartition(".")[2] for s in statement.symbols), *(b["own"] for b in bases.values())]:
+            tables.setdefault("symbols", {})[f"{name} {statement.path}"] = 1
         said = names.union(search_words(statement.text))
         if statement.text.strip():
             every = " ".join(sorted(said.union(search_words(" ".join(statement.symbols)))))

@@ -4,29 +4,33 @@ from __future__ import annotations
 
 import re
 
-from coldstart.notebook.freshness.claims import CHANGED, FRESH, MISSING, MOVED, UNVERIFIED, label_of, listed
+from coldstart.notebook.freshness.claims import label_of
+from coldstart.notebook.freshness.verdicts import CHANGED, FRESH, MISSING, MOVED, UNVERIFIED
 from coldstart.notebook.read.unnoted import ignore_rules
 from coldstart.notebook.store.log import TORN
 from coldstart.notebook.store.setup import later_format
 from coldstart.notebook.write.gate import take_same_way
 from coldstart.system.command import Answer
+from coldstart.text.budget import more
 from coldstart.text.display import one_line, plural
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from coldstart.notebook.freshness.claims import Claim
     from coldstart.notebook.read.notebook import Notebook
     from coldstart.notebook.store.note import Note
 
     Finding = tuple[str, str, str]  # check, note, detail
 
-# Check -> what to do about it, in the order of the report. The first five fail --strict.
+# Check -> what to do about it, in the order of the report. The first six fail --strict.
 _ADVICE = {
     "later-format": "notes may be misread, and none can be written",
     "malformed": "delete those lines from the log; its other records count",
+    "conflict": "two branches worded these apart: write the text that holds",
     "dead-anchor": "write the note again with the new path, or retract it",
-    "stale": "`kb diff ID`, then `kb verify ID` or write it again",
+    "stale": "`kb review` shows each with its diff",
     "absence-stale": "narrow its scope, or retract it",
     "torn": "no note was reported written by these lines, and they may be deleted",
     "duplicate-flows": "merge them, and supersede one",
@@ -34,9 +38,8 @@ _ADVICE = {
     "unverified": "read the file, then `kb verify ID`",
     "broken-link": "link to an active note",
     "ignored-anchor": "anchor it in source code",
-    "orphan": "no other note links to these; search still finds them",
 }
-_FAILING = list(_ADVICE)[:5]
+_FAILING = list(_ADVICE)[:6]
 _CHECK_BY_STATE = {MISSING: "dead-anchor", CHANGED: "stale", MOVED: "moved", UNVERIFIED: "unverified"}
 _SHOWN_PER_CHECK = 30
 _LINK = re.compile(r"\[\[([a-z0-9][a-z0-9-]{0,99})\]\]")
@@ -66,22 +69,29 @@ def lint(notebook: Notebook, strict: bool) -> Answer:
 
 
 def _finding_lines(found: list[tuple[str, ...]]) -> list[str]:
-    if found[0][0] == "orphan":
-        return ["  " + listed([note for _, note, _ in found])]
-    more = [f"  {len(found) - _SHOWN_PER_CHECK:,} more: --json"] * (len(found) > _SHOWN_PER_CHECK)
-    return [one_line(f"  {note} {detail}") for _, note, detail in found[:_SHOWN_PER_CHECK]] + more
+    rest = more(len(found) - _SHOWN_PER_CHECK, "--json")
+    return [one_line(f"  {note} {detail}") for _, note, detail in found[:_SHOWN_PER_CHECK]] + rest
 
 
 def _freshness(notebook: Notebook, notes: list[Note]) -> Iterator[Finding]:
     notebook.check_absences(notes)
     for note in notes:
         claims = notebook.claims_of(note)
-        for state, path in dict.fromkeys((c.file_state, c.path) for c in claims if c.file_state != FRESH):
-            alike = [claim for claim in claims if (claim.file_state, claim.path) == (state, path)]
-            yield _CHECK_BY_STATE[state], note.id, label_of(alike)
+        if note.rivals or any(claim.rivals for claim in claims):
+            yield "conflict", note.id, notebook.label_of(note)
+        alike: dict[tuple[str, str], list[Claim]] = {}
+        for claim in claims:
+            if claim.file_state in _CHECK_BY_STATE:
+                alike.setdefault((claim.file_state, claim.path), []).append(claim)
+        for (state, _), group in alike.items():
+            yield _CHECK_BY_STATE[state], note.id, label_of(group)
         absence = notebook.absence(note)
         if absence and absence.state != FRESH:
-            yield "absence-stale", note.id, absence.label
+            yield (
+                "unverified" if absence.unread and not absence.matches else "absence-stale",
+                note.id,
+                absence.label,
+            )
 
 
 def _duplicate_flows(notes: list[Note]) -> Iterator[Finding]:
@@ -97,11 +107,8 @@ def _duplicate_flows(notes: list[Note]) -> Iterator[Finding]:
 
 def _links(notes: list[Note]) -> Iterator[Finding]:
     links = {note.id: _linked_ids(note) for note in notes}
-    linked = {target for targets in links.values() for target in targets}
     active = {note.id: note for note in notes if note.is_active}
     for note in active.values():
-        if note.type != "file" and note.id not in linked:
-            yield "orphan", note.id, "no other note links to it"
         for target in links[note.id] - active.keys():
             yield "broken-link", note.id, f"links to {target}"
 

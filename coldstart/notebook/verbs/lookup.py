@@ -25,7 +25,7 @@ def lookup(notebook: Notebook, given: str, symbol: str) -> Answer:
     path = notebook.current_path(find_path(notebook, given, symbol))
     found: dict[str, list[Claim]] = {}
     for claim in notebook.claims_on(path):
-        if not symbol or claim.kind == SUMMARY or not claim.symbols or concerns(claim.symbols, symbol):
+        if not symbol or claim.kind == SUMMARY or not claim.symbols or concerns(claim.names, symbol):
             found.setdefault(claim.id, []).append(claim)
     groups = list(found.values())
     notebook.check_absences([claims[0].note for claims in groups])
@@ -38,7 +38,7 @@ def lookup(notebook: Notebook, given: str, symbol: str) -> Answer:
         return Answer("\n".join(lines), {**data, "note": notebook.describe(note)})
     others = len(notebook.claims_on(path))
     rest = f" The file has {plural(others, 'other claim')}: leave the symbol out." if others else ""
-    text = one_line(f"No note on {path}{' ' * bool(symbol)}{symbol}.{rest}")
+    text = one_line(f"No note on {path} {symbol}".rstrip() + f".{rest}")
     return Answer(text, data, 2, notebook.damage_notice())
 
 
@@ -65,7 +65,8 @@ def _fitting(claims: list[Claim], width: int, room: int) -> list[Claim]:
 
 
 def _as_json(notebook: Notebook, path: str, symbol: str, groups: list[list[Claim]]) -> dict[str, Any]:
-    own = notebook.file_note(path)
+    arrived = (claims[0].note for claims in groups if claims[0].type == "file" and claims[0].verdict.homes)
+    own = notebook.file_note(path) or next(arrived, None)
     by_id = {claims[0].id: claims for claims in groups}
     return {
         "path": path,
@@ -93,7 +94,7 @@ def _flow_row(notebook: Notebook, claims: list[Claim]) -> dict[str, Any]:
     """The verdict is on the whole flow, like the page's heading. Each step on this file has its own."""
     note = claims[0].note
     steps = [
-        {"index": c.statement.step, "role": c.text, "state": c.state}
+        {"index": c.statement.number, "role": c.text, "state": c.state}
         | ({"symbols": c.symbols} if c.symbols else {})
         for c in claims
         if c.kind == STEP

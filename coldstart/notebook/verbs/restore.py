@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from coldstart.notebook.store import backup, fold, layout, log
+from coldstart.notebook.store.fields import strings
 from coldstart.notebook.store.note import RETRACTED
 from coldstart.notebook.write.draft import Draft
 from coldstart.notebook.write.session import Session
@@ -56,7 +57,7 @@ def _bring_back(session: Session, note_id: str, lost: list[str], every: list[str
     log.add_missing(folder, note_id, lost)
     session.notebook.reread(note_id)
     records = log.parse(note_id, log.joined(lost))[0]
-    revived_on_purpose = any(RETRACTED in fold.strings(record.get("overwrites")) for record in records)
+    revived_on_purpose = any(RETRACTED in strings(record.get("overwrites")) for record in records)
     if before and before.status == RETRACTED and not revived_on_purpose:
         draft = Draft(session, note_id, before.type)
         if draft.note.status != RETRACTED:

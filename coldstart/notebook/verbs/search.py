@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from coldstart.notebook.freshness.claims import MOVED, STALE, UNVERIFIED, worst
+from coldstart.notebook.freshness.claims import once_each, worst
+from coldstart.notebook.freshness.verdicts import FRESH, MOVED, STALE, UNVERIFIED, USABLE
 from coldstart.notebook.read.page_lines import PREVIEW_WIDTH, note_lines
 from coldstart.notebook.read.search import search
-from coldstart.notebook.store.note import SUMMARY
+from coldstart.notebook.store.note import INVARIANT, SUMMARY
 from coldstart.notebook.store.tallies import search_words
 from coldstart.system.command import Answer
 from coldstart.text.display import plural
@@ -55,7 +56,7 @@ def _lines(notebook: Notebook, note: Note, words: set[str], is_best: bool) -> li
         said = [*claim.symbols, claim.text, claim.path if note.type != "file" else ""]
         return len(words.intersection(search_words("\n".join(said))))
 
-    claims = [claim for claim in notebook.claims_of(note) if claim.kind != SUMMARY]
+    claims = [claim for claim in notebook.claims_of(note) if claim.kind not in (SUMMARY, INVARIANT)]
     relevant = sorted(claims, key=words_shared, reverse=True)
     if not is_best or note.type == "file":
         relevant = list(filter(words_shared, relevant)) or relevant
@@ -69,13 +70,14 @@ def _row(notebook: Notebook, hit: Hit, block: str) -> dict[str, Any]:
     states = [claim.file_state for claim in claims]
     absence = notebook.absence(note)
     is_stale = notebook.state_of(note) in STALE
+    tier = worst([state for state in states if state in (MOVED, USABLE)] or [FRESH])
     return {
         "id": note.id, "type": note.type, **({"kind": note.kind} if note.kind else {}), "title": note.title,
         "status": note.status, "updated": note.updated, "score": round(hit.score, 3),
-        "tier": "inactive" if hit.inactive else "stale" if is_stale else MOVED if MOVED in states else "fresh",
+        "tier": "inactive" if hit.inactive else "stale" if is_stale else tier,
         "anchors": [_anchor_row(notebook, note, path, claims) for path in note.paths],
         **({"absence": absence.label} if absence else {}),
-        "label": notebook.label_of(note), "claims": [claim.as_json() for claim in claims],
+        "label": notebook.label_of(note), "claims": [claim.as_json() for claim in once_each(claims)],
         "notePath": notebook.page_of(note), "page": block,
     }  # fmt: skip
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from coldstart.notebook.freshness.claims import STALE, grounds_of, label_of, worst
+from coldstart.notebook.freshness.claims import grounds_of, label_of, worst
+from coldstart.notebook.freshness.verdicts import STALE
 from coldstart.notebook.read.targets import find_path
 from coldstart.notebook.store import backup, layout, log
 from coldstart.notebook.verbs import restore
@@ -44,7 +45,7 @@ def overview(notebook: Notebook) -> Answer:
     if len(stale) > _STALE_SHOWN:
         lines.append(f"  {len(stale) - _STALE_SHOWN:,} more: `coldstart kb lint`")
     if stale:
-        lines.append("`coldstart kb diff ID` shows what changed under a note.")
+        lines.append("`coldstart kb review` shows what changed under each.")
     data = {
         "total": len(notes), "byType": by_type, "flagged": len(stale), "superseded": withdrawn,
         "warnings": warnings, "stale": [note.id for note in stale],

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from coldstart.notebook.freshness.claims import FRESH, MOVED, listed
+from coldstart.notebook.freshness.claims import listed
+from coldstart.notebook.freshness.verdicts import FRESH, SOUND
 from coldstart.notebook.freshness.versions import same_symbol
 from coldstart.notebook.store import layout, limits
 from coldstart.notebook.write import credentials, gate, specs
@@ -173,7 +174,7 @@ class _Writer:
         ignored = [path for path in note.paths if self._notebook.is_ignored(path)]
         if ignored:
             gaps.append(f"git ignores {listed(ignored)}, so in other clones that anchor will be missing")
-        behind = [c for c in self._notebook.claims_of(note) if c.file_state not in (FRESH, MOVED)]
+        behind = [c for c in self._notebook.claims_of(note) if c.file_state not in SOUND]
         if behind:
             names = listed([claim.path if claim.kind == "anchor" else claim.name for claim in behind])
             gaps.append(f"still not fresh: {names}. See `coldstart kb diff {note.id}`")

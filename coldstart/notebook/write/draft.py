@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from coldstart.notebook.store import fold, layout
-from coldstart.notebook.store.note import ANCHOR, FACET, SUMMARY, SUPERSEDED, Note
+from coldstart.notebook.store import fold, layout, rivals
+from coldstart.notebook.store.note import ANCHOR, FACET, SUMMARY, SUPERSEDED, TEXT_SLOT, Note
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
     from coldstart.notebook.freshness.versions import Evidence
     from coldstart.notebook.store.log import Record
-    from coldstart.notebook.store.note import Entry, Statement
+    from coldstart.notebook.store.note import Entry, Stamp, Statement
     from coldstart.notebook.write.session import Session
 
 _MOST_DECLARED = 40  # names of a file's definitions that its note can be found by
@@ -27,6 +27,7 @@ class Draft:
         self._notebook = session.notebook
         self._payloads: list[Record] = []
         self._replaces: dict[str, list[str]] = {}  # id under a former name of the file -> the keys taken
+        self._clashing: list[tuple[str, Statement]] = []  # what stays under those ids, being worded otherwise
         stored = fold.load(session.notebook.root, note_id)[0]
         self.is_new = stored is None
         self.note = stored or Note(note_id, note_type)
@@ -37,14 +38,32 @@ class Draft:
         return list(self._replaces)
 
     def add(self, payload: Record) -> None:
+        payload = self._with_overwrites(payload)
         self._apply(payload)
         self._payloads.append(payload)
+
+    def restate(self, payload: Record) -> None:
+        """Add a put that says no new thing, and so settles no conflict."""
+        self.add({**payload, "overwrites": self.own_keys(payload)})
+
+    def own_keys(self, payload: Record) -> list[str]:
+        """For ``overwrites``: the note's own texts in the places that the payload words, and not their rivals."""
+        return list(
+            map(rivals.key_of, rivals.texts_in(self.note, fold.slots_of(self.note, payload)).values())
+        )
 
     def retract(self, kind: str, key: str = "") -> None:
         self.add({"op": "retract", "target": {"kind": kind, "key": key} if key else {"kind": kind}})
 
     def put(self, payload: Record, was_read: Callable[[Statement], bool]) -> None:
         """Add a put that also stamps the statements that were just checked against their files."""
+        payload, text = self._with_overwrites(payload), self.note.text
+        is_worded = TEXT_SLOT in fold.slots_of(self.note, payload)
+        resting = [s for s in self.note.statements() if s.kind == ANCHOR] if is_worded else []
+        earlier = [(s, self.note.stamp_of(s)) for s in resting]
+        for former, wording in self._clashing:  # writing its place settles it
+            if wording.slot in fold.slots_of(self.note, payload):
+                self._replaces.setdefault(former, []).append(wording.key)
         self._apply(payload)
         read: dict[str, list[Statement]] = {}
         for statement in filter(was_read, self.note.statements()):
@@ -54,8 +73,19 @@ class Draft:
             evidence = self._notebook.evidence(path)
             if evidence:
                 self._stamp(anchors.setdefault(path, {"path": path}), statements, evidence)
-        stamped = {"verified": list(read)} if read else {}
-        self.add({**payload, **({"anchors": list(anchors.values())} if anchors else {}), **stamped})
+        # New words end the anchors' stamps, so those that were not renewed are given again.
+        listed = list(anchors.values()) + [
+            {"path": s.path, **_stored(stamp), "claims": [s.key]}
+            for s, stamp in earlier
+            if stamp and text != self.note.text and s.path in self.note.paths and s.path not in read
+        ]
+        self.add(
+            {
+                **payload,
+                **({"anchors": listed} if listed else {}),
+                **({"verified": list(read)} if read else {}),
+            }
+        )
 
     def start_afresh(self) -> None:
         """Ready a retracted or superseded file note for new words: a put alone would revive the old."""
@@ -77,14 +107,15 @@ class Draft:
             self.start_afresh()
         content = {key: value for key, value in former.as_json().items() if key in _CONTINUED and value}
         title = {} if former.title in former.paths else {"title": former.title}
-        self.add({**former.extra, **title, **content, "anchors": self._anchors_now(former, former.paths)})
+        self._continue(former, {**former.extra, **title, **content})
         self.is_new = False
         if former.id != self.note.id:
             self._replaces[former.id] = [wording.key for wording in former.wordings()]
 
     def take_in(self, former: Note) -> None:
         """Add to an active file note what the file has under a former name. What clashes stays there."""
-        clashing = {wording.key for wording in clashes(self.note, former)}
+        clashing = {wording.key for wording in _clashes(self.note, former)}
+        self._clashing += [(former.id, wording) for wording in former.wordings() if wording.key in clashing]
         taken = [wording for wording in former.wordings() if wording.key not in clashing]
         if not taken:
             return
@@ -97,7 +128,7 @@ class Draft:
         }
         content = {key: value for key, value in news.as_json().items() if key in _CONTINUED and value}
         content["character"] = "hub" if news.facets else self.note.character or "single"
-        self.add({**content, "anchors": self._anchors_now(news, news.paths)})
+        self._continue(news, content)
         self._replaces[former.id] = [wording.key for wording in taken]
 
     def follow_renames(self) -> None:
@@ -106,7 +137,9 @@ class Draft:
         moved = [path for path in self.note.paths if current(path) != path]
         if moved and self.note.type != "file":
             steps = [{**step, "path": current(step["path"])} for step in self.note.steps]
-            self.add({**({"steps": steps} if steps else {}), "anchors": self._anchors_now(self.note, moved)})
+            self.restate(
+                {**({"steps": steps} if steps else {}), "anchors": self._anchors_now(self.note, moved)}
+            )
             for path in moved:
                 self.retract("anchor", path)
 
@@ -114,6 +147,22 @@ class Draft:
         self._session.append(self.note.id, self.note.type, self._payloads)
         for former, keys in self._replaces.items():
             self._session.append(former, "file", [{"op": "supersede", "by": self.note.id, "carried": keys}])
+
+    def _continue(self, former: Note, content: Record) -> None:
+        self.add({**content, "anchors": self._anchors_now(former, former.paths), "continues": [former.id]})
+        for wording in former.wordings():
+            for text in former.rivals_of(wording):
+                facets = [{"symbol": symbol, "detail": text} for symbol in wording.symbols]
+                self.add(
+                    {**({"facets": facets} if wording.kind == FACET else {"summary": text}), "overwrites": []}
+                )
+
+    def _with_overwrites(self, payload: Record) -> Record:
+        """What the writer saw: the texts that go, and that the note was retracted or superseded."""
+        status = [] if self.note.is_active else [self.note.status]
+        seen = payload.get("overwrites")
+        seen = rivals.seen_in(self.note, fold.slots_of(self.note, payload)) if seen is None else seen
+        return {**payload, "overwrites": list(dict.fromkeys(seen + status))}
 
     def _apply(self, payload: Record) -> None:
         fold.apply(self.note, {"op": "put", **payload, "type": self.note.type, "ts": ""})
@@ -126,11 +175,13 @@ class Draft:
             self.retract("anchor", anchor["path"])
             anchor["symbols"] = [name for name in listed if name not in gone]
         symbols = [name for statement in statements for name in statement.symbols if name not in gone]
-        if self._notebook.is_ignored(evidence.path):
-            symbols = []  # the hash of one line, such as a password's, is easily guessed
-        anchor.update(
-            evidence.stamp(symbols, self._session.head), claims=[statement.key for statement in statements]
+        is_public = not self._notebook.is_ignored(evidence.path)  # a password's digest is easily guessed
+        stamp = self._notebook.judge.stamp(
+            evidence, list(dict.fromkeys(symbols)), self._session.head, is_public
         )
+        anchor.update(stamp, claims=[statement.key for statement in statements])
+        if any(statement.kind == ANCHOR for statement in statements):
+            anchor["for"] = rivals.key_of(self.note.text)
         if self.note.type == "file" and layout.file_note_id(anchor["path"]) == self.note.id:
             names = (name.rpartition(".")[2] for name in evidence.main_symbols(_MOST_DECLARED))
             declared = " ".join(dict.fromkeys(names))
@@ -147,8 +198,7 @@ class Draft:
         ]
         stamps = [(path, *entry) for path in paths for entry in note.stamps.get(path, {}).items()]
         for path, key, stamp in sorted(stamps, key=lambda entry: entry[2]["ts"]):
-            carried = {field: value for field, value in stamp.items() if field != "ts" and value}
-            anchors.append({"path": current(path), "was": path, **carried, "claims": [key]})
+            anchors.append({"path": current(path), "was": path, **_stored(stamp), "claims": [key]})
         return anchors
 
 
@@ -163,16 +213,11 @@ def open_file_draft(session: Session, path: str) -> Draft:
     return draft
 
 
-def clashes(note: Note, former: Note) -> list[Statement]:
+def _stored(stamp: Stamp) -> Entry:
+    return {field: value for field, value in stamp.items() if field != "ts" and value}
+
+
+def _clashes(note: Note, former: Note) -> list[Statement]:
     """The former note's summary and facets that the file's note words otherwise, and not by having copied them."""
-
-    def place(wording: Statement) -> str:
-        return wording.symbols[0] if wording.kind == FACET else ""
-
-    own = {
-        place(wording): wording.key
-        for wording in note.wordings()
-        if wording.kind in (SUMMARY, FACET) and wording.key not in (former.carried or ())
-    }
-    theirs = [wording for wording in former.wordings() if wording.kind in (SUMMARY, FACET)]
-    return [wording for wording in theirs if own.get(place(wording), wording.key) != wording.key]
+    own = {w.slot: w.key for w in note.wordings() if w.slot and w.key not in (former.carried or ())}
+    return [wording for wording in former.wordings() if own.get(wording.slot, wording.key) != wording.key]

@@ -12,6 +12,7 @@ from coldstart.notebook.store.note import (
     ANCHOR,
     BEHAVIOR,
     FACET,
+    INVARIANT,
     LESSON_KINDS,
     STEP,
     SUMMARY,
@@ -59,6 +60,7 @@ class Put:
         if payload.get("incidentAliases") and "summary" not in payload and "body" not in payload:
             # The format reads these aliases only beside the text that they go with.
             payload.update({"body": note.body} if note.body else {"summary": note.summary})
+            payload["overwrites"] = self.draft.own_keys(payload)
         named = {entry["path"] for entry in payload.get("anchors", [])}
         stepped = [step["path"] for step in payload.get("steps", [])]
         unanchored = [path for path in dict.fromkeys(stepped + self._verified) if path not in named]
@@ -75,6 +77,14 @@ class Put:
     def _was_read(self, statement: Statement, named: set[str]) -> bool:
         """Whether the author has just seen this statement hold: by wording it now, or by saying so."""
         payload = self.payload
+        if statement.kind == INVARIANT:
+            words_others = self._has_text or any(
+                field in payload for field in ("steps", "facets", "invariants")
+            )
+            is_worded = statement.text in payload.get("invariants", [])
+            if "verified" in self._spec:
+                return statement.path in self._verified and (is_worded or not words_others)
+            return is_worded
         if statement.kind in (SUMMARY, FACET, BEHAVIOR):
             if not (self._has_text or "facets" in payload or "behaviors" in payload):
                 return statement.path in self._verified

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import sqrt
 
-from coldstart.notebook.freshness.claims import FRESH
+from coldstart.notebook.freshness.verdicts import FRESH
 from coldstart.notebook.freshness.versions import same_symbol
 from coldstart.notebook.read.search import search
 from coldstart.notebook.store import limits

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from coldstart.notebook.read.notebook import Notebook
 from coldstart.notebook.store import backup, layout, log, setup
+from coldstart.notebook.store.markdown import Pages
 from coldstart.repo import git
 from coldstart.system.errors import Refusal, explain
 
@@ -67,10 +68,11 @@ class Session:
     def _render(self) -> None:
         notes = self.notebook.notes()
         try:
+            pages = Pages(self.notebook.root)
             for note in notes:
                 if note.id in self._appended:
-                    self.notebook.pages.save(note)
-            self.notebook.pages.save_index(notes)
+                    pages.save(note)
+            pages.save_index(notes)
             self.notebook.catalog.refresh()
         except (OSError, Refusal):
             pass  # the records are on disk; all else is derived from them

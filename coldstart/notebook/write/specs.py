@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     Spec = dict[str, Any]
 
 _SPEC_KEYS = KNOWN_KEYS | {"path", "symbols"}
-_SET_BY_WRITER = ("v", "ts", "head")
+_SET_BY_WRITER = ("v", "ts", "head", "overwrites", "continues")
 _TEXTS = ("id", "path", "title", "summary", "body", "by")
 _LISTS = ("identityAliases", "incidentAliases", "aliases", "invariants", "verified", "symbols")
 # Field -> the texts that each entry needs, and the list that it may have.

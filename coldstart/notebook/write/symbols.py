@@ -7,7 +7,7 @@ import re
 from keyword import iskeyword
 
 from coldstart.languages import registry
-from coldstart.notebook.freshness.versions import dotted
+from coldstart.languages.engine.spelling import dotted
 from coldstart.text.terms import squash
 
 TYPE_CHECKING = False
@@ -27,23 +27,21 @@ def fault_of(root: str, evidence: Evidence, symbol: str) -> str:
     """What is wrong with the symbol, and the fix; "" if nothing is."""
     if not evidence.contains(symbol):
         return f"{evidence.path} does not contain {symbol}. {_nearest(evidence, symbol)}"
-    name, text = dotted(symbol), "\n".join(evidence.lines)
+    name, text = dotted(symbol), evidence.text
     defined = [dotted(found[0]) for found in evidence.definitions_of(symbol)]
     if not evidence.is_parsed or any(f".{known}".endswith(f".{name}") for known in defined):
         return ""
     language = registry.language_of(evidence.path, text)
     if "." not in name:
-        is_keyword = _is_keyword(language, text, name)
-        return f"{symbol} is a keyword. Name the definition that it is in, or leave it out." * is_keyword
+        advice = "Name the definition that it is in, or leave it out."
+        return f"{symbol} is a keyword. {advice}" if _is_keyword(language, text, name) else ""
     if re.search(rf"(?<!\w){re.escape(symbol)}(?!\w)", text):
         return ""
     owner, _, member = name.rpartition(".")
     if defined:  # the file defines the end of the name, so the rest can only say where the file is
         member = max(defined, key=len)
         owner = name.removesuffix("." + member)
-        if _names_module(root, evidence, text, owner) or _has_member(
-            evidence, owner, r"\." + re.escape(member)
-        ):
+        if _names_module(root, evidence, owner) or _has_member(evidence, owner, r"\." + re.escape(member)):
             return ""
     elif not evidence.definitions_of(owner) or _has_member(evidence, owner, r"(?<!\w)" + re.escape(member)):
         return ""
@@ -68,9 +66,9 @@ def _is_keyword(language: str, text: str, word: str) -> bool:
     return word in _KEYWORDS and not re.search(as_a_name, text)
 
 
-def _names_module(root: str, evidence: Evidence, text: str, qualifier: str) -> bool:
+def _names_module(root: str, evidence: Evidence, qualifier: str) -> bool:
     """Whether its last part is the file's name, a folder above it, or a package that it declares."""
-    declared = registry.extract(evidence.path, text).namespaces
+    declared = evidence.facts.namespaces
     names = re.split(r"[./\\:]+", "/".join([os.path.basename(root), evidence.path, *declared, *_OWN_MODULE]))
     last = squash(re.split(r"[./]", qualifier)[-1])
     is_a_type_here = bool(evidence.definitions_of(qualifier))

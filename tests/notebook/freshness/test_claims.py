@@ -2,13 +2,14 @@
 
 import hashlib
 import json
+import zlib
 from unittest import mock
 
-from coldstart.notebook.freshness.versions import Evidence
 from coldstart.notebook.store import layout
 from tests.notebook.support import TILE, NotebookTest, absence, file_note, flow, hub, lesson
 
 CHANGED = "[evidence changed: tile.py]"
+USABLE = "[usable: tile.py changed, but not what this rests on]"
 
 
 def node_hash(text):
@@ -23,11 +24,6 @@ class ClaimTest(NotebookTest):
         self.put(hub(h="takes the square root"))
         expected = {"f": f"{CHANGED} symbol changed: f", "g": f"{CHANGED} symbol gone: g", "h": "[fresh]"}
         self.assertEqual(self.labels(), expected)
-
-    def test_a_comment_elsewhere_changes_the_evidence_but_not_the_symbol(self):
-        self.put(file_note(symbols=["f"]))
-        self.edit("import math", "# about tiles\nimport math")
-        self.assertEqual(self.labels(), {"summary": f"{CHANGED} its symbol is unchanged"})
 
     def test_a_method_may_be_named_as_its_language_writes_it(self):
         cases = [
@@ -76,14 +72,23 @@ class ClaimTest(NotebookTest):
         self.write({".env": "DB_HOST=two\n"})
         self.assertEqual(self.labels(".env"), {"summary": "[evidence changed: .env]"})
 
-    def test_other_bounds_from_another_extractor_give_unknown_not_changed(self):
-        with mock.patch("coldstart.notebook.freshness.versions.__version__", "0.1"), mock.patch.object(
-            Evidence, "_parsed", return_value=([("f", 4, 6), ("g", 8, 10), ("h", 12, 13)], True)
-        ):  # fmt: skip
-            self.put(hub(f="adds", g="doubles", h="roots"))
+    def test_a_stamp_of_3_0_is_judged_anew_where_git_has_the_text_and_else_by_its_spans(self):
+        def span(first, last):
+            lines = TILE.split("\n")[first - 1 : last]
+            return f"{len(lines)}:{zlib.crc32(lines[0].encode()) & 0xFFFF:04x}:{node_hash(chr(10).join(lines))[7:17]}"
+
+        spans = {"f": span(4, 6), "g": span(8, 10), "h": span(12, 13)}
+        anchor = {"path": "tile.py", "hash": node_hash(TILE), "spans": spans, "by": "3.0.0"}
+        facets = [{"symbol": symbol, "detail": "does"} for symbol in spans]
+        self.append(layout.file_note_id("tile.py"), {"type": "file", "facets": facets, "anchors": [anchor]})
         self.edit("x * 2", "x * 3")
-        verdicts = [claim.symbol_states for claim in self.notebook().claims_on("tile.py")]
-        self.assertEqual(verdicts, [{"f": "unknown"}, {"g": "changed"}, {"h": "unchanged"}])
+        verdicts = [
+            (claim.state, *claim.symbol_states.values()) for claim in self.notebook().claims_on("tile.py")
+        ]
+        self.assertEqual(verdicts, [("changed", "unknown"), ("changed", "changed"), ("changed", "unchanged")])
+        self.commit({"tile.py": TILE})
+        self.edit("x * 2", "x * 4")
+        self.assertEqual(self.labels(), {"f": USABLE, "g": f"{CHANGED} symbol changed: g", "h": USABLE})
 
     def test_the_node_tools_records_are_judged_per_claim_too(self):
         self.commit()
@@ -96,7 +101,7 @@ class ClaimTest(NotebookTest):
         self.write({"tile.py": changed})
         expected = {
             "f": f"{CHANGED} symbol changed: f",
-            "g": f"{CHANGED} its symbol is unchanged",
+            "g": USABLE,
             "h": "[fresh]",
         }
         self.assertEqual(self.labels(), expected)
@@ -172,7 +177,7 @@ class AbsenceTest(NotebookTest):
         self.write({"big.txt": filler, "film.bin": b"\0\0\1\1" * 800_000})
         with mock.patch("coldstart.notebook.store.limits.SEARCHED_FILE_BYTES", 2 << 20):
             self.put(absence("retry"))
-            self.assertEqual(self.label(), "[absence not re-verified: could not search big.txt]")
+            self.assertEqual(self.label(), "[absence not re-verified] Not searched: big.txt (over 2 MB).")
         self.assertEqual(self.label(), "[absence holds]")
         self.write({"big.txt": filler + "retry\n"})
         self.assertEqual(self.label(), "[absence STALE: now in big.txt]")
@@ -186,6 +191,23 @@ class AbsenceTest(NotebookTest):
             self.assertEqual(self.label(), "[absence holds]")
         self.put(absence("timeout", globs=[".claude/**"]) | {"id": "nothing-is-resent"})
         self.assertEqual(self.label(), "[absence STALE: now in .claude/settings.json]")
+
+    def test_it_holds_only_if_all_of_its_scope_was_read(self):
+        self.commit({"mail/send.py": "retry()\n", "old/gbk.txt": "库存不足".encode("gbk")})
+        self.git("sparse-checkout", "set", "shop", "old")
+        self.git("init", "-q", "shop/vendored")
+        for terms, globs, reason in (
+            ("retry", [], "mail (outside the sparse checkout)"),
+            ("retry", ["mail/*.py"], "mail (outside"),
+            ("retry", ["shop/**"], "shop/vendored (a nested clone"),
+            ("库存", ["old/**"], "old/gbk.txt (not decodable"),
+            ("retry", ["old/**"], "[absence holds]"),
+        ):
+            self.put(absence(terms, globs=globs) | {"id": "nothing-is-resent"})
+            self.assertIn(reason, self.label())
+        self.write({".gitattributes": "old/* working-tree-encoding=GBK\n"})
+        self.put(absence("库存") | {"id": "nothing-is-resent"})
+        self.assertEqual(self.label(), "[absence STALE: now in old/gbk.txt]")
 
     def test_a_scope_that_covers_nothing_confirms_nothing(self):
         self.assertIn("covers no file", self.send(absence("retry", globs=["shoop/**"])).text)
@@ -220,7 +242,7 @@ class RenameTest(NotebookTest):
         for old, new in (("tile.py", "b.py"), ("b.py", "c.py")):
             (self.root / old).rename(self.root / new)
             self.edit("import math", f"import math  # {new}", new)
-            expected = f"[evidence changed: {new}] moved from tile.py; its symbol is unchanged"
+            expected = f"[usable: {new} changed, but not what this rests on] moved from tile.py"
             self.assertEqual(self.labels(new)["f"], expected)
             self.commit()
         with mock.patch.dict("os.environ", COLDSTART_HOME=str(self.scratch / "empty")):

@@ -84,9 +84,7 @@ class UpkeepTest(NotebookTest):
         self.send([*twice, file_note("data.json"), absence("retry")], new=True)
         report = self.kb("lint", strict=True)
         checks = {finding["check"] for finding in report.data["findings"]}
-        self.assertEqual(
-            (report.code, checks), (0, {"duplicate-flows", "broken-link", "ignored-anchor", "orphan"})
-        )
+        self.assertEqual((report.code, checks), (0, {"duplicate-flows", "broken-link", "ignored-anchor"}))
         self.edit("x + 1", "x + 2")
         self.assertEqual((self.kb("lint").code, self.kb("lint", strict=True).code), (0, 1))
 

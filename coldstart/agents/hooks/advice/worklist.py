@@ -10,7 +10,7 @@ from coldstart.agents.hooks.advice.stale import version_of
 from coldstart.agents.hooks.observe.memory import AgentMemory
 from coldstart.agents.hooks.switches import read_setting
 from coldstart.agents.ignored import ignored_by_git
-from coldstart.notebook.freshness.claims import FRESH, MOVED
+from coldstart.notebook.freshness.verdicts import SOUND
 from coldstart.notebook.read.notebook import Notebook, open_notebook
 from coldstart.notebook.read.unnoted import ignore_rules
 from coldstart.repo.git import GitError
@@ -76,7 +76,7 @@ def request_text(root: str, event: Event, items: list[Item]) -> str:
 
 def _item(notebook: Notebook, path: str, edited: bool) -> Item | None:
     claims = notebook.claims_on(path)
-    stale = [claim.note for claim in claims if claim.file_state not in (FRESH, MOVED)]
+    stale = [claim.note for claim in claims if claim.file_state not in SOUND]
     if claims and not stale:
         return None
     return Item(

@@ -8,6 +8,7 @@ from coldstart.notebook.store import layout, limits
 from coldstart.notebook.store.note import RETRACTED, SUPERSEDED
 from coldstart.repo.read import Unreadable, read_bytes
 from coldstart.system import fastjson, files
+from coldstart.system.errors import Refusal
 from coldstart.text.display import printable
 
 TYPE_CHECKING = False
@@ -15,6 +16,15 @@ if TYPE_CHECKING:
     from coldstart.notebook.store.note import Entry, Note
 
 _INDEX_SECTIONS = {"file": "Files", "flow": "Flows", "lesson": "Lessons"}
+
+
+def page_of(root: str, note: Note) -> str:
+    """The path of the note's Markdown, written now if need be; where that fails, of its log."""
+    try:
+        Pages(root).save(note)
+    except (OSError, Refusal):
+        return layout.log_path(note.id)
+    return layout.page_path(note.id)
 
 
 class Pages:
@@ -53,6 +63,8 @@ def markdown(note: Note) -> str:
         lines += ["", f"> Superseded by [[{note.superseded_by}]]."]
     for text in filter(str.strip, (note.summary, note.body)):
         lines += ["", text.strip()]
+    rivals = [f"- {slot}: {rival['text']}" for slot, texts in note.rivals.items() for rival in texts]
+    lines += _section("In conflict with", rivals)
     lines += _section("Facets", [_facet_line(facet) for facet in note.facets])
     lines += _section(
         "Behaviors", [f"- {b['concept_id']}{_symbols(b)}: {b['detail']}" for b in note.behaviors]

@@ -1,0 +1,258 @@
+"""What a symbol rests on: its own code, and the constants and functions that it names.
+
+The notebook works without the code index, so names are followed here, by imports and file names. A name
+that leads to no one place counts for nothing. A constant is followed on to the constants in its value.
+"""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from coldstart.languages.engine.facts import CALLABLE_KINDS, TYPE_KINDS, Import, Symbol
+from coldstart.languages.registry import CODE, LANGUAGES, family_of, language_of
+from coldstart.notebook.freshness.tokens import chains_in, tokens_of
+from coldstart.notebook.freshness.versions import Evidence, Tree, digest_of
+from coldstart.system.memo import Memo
+from coldstart.text.terms import squash
+
+if TYPE_CHECKING:
+    from coldstart.notebook.store.note import Basis
+
+    Target = tuple[Evidence, Symbol]
+
+_SELVES = ("self", "this", "cls", "Self", "$this", "static", "super", "@", "^")
+_STAND_FOR_THEIR_FOLDER = ("__init__", "index", "mod", "lib")
+_ONLY_TYPES_AT_THE_TOP = ("java", "csharp")
+_MOST_HOPS = 4  # through imports, base types and constants
+_MOST_FILES = 3  # that one module's name may mean
+
+
+def file_digest(version: Evidence) -> str:
+    """For a claim on the whole file; "" if its code cannot be seen."""
+    return digest_of(tokens_of(version.lines, version.language)) if version.is_legible else ""
+
+
+def own_digest(version: Evidence, spans: list[tuple[int, int]], name: str) -> str:
+    """Without the symbol's name and its being exported, which a rename and a move change."""
+    short = name.rpartition(".")[2]
+    forms = []
+    for start, end in spans:
+        tokens = tokens_of(version.lines[start - 1 : end], version.language)
+        tokens = tokens[1:] if tokens[:1] in (["export"], ["pub"]) else tokens
+        forms.append(digest_of(["" if token == short else token for token in tokens]))
+    return forms[0] if len(forms) == 1 else digest_of(sorted(forms))
+
+
+class Reach:
+    """Follows names through one tree of files."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._by_name: Memo[Evidence, dict[str, list[Symbol]]] = Memo(_by_short_name)
+        self._places: dict[str, list[str]] = {}  # a file's or folder's squashed name -> the files in or at it
+        self._folders: dict[str, list[str]] = {}
+        self._passed: dict[str, str] = {}  # the files that the current question led through
+
+    def basis(self, version: Evidence, symbol: str) -> Basis | None:
+        """None if the file is not parsed, or does not define the symbol."""
+        found = version.definitions_of(symbol) if version.is_parsed else []
+        if not found:
+            return None
+        self._passed = {}
+        digests: dict[str, set[str]] = {}
+        for name, (holder, used) in self.uses(version, symbol):
+            spans = [(used.start, used.end)]
+            digests.setdefault(name, set()).add(
+                own_digest(holder, spans, name) if holder.is_legible else holder.hash
+            )
+        self._passed.pop(version.path, None)
+        return {
+            "own": own_digest(version, [(start, end) for _, start, end in found], found[0][0]),
+            "uses": {name: digest_of(sorted(forms)) for name, forms in sorted(digests.items())},
+            "files": dict(sorted(self._passed.items())),
+        }
+
+    def uses(self, version: Evidence, symbol: str) -> list[tuple[str, Target]]:
+        """The definitions outside the symbol that it rests on, each with its short name."""
+        if LANGUAGES[version.language].category != CODE:
+            return []
+        named = {name for name, _, _ in version.definitions_of(symbol)}
+        own = [found for name in named for found in self._named(version, name) if found.name == name]
+        pending = [(version, found, 0) for found in own]
+        reached: dict[tuple[str, str, int], Target] = {}
+        for holder, user, hops in pending:  # grows
+            for target in self._used_by(holder, user):
+                file, used = target
+                is_inside = file is version and any(o.start <= used.start and used.end <= o.end for o in own)
+                is_value = used.kind not in CALLABLE_KINDS
+                if (
+                    not is_inside
+                    and (is_value or not hops)
+                    and (file.path, used.name, used.start) not in reached
+                ):
+                    reached[file.path, used.name, used.start] = target
+                    if is_value and hops < _MOST_HOPS and not _holds_a_function(file, used):
+                        pending.append((file, used, hops + 1))
+        return [(used.short_name, (file, used)) for file, used in reached.values()]
+
+    def _used_by(self, version: Evidence, user: Symbol) -> Iterator[Target]:
+        tokens = tokens_of(version.lines[user.start - 1 : user.end], version.language)
+        chains = {tuple(chain) for chain in chains_in(tokens)}
+        # An extractor knows the types of some receivers.
+        refs = (ref for ref, line, _ in version.facts.calls if user.start <= line <= user.end)
+        chains.update(tuple(re.split(r"\.|::", ref.replace("()", ""))) for ref in refs)
+        owner = user.name if user.kind in TYPE_KINDS else user.name.rpartition(".")[0]
+        for head, *members in sorted(chains):
+            found = self._member(version, owner, (members or [""])[0], 0) if head in _SELVES else []
+            if head not in (*_SELVES, "?"):
+                if version.language != "python" and family_of(version.language) not in ("javascript", "go"):
+                    found = self._member(version, owner, head.lstrip("@"), 0)  # a bare name may be a member
+                found = found or self._look_up(version, [head, *members], 0)
+            yield from (target for target in found if target[1].kind not in TYPE_KINDS)
+
+    def _named(self, version: Evidence, name: str) -> list[Symbol]:
+        return self._by_name[version].get(name.rpartition(".")[2], [])
+
+    def _member(self, version: Evidence, owner: str, name: str, hops: int) -> list[Target]:
+        """Of the type, of one around it, or of a base."""
+        if not owner or hops > _MOST_HOPS:
+            return []
+        holders = (
+            [version, *self._neighbours(version, name)]
+            if LANGUAGES[version.language].splits_types
+            else [version]
+        )
+        found = [
+            (file, s) for file in holders for s in self._named(file, name) if s.name == f"{owner}.{name}"
+        ]
+        bases = [base for s in self._named(version, owner) if s.name == owner for base in s.bases]
+        for base in () if found else bases:
+            found += self._look_up(version, [*re.split(r"\.|::", base), name], hops + 1)
+        return self._passing(found) or self._member(version, owner.rpartition(".")[0], name, hops)
+
+    def _look_up(self, version: Evidence, chain: list[str], hops: int) -> list[Target]:
+        """What a name means at the top of a file."""
+        if not chain or hops > _MOST_HOPS:
+            return []
+        head, members = chain[0], chain[1:]
+        if head == "default":
+            head = str(version.facts.config.get("exports", {}).get("default", head))
+        here = self._defined(version, head, members, hops)
+        if here:
+            return here
+        imports = version.facts.imports
+        naming = [
+            line for line in imports if head == (line.alias or _last_word(line.module)) and line.name != "*"
+        ]
+        for line in naming:
+            here += self._through(version, line, [line.name, *members] if line.name else members, hops)
+        if here or any(line.alias for line in naming):
+            return here
+        language = LANGUAGES[version.language]
+        for line in imports:
+            if line.name == "*" or not (line.name or line.alias or language.name == "go"):
+                here += self._through(version, line, chain, hops)
+        if here or language.imports_all or hops > 1:
+            return here
+        near = [] if language.name in _ONLY_TYPES_AT_THE_TOP else self._neighbours(version, head)
+        near += self._files_of(version, head) if members and head[:1].isupper() else []
+        return [target for file in near for target in self._defined(file, head, members, hops)]
+
+    def _defined(self, version: Evidence, head: str, members: list[str], hops: int) -> list[Target]:
+        named = self._named(version, head)
+        found = [s for s in named if s.name == head] or [s for s in named if s.kind in TYPE_KINDS and members]
+        if found and members and found[0].kind in TYPE_KINDS:
+            self._passed[version.path] = version.hash
+            inner = self._member(version, found[0].name, members[0], hops)
+            is_nested = members[1:] and inner and inner[0][1].kind in TYPE_KINDS
+            return self._member(inner[0][0], inner[0][1].name, members[1], hops) if is_nested else inner
+        return self._passing([(version, symbol) for symbol in found])
+
+    def _through(self, version: Evidence, line: Import, chain: list[str], hops: int) -> list[Target]:
+        """An import names a module and perhaps a name, which may itself be a module, or a member of a type."""
+        module, last = line.module, _last_word(line.module)
+        dotted = line.module.split(".")[1:] if line.kind == "dotted" else []
+        chain = chain[len(dotted) :] if chain[: len(dotted)] == dotted else chain
+        inner = module + ("" if module.endswith(".") else ".") + "".join(chain[:1])
+        for place, wanted in ((module, chain), (inner, chain[1:]), (inner, chain), (module, [last, *chain])):
+            for file in self._files_of(version, place, wanted[0]) if wanted else ():
+                found = self._look_up(file, wanted, hops + 1)
+                if found:
+                    self._passed[file.path] = file.hash
+                    return found
+        return []
+
+    def _passing(self, found: list[Target]) -> list[Target]:
+        self._passed.update({file.path: file.hash for file, symbol in found if symbol.kind not in TYPE_KINDS})
+        return found
+
+    def _neighbours(self, version: Evidence, name: str) -> list[Evidence]:
+        self._list_files()
+        return self._read(version, self._folders.get(posixpath.dirname(version.path), []), name)
+
+    def _files_of(self, version: Evidence, module: str, name: str = "") -> list[Evidence]:
+        """Those whose paths end most like the module's name, and of them the nearest."""
+        self._list_files()
+        folder = posixpath.dirname(version.path)
+        if module.startswith("."):
+            dots = len(module) - len(module.lstrip("."))
+            relative = module if "/" in module else "../" * (dots - 1) + module[dots:].replace(".", "/")
+            module = posixpath.normpath(posixpath.join("/", folder, relative))
+        words = _words_of(re.sub(r"\.(?:[cm]?[jt]sx?|h(?:pp|h)?|dart|rb|php|sh)$", "", module))
+        paths = self._places.get(words[-1] if words else "", [])
+        if version.language == "go" and not paths and "." in module.partition("/")[0]:
+            return self._read(version, self._folders.get("", []), name)  # the module's own folder
+        ranks = {
+            path: (_shared(words[::-1], _place(path)[::-1]), _shared(folder.split("/"), path.split("/")))
+            for path in paths
+        }
+        paths = [path for path in paths if family_of(language_of(path)) == family_of(version.language)]
+        best = max((ranks[path] for path in paths), default=(0, 0))
+        chosen = [path for path in paths if ranks[path] == best]
+        return self._read(version, chosen if version.language == "go" else chosen[:_MOST_FILES], name)
+
+    def _read(self, version: Evidence, paths: list[str], name: str) -> list[Evidence]:
+        family = family_of(version.language)
+        alike = [p for p in paths if p != version.path and family_of(language_of(p)) == family]
+        files = filter(None, self._tree.several(alike))
+        return [file for file in files if name in file.text or LANGUAGES[file.language].imports_all]
+
+    def _list_files(self) -> None:
+        for path in () if self._folders else self._tree.files:
+            self._folders.setdefault(posixpath.dirname(path), []).append(path)
+            self._places.setdefault("".join(_place(path)[-1:]), []).append(path)
+
+
+def _by_short_name(version: Evidence) -> dict[str, list[Symbol]]:
+    found: dict[str, list[Symbol]] = {}
+    for symbol in version.facts.symbols:
+        found.setdefault(symbol.short_name, []).append(symbol)
+    return found
+
+
+def _holds_a_function(version: Evidence, symbol: Symbol) -> bool:
+    return any("=>" in line for line in version.lines[symbol.start - 1 : symbol.end])
+
+
+def _words_of(module: str) -> list[str]:
+    words = [squash(word) for word in re.split(r"[./\\:]+", module) if word]
+    is_implied = words and (
+        words[-1] in ("init", *_STAND_FOR_THEIR_FOLDER) or re.fullmatch(r"v\d+", words[-1])
+    )
+    return words[:-1] if is_implied else words
+
+
+def _last_word(module: str) -> str:
+    return re.split(r"[./\\:]", re.sub(r"/v\d+$", "", module))[-1]
+
+
+def _place(path: str) -> list[str]:
+    """The words by which an import names the file. A Go package is its folder."""
+    return _words_of(posixpath.dirname(path) if path.endswith(".go") else posixpath.splitext(path)[0])
+
+
+def _shared(one: list[str], other: list[str]) -> int:
+    return len(posixpath.commonprefix([one, other]))
