@@ -17,7 +17,7 @@ COMMANDS = {
     "kb verify": "notebook.commands:VERIFY",
     "kb review": "notebook.commands:REVIEW",
     "kb log": "notebook.commands:LOG",
-    "kb status": "notebook.commands:STATUS",
+    "kb status": "agents.first_notes:STATUS",
     "kb restore": "notebook.commands:RESTORE",
     "kb lint": "notebook.commands:LINT",
     "kb repair": "notebook.commands:REPAIR",

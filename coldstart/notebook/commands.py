@@ -101,9 +101,8 @@ def _diff(arguments: Arguments) -> Answer:
 def _verify(arguments: Arguments) -> Answer:
     from coldstart.notebook.verbs.verify import verify
 
-    return verify(
-        _root(arguments), list(filter(None, [arguments["id"], arguments["symbol"], *arguments["ids"]]))
-    )
+    more = [word.strip() for words in arguments["ids"] for word in words.split(",")]  # MCP gives one string
+    return verify(_root(arguments), list(filter(None, [arguments["id"], arguments["symbol"], *more])))
 
 
 def _review(arguments: Arguments) -> Answer:
@@ -237,7 +236,7 @@ VERIFY = Command(
     [
         _NOTE,
         _PART,
-        Option("ids", WORDS, "more notes, each perhaps followed by some of its symbols"),
+        Option("ids", WORDS, "more notes, parted by commas or spaces; symbols may follow each"),
         JSON,
         ROOT,
     ],

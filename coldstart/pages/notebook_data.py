@@ -34,7 +34,7 @@ def gather(snapshot: Snapshot, notebook: Notebook) -> dict[str, Any]:
     return {
         "name": os.path.basename(snapshot.root),
         "notes": [_describe(notebook, note) for note in notes],
-        "unnoted": _unnoted(snapshot, notebook.noted_paths()),
+        "unnoted": [row for row in unnoted_files(snapshot, notebook.noted_paths()) if row[1]][:_MOST_UNNOTED],
         "warnings": notebook.warnings(),
     }
 
@@ -54,12 +54,13 @@ def _describe(notebook: Notebook, note: Note) -> dict[str, Any]:
     return described
 
 
-def _unnoted(snapshot: Snapshot, noted: set[str]) -> list[tuple[str, int, int]]:
+def unnoted_files(snapshot: Snapshot, noted: set[str]) -> list[tuple[str, int, int]]:
+    """Each with the files that use it and its commits, the most used first."""
     catalog, history = snapshot.catalog, History(snapshot)
     rules = ignore_rules(snapshot.root)
     rows = [
         (path, users, len(history.commits_on(path)))
         for path, role, users in zip(catalog.paths, catalog.roles, catalog.importers)
-        if role == roles.CODE and users and path not in noted and not rules.ignores_file(path)
+        if role == roles.CODE and path not in noted and not rules.ignores_file(path)
     ]
-    return sorted(rows, key=lambda row: (-row[1], -row[2], row[0]))[:_MOST_UNNOTED]
+    return sorted(rows, key=lambda row: (-row[1], -row[2], row[0]))

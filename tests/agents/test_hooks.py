@@ -1,6 +1,7 @@
 """What the hooks say, and when they keep quiet."""
 
 import json
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -81,6 +82,47 @@ class CaptureTest(HookTest):
         self.assertIn(f"{note} [evidence changed: src/a.py]", self.edit("src/a.py"))
         self.assertEqual(self.edit("src/a.py"), "")
         self.assertIn(f"(edited; stale: {note})", self.stop())
+
+    def replace(self, path, old, new):
+        self.write({path: self.read(path).replace(old, new)})
+        given = {"file_path": str(self.root / path), "old_string": old, "new_string": new}
+        return self.fire("PostToolUse", tool_name="Edit", tool_input=given)
+
+    def test_a_short_question_or_an_edited_comment_is_no_work(self):
+        self.commit()
+        for _ in range(2):
+            self.prompt("where is b defined?")
+            self.bash("cat src/a.py src/b.py src/c.py")
+            self.assertEqual(self.stop(), "")
+        self.prompt()
+        self.write({"src/a.py": "x = 7\n", "src/b.py": "# b\n" + self.read("src/b.py")})
+        self.replace("src/a.py", "x = 7", "x = 7  # days")
+        self.bash("sed -i '1i # b' src/b.py")
+        self.assertEqual(self.stop(), "")
+        self.replace("src/a.py", "x = 7", "x = 8")
+        self.assertIn("src/a.py (edited", self.stop())
+
+    def test_only_what_an_edit_made_stale_is_laid_to_it(self):
+        self.write(
+            {"src/a.py": "from src.rate import R\ndef f(): return 1\ndef g(): return 2\ndef h(): return R\n"}
+        )
+        self.commit({"src/rate.py": "R = 8\n"})
+        for name in "fgh":
+            spec = {"type": "lesson", "kind": "rule", "title": f"on {name}", "body": name, "path": "src/a.py"}
+            self.cli("kb", "write", "--new", json.dumps({**spec, "symbols": [name]}))
+        self.write({"src/a.py": self.read("src/a.py").replace("return 1", "return 10")})
+        for said, note in (
+            (self.replace("src/a.py", "return 2", "return 20"), "on-g"),
+            (self.replace("src/rate.py", "R = 8", "R = 9"), "on-h"),
+        ):
+            self.assertEqual(re.findall("on-.", said), [note])
+        self.assertNotIn("on-f", self.stop())
+
+    def test_without_the_replaced_text_head_tells_what_was_stale_before(self):
+        self.commit()
+        self.note("src/a.py", "Does a.")
+        self.commit({"src/a.py": "x = 1\n"})
+        self.assertEqual((self.edit("src/a.py"), self.stop()), ("", ""))
 
     def test_ignored_files_do_not_count(self):
         self.commit({".gitignore": "local.py\n"})

@@ -35,7 +35,7 @@ class NotebookPageTest(BrowserTest):
         browser.open(self.page)
         browser.click(".entry", FLOW)
         self.assert_texts(".steps .prose", ["collects it", "writes it out"])
-        self.assert_texts(".steps .claim-top > .badge", ["Fresh", "File changed"])
+        self.assert_texts(".steps .claim-top > .badge", ["Fresh", "Code changed"])
         self.assert_texts(".steps .tag", ["Cart.checkout", "flushchanged"])
         browser.click(".prose a", LESSON)
         self.assert_texts(TITLE, [LESSON])

@@ -15,11 +15,20 @@ MAIN_AGENT = "main"
 
 
 class Action:
-    __slots__ = ("kind", "subject")
+    __slots__ = ("kind", "subject", "replaced")
 
-    def __init__(self, kind: str, subject: str = "") -> None:
+    def __init__(self, kind: str, subject: str = "", replaced: list[tuple[str, str]] | None = None) -> None:
         self.kind = kind
         self.subject = subject  # the absolute path of the file read or edited
+        self.replaced = replaced or []  # by an edit, where the client tells: each old text, with the new
+
+    def undone(self, text: str) -> str | None:
+        """The file's text before this edit, or None if that cannot be told."""
+        for old, new in reversed(self.replaced):
+            if not new or text.count(new) != 1:
+                return None
+            text = text.replace(new, old)
+        return text if self.replaced else None
 
 
 class Event:

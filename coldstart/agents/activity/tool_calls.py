@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from coldstart.agents.activity.event import EDIT, QUERY, READ, SEARCH, Action, text_at
+from coldstart.agents.activity.event import EDIT, QUERY, READ, SEARCH, Action, list_at, text_at
 from coldstart.system import fastjson
 
 SHELL, PATCH = "shell", "patch"  # kinds of tool, as are READ, EDIT and SEARCH
@@ -33,12 +33,13 @@ class Tools:
             return shell.actions_of(text_at(given, "command", "cmd"), start)
         if kind == PATCH:
             patch = given if isinstance(given, str) else text_at(given, "command", "patch", "input")
-            heads = [line for line in patch.split("\n") if line.startswith(_PATCH_HEADS)]
-            return [Action(EDIT, os.path.join(folder, line.partition(": ")[2].strip())) for line in heads]
+            return _patch_actions(patch, folder)
         if kind == SEARCH:
             return [] if os.path.isfile(path) else [Action(SEARCH)]
         if kind:
-            return [Action(kind, path)]
+            edits = [given, *list_at(given, "edits")]
+            pairs = [(text_at(edit, "old_string"), text_at(edit, "new_string")) for edit in edits]
+            return [Action(kind, path, list(filter(any, pairs)))]
         if tool == self._our_prefix + "gs" and text_at(given, "symbol"):  # a plain `gs` only lists names
             return [Action(QUERY), Action(READ, path)]
         return [Action(QUERY)] if tool.startswith(self._our_prefix) else []
@@ -54,3 +55,20 @@ class Tools:
         if tool == self._our_prefix + "find" and isinstance(given, dict):
             return fastjson.dumps(sorted(given.items()))
         return ""
+
+
+def _patch_actions(patch: str, folder: str) -> list[Action]:
+    actions = []
+    for part in f"\n{patch}".split("\n*** ")[1:]:
+        head, _, body = part.partition("\n")
+        if f"*** {head}".startswith(_PATCH_HEADS):
+            hunks = [hunk.split("\n")[1:] for hunk in f"\n{body}".split("\n@@")]
+            pairs = [(_side(lines, "+"), _side(lines, "-")) for lines in hunks]
+            actions.append(
+                Action(EDIT, os.path.join(folder, head.partition(": ")[2].strip()), list(filter(any, pairs)))
+            )
+    return actions
+
+
+def _side(lines: list[str], left_out: str) -> str:
+    return "\n".join(line[1:] for line in lines if not line.startswith(left_out))

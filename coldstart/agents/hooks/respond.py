@@ -10,6 +10,7 @@ from coldstart.agents.hooks.advice import guard, nudge, together
 from coldstart.agents.hooks.observe import touched_files
 from coldstart.agents.hooks.observe.memory import Memory, Session
 from coldstart.agents.wording import MARK
+from coldstart.notebook.store.checkout import is_shared_privately
 from coldstart.repo.root import find_root
 
 MAX_ANSWER_BYTES = 9_000  # within the cap of every client
@@ -25,7 +26,7 @@ def respond(event: Event) -> str:
     enabled = switches.enabled(root)
     if not enabled:
         return ""
-    if not os.path.isdir(os.path.join(root, _NOTEBOOK)):
+    if not (os.path.isdir(os.path.join(root, _NOTEBOOK)) or is_shared_privately(root)):
         enabled -= {switches.RECALL, switches.CAPTURE, switches.STALE}
     handlers = {START: _on_start, PROMPT: _on_prompt, BEFORE_TOOL: _before_tool, AFTER_TOOL: _after_tool}
     with Session(root, event.session) as memory:
@@ -49,7 +50,10 @@ def _on_start(root: str, event: Event, memory: Memory, enabled: set[str]) -> str
 
 
 def _on_prompt(root: str, event: Event, memory: Memory, enabled: set[str]) -> str:
+    from coldstart.agents.hooks.advice.capture import is_short_question
+
     memory.prompts += 1
+    memory.is_short_question = is_short_question(event.prompt)
     memory.edited, memory.named, memory.undelivered = [], [], ""
     for agent in memory.agents.values():
         agent.finds.clear()

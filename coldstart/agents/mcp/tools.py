@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple, TypedDict
 
+from coldstart.agents import first_notes
 from coldstart.agents.mcp import inputs
 from coldstart.agents.mcp.inputs import OBJECT, OBJECTS, Input
 from coldstart.keeper.access import INDEX_OPTIONS
@@ -82,8 +83,9 @@ TOOLS = {
         run=_write,
     ),
     "kb_diff": Tool(notebook.DIFF, "id"),
-    "kb_verify": Tool(notebook.VERIFY, "id", writes=True),
-    "kb_status": Tool(notebook.STATUS, withheld=("json",), always_json=True),
+    "kb_verify": Tool(notebook.VERIFY, writes=True),
+    "kb_review": Tool(notebook.REVIEW),
+    "kb_status": Tool(first_notes.STATUS, withheld=("json",), always_json=True),
     "kb_repair": Tool(notebook.REPAIR, writes=True),
     "kb_repair_aliases": Tool(notebook.REPAIR_ALIASES),
 }

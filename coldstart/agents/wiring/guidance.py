@@ -15,6 +15,7 @@ from coldstart.system.errors import Refusal
 from coldstart.text.marks import STAMP_OPENING
 
 SLASH_COMMANDS = {
+    "first-notes": "Write the first notebook notes, on the files and rules that matter most",
     "capture-notes": "Write notebook notes on the code that this session worked on",
     "repair-notes": "Mend notebook notes that are stale or cannot be found",
     "repair-aliases": "Review the names under which notebook notes are found",

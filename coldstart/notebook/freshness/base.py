@@ -1,4 +1,4 @@
-"""The notebook and the code as they were where this branch began."""
+"""The notebook and the code as they were: where this branch began, or before one edit."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from coldstart.notebook.freshness.commits import Commit
 from coldstart.notebook.freshness.judge import Judge
 from coldstart.notebook.freshness.verdicts import STALE
+from coldstart.notebook.freshness.versions import Evidence, Tree
 from coldstart.notebook.store import fold, layout, log
 from coldstart.repo import git
 from coldstart.system.errors import Refusal
@@ -16,6 +17,22 @@ from coldstart.system.memo import Memo
 if TYPE_CHECKING:
     from coldstart.notebook.freshness.claims import Claim
     from coldstart.notebook.store.note import Note
+
+
+class Rewound(Tree):
+    """The working tree, with an earlier text for one file."""
+
+    def __init__(self, tree: Tree, path: str, text: str) -> None:
+        super().__init__(tree.root)
+        self._tree = tree
+        self._versions[path] = Evidence(tree.root, path, text.encode(errors="replace"), is_current=False)
+
+    @property
+    def files(self) -> list[str]:
+        return self._tree.files
+
+    def read(self, paths: list[str]) -> list[Evidence | None]:
+        return self._tree.several(paths)
 
 
 class Base:

@@ -137,11 +137,18 @@ class Claim:
 
     @property
     def changed_files(self) -> list[str]:
-        """Its own, unless only what it uses in others has changed."""
-        now = self._tree.evidence(self.path)
-        is_same = now is not None and self.stamp is not None and now.matches(self.stamp)
-        others = [path for path in self.verdict.causes.values() if path]
-        return others if is_same and others else [self.path]
+        """Those that make it stale: of its own symbols, and of what they use."""
+        verdict = self.verdict
+        own = [
+            verdict.homes.get(s, [self.path])[0] for s, state in verdict.symbols.items() if state != UNCHANGED
+        ]
+        used = [[path] if path else self.reached_files or [self.path] for path in verdict.causes.values()]
+        return [*own, *(path for paths in used for path in paths)] or [self.path]
+
+    @property
+    def reached_files(self) -> list[str]:
+        """The other files that its symbols used when it was stamped."""
+        return [path for basis in (self.stamp or {}).get("basis", {}).values() for path in basis["files"]]
 
     @property
     def label(self) -> str:

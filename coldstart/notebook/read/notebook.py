@@ -71,6 +71,16 @@ class Notebook(Worktree):
             path
         )
 
+    def claims_resting_on(self, path: str) -> list[Claim]:
+        """Those on the file, then those in other files whose symbols use something in it."""
+        own = self.claims_on(path)
+        notes = filter(None, map(self.note, sorted(self.catalog.tally("via/" + path))))
+        known = {(claim.id, claim.path) for claim in own}
+        others = [
+            claim for note in notes for claim in self.claims_of(note) if (claim.id, claim.path) not in known
+        ]
+        return own + [claim for claim in others if path in claim.reached_files]
+
     def _arrived_in(self, path: str) -> list[Claim]:
         symbols, version = self.catalog.tally("symbols"), self.evidence(path)
         if not (symbols and version):
@@ -116,17 +126,23 @@ class Notebook(Worktree):
 
     def warnings(self) -> list[str]:
         """What is wrong with the logs, each as ``id: fault``."""
-        return sorted([*self.faults("malformed"), *self.faults("too-new")])
+        return sorted(fault for name in self.catalog.names("faults/") for fault in self.catalog.tally(name))
 
     def faults(self, kind: str) -> list[str]:
         """The same for one of the kinds in ``log``."""
         return sorted(self.catalog.tally("faults/" + kind))
 
+    def damage(self) -> list[str]:
+        """Those that may hide a record."""
+        from coldstart.notebook.store.log import MALFORMED, TOO_NEW
+
+        return self.faults(MALFORMED) + self.faults(TOO_NEW)
+
     def damage_notice(self) -> list[str]:
         """One line if any log is damaged, and one if the notebook is of a later format."""
         from coldstart.notebook.store.setup import later_format
 
-        first, *rest = self.warnings() or [""]
+        first, *rest = self.damage() or [""]
         more = f", and {len(rest):,} more" if rest else ""
         damage = f"damaged log {first}{more}. See `coldstart kb lint`." if first else ""
         return list(filter(None, [later_format(self.root), damage]))

@@ -9,6 +9,7 @@ is therefore taken out by subtracting what it had added.
     paths         path -> active notes that rest on it
     on/<path>     id -> 1
     symbols       "name path", "digest path" -> statements on that symbol, by which one that moved is found
+    via/<path>    id -> 1, for a note on symbols that use something in the file
     says/<path>   "type id place: word word " -> 1 for each statement with text, so one is picked unread
     in/<word>     id -> a posting
     about/<word>  path -> how many statements on it have the word, or belong to a note named by it
@@ -90,6 +91,7 @@ def of_log(note_id: str, mark: int, note: Note | None, faults: list[Fault]) -> d
         bases = (note.stamp_of(statement) or {}).get("basis", {})
         for name in [*(s.rpartition(".")[2] for s in statement.symbols), *(b["own"] for b in bases.values())]:
             tables.setdefault("symbols", {})[f"{name} {statement.path}"] = 1
+        tables.update({"via/" + path: {note_id: 1} for basis in bases.values() for path in basis["files"]})
         said = names.union(search_words(statement.text))
         if statement.text.strip():
             every = " ".join(sorted(said.union(search_words(" ".join(statement.symbols)))))

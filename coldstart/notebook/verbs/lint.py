@@ -48,7 +48,7 @@ _LINK = re.compile(r"\[\[([a-z0-9][a-z0-9-]{0,99})\]\]")
 def lint(notebook: Notebook, strict: bool) -> Answer:
     notes = notebook.notes()
     active = [note for note in notes if note.is_active]
-    findings = [("malformed", *warning.split(": ", 1)) for warning in notebook.warnings()]
+    findings = [("malformed", *warning.split(": ", 1)) for warning in notebook.damage()]
     findings += [("torn", *fault.split(": ", 1)) for fault in notebook.faults(TORN)]
     too_new = later_format(notebook.root)
     findings += [("later-format", *too_new.split(": ", 1))] if too_new else []

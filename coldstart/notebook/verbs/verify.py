@@ -44,6 +44,11 @@ def verify(root: str, words: list[str]) -> Answer:
 
 def _chosen(notebook: Notebook, words: list[str]) -> dict[str, list[str]]:
     """Id -> parts. A word that names neither is refused before anything is stamped."""
+    words = [
+        piece
+        for word in words
+        for piece in (word.split() if all(map(notebook.note, word.split())) else [word])
+    ]
     note = find_note(notebook, words[0] if words else "")
     chosen: dict[str, list[str]] = {note.id: []}
     for word in words[1:]:

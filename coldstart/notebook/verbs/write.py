@@ -158,7 +158,7 @@ class _Writer:
         note = draft.note
         if self._saves:
             draft.save()
-            damage = [text for text in self._notebook.warnings() if text.startswith(note.id + ": ")]
+            damage = [text for text in self._notebook.damage() if text.startswith(note.id + ": ")]
             warnings = warnings + [
                 f"the log is damaged, but this record is safe: {text}" for text in damage[:3]
             ]

@@ -2,11 +2,10 @@
 
 const CLAIM_STATE_NAMES = {
   ...STATE_NAMES,
-  moved: "File moved",
-  changed: "File changed",
+  changed: "Code changed",
   missing: "File gone",
 };
-const SYMBOL_STATES = { unchanged: "fresh", changed: "changed", gone: "missing", unknown: "unverified" };
+const SYMBOL_STATES = { unchanged: "fresh", moved: "moved", changed: "changed", gone: "missing", unknown: "unverified" };
 
 /** The file that a claim rests on, as a link if that file has a note of its own. */
 function place(notebook, note, path) {
@@ -26,11 +25,13 @@ function symbolTags({ symbols, symbolStates = {} }) {
 }
 
 /** Of a claim that is not fresh: when it last was. */
-function evidence({ state, movedFrom, verifiedAt, head }) {
+function evidence({ state, movedFrom, verifiedAt, head, changedUses = [], movedSymbols = {} }) {
+  const uses = changedUses.length && `It uses ${changedUses.map((used) => used.name).join(", ")}, which changed. `;
+  const moves = Object.entries(movedSymbols).map(([was, now]) => `${was} is now ${now.name} in ${now.path}. `);
   const verified = verifiedAt
     ? ["Last verified on ", day(verifiedAt), head && ` at ${head.slice(0, 7)}`]
     : "Never verified";
-  return state !== "fresh" && el("p.evidence", movedFrom && `Moved from ${movedFrom}. `, verified, ".");
+  return state !== "fresh" && el("p.evidence", movedFrom && `Moved from ${movedFrom}. `, moves, uses, verified, ".");
 }
 
 function claimBlock(notebook, note, claim, title, ...more) {
@@ -42,7 +43,8 @@ function claimBlock(notebook, note, claim, title, ...more) {
     title,
     badge(claim.state, (note.absence ? STATE_NAMES : CLAIM_STATE_NAMES)[claim.state]),
   );
-  return el("li.claim", { "data-state": claim.state }, top, text, more, evidence(claim));
+  const rivals = (claim.rivals ?? []).map((rival) => [el("p.evidence", "Also written:"), prose(notebook, rival)]);
+  return el("li.claim", { "data-state": claim.state }, top, text, rivals, more, evidence(claim));
 }
 
 function placedClaim(notebook, note, claim) {
@@ -81,6 +83,7 @@ function claimSections(notebook, note) {
       ),
     section("Symbols", ["facet", "behavior"], "ul.claims", facetClaim),
     section("Steps", ["step"], "ol.steps", placedClaim),
+    section("Always true", ["invariant"], "ul.claims", (...claim) => claimBlock(...claim, el("b", "Invariant"))),
     section("Rests on", ["anchor"], "ul.claims", placedClaim),
   ];
 }

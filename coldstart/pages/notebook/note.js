@@ -13,7 +13,9 @@ function notePage(notebook, note) {
     note.absence && absenceSection(note),
     claimSections(notebook, note),
     repairAdvice(note),
-    part("Always true", note.invariants, () => bullets(note.invariants.map((text) => prose(notebook, text)))),
+    // With no file to rest on, an invariant is no claim.
+    !note.paths.length &&
+      part("Always true", note.invariants, () => bullets(note.invariants.map((text) => prose(notebook, text)))),
     part("Linked notes", links, () =>
       el(
         "div.cards",

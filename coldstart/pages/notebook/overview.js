@@ -5,7 +5,7 @@ const UNNOTED_AT_FIRST = 8;
 
 function overview(notebook) {
   const { active, unnoted, warnings } = notebook;
-  const stale = active.filter((note) => note.state === "changed" || note.state === "missing");
+  const stale = active.filter((note) => ["changed", "missing", "conflict"].includes(note.state));
   const recent = active
     .slice()
     .sort((one, other) => (one.updated < other.updated) - (one.updated > other.updated));
@@ -51,7 +51,7 @@ function tally({ active }) {
   const byState = groupBy(active, (note) => note.state);
   const states = Object.keys(STATE_NAMES).filter((state) => byState.has(state));
   const files = new Set(active.flatMap((note) => note.paths));
-  const fresh = claims.filter((claim) => claim.state === "fresh").length;
+  const fresh = claims.filter((claim) => ["fresh", "usable"].includes(claim.state)).length;
   return el(
     "header",
     el("h1", `${plural(active.length, "note")} on ${plural(files.size, "file")}`),

@@ -2,9 +2,11 @@
 
 const STATE_NAMES = {
   fresh: "Fresh",
+  usable: "Usable",
   moved: "Moved",
   changed: "Changed",
   missing: "Gone",
+  conflict: "In conflict",
   unverified: "Unverified",
   retired: "Retired",
 };

@@ -48,7 +48,7 @@ class LogTest(NotebookTest):
         self.assertEqual(self.note(note_id).body, "After the crash.")
         report = self.kb("lint", strict=True)
         self.assertIn("line 5 is torn", report.text)
-        self.assertEqual((report.code, self.kb("status").data["warnings"]), (1, 3))
+        self.assertEqual((report.code, self.kb("status").data["warnings"]), (1, 4))
         self.assertIn("damaged log", self.kb("search", words=["crash"]).warnings[0])
 
     def test_logs_as_people_save_them(self):

@@ -11,6 +11,15 @@ from coldstart.agents.hooks.observe import touched_files, transcripts
 from coldstart.agents.hooks.observe.memory import AgentMemory, Memory
 
 _READS_NEEDED = 3  # without an edit, fewer files are a glance and not an investigation
+_READS_FOR_A_QUESTION = 8  # fewer only looked its answer up
+_QUESTION_CHARS = 200
+_QUESTION_WORDS = ("what", "where", "which", "who", "why", "how", "when", "is", "are", "does")
+
+
+def is_short_question(prompt: str) -> bool:
+    text = prompt.strip().lower()
+    first_word = text.replace("'", " ").partition(" ")[0]
+    return len(text) <= _QUESTION_CHARS and (text.endswith(("?", "？")) or first_word in _QUESTION_WORDS)
 
 
 def request(root: str, event: Event, memory: Memory) -> str:
@@ -24,11 +33,19 @@ def request(root: str, event: Event, memory: Memory) -> str:
     continuing = event.continuations > agent.continuations
     due = agent.worked and event.can_continue and not continuing and agent.asked_in != prompt
     agent.worked, agent.continuations = False, event.continuations
+    if due and agent.edits:
+        from coldstart.agents.hooks.observe.comment_edits import are_all_since_head
+
+        agent.edits = {
+            path: count for path, count in agent.edits.items() if not are_all_since_head(root, path)
+        }
+    if due and memory.is_short_question and not agent.edits and len(agent.reads) < _READS_FOR_A_QUESTION:
+        agent.reads = {}  # or a few questions would add up to an investigation
     if not due or not _is_real_work([*agent.edits, *agent.reads], agent):
         return ""
     from coldstart.agents.hooks.advice import worklist
 
-    items = worklist.open_items(root, agent, memory.offered)
+    items = worklist.open_items(root, agent, memory)
     if not _is_real_work([item.path for item in items], agent):
         return ""
     agent.asked_in = prompt

@@ -6,15 +6,15 @@ import os
 
 from coldstart.agents import invocation, wording
 from coldstart.agents.activity.event import MAIN_AGENT, Event
-from coldstart.agents.hooks.advice.stale import version_of
-from coldstart.agents.hooks.observe.memory import AgentMemory
+from coldstart.agents.hooks.advice.stale import made_stale
+from coldstart.agents.hooks.observe.memory import AgentMemory, Memory
 from coldstart.agents.hooks.switches import read_setting
 from coldstart.agents.ignored import ignored_by_git
-from coldstart.notebook.freshness.verdicts import SOUND
 from coldstart.notebook.read.notebook import Notebook, open_notebook
 from coldstart.notebook.read.unnoted import ignore_rules
 from coldstart.repo.git import GitError
 from coldstart.repo.ignore import IgnoreRules
+from coldstart.text.budget import joined
 from coldstart.text.display import clip, one_line
 
 MAX_REQUEST_CHARS = 2_400
@@ -36,8 +36,8 @@ class Item:
         self.state = state  # of its notes; differs once one is written or verified
 
 
-def open_items(root: str, agent: AgentMemory, offered: dict[str, str]) -> list[Item]:
-    """The agent's files that lack a fresh note and were not asked about in this state, the most worked on first."""
+def open_items(root: str, agent: AgentMemory, memory: Memory) -> list[Item]:
+    """The agent's files with no note or one that it made stale, if not yet asked about. Most worked on first."""
     notebook = open_notebook(root)
     if notebook is None:
         return []
@@ -48,8 +48,8 @@ def open_items(root: str, agent: AgentMemory, offered: dict[str, str]) -> list[I
     paths = [
         path for path in paths if os.path.isfile(os.path.join(root, path)) and not rules.ignores_file(path)
     ]
-    found = (_item(notebook, path, path in agent.edits) for path in paths)
-    items = [item for item in found if item and offered.get(item.path) != item.state]
+    found = (_item(notebook, path, path in agent.edits, memory) for path in paths)
+    items = [item for item in found if item and memory.offered.get(item.path) != item.state]
     try:
         unseen = ignored_by_git(root, [item.path for item in items])  # notes get committed, and these do not
     except GitError:
@@ -74,20 +74,21 @@ def request_text(root: str, event: Event, items: list[Item]) -> str:
     return wording.fill(template, WORKLIST=_listed(items, MAX_REQUEST_CHARS - len(template)))
 
 
-def _item(notebook: Notebook, path: str, edited: bool) -> Item | None:
-    claims = notebook.claims_on(path)
-    stale = [claim.note for claim in claims if claim.file_state not in SOUND]
-    if claims and not stale:
+def _item(notebook: Notebook, path: str, edited: bool, memory: Memory) -> Item | None:
+    stale = {claim.id: claim.note.edits for claim in made_stale(notebook, path, memory)} if edited else {}
+    if not stale and notebook.claims_on(path):
         return None
     return Item(
-        path, edited, sorted({note.id for note in stale}), " ".join(sorted(set(map(version_of, stale))))
+        path, edited, sorted(stale), " ".join(f"{note}@{edits}" for note, edits in sorted(stale.items()))
     )
 
 
 def _listed(items: list[Item], room: int) -> str:
     lines = [_line(item) for item in items[:_MOST_LISTED]]
     while True:
-        rest = [f"- and {len(items) - len(lines)} more that you worked in less"]
+        rest = (
+            [f"- and {len(items) - len(lines)} more that you worked in less"] if items[len(lines) :] else []
+        )
         text = "\n".join(lines + rest if len(items) > len(lines) else lines)
         if len(text) <= room or len(lines) == 1:
             return text
@@ -95,5 +96,5 @@ def _listed(items: list[Item], room: int) -> str:
 
 
 def _line(item: Item) -> str:
-    notes = "stale: " + ", ".join(item.stale_notes[:_NOTES_NAMED]) if item.stale_notes else "no note"
+    notes = "stale: " + joined(item.stale_notes, _NOTES_NAMED) if item.stale_notes else "no note"
     return clip(one_line(f"- {item.path} ({'edited' if item.edited else 'read'}; {notes})"), _LINE_CHARS)

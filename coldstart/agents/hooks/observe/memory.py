@@ -47,7 +47,8 @@ class Memory:
         self.recalled: list[str] = []  # note ids
         self.recalled_at = 0  # the transcript's size then
         self.undelivered = ""  # for the next tool call, where context given with a prompt may be lost
-        self.told_stale: list[str] = []
+        self.stale_claims: dict[str, bool] = {}  # each that was seen stale -> whether this session made it so
+        self.is_short_question = False  # the last prompt
         self.offered: dict[str, str] = {}  # path -> the state of its notes when they were asked for
         self.nudged_in: list[int] = []  # prompts
 

@@ -13,7 +13,10 @@ _NOT_THE_CODE = (".coldstart/", ".git/")
 
 
 def record(root: str, actions: list[Action], agent: AgentMemory) -> list[str]:
-    """Count the actions on files that exist inside the root. Returns those edited."""
+    """Count the actions on files that exist inside the root. Returns those edited.
+
+    An edit of comments alone counts as reading the file.
+    """
     edited = []
     for action in actions:
         if action.kind not in (READ, EDIT) or not os.path.isfile(action.subject):
@@ -21,7 +24,12 @@ def record(root: str, actions: list[Action], agent: AgentMemory) -> list[str]:
         path = relative_path(root, action.subject)
         if not path or path.startswith(_NOT_THE_CODE):
             continue
-        counts = agent.edits if action.kind == EDIT else agent.reads
+        is_work = action.kind == EDIT
+        if is_work and action.replaced and path not in agent.edits:
+            from coldstart.agents.hooks.observe import comment_edits
+
+            is_work = not comment_edits.is_one(root, path, action)
+        counts = agent.edits if is_work else agent.reads
         counts[path] = counts.pop(path, 0) + 1
         if len(counts) > _MOST_FILES:
             del counts[next(iter(counts))]
