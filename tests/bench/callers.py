@@ -17,20 +17,13 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import zlib
 from collections import Counter, defaultdict
 from functools import cache
 from pathlib import Path
 
+from tests.bench.oracles import CHECKERS, ask_checker
 from tests.support import LAUNCHER
 
-ORACLES = Path(__file__).parent / "oracles"
-CHECKERS = {
-    "python": [sys.executable, ORACLES / "python_calls.py"],
-    "typescript": ["node", ORACLES / "typescript_calls.cjs"],
-    "java": ["java", ORACLES / "JavaCalls.java"],
-    "go": ["go", "run", ORACLES / "go_calls.go"],
-}
 TIME_LIMIT = 900  # seconds for one command, an index included
 
 
@@ -41,7 +34,7 @@ class Truth:
         self.definitions = sorted({(row[1], int(row[2]), row[3]) for row in rows if row[0] == "def"})
         self.callers, self.unknown, self.called = defaultdict(set), defaultdict(set), set()
         self.files = {row[1] for row in rows}
-        for _, path, line, name, target, target_line in (row for row in rows if row[0] == "call"):
+        for _, path, line, name, target, target_line in (row for row in rows if row[0] == "ref"):
             self.called.add(name)
             sites = self.unknown[name] if target == "?" else self.callers[target, int(target_line)]
             sites.add((path, int(line)))
@@ -58,16 +51,6 @@ class Truth:
             true, unknown, claimed = ({(path, 0) for path, _ in sites} for sites in (true, unknown, claimed))
         wrong = {site for site in claimed - true - unknown if site[0] in self.files}
         return claimed & true, wrong, true - claimed
-
-
-def ask_checker(clone, language, folder):
-    """Its rows, kept in the temporary folder: jedi takes minutes."""
-    commit = subprocess.check_output(["git", "-C", clone, "rev-parse", "HEAD"], text=True).strip()
-    version = zlib.crc32(CHECKERS[language][-1].read_bytes() + folder.encode())
-    kept = Path(tempfile.gettempdir(), f"coldstart-callers-{language}-{commit[:12]}-{version:x}.tsv")
-    if not kept.exists():
-        kept.write_bytes(subprocess.check_output([*CHECKERS[language], clone, folder]))
-    return [line.split("\t") for line in kept.read_text(encoding="utf-8").splitlines()]
 
 
 class Tools:
@@ -164,7 +147,7 @@ def main():
     parser.add_argument("--peers", type=Path, help="the node_modules/.bin that holds coldstart and codegraph")
     parser.add_argument("--misses", action="store_true", help="print what is wrong or lost")
     options = parser.parse_args()
-    truth = Truth(ask_checker(options.clone.resolve(), options.language, options.folder))
+    truth = Truth(ask_checker(options.clone.resolve(), options.language, options.folder, "calls"))
     with tempfile.TemporaryDirectory() as scratch:
         tools = Tools(options.clone, options.folder, Path(scratch), options.peers and options.peers.resolve())
         try:

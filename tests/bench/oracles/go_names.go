@@ -1,4 +1,4 @@
-// Calls in Go, by go/types. Other modules are not loaded: calls that depend on them are unknown.
+// Names in Go, by go/types. Other modules are not loaded: those that depend on them are unknown.
 package main
 
 import (
@@ -58,6 +58,10 @@ func (l *loader) report(folder string, names []string) {
 	info := &types.Info{Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}}
 	_, files := l.check(folder, names, info)
 	for _, file := range files {
+		if os.Args[3] == "uses" {
+			l.reportUses(file, info)
+			continue
+		}
 		ast.Inspect(file, func(node ast.Node) bool {
 			if name, ok := node.(*ast.Ident); ok {
 				if _, ok := info.Defs[name].(*types.Func); ok {
@@ -65,12 +69,47 @@ func (l *loader) report(folder string, names []string) {
 				}
 			} else if call, ok := node.(*ast.CallExpr); ok {
 				if name := calledName(call.Fun); name != nil {
-					fmt.Printf("call\t%s\t%s\t%s\n", l.place(name.Pos()), name.Name, l.target(info.Uses[name]))
+					fmt.Printf("ref\t%s\t%s\t%s\n", l.place(name.Pos()), name.Name, l.target(info.Uses[name]))
 				}
 			}
 			return true
 		})
 	}
+}
+
+func (l *loader) reportUses(file *ast.File, info *types.Info) {
+	called := map[*ast.Ident]bool{}
+	ast.Inspect(file, func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.CallExpr:
+			if _, isIndexed := node.Fun.(*ast.IndexExpr); !isIndexed {
+				called[calledName(node.Fun)] = true
+			}
+		case *ast.CompositeLit:
+			called[calledName(node.Type)] = true
+		case *ast.Ident:
+			if object := info.Uses[node]; object != nil && !called[node] {
+				target := "-\t0"
+				if isData(object) && strings.HasPrefix(object.Pkg().Path(), l.module) {
+					target = l.place(object.Pos())
+				}
+				fmt.Printf("ref\t%s\t%s\t%s\n", l.place(node.Pos()), node.Name, target)
+			} else if defined, isDefined := info.Defs[node]; isDefined && defined != nil && isData(defined) {
+				fmt.Printf("def\t%s\t%s\n", l.place(node.Pos()), node.Name)
+			} else if !isDefined && object == nil {
+				fmt.Printf("ref\t%s\t%s\t?\t0\n", l.place(node.Pos()), node.Name)
+			}
+		}
+		return true
+	})
+}
+
+func isData(object types.Object) bool {
+	if field, ok := object.(*types.Var); ok && field.IsField() {
+		return true
+	}
+	_, isFunction := object.(*types.Func)
+	return !isFunction && object.Pkg() != nil && object.Parent() == object.Pkg().Scope()
 }
 
 func (l *loader) target(object types.Object) string {

@@ -1,4 +1,4 @@
-// Calls in Java, by javac. Libraries need not be there: calls that depend on them are unknown.
+// Names in Java, by javac. Libraries need not be there: those that depend on them are unknown.
 import com.sun.source.tree.*;
 import com.sun.source.util.*;
 import java.nio.file.*;
@@ -7,18 +7,21 @@ import java.util.regex.*;
 import javax.lang.model.element.*;
 import javax.tools.*;
 
-public class JavaCalls extends TreePathScanner<Void, Void> {
+public class JavaNames extends TreePathScanner<Void, Void> {
     record Call(String place, Element target) {}
 
     final Map<Element, String> definitions = new HashMap<>();
     final List<Call> calls = new ArrayList<>();
+    boolean uses;
     Trees trees;
     Path root;
     CompilationUnitTree unit;
     String text;
 
     public static void main(String[] arguments) throws Exception {
-        new JavaCalls().run(Path.of(arguments[0]).toRealPath(), arguments[1]);
+        JavaNames names = new JavaNames();
+        names.uses = arguments[2].equals("uses");
+        names.run(Path.of(arguments[0]).toRealPath(), arguments[1]);
     }
 
     void run(Path root, String folder) throws Exception {
@@ -38,7 +41,7 @@ public class JavaCalls extends TreePathScanner<Void, Void> {
         }
         for (Call call : calls) {
             boolean known = call.target != null && call.target.asType().getKind() != javax.lang.model.type.TypeKind.ERROR;
-            System.out.println("call\t" + call.place + "\t" + (known ? definitions.getOrDefault(call.target, "-\t0") : "?\t0"));
+            System.out.println("ref\t" + call.place + "\t" + (known ? definitions.getOrDefault(call.target, "-\t0") : "?\t0"));
         }
     }
 
@@ -63,6 +66,22 @@ public class JavaCalls extends TreePathScanner<Void, Void> {
     }
 
     void call(Tree named, Element target) {
+        if (!uses) refer(named, target);
+    }
+
+    void use(Tree named) {
+        TreePath path = getCurrentPath().getParentPath();
+        Tree whole = named;
+        if (path.getLeaf() instanceof ParameterizedTypeTree generic && generic.getType() == named) {
+            whole = generic;
+            path = path.getParentPath();
+        }
+        boolean isCalled = path.getLeaf() instanceof MethodInvocationTree call && call.getMethodSelect() == whole
+            || path.getLeaf() instanceof NewClassTree made && made.getIdentifier() == whole;
+        if (uses && !isCalled) refer(named, trees.getElement(getCurrentPath()));
+    }
+
+    void refer(Tree named, Element target) {
         if (end(named) < 0) return; // made up by the compiler
         String name = named.toString().replaceAll("(?s).*[.:>]", "");
         boolean constructs = target != null && target.getKind() == ElementKind.CONSTRUCTOR;
@@ -75,8 +94,25 @@ public class JavaCalls extends TreePathScanner<Void, Void> {
     }
 
     @Override public Void visitMethod(MethodTree tree, Void none) {
-        if (tree.getReturnType() != null) define(tree, tree.getName(), tree.getModifiers());
+        if (!uses && tree.getReturnType() != null) define(tree, tree.getName(), tree.getModifiers());
         return super.visitMethod(tree, none);
+    }
+
+    @Override public Void visitVariable(VariableTree tree, Void none) {
+        if (uses && getCurrentPath().getParentPath().getLeaf() instanceof ClassTree) {
+            define(tree, tree.getName(), end(tree.getType()) < 0 ? tree.getModifiers() : tree.getType());
+        }
+        return super.visitVariable(tree, none);
+    }
+
+    @Override public Void visitIdentifier(IdentifierTree tree, Void none) {
+        use(tree);
+        return null;
+    }
+
+    @Override public Void visitMemberSelect(MemberSelectTree tree, Void none) {
+        use(tree);
+        return super.visitMemberSelect(tree, none);
     }
 
     @Override public Void visitMethodInvocation(MethodInvocationTree tree, Void none) {
