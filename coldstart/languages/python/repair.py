@@ -1,6 +1,6 @@
 """Rewrites Python that does not parse into Python that does, with every line where it was.
 
-Each statement is tried alone. One that fails (an error, Python 2, newer syntax) keeps only what can be
+Each statement is tried alone. One that fails (an error, or Python 2) keeps only what can be
 told from its look: the name that it defines or assigns, and the names that it calls.
 """
 
@@ -37,7 +37,7 @@ _CALLED = r"(?<![\w.])([^\W\d][\w.]{0,200})\(|\n"
 
 def try_parse(text: str) -> ast.Module | None:
     try:
-        return ast.parse(text)
+        return ast.parse(text, feature_version=(3, 9))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
 

@@ -19,6 +19,7 @@ from coldstart.languages.python.expressions import (
     extended,
     parameters_of,
 )
+from coldstart.languages.python.lowering import ALIAS, CASE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -223,6 +224,10 @@ class _Reader(Expressions):
             self._store(target, ref, node)
 
     def _annotate(self, node: ast.AnnAssign) -> None:
+        if dotted(node.annotation) == ALIAS:
+            aliased = _known(annotation_ref(node.value, self.names))
+            self._add_symbol(dotted(node.target), "type", node.lineno, node).type = aliased
+            return
         ref = self.handed_on(node.value) if node.value else "?"
         if dotted(node.annotation).endswith(("TypeAlias", "Final", "ClassVar")):
             self._store(node.target, ref, node)
@@ -276,11 +281,6 @@ class _Reader(Expressions):
         if is_constructor:
             self.constructed.add(name)
 
-    def _type_alias(self, node: Any) -> None:
-        self._add_symbol(node.name.id, "type", node.lineno, node).type = _known(
-            annotation_ref(node.value, self.names)
-        )
-
     # Control flow
 
     def _global(self, node: ast.Global) -> None:
@@ -295,7 +295,9 @@ class _Reader(Expressions):
     def _if(self, node: ast.If) -> None:
         outcomes = []
         while True:  # a loop, as a chain of `elif` nests
-            self.ref(node.test)
+            is_case = isinstance(node.test, ast.Subscript) and dotted(node.test.value) == CASE
+            if not is_case:
+                self.ref(node.test)
             before, self.names = self.names, dict(self.names)
             self._narrow(node.test)
             outcomes += self._branch(node.body)
@@ -306,7 +308,9 @@ class _Reader(Expressions):
         self._join(outcomes + self._branch(node.orelse))
 
     def _narrow(self, test: ast.expr) -> None:
-        if isinstance(test, ast.Call) and len(test.args) == 2 and dotted(test.func) == "isinstance":
+        if isinstance(test, ast.Subscript) and dotted(test.value) == CASE:
+            self._case(test.slice)
+        elif isinstance(test, ast.Call) and len(test.args) == 2 and dotted(test.func) == "isinstance":
             subject = dotted(test.args[0])
             if self.names.get(subject, "@") != "@":
                 self.names[subject] = annotation_ref(test.args[1], self.names)
@@ -352,29 +356,30 @@ class _Reader(Expressions):
         self._join(outcomes)
         self._block(node.finalbody)
 
-    def _match(self, node: Any) -> None:
-        self.ref(node.subject)
-        before, outcomes = self.names, []
-        for case in node.cases:
-            captured = (getattr(part, "name", None) for part in ast.walk(case.pattern))
-            self.names = {**before, **dict.fromkeys(filter(None, captured), "?")}
-            if case.guard:
-                self.ref(case.guard)
-            outcomes += self._branch(case.body)
-        self._join(outcomes + [before])
+    def _case(self, parts: ast.expr) -> None:
+        """Its pattern, in which a name that is neither called nor dotted is a capture; and then its guard."""
+        pattern, *guard = parts.elts if isinstance(parts, ast.Tuple) else [parts]
+        nodes = list(ast.walk(pattern))
+        named = {
+            id(getattr(node, "func", None) or getattr(node, "value", None))
+            for node in nodes
+            if isinstance(node, (ast.Call, ast.Attribute))
+        }
+        for node in nodes:
+            if isinstance(node, ast.Name) and id(node) not in named:
+                self.set_local(node.id, "?", node.lineno)
+        for condition in guard:
+            self.ref(condition)
 
 
 def _known(ref: str) -> str:
     return "" if ref[0] == "?" or ref == NONE else ref
 
 
-# By name, since the newer kinds do not exist in every Python.
-_READERS_BY_NAME: dict[str, Callable[[_Reader, Any], None]] = {
-    "Expr": _Reader._expression, "Return": _Reader._return, "Assign": _Reader._assign,
-    "AnnAssign": _Reader._annotate, "TypeAlias": _Reader._type_alias, "ClassDef": _Reader._class,
-    "FunctionDef": _Reader._function, "AsyncFunctionDef": _Reader._function, "Import": _Reader._import,
-    "ImportFrom": _Reader._import_from, "If": _Reader._if, "For": _Reader._loop, "AsyncFor": _Reader._loop,
-    "While": _Reader._loop, "With": _Reader._with, "AsyncWith": _Reader._with, "Try": _Reader._try,
-    "TryStar": _Reader._try, "Match": _Reader._match, "Global": _Reader._global,
+_READERS: dict[type, Callable[[_Reader, Any], None]] = {
+    ast.Expr: _Reader._expression, ast.Return: _Reader._return, ast.Assign: _Reader._assign,
+    ast.AnnAssign: _Reader._annotate, ast.ClassDef: _Reader._class, ast.FunctionDef: _Reader._function,
+    ast.AsyncFunctionDef: _Reader._function, ast.Import: _Reader._import, ast.ImportFrom: _Reader._import_from,
+    ast.If: _Reader._if, ast.For: _Reader._loop, ast.AsyncFor: _Reader._loop, ast.While: _Reader._loop,
+    ast.With: _Reader._with, ast.AsyncWith: _Reader._with, ast.Try: _Reader._try, ast.Global: _Reader._global,
 }  # fmt: skip
-_READERS = {getattr(ast, name): reader for name, reader in _READERS_BY_NAME.items() if hasattr(ast, name)}
