@@ -202,7 +202,7 @@ _LONGEST_NAME = 500  # dotted names grow with their depth, and so would the inde
 
 
 def language_of(path: str, text: str = "") -> str:
-    """The language by file name, else by the shebang of the text; "text" when neither tells."""
+    """The language by file name, else by the text's shebang or kernel; "text" when neither tells."""
     name = path.rpartition("/")[2]
     if name.startswith(".env."):
         return "env"
@@ -211,12 +211,34 @@ def language_of(path: str, text: str = "") -> str:
         language = _BY_FILE.get(name[name.rfind(".", 0, dot) :]) or _BY_FILE.get(name[dot:].lower())
     if language:
         return language
+    if text and is_notebook(path):
+        return _kernel_language(text)
     if text.startswith("#!"):
         for word in text[2:200].partition("\n")[0].replace("/", " ").split():
             language = _BY_INTERPRETER.get(word.rstrip("0123456789."))
             if language:
                 return language
     return "text"
+
+
+def is_notebook(path: str) -> bool:
+    return path.endswith(".ipynb")
+
+
+def _kernel_language(text: str) -> str:
+    """A notebook that does not say is Python's."""
+    for table, key in (('"language_info"', '"name"'), ('"kernelspec"', '"language"')):
+        start = text.rfind(table)
+        found = text.find(key, start, start + 500) if start >= 0 else -1
+        if found >= 0:
+            name = "".join(text[found + len(key) : found + 80].split('"')[1:2]).lower().rstrip("0123456789")
+            name = {"c#": "csharp", "c++": "cpp", "ipython": "python"}.get(name, name)
+            return (
+                name
+                if name in LANGUAGES and category_of(name) == CODE
+                else _BY_INTERPRETER.get(name, "other")
+            )
+    return "python"
 
 
 def category_of(language: str) -> str:
@@ -245,7 +267,12 @@ def extract(path: str, text: str) -> Facts:
         return Facts()
     try:
         extractor = __import__("coldstart.languages." + module, fromlist=["extract"])
-        facts: Facts = extractor.extract(path, text, language)
+        if is_notebook(path):
+            from coldstart.languages import jupyter
+
+            facts = jupyter.extract(text, lambda code: extractor.extract(path, code, language))
+        else:
+            facts = extractor.extract(path, text, language)
     except Exception as error:
         facts = Facts()
         facts.problem = f"no symbols: the {language} extractor failed with {type(error).__name__}"

@@ -30,6 +30,10 @@ class Dialect:
     # Members of a library's collection that give one of its elements, or more of the same elements.
     element_members: frozenset[str] = frozenset()
     collection_members: frozenset[str] = frozenset()
+    # Whether a list of a type without a name has that type's members as its own: `tiles: { size: number }[]`.
+    has_unnamed_types = False
+    # Whether a field that is not exported is out of the sight of every other file.
+    hides_fields = False
     # Whether `tile.size` is extracted as a call, though it may only read a field.
     reads_like_calls = False
     # Whether `tiles.first` is `tiles["first"]`.
@@ -94,6 +98,10 @@ class Dialect:
     def indexed(self, receiver: Value) -> Value:
         """An element of a TYPE that is no collection."""
         return UNKNOWN
+
+    def alternatives(self, receiver: Value) -> Sequence[Value]:
+        """The types of which a TYPE, or that of a VARIABLE, is the union or intersection."""
+        return ()
 
     def extra_member(self, receiver: Value, name: str, count: int) -> Value | None:
         """A member that a TYPE and its bases lack, such as one that a framework adds."""

@@ -93,6 +93,13 @@ class Evaluator:
             members = self._visible_members(path, scope)
             for place, member, definitions in self.world.members_named(members, name):
                 role = _role(definitions, count, self.dialect.overloads)
+                if (
+                    role == VARIABLE
+                    and place != path
+                    and self.dialect.hides_fields
+                    and _is_private_field(definitions)
+                ):
+                    continue
                 if role and self._goes_by_bare_name(definitions):
                     return Value(role, place, member)
         value = self.in_file(path, name, count)
@@ -349,11 +356,20 @@ class Evaluator:
         return callee if is_external(callee) and name[:1].isupper() and not name.isupper() else UNKNOWN
 
     def _element(self, value: Value) -> Value:
-        value = self.held(value)
+        written, value = value, self.held(value)
+        if value == UNKNOWN and written.kind == VARIABLE and self.dialect.has_unnamed_types:
+            return written
         if value.kind == TYPE:
             aliased = self._declared(value)
-            return element_of(aliased) if is_collection(aliased) else self.dialect.indexed(value)
+            if not is_collection(aliased):
+                return self.dialect.indexed(value)
+            is_unnamed = self.dialect.has_unnamed_types and element_of(aliased) == UNKNOWN
+            return value if is_unnamed else element_of(aliased)
         return element_of(value) if is_collection(value) else UNKNOWN
+
+
+def _is_private_field(definitions: Sequence[Definition]) -> bool:
+    return any(definition.kind == FIELD and not definition.exported for definition in definitions)
 
 
 def _is_bare_field(definitions: Sequence[Definition]) -> bool:

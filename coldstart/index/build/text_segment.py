@@ -59,7 +59,9 @@ def write_text_segment(job: Job, snapshot: Snapshot, files: Iterable[int], secon
                 "has_symbols": bool(facts.symbols),
             }
             result["indexed"].append((file, columns))
-            words = text if category == registry.CODE else without_blobs(text)
+            words = (
+                text if category == registry.CODE and not registry.is_notebook(path) else without_blobs(text)
+            )
             topics = registry.main_symbols(language, facts.symbols)
             postings.add_file(file, path, words, {symbol.name for symbol in topics})
             postings.add_keys(file, {keys.definition_key(symbol.name) for symbol in facts.symbols})

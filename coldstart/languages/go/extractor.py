@@ -11,7 +11,7 @@ from coldstart.languages.engine.braces.outline import Outline
 from coldstart.languages.engine.braces.passed_names import find_mentions
 from coldstart.languages.engine.braces.signatures import MAX_TYPE_LENGTH, split_list
 from coldstart.languages.engine.braces.source import Source, stop_at
-from coldstart.languages.engine.facts import ANY_COUNT, Facts, Import
+from coldstart.languages.engine.facts import ANY_COUNT, Facts, Import, Symbol
 from coldstart.languages.go.locals import GoScope
 from coldstart.languages.go.syntax import NAME, PREDECLARED, statement, statements, type_ref
 
@@ -31,6 +31,8 @@ _METHOD_NAME = re.compile(r"[ \t]*(\w+)[ \t]*(?=\()")
 _IMPORT = re.compile(r'([\w.]*)\s*("+)')
 _NAMES = re.compile(r"(\w+(?:\s*,\s*\w+)*)[ \t]*")
 _TYPE_BODY = re.compile(r"(struct|interface)\s*\{")
+_UNNAMED_STRUCT = re.compile(r"struct ?\{(?!\})")
+_HOLDER = re.compile(r"(?<!\w)(\w+)\s+(?::?= (?:range )?)?(?:[*&]|\[[\w.]*\]|map\[[\w.]+\])*$")
 _INTERFACE = re.compile(r"interface ?\{(?!\})")
 _TYPE_PARAMETERS = re.compile(r"\[\w+[\s,]+[\w~*\[]")
 _EMBEDDED = re.compile(r'\*?([\w.]+)(?:\[.*\])?\s*"*')
@@ -47,7 +49,7 @@ def extract(path: str, text: str, language: str) -> Facts:
 
 
 def _declared(ref: str) -> str:
-    return "" if ref == "?" else ref
+    return "" if ref.rstrip("*") == "?" else ref
 
 
 def _is_exported(name: str) -> bool:
@@ -63,6 +65,7 @@ class _Reader:
         self.generics: dict[str, str] = {}
         self.scope = GoScope(source, self.generics)
         self.field_names: list[str] = []
+        self.bodies: set[int] = set()  # the `{` of the structs and interfaces that are read
 
     def read(self) -> Facts:
         if package := _PACKAGE.match(self.code):
@@ -81,7 +84,12 @@ class _Reader:
         for match in _INTERFACE.finditer(self.code):  # also one without a name, whose methods are no symbols
             names = (NAME.match(self.code, start) for start, _ in statements(self.source, match.end() - 1))
             self.scope.not_calls.update(name.end() for name in names if name)
+        holders = self._read_unnamed_structs()
         self.outline.finish(self.facts)
+        for holder, name, start in holders:
+            self.facts.fields[holder.name] = "?"
+            if self.source.block(start) not in self.bodies:
+                self.scope.bind_unnamed(name, holder.name, self.source.after(start))
         self.facts.calls = self.scope.calls()
         self._read_composite_literals()
         self._read_instantiations()
@@ -94,6 +102,21 @@ class _Reader:
             self.scope, lambda head, member, _: (member[1:] or head) not in not_functions
         )
         return self.facts
+
+    def _read_unnamed_structs(self) -> list[tuple[Symbol, str, int]]:
+        """Their fields go by the name of the variable, as in a table of tests. Returns the local ones."""
+        holders = []
+        for match in _UNNAMED_STRUCT.finditer(self.code):
+            opener = match.end() - 1
+            if opener in self.bodies:
+                continue
+            line = self.code[max(0, opener - MAX_TYPE_LENGTH) : match.start()].rpartition("\n")[2]
+            holder, end = _HOLDER.search(line), self.source.after(opener)
+            if holder and self.source.block(opener) >= 0:
+                holders.append((self.outline.prefix(holder[1], opener, end), holder[1], opener))
+            if holder:
+                self._read_members(opener, False)
+        return holders
 
     def _type_at(self, start: int, end: int) -> str:
         return type_ref(self.code[start : min(end, start + MAX_TYPE_LENGTH)], self.generics)
@@ -128,6 +151,7 @@ class _Reader:
     def _read_members(self, opener: int, is_interface: bool) -> list[str]:
         """Returns the embedded types."""
         bases = []
+        self.bodies.add(opener)
         for start, end in statements(self.source, opener):
             names = _NAMES.match(self.code, start)
             if embedded := _EMBEDDED.fullmatch(self.code, start, min(end, start + MAX_TYPE_LENGTH)):

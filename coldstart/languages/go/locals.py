@@ -30,6 +30,20 @@ class GoScope(Scope):
         for match in _SHORT_DECLARATION.finditer(self.source.code):
             self._read_short_declaration(match)
 
+    def bind_unnamed(self, name: str, ref: str, position: int) -> None:
+        """The latest local of this name has the struct that ends here as its type, or its elements'."""
+        bindings = self._bindings.get(name, [])
+        later = [
+            binding for binding in bindings if position < binding[1] and self._is_near(binding[0], position)
+        ]
+        if later:
+            start, end, _ = nearest = min(later, key=lambda binding: abs(binding[0] - position))
+            bindings.remove(nearest)
+            self.bind(name, ref, start, end)
+
+    def _is_near(self, start: int, position: int) -> bool:
+        return self.source.block(start) == self.source.block(position)
+
     def value(self, position: int) -> str:
         source, code = self.source, self.source.code
         position = source.skip_space(position)

@@ -67,6 +67,9 @@ def declare(script: Script, function: Function, name: str, kind: str, start: int
     function.symbol = script.outline.add(
         name, kind, start, function.end, exported, returns, None, function.arity
     )
+    for index, ref, colon, end in function.expected:
+        if script.note_alternatives(f"{index}.", colon, end, function.end - 1) or ref[0] != "?":
+            script.outline.typed(str(index), function.end - 1, ref)
     return function.symbol
 
 
@@ -170,7 +173,10 @@ def _read_marked_parameters(script: Script, function: Function, opener: int) -> 
             continue
         modifiers, rest, name, optional = match.groups()
         is_pattern = name in "{["
-        ref, end = script.annotation(source.after(match.start(3)) if is_pattern else match.end())
+        colon = source.after(match.start(3)) if is_pattern else match.end()
+        ref, end = script.annotation(colon)
+        if ref and ref[0] != "!" and name != "this" and most >= 0:
+            function.expected.append((most, ref, colon, end))
         if is_pattern:
             names = pattern_names(script, match.start(3))
             function.parameters += [(inner, extend(ref or "?", steps)) for inner, steps in names]

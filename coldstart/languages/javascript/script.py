@@ -8,7 +8,7 @@ from weakref import proxy
 from coldstart.languages.engine.braces.calls import Scope, extend
 from coldstart.languages.engine.braces.chains import CallStyle
 from coldstart.languages.engine.braces.outline import Outline
-from coldstart.languages.engine.braces.signatures import MAX_TYPE_LENGTH, Types
+from coldstart.languages.engine.braces.signatures import MAX_TYPE_LENGTH, Types, split_list
 from coldstart.languages.engine.braces.source import Source, backwards, match_end, stop_at
 from coldstart.languages.engine.facts import ANY_COUNT, Facts
 
@@ -63,18 +63,31 @@ _MODIFIERS = "export default declare abstract async const"
 # Without a semicolon, the statement before may end in such a word: `as const`, `loaded.default`.
 _REVERSED_MODIFIERS = re.compile(rf"(?:\s+{backwards(_MODIFIERS)}(?![.$#]|[ \t]+sa\b))*")
 _NEW_CONTAINER = re.compile(r"new ((?:Weak)?(?:Map|Set)|Array)<")
+_COPY = re.compile(r"\{\s*\.\.\.(?=[\w$.]+\s*\})")
 _VALUES_OF = "Object.values("
 _RETURN_TYPE = re.compile(r"\s*ReturnType<\s*typeof ([\w$.]+)\s*>")
 _MEMBER_TYPE = re.compile(r'\s*([\w$.]+)\[("+)\]\s*')
 
 # Steps through one type, and `<` within each other; none written in earnest has more.
 MAX_TYPE_STEPS, MAX_ANGLES = 200, 12
+MAX_ALTERNATIVES = 50
 
 
 class Function:
     """``body`` is the offset of its ``{`` or expression, and -1 for a bare signature."""
 
-    __slots__ = ("start", "end", "body", "name", "returns", "arity", "parameters", "properties", "symbol")
+    __slots__ = (
+        "start",
+        "end",
+        "body",
+        "name",
+        "returns",
+        "arity",
+        "parameters",
+        "properties",
+        "expected",
+        "symbol",
+    )
 
     def __init__(self, start: int, name: str = "") -> None:
         self.start = self.end = start
@@ -84,6 +97,7 @@ class Function:
         self.arity = (0, ANY_COUNT)
         self.parameters: list[tuple[str, str]] = []  # (name, ref); a pattern gives several
         self.properties: list[tuple[str, int, str]] = []  # name, offset and ref of `private store: Store`
+        self.expected: list[tuple[int, str, int, int]] = []  # a typed parameter's place, ref and annotation
         self.symbol: Symbol | None = None
 
 
@@ -177,6 +191,17 @@ class Script:
         self.mark_type(colon, end)
         return self.type_ref(colon + 1, end), end
 
+    def note_alternatives(self, prefix: str, start: int, end: int, inside: int) -> bool:
+        """Note the types of the union or intersection in this range, if it is one, in what is around ``inside``."""
+        text = self.source.excerpt(start, end).lstrip(" :").replace("&", "|")
+        refs = [TYPES.ref(part, self.generics) for part in split_list(text, "|")] if "|" in text else []
+        named = [ref for ref in refs if ref[0] not in "?!"][:MAX_ALTERNATIVES]
+        if len(named) < 2:
+            return False
+        for index, ref in enumerate(named):
+            self.outline.typed(f"{prefix}|{index}", inside, ref)
+        return True
+
     def mark_type(self, start: int, end: int) -> None:
         if start < end and not (self.in_type[start] and self.in_type[end - 1]):
             self.in_type[start:end] = b"\x01" * (end - start)
@@ -192,7 +217,8 @@ class Script:
         if '["' in text and (member := _MEMBER_TYPE.fullmatch(text)):
             key = self.source.string(start + member.start(2), start + member.end(2))
             return extend(TYPES.ref(member[1], self.generics), "." + key) if NAME.fullmatch(key) else "?"
-        return TYPES.ref(text.partition("&")[0] if "<" not in text else text, self.generics)
+        first = text.partition("&")[0]
+        return TYPES.ref(first if first.count("<") == first.count(">") else text, self.generics)
 
     def type_end(self, position: int) -> int:
         """Where the type that starts here ends."""
@@ -287,6 +313,8 @@ class _ScriptScope(Scope):
         position = self.source.skip_space(position)
         if position in self._script.functions:
             return "?"
+        if copied := _COPY.match(self.source.code, position):
+            return self.read(copied.end())[0]
         if self._script.at(position) == "[":
             ref, end = "?*", self.source.after(position)
         elif made := _NEW_CONTAINER.match(self.source.code, position):

@@ -1,4 +1,8 @@
-"""Classes, interfaces, type aliases, enums and namespaces, with their members."""
+"""Classes, interfaces, type aliases, enums and namespaces, with their members.
+
+``Facts.fields`` has the types of a union or intersection as ``Shape.|0``, ``Shape.|1``,
+and a function's parameters as ``draw.0``.
+"""
 
 from __future__ import annotations
 
@@ -100,6 +104,8 @@ def _read_alias(script: Script, match: re.Match[str]) -> None:
     bases = [name[1] for name in names if name and name[1] not in _WRAPPERS]
     script.mark_type(start, end)
     ref = "" if bases else script.type_ref(start, end)
+    if ref == "?":
+        script.note_alternatives("", start, end, start)
     _add(script, match[1], "type", match.start(), end, bases, "" if ref == "?" else ref)
 
 
@@ -201,7 +207,7 @@ def _read_property(
     source = script.source
     exported = "private" not in modifiers and not name.startswith("#")
     ref, end = script.annotation(position)
-    value = -1
+    annotated, value = end, -1
     if script.at(source.skip_space(end)) == "=":
         value = source.skip_space(source.skip_space(end) + 1)
         end = script.statement_end(value)
@@ -212,7 +218,10 @@ def _read_property(
         declare(script, function, name, "method", start, exported)
     else:
         kind = FIELD if "static" not in modifiers else "constant" if "readonly" in modifiers else "variable"
-        symbol = script.outline.add(name, kind, start, end, exported, "" if ref == "?" else ref)
+        is_inline = ref.rstrip("*") == "?" and _INLINE_TYPE.match(script.code, position)
+        symbol = script.outline.add(name, kind, start, end, exported, "" if is_inline else ref)
+        if ref and not is_inline:
+            script.note_alternatives("", position, annotated, start)
         if not ref and value >= 0:
             script.pending_types.append((symbol, value))
         if value >= 0:

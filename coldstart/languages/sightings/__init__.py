@@ -5,6 +5,7 @@ language, by the traits in its record. It runs within a query, so it does withou
 
     literals    hides comments and strings
     cursor      steps over words and brackets, in both directions
+    context     the line of an offset, and the definition around it
     chains      the ref of the expression that ends at an offset
     keys        whose member a key of a literal, or a named argument, is
     locals      which names are locals, and what they hold

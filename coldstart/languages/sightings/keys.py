@@ -6,25 +6,25 @@ from coldstart.languages.sightings.chains import KEYWORDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from coldstart.languages.sightings.chains import Chains
+    from coldstart.languages.sightings.context import Context
 
 _MOST_NESTED = 8
+_MOST_ARGUMENTS = 20
 
 
 class Keys:
-    """``result(offset)`` gives the ref of what the function around that offset is declared to return."""
-
-    def __init__(self, code: Chains, result: Callable[[int], str]) -> None:
+    def __init__(self, code: Chains, context: Context) -> None:
         self._code = code
-        self._result = result
+        self._context = context
         self._family = code.language.family
 
-    def bracket_of(self, start: int, end: int) -> int:
+    def bracket_of(self, start: int, end: int, is_method: bool = False) -> int:
         """The bracket in which this name is a key, or -1."""
         code, forms = self._code, self._code.language.keys
         before, after = code.trim(start), code.skip(end)
+        if is_method and code.word_before(before) == "async":
+            before = code.trim(before - len("async"))
         if self._family == "c" and code.at(before - 1) == ".":
             before = code.trim(before - 1)
         elif self._family == "c":
@@ -32,7 +32,7 @@ class Keys:
         mark = code.at(after)
         if code.at(before - 1) not in "({[," or code.code[after : after + 2] in ("==", "=>", "::", ":="):
             return -1
-        if "{," in forms and mark in ",}=":
+        if "{," in forms and (mark in ",}=" or (mark == "(" and is_method)):
             mark = ","
         if not any(form[1] == mark for form in forms) or code.line_before(start).startswith("case "):
             return -1
@@ -105,6 +105,15 @@ class Keys:
         after = code.skip(code.closer(opener) + 1)
         return code.code.startswith(("=>", "{", ":"), after) and code.word_before(opener) not in KEYWORDS
 
+    def _place(self, opener: int, position: int) -> int:
+        """How many arguments come before the one at this offset."""
+        code = self._code
+        count, comma = 0, opener
+        while count < _MOST_ARGUMENTS and (comma := code.code.find(",", comma + 1, position)) >= 0:
+            inner = code.enclosing(comma)
+            count, comma = (count + 1, comma) if inner == opener else (count, code.closer(inner))
+        return count
+
     def _key_before(self, colon: int, depth: int) -> str:
         """The ref of the member whose value follows this colon, in the literal around it."""
         code = self._code
@@ -118,6 +127,8 @@ class Keys:
         if code.at(end - 1) in "{,:":  # its type is left out, as that of an element
             outer = code.enclosing(opener)
             return self.owner(outer, depth + 1) + "[]" if outer >= 0 else "?"
+        if code.at(end - 1) == "}":  # `[]struct{ size int }{`
+            return self._context.declarer(code.enclosing(end - 1))
         if code.at(end - 1) == "]":  # `Set[Tile]{`
             end = code.enclosing(end - 1)
         start = code.word_start(end)
@@ -156,6 +167,8 @@ class Keys:
             return code.type_at(after + 1)
         if code.at(after) == "=" or word == "of":
             return code.ref_after(after + max(1, len(word))) + ("[]" if word else "")
+        if code.code.endswith(("?? ", "|| "), 0, opener):
+            return code.ref_before(end - len("??"))
         if last == ":":
             return self._key_before(end - 1, depth)
         if last == "=":
@@ -164,7 +177,7 @@ class Keys:
             colon = line.find(": ")
             return code.type_at(target - len(line) + colon + 1) if colon >= 0 else code.ref_before(target)
         if code.word_before(end) == "return" or code.code.endswith("=> (", 0, end):
-            return self._result(opener)
+            return self._context.result(opener)
         outer = code.enclosing(opener)
         if last in "[," and code.at(outer) == "[":
             return self.owner(outer, depth + 1) + "[]"
@@ -172,4 +185,8 @@ class Keys:
             callee = code.ref_before(outer)
             if callee.endswith((".push", ".unshift", ".add", ".set")):
                 return callee.rpartition(".")[0] + "[]"
+            is_new = code.line_before(outer).rpartition("new ")[2].replace(
+                ".", ""
+            ).isidentifier() and "new " in code.line_before(outer)
+            return f"{callee}{'.constructor' if is_new else ''}.{self._place(outer, opener)}"
         return "?"

@@ -6,6 +6,8 @@ extractor's own ``mask``. That is slower to load than a whole query, so it is no
 
 from __future__ import annotations
 
+from coldstart.languages.registry import is_notebook
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from coldstart.languages.registry import Language
@@ -17,6 +19,10 @@ _FILLS = {fill: bytes(10 if byte == 10 else ord(fill) for byte in range(256)) fo
 
 def code_of(path: str, text: str, language: Language, needed: int) -> str:
     """The text with its offsets kept, comments as spaces and strings as quotes, at least up to ``needed``."""
+    if is_notebook(path):
+        from coldstart.languages import jupyter
+
+        return jupyter.visible(text, lambda cell: code_of("", cell, language, len(cell)))
     if language.lexer:
         code: str = __import__("coldstart.languages." + language.lexer, fromlist=["*"]).visible(path, text)
         return code

@@ -48,7 +48,7 @@ def declares(code: Chains, start: int, end: int) -> bool:
     before, after = code.trim(start), code.skip(end, " \t")
     word = code.word_before(before)
     if code.language.type_first:
-        return _follows_type(code, word, before, start) and _ends_declarator(code, after)
+        return _follows_type(code, word, before, start) and _ends_declarator(code, code.skip(after))
     if word in _DECLARING and "\n" not in code.code[before:start]:
         return code.at(after) not in "(.{" and not code.code.startswith("::", after)
     is_listed = code.at(before - 1) in "(,|" or word == "mut"
@@ -70,7 +70,9 @@ def _is_go_declaration(code: Chains, after: int, may_be_parameter: bool) -> bool
 
 def _ends_declarator(code: Chains, after: int) -> bool:
     is_operator = code.code.startswith(("==", "::"), after)
-    return (code.at(after) in "=;,):[" and not is_operator) or code.word_after(after) == "in"
+    return (
+        code.at(after) in ("=;,):[" if code.language.family == "c" else "=;,):") and not is_operator
+    ) or code.word_after(after) == "in"
 
 
 def _follows_type(code: Chains, word: str, before: int, start: int) -> bool:

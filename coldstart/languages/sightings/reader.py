@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from coldstart.languages.engine.facts import CALLABLE_KINDS, FIELD, enclosing
+from coldstart.languages.engine.facts import FIELD
 from coldstart.languages.registry import CODE
 from coldstart.languages.sightings import locals as local_names
 from coldstart.languages.sightings.chains import Chains
+from coldstart.languages.sightings.context import Context
 from coldstart.languages.sightings.keys import Keys
 from coldstart.languages.sightings.literals import code_of
 from coldstart.languages.sightings.outlined import mark_definitions, mark_imports
@@ -45,9 +46,9 @@ class _Reader:
         self._facts = facts
         self._locals = locals_
         self._sightings = sightings
-        self._current = sightings[0]
+        self._context = Context(code, facts.symbols)
         self._code = Chains(code, language, self._local)
-        self._keys = Keys(self._code, self._result)
+        self._keys = Keys(self._code, self._context)
         self._declared_until = -1  # the end of the widest scope of the locals that are declared so far
 
     def read(self, text: str) -> None:
@@ -58,14 +59,21 @@ class _Reader:
         mark_definitions(code, self._name, self._facts.symbols, sightings)
         mark_imports(code, self._name, self._facts.imports, sightings)
         for sighting in sightings:
-            self._current = sighting
             if sighting.form == NAMED:
                 self._read_name(sighting)
-            elif sighting.symbol and sighting.symbol.kind == FIELD:
-                sighting.is_written = is_written(code, sighting.start, sighting.end)
-                sighting.ref = "@." + sighting.symbol.short_name
+            elif sighting.symbol:
+                self._read_definition(sighting, sighting.symbol)
             elif sighting.form == TEXT and self._language.family == "python":
                 self._read_quoted_type(sighting, text)
+
+    def _read_definition(self, sighting: Sighting, symbol: Symbol) -> None:
+        start, end = sighting.start, sighting.end
+        sighting.is_written = symbol.kind == FIELD and is_written(self._code, start, end)
+        if sighting.is_written and not self._language.type_first:  # a base may have the field
+            sighting.sets = "@." + symbol.short_name
+        elif symbol.kind == "method" and self._language.family == "javascript":
+            opener = self._keys.bracket_of(start, end, is_method=True)
+            sighting.sets = f"{self._keys.owner(opener)}.{self._name}" if opener >= 0 else ""
 
     def _read_name(self, sighting: Sighting) -> None:
         code, language = self._code, self._language
@@ -111,10 +119,15 @@ class _Reader:
         if opener < 0:
             return False
         is_pattern = keys.is_pattern(opener)
-        if code.at(code.skip(end)) in ",}" and not is_pattern and not self._local(self._name, start):
-            return False  # `{ save }` names that function
-        sighting.form, sighting.is_written = KEY, not is_pattern
-        sighting.ref = f"{keys.owner(opener)}.{self._name}"
+        ref = f"{keys.owner(opener)}.{self._name}"
+        if (
+            code.at(code.skip(end)) in ",}"
+            and not is_pattern
+            and self._local(self._name, start) in ("", self._name)
+        ):
+            sighting.sets = ref
+            return False  # `{ save }` names that function too
+        sighting.form, sighting.is_written, sighting.ref = KEY, not is_pattern, ref
         return True
 
     def _read_label(self, sighting: Sighting, start: int) -> None:
@@ -149,16 +162,14 @@ class _Reader:
         before = code.trim(start)
         if code.at(before - 1) not in ":," or code.at(code.trim(before - 1) - 1) not in ")}":
             return False
-        around = self._function_at(start)
-        return around is not None and around.kind == "constructor" and code.at(code.enclosing(start)) != "("
+        return self._context.is_in_constructor(start) and code.at(code.enclosing(start)) != "("
 
     def _is_field_parameter(self, separator: int, end: int) -> bool:
         """Dart's ``Tile(this.size)``."""
         code = self._code
         if code.word_before(separator) != "this" or code.at(code.skip(end)) not in ",)}]":
             return False
-        around = self._function_at(end)
-        return around is not None and around.kind == "constructor"
+        return self._context.is_in_constructor(end)
 
     def _is_local(self, sighting: Sighting, word: str, start: int, end: int) -> bool:
         language, code = self._language, self._code
@@ -178,25 +189,15 @@ class _Reader:
 
     def _is_definition(self, ref: str, word: str, line: int) -> bool:
         """Whether the local is a nested definition or an import, and not a variable that holds something."""
-        if ref.partition("~")[0] == word:
-            return True
-        owner, _, last = ref.rpartition(".")
-        symbols = self._facts.symbols
-        return last == word and any(it.name == owner and it.start <= line <= it.end for it in symbols)
-
-    def _line_at(self, position: int) -> int:
-        count, current = self._code.code.count, self._current
-        return current.line - count("\n", position, current.start) + count("\n", current.start, position)
+        if self._language.family not in ("python", "javascript"):
+            return False
+        owner, _, last = ref.partition("~")[0].rpartition(".")
+        return last == word and (not owner or self._context.is_within(owner, line))
 
     def _local(self, name: str, position: int) -> str:
         ranges = self._locals().get(name)
-        return local_names.held(self._code, ranges, name, position, self._line_at(position)) if ranges else ""
-
-    def _function_at(self, position: int) -> Symbol | None:
-        return enclosing(
-            [it for it in self._facts.symbols if it.kind in CALLABLE_KINDS], self._line_at(position)
+        return (
+            local_names.held(self._code, ranges, name, position, self._context.line_at(position))
+            if ranges
+            else ""
         )
-
-    def _result(self, position: int) -> str:
-        around = self._function_at(position)
-        return (around and around.type) or "?"

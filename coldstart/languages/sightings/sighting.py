@@ -22,6 +22,7 @@ class Sighting:
         "line",
         "form",
         "ref",
+        "sets",
         "is_called",
         "is_written",
         "leads_on",
@@ -35,6 +36,7 @@ class Sighting:
         self.line = line
         self.form = TEXT
         self.ref = ""  # ends in the name. That of a KEY or LABEL starts with its literal's or its subject's.
+        self.sets = ""  # the ref of a member that it sets besides, as `{ size }` does
         self.is_called = False
         self.is_written = False
         self.leads_on = False  # a member of it is taken

@@ -22,6 +22,7 @@ _BUILTINS = name_set("any clear close complex copy delete error imag max min pri
 class GoResolver(Resolver):
     open_kinds = frozenset({"function", "method"})
     structural_kinds = frozenset({"interface"})
+    has_unnamed_types = True
 
     @staticmethod
     def filing(path: str, facts: Facts) -> Iterable[tuple[str, str]]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from coldstart.index.store import keys
 from coldstart.languages.engine.facts import ANY_COUNT, FIELD
-from coldstart.languages.registry import LANGUAGES, language_of
+from coldstart.languages.registry import language_of
 from coldstart.languages.sightings.sighting import KEY, LABEL
 from coldstart.link import values
 from coldstart.link.registry import resolver_class
@@ -48,7 +48,7 @@ class Meanings:
         if path != self._path:
             self._path, self._scopes, self._verdicts = path, scopes_by_line(facts.symbols), {}
             self._resolver = self._resolvers[resolver_class(language)]
-            self._shares_fields = not LANGUAGES[language].type_first
+            self._shares_fields = language in ("python", "javascript", "ruby", "php")
             self._world.begin(path, facts)
         scope = self._scopes[line] if line < len(self._scopes) else ""
         key = scope, sighting.ref, sighting.form, sighting.is_called
@@ -87,32 +87,35 @@ class Meanings:
             around = refs.self_type(path, scope) if self._resolver.implicit_self else UNKNOWN
             return self._verdict(value, around)
         receiver = refs.evaluate(path, scope, written)
+        if shared := self._in_alternatives(receiver, name, form == KEY):
+            return RESOLVED, False, shared, ()
         if form == KEY:
             return self._of_key(scope, receiver, name)
         value = refs.select(path, scope, receiver, name, count)
         if form == LABEL and value.kind not in values.SYMBOLS:
             bare = refs.head(path, scope, name, count)
             value = bare if bare.kind in values.SYMBOLS else value
-        return self._verdict(value, receiver)
+        return self._verdict(value, receiver, name)
 
     def _of_key(self, scope: str, receiver: Value, name: str) -> Verdict:
         refs = self._resolver.refs
+        if self._resolver.members_are_keys and receiver.kind != values.VARIABLE:
+            receiver = refs.held(receiver) if receiver.kind == values.TYPE else UNKNOWN
         if values.is_collection(receiver) and self._path.endswith(".go"):  # the key of a map is an expression
             return self._verdict(refs.head(self._path, scope, name, NOT_CALLED), UNKNOWN)
         if receiver.kind == values.CALLABLE:
             takes_any = any(it.max_args == ANY_COUNT for it in self._definitions(receiver))
-            is_object = self._resolver.members_are_keys
-            return POSSIBLE if takes_any or is_object else LOCAL, False, (), ()
+            return POSSIBLE if takes_any else LOCAL, False, (), ()
         is_typed = refs.held(receiver).kind == values.TYPE or receiver.kind == values.VARIABLE
         value = refs.member(receiver, name, NOT_CALLED) if is_typed else UNKNOWN
         if value.kind in values.SYMBOLS:
-            return self._verdict(value, receiver)
+            return self._verdict(value, receiver, name)
         is_foreign = values.is_external(receiver) and not self._path.endswith(
             ".py"
         )  # `replace(tile, size=1)`
         return self._verdict(values.EXTERNAL if is_foreign else UNKNOWN, receiver)
 
-    def _verdict(self, value: Value, receiver: Value) -> Verdict:
+    def _verdict(self, value: Value, receiver: Value, name: str = "") -> Verdict:
         owners = self._owners(receiver)
         if value.kind == values.MODULE:
             default = self._resolver.refs.as_one_value(value) if self._resolver.members_are_keys else value
@@ -125,19 +128,28 @@ class Meanings:
             is_ours = value == UNKNOWN or value.kind in (values.COLLECTION, values.GIVING)
             return POSSIBLE if is_ours else LIBRARY, False, (), owners
         if all(it.kind == TYPED_NAME for it in self._definitions(value)):
-            return self._of_typed_name(value, owners)
+            return self._of_typed_name(value, owners) if name else (LOCAL, False, (), owners)
         variants = [it for it in self._resolver.variants(value) if it.kind in values.SYMBOLS]
         meanings = [values.address_of(it) for it in (value, *variants)]
         if value.kind == values.VARIABLE and self._shares_fields:
             meanings += self._inherited_fields(value, owners)
         return RESOLVED, value.kind == values.TYPE, meanings, owners
 
+    def _in_alternatives(self, receiver: Value, name: str, is_key: bool = False) -> list[Address]:
+        """The member of each type of a union. Reading one that some lack, code has narrowed it."""
+        resolver, held = self._resolver, self._resolver.refs.held(receiver)
+        own = resolver.alternatives(receiver) if receiver.kind == values.VARIABLE else ()
+        parts = own or (resolver.alternatives(held) if held.kind == values.TYPE else ())
+        found = [resolver.refs.member(part, name, NOT_CALLED) for part in parts]
+        addresses = [values.address_of(it) for it in found if it.kind in values.SYMBOLS]
+        return list(dict.fromkeys(addresses)) if own or is_key or len(addresses) == len(found) else []
+
     def _of_typed_name(self, value: Value, owners: Sequence[Address]) -> Verdict:
         """It is no symbol, but may stand for one: a base's field, Ruby's attribute, the type that Go embeds."""
         attribute = value.name.replace(".@", ".")
         if attribute != value.name:
             return RESOLVED, False, [(value.place, attribute)], owners
-        if inherited := self._inherited_fields(value, owners):
+        if self._shares_fields and (inherited := self._inherited_fields(value, owners)):
             return RESOLVED, False, inherited, owners
         held = self._resolver.refs.held(value)
         if held.kind == values.TYPE and held.name == value.name.rpartition(".")[2]:
@@ -147,13 +159,14 @@ class Meanings:
     def _inherited_fields(self, value: Value, owners: Sequence[Address]) -> list[Address]:
         """A class that sets or declares its base's field again still has only one."""
         name = value.name.rpartition(".")[2]
+        if any(it.kind == "property" for it in self._definitions(value)):
+            return []
         found = [(path, f"{owner}.{name}") for path, owner in owners]
         return [
             address
             for address in found
             if address != values.address_of(value)
             and any(it.kind in (FIELD, "property") for it in self._world.definitions(*address))
-            and not self._path.endswith(".go")
         ]
 
     def _owners(self, receiver: Value) -> Sequence[Address]:

@@ -87,19 +87,20 @@ class Sorter:
                 else:
                     self._linker().settle(occurrence, sighting, name, language, facts)
             found.append(occurrence)
-            if sighting.symbol and sighting.is_written and not LANGUAGES[language].type_first:
-                found += self._as_write_of_base(occurrence, sighting, language, facts)
+            if sighting.sets:
+                found += self._second_meaning(occurrence, sighting, language, facts)
         return found
 
-    def _as_write_of_base(
-        self, defined: Occurrence, sighting: Sighting, language: str, facts: Facts
+    def _second_meaning(
+        self, first: Occurrence, sighting: Sighting, language: str, facts: Facts
     ) -> list[Occurrence]:
         """``self.total = 0`` in a subclass also sets the field of its base."""
-        write = Occurrence(defined.path, defined.line, defined.column)
+        write = Occurrence(first.path, first.line, first.column)
         write.role, write.access = USE, WRITE
-        self._linker().settle(write, sighting, sighting.ref, language, facts)
-        write.meanings = [address for address in write.meanings if address not in defined.meanings]
-        return [write] if write.meanings else []
+        sighting.form, sighting.ref, sighting.is_called = forms.KEY, sighting.sets, False
+        self._linker().settle(write, sighting, sighting.sets, language, facts)
+        write.meanings = [address for address in write.meanings if address not in first.meanings]
+        return [write] if write.meanings or write.standing == POSSIBLE else []
 
     def facts(self, path: str, text: str) -> Facts:
         """The file's outline, whether or not it is indexed."""
@@ -154,7 +155,9 @@ class Sorter:
         return all((it.kind in _CODE_KINDS) == is_code for it in self._relations.named(path, symbol.name))
 
     def _is_related(self, occurrence: Occurrence, path: str, owner: str) -> bool:
-        """Whether it means a member that this type overrides."""
+        """Whether it means a member that this type's overrides, or is overridden by."""
+        if (path, owner) in occurrence.owners:
+            return True
         if self._relations.snapshot.id_of(path) is None:
             return False
         above = self._ancestors[path, owner]

@@ -57,9 +57,9 @@ class Outline:
                 (position, -position, len(self._entries), Symbol(name, _TYPED, 0, 0, type=ref))
             )
 
-    def prefix(self, name: str, start: int, end: int) -> None:
+    def prefix(self, name: str, start: int, end: int) -> Symbol:
         """Name what is in this range as members, without making a symbol: Rust's ``impl Tile``."""
-        self.add(name, _PREFIX, start, end)
+        return self.add(name, _PREFIX, start, end)
 
     def anonymous_class(self, bases: list[str], start: int, end: int) -> None:
         """It is no symbol: its members go by the name of the function or the value that holds it."""

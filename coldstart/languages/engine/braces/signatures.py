@@ -112,6 +112,7 @@ class Types:
         text = self._strip(text)
         if "|" in text and len(choices := split_list(text, "|")) > 1:
             refs = {self._parse(choice) for choice in choices if choice not in _NULLS}
+            refs = refs - {"!"} or refs  # a primitive has no member of ours
             return refs.pop() if len(refs) == 1 else "?"
         if text.endswith(("[]", "...")):
             return self._parse(text[: -2 if text[-1] == "]" else -3]) + "*"

@@ -14,6 +14,7 @@ from coldstart.link.values import (
     MODULE,
     NOT_CALLED,
     SYMBOLS,
+    TYPE,
     UNKNOWN,
     VARIABLE,
     Value,
@@ -22,7 +23,7 @@ from coldstart.link.world import remembered
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Sequence
 
     from coldstart.languages.engine.facts import Facts
     from coldstart.link.surface import Binding
@@ -43,6 +44,7 @@ class JavaScriptResolver(Resolver):
     element_members = name_set("get at find findLast pop shift")
     collection_members = name_set("values filter slice concat sort reverse toSorted toReversed")
     members_are_keys = True
+    has_unnamed_types = True
     ambient_reason = ""
 
     def __init__(self, world: World) -> None:
@@ -104,7 +106,9 @@ class JavaScriptResolver(Resolver):
 
     def extension(self, path: str, scope: str, receiver: Value, name: str, count: int) -> Value | None:
         """After ``const Jwt = { verify }``, ``Jwt.verify`` is that function."""
-        return self._aliased(receiver, name, count) if receiver.kind in (VARIABLE, CALLABLE) else None
+        if receiver.kind not in (VARIABLE, CALLABLE):
+            return None
+        return self._aliased(receiver, name, count) or self.extra_member(receiver, name, count)
 
     @remembered()
     def _aliased(self, holder: Value, name: str, count: int) -> Value | None:
@@ -114,6 +118,18 @@ class JavaScriptResolver(Resolver):
                 value = self.refs.evaluate(owner.place, owner.name, ref, count)
                 return value if value.kind in IN_A_FILE else None
         return None
+
+    @remembered(())
+    def alternatives(self, receiver: Value) -> Sequence[Value]:
+        found: list[Value] = []
+        while part := self.refs.defined(receiver.place, f"{receiver.name}.|{len(found)}", NOT_CALLED):
+            found.append(self.refs.held(part))
+        return [each for part in found if part.kind == TYPE for each in self.alternatives(part) or [part]]
+
+    def extra_member(self, receiver: Value, name: str, count: int) -> Value | None:
+        """Of a union, a member that only one of its types has: the code has narrowed it to that one."""
+        found = {self.refs.find(part, name, count) for part in self.alternatives(receiver)} - {None, EXTERNAL}
+        return found.pop() if len(found) == 1 else None
 
     def may_be_function(self, path: str, name: str) -> bool:
         """The unknown receiver may be what ``import("./tile")`` gave."""

@@ -1,0 +1,6 @@
+class Order:
+    total = 0
+
+
+def clean(frame):
+    return frame
