@@ -1,10 +1,12 @@
 """The rules of the source tree that no type checker holds."""
 
 import ast
+import graphlib
 import importlib.util
 import sys
 import sysconfig
 import unittest
+from collections import Counter
 
 from tests.support import PROJECT
 
@@ -12,15 +14,38 @@ LAYERS = "cli agents pages navigate keeper index link notebook languages repo te
 FORBIDDEN = {"pickle", "marshal", "sqlite3", "shelve", "socket", "http", "ssl", "multiprocessing"}
 
 
+# Within a package, the parts in the order in which they may import each other: each only those before it.
+PARTS = {
+    "agents": "activity editors hosts hooks wiring mcp",
+    "navigate": "graph uses find gs impact",
+    "index": "store build",
+    "link": "resolvers conventions",
+    "notebook": "store freshness read write verbs",
+}
+MOST_FILES = 16  # in a folder
+
+
 def imports():
-    """(file, its package, the dotted module that it imports)."""
+    """(file, its package, the dotted module that it imports), wherever in the file that is."""
     for path in (PROJECT / "coldstart").rglob("*.py"):
         package = path.relative_to(PROJECT).parts[1]
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Import):
                 yield from ((path, package, alias.name) for alias in node.names)
             elif isinstance(node, ast.ImportFrom):
-                yield path, package, "." * node.level + (node.module or "")
+                module = "." * node.level + (node.module or "")
+                for alias in node.names:
+                    is_module = (PROJECT / module.replace(".", "/") / f"{alias.name}.py").exists()
+                    yield path, package, f"{module}.{alias.name}" if is_module else module
+
+
+def our_imports():
+    """(importing module, imported module), each as its names below ``coldstart``."""
+    return {
+        (path.relative_to(PROJECT).with_suffix("").parts[1:], tuple(module.split(".")[1:]))
+        for path, _, module in imports()
+        if module.startswith("coldstart.")
+    }
 
 
 def is_standard(name):
@@ -34,16 +59,26 @@ def is_standard(name):
 
 
 class LayoutTest(unittest.TestCase):
-    def test_imports_point_down_the_layers(self):
-        ours = [
-            (path, package, module) for path, package, module in imports() if module.startswith("coldstart.")
-        ]
-        self.assertGreater(len(ours), 100)
-        for path, package, module in ours:
-            if package in LAYERS:
-                self.assertLessEqual(
-                    LAYERS.index(package), LAYERS.index(module.split(".")[1]), f"{path}: {module}"
-                )
+    def test_imports_point_down_the_layers_and_the_parts(self):
+        self.assertGreater(len(ours := our_imports()), 100)
+        for source, target in ours:
+            parts = PARTS.get(source[0], "").split()
+            if source[0] in LAYERS:
+                self.assertLessEqual(LAYERS.index(source[0]), LAYERS.index(target[0]), (source, target))
+            if source[0] == target[0] and source[1] in parts and target[1] in parts:
+                self.assertGreaterEqual(parts.index(source[1]), parts.index(target[1]), (source, target))
+
+    def test_there_is_no_circle_of_imports(self):
+        order = graphlib.TopologicalSorter()
+        for source, target in our_imports():
+            order.add(source, target)
+        self.assertGreater(len(list(order.static_order())), 100)  # a circle is raised, with its members
+
+    def test_no_folder_is_a_heap(self):
+        counts = Counter(
+            path.parent for path in (PROJECT / "coldstart").rglob("*.py") if path.stem != "__init__"
+        )
+        self.assertEqual({folder: count for folder, count in counts.items() if count > MOST_FILES}, {})
 
     def test_only_the_standard_library_is_used_and_no_unsafe_part_of_it(self):
         for name in {module.partition(".")[0] for _, _, module in imports()} - {"coldstart"}:

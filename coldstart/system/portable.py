@@ -266,9 +266,12 @@ def within(seconds: float, work: Callable[[], Any]) -> Any:
         previous = signal.signal(signal.SIGALRM, expire)
     except ValueError:
         return work()
-    signal.setitimer(signal.ITIMER_REAL, seconds)
+    started, outer = time.monotonic(), signal.getitimer(signal.ITIMER_REAL)[0]
+    signal.setitimer(signal.ITIMER_REAL, min(seconds, outer or seconds))
     try:
         return work()
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, previous)
+        if outer:  # a limit around this one goes on
+            signal.setitimer(signal.ITIMER_REAL, max(outer - (time.monotonic() - started), 0.001))

@@ -110,6 +110,13 @@ def quiet_git(root, *words):
     subprocess.run(["git", *words], cwd=root, capture_output=True, check=False)
 
 
+def impact(tool, root, commit, *words):
+    report = json.loads(tool.run(root, "impact", "--json", "--no-daemon", *words))
+    if "error" in report:
+        print("failed", commit[:10], report["error"], flush=True)
+    return {"brokenImports": [], "symbols": [], **report}
+
+
 def shown_files(report):
     sites = [
         *report["brokenImports"],
@@ -131,7 +138,7 @@ def measure(tool, source, tip, options):
         for commit, path, word, kind, others in half_done_changes(source, tip, options.changes):
             quiet_git(root, "checkout", "-q", "-f", commit + "^")
             quiet_git(root, "restore", "--source", commit, "--staged", "--worktree", "--", path)
-            report = json.loads(tool.run(root, "impact", "--json", "--no-daemon"))
+            report = impact(tool, root, commit)
             missed = sorted(set(others) - shown_files(report))
             counts.update(changes=1, functions=kind == "function", shown=not missed)
             counts.update(failed=bool(report.get("leftBehind")))
@@ -142,7 +149,7 @@ def measure(tool, source, tip, options):
         commits = tools.git(source, "rev-list", "--no-merges", f"-n{options.commits}", tip).split()
         for commit in reversed(commits):
             quiet_git(root, "checkout", "-q", "-f", commit)
-            report = json.loads(tool.run(root, "impact", "--json", "--no-daemon", "--base", commit + "^"))
+            report = impact(tool, root, commit, "--base", commit + "^")
             counts.update(commits=1, alarms=bool(report.get("leftBehind")))
             if options.misses and report.get("leftBehind"):
                 print("alarm", commit[:10], len(report["leftBehind"]), report["leftBehind"][:2], flush=True)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
+import time
 
-from coldstart.agents.activity.event import AFTER_TOOL, BEFORE_TOOL, MAIN_AGENT, PROMPT, START, Event
+from coldstart.agents.activity.event import AFTER_TOOL, BEFORE_TOOL, EDIT, MAIN_AGENT, PROMPT, START, Event
 from coldstart.agents.hooks import switches
 from coldstart.agents.hooks.advice import guard, nudge, together
 from coldstart.agents.hooks.observe import touched_files
@@ -53,6 +54,7 @@ def _on_prompt(root: str, event: Event, memory: Memory, enabled: set[str]) -> st
     from coldstart.agents.hooks.advice.capture import is_short_question
 
     memory.prompts += 1
+    memory.prompted_at, memory.ran_commands = time.time(), False
     memory.is_short_question = is_short_question(event.prompt)
     memory.edited, memory.named, memory.undelivered = [], [], ""
     for agent in memory.agents.values():
@@ -74,6 +76,9 @@ def _after_tool(root: str, event: Event, memory: Memory, enabled: set[str]) -> s
     agent.calls += 1
     edited = [] if event.failed else touched_files.record(root, event.actions, agent)
     memory.edited += [path for path in edited if path not in memory.edited]
+    memory.ran_commands = (
+        memory.ran_commands or not event.actions or any(it.kind == EDIT for it in event.actions)
+    )
     notices = []
     if event.agent == MAIN_AGENT:
         notices, memory.undelivered = [memory.undelivered], ""
@@ -91,11 +96,11 @@ def _after_tool(root: str, event: Event, memory: Memory, enabled: set[str]) -> s
 
 
 def _on_stop(root: str, event: Event, memory: Memory, enabled: set[str]) -> str:
-    if switches.CAPTURE not in enabled:
-        return ""
-    from coldstart.agents.hooks.advice import capture
+    from coldstart.agents.hooks.advice import capture, left_behind
 
-    return capture.request(root, event, memory)
+    request = capture.request(root, event, memory) if switches.CAPTURE in enabled else ""
+    warning = left_behind.notice(root, event, memory) if switches.IMPACT in enabled else ""
+    return "\n\n".join(filter(None, [warning, request]))
 
 
 def _finish(text: str) -> str:

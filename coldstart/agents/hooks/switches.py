@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 
 RECALL, CAPTURE, TOGETHER, STALE, NUDGE, GUARD = "recall", "capture", "together", "stale", "nudge", "guard"
-ALL = (RECALL, CAPTURE, TOGETHER, STALE, NUDGE, GUARD)
+IMPACT = "impact"
+ALL = (RECALL, CAPTURE, IMPACT, TOGETHER, STALE, NUDGE, GUARD)
 
 VARIABLE = "COLDSTART_HOOKS_OFF"
 FILE = ".coldstart/hooks-off"

@@ -40,7 +40,8 @@ def outline(report: FileReport, symbols: list[Symbol], room: int, most: int, is_
     for files in _FILES_PER_SYMBOL:
         tails = [own + _caller_summary(report, found, files) for own, found in zip(members, callers)]
         costs = [
-            len(_symbol_line(symbol, is_nested=True)) + len(tail) + 1 for symbol, tail in zip(hopeful, tails)
+            len(_symbol_line(symbol, symbol.name.count("."))) + len(tail) + 1
+            for symbol, tail in zip(hopeful, tails)
         ]
         if sum(costs) <= room or most:
             break
@@ -50,13 +51,13 @@ def outline(report: FileReport, symbols: list[Symbol], room: int, most: int, is_
         if room >= 0 or number < most:
             kept[id(symbol)] = tail
     lines = [title]
-    shown_names: set[str] = set()
+    above: list[str] = []  # the names under which the next line could stand
     for symbol in symbols:
         if id(symbol) in kept:
-            lines.append(
-                _symbol_line(symbol, symbol.name.rpartition(".")[0] in shown_names) + kept[id(symbol)]
-            )
-            shown_names.add(symbol.name)
+            while above and above[-1] != symbol.name.rpartition(".")[0]:
+                above.pop()
+            lines.append(_symbol_line(symbol, len(above)) + kept[id(symbol)])
+            above.append(symbol.name)
     return lines + more(len(symbols) - len(kept), "--view symbols, or --match TEXT")
 
 
@@ -87,10 +88,10 @@ def _unimportance(symbol: Symbol, calls: int) -> tuple[bool, bool, float]:
     return not is_main, not is_code, -weight
 
 
-def _symbol_line(symbol: Symbol, is_nested: bool) -> str:
+def _symbol_line(symbol: Symbol, depth: int) -> str:
     """Members are indented under their type, or keep its name where it is not above them."""
-    indent = "  " * (1 + min(symbol.name.count("."), 3)) if is_nested else "  "
-    name = symbol.short_name if is_nested else symbol.name
+    indent = "  " * (1 + min(depth, 3))
+    name = symbol.short_name if depth else symbol.name
     label = f"{name}()" if symbol.kind in ("function", "method") else f"{symbol.kind} {name}"
     bases = f" : {joined(symbol.bases, 3)}" if symbol.bases else ""
     return one_line(f"{indent}{clip(label, 140)} {span(symbol)}{bases}")

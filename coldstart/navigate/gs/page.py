@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from coldstart.navigate.gs.query import FileReport
     from coldstart.notebook.freshness.claims import Claim
 
-_SURROUNDINGS = 0.45  # the share of the page that all but the symbols may take
+_SURROUNDINGS = 0.36  # the share of the page that all but the symbols may take
 _TESTS, _HABITS, _RELATED, _CLAIMS = 4, 4, 3, 4
 _CLAIM_WIDTH = 300
 _MATCHED_LINES = 40

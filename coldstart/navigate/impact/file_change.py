@@ -99,6 +99,12 @@ def _passed_on(facts: Facts) -> set[str]:
     )
 
 
+def _unaligned(line: str) -> str:
+    """A formatter lines up the columns of fields and constants anew when a neighbour changes."""
+    before, quote, rest = line.lstrip().partition('"')
+    return line[: len(line) - len(line.lstrip())] + " ".join(before.split()) + quote + rest
+
+
 def _bodies(symbols: list[Symbol], lines: list[str], keeps_indent: bool) -> list[tuple[str, str]]:
     """(name, its own text): a type has not changed just because one of its methods has."""
     owners = [-1] * len(lines)
@@ -114,7 +120,7 @@ def _bodies(symbols: list[Symbol], lines: list[str], keeps_indent: bool) -> list
             and (symbol.kind in FUNCTION_KINDS or owners[line] == number or line == symbol.start)
         ]
         if symbol.kind not in FUNCTION_KINDS:
-            own = [text for text in own if not text.lstrip().startswith(("//", "/*", "*", "# "))]
+            own = [_unaligned(text) for text in own if not text.lstrip().startswith(("//", "/*", "*", "# "))]
         # By its place among the indentations, so that tabs for spaces are no change.
         widths = [len(text) - len(text.lstrip()) if keeps_indent else 0 for text in own]
         levels = {width: level for level, width in enumerate(sorted(set(widths)))}

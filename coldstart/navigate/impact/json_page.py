@@ -42,7 +42,7 @@ def as_json(impact: Impact, commands: list[TestCommand]) -> dict[str, Any]:
             for path, line, of, name in broken
         ],
         "leftBehind": [
-            {"text": text, "path": path, "line": line} for text, (path, line) in impact.left_behind()
+            {"text": text, "path": path, "line": line} for text, _, (path, line) in impact.left_behind()
         ],
         "tests": [{"path": path, "reason": reason} for path, reason in impact.tests],
         "testCommands": [command._asdict() for command in commands],

@@ -48,14 +48,16 @@ class Impact(Breakage):
         ]
         chooser = TestChooser(self.relations, self.finder, history)
         chooser.add_change(files)
-        for path, text in {path: text for text, (path, _) in self.left_behind()}.items():
+        for path, text in {path: text for text, _, (path, _) in self.left_behind()}.items():
             chooser.add_broken(path, f"needs {text}, which is gone")
         self.evidence = chooser.evidence
         self.tests = chooser.evidence.ranked()
         self.habits = _habits(files, history)
         notebook = open_notebook(snapshot.root)
-        claims = [claim for file in files for claim in notebook.claims_on(file.path)] if notebook else []
-        self.stale: list[Claim] = [claim for claim in claims if claim.is_stale]
+        claims = (
+            [claim for file in files for claim in notebook.claims_resting_on(file.path)] if notebook else []
+        )
+        self.stale: list[Claim] = list({(c.id, c.name, c.path): c for c in claims if c.is_stale}.values())
 
     def _outside(self, file: FileChange, symbol: Symbol, change: str, inside: dict[str, set[int]]) -> Account:
         relations, path = self.relations, file.path

@@ -25,7 +25,9 @@ def is_short_question(prompt: str) -> bool:
 def request(root: str, event: Event, memory: Memory) -> str:
     agent = memory.of(event.agent)
     touched_files.record(root, event.actions, agent)
-    _read_transcript(root, event, event.transcript, agent)
+    memory.edited += [
+        p for p in _read_transcript(root, event, event.transcript, agent) if p not in memory.edited
+    ]
     if event.agent == MAIN_AGENT:
         _inherit_from_subagents(root, event, memory)
     # Where prompts are not hooked, the client's id for the turn tells them apart.
@@ -58,10 +60,12 @@ def _is_real_work(paths: list[str], agent: AgentMemory) -> bool:
     return len(paths) >= _READS_NEEDED or any(path in agent.edits for path in paths)
 
 
-def _read_transcript(root: str, event: Event, path: str, agent: AgentMemory) -> None:
-    if path:
-        actions, agent.transcript_offset = transcripts.actions_since(event, path, agent.transcript_offset)
-        touched_files.record(root, actions, agent)
+def _read_transcript(root: str, event: Event, path: str, agent: AgentMemory) -> list[str]:
+    """Returns the files that it tells were edited."""
+    if not path:
+        return []
+    actions, agent.transcript_offset = transcripts.actions_since(event, path, agent.transcript_offset)
+    return touched_files.record(root, actions, agent)
 
 
 def _inherit_from_subagents(root: str, event: Event, memory: Memory) -> None:

@@ -43,6 +43,9 @@ class Memory:
         self.agents: dict[str, AgentMemory] = {}
         self.prompts = 0  # typed by the user
         self.edited: list[str] = []  # since the last prompt
+        self.prompted_at = 0.0
+        self.ran_commands = False  # since then, or since the last stop; one may have edited anything
+        self.told_left: list[str] = []  # what it removed and was told is still used
         self.named: list[str] = []  # as edited together, since the last prompt
         self.recalled: list[str] = []  # note ids
         self.recalled_at = 0  # the transcript's size then

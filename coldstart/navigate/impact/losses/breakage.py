@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from coldstart.index.store import roles
 from coldstart.index.store.snapshot import Snapshot
 from coldstart.languages.registry import PROSE, category_of, language_of
@@ -24,6 +26,12 @@ from coldstart.navigate.impact.losses.visibility import narrowed
 from coldstart.navigate.uses.accounts import Accountant
 from coldstart.navigate.uses.occurrence import CALL
 from coldstart.repo.differences import DELETED
+
+
+class LeftBehind(NamedTuple):
+    text: str  # what is gone
+    origin: str  # the file that had it
+    site: Site
 
 
 class Breakage:
@@ -55,11 +63,13 @@ class Breakage:
         sought = "".join([loss.word for loss in losses])
         self.unread = (unread_for(snapshot, sought) if files else {}) | self.change.unread
 
-    def left_behind(self) -> list[tuple[str, Site]]:
-        """(what is gone, a line that surely still needs it), one for each line."""
-        found = {it[:2]: loss.text for loss in self.losses[::-1] for it in loss.left if it.level == SURE}
-        found |= {(it.path, it.entry.line): it.name or it.of for it in self.broken_imports[::-1]}
-        return [(found[site], site) for site in sorted(found)]
+    def left_behind(self) -> list[LeftBehind]:
+        """The lines that surely still need what is gone, each once."""
+        found = [LeftBehind(it.name or it.of, it.of, (it.path, it.entry.line)) for it in self.broken_imports]
+        for loss in self.losses:
+            found += [LeftBehind(loss.text, loss.path, it[:2]) for it in loss.left if it.level == SURE]
+        by_site = {entry.site: entry for entry in reversed(found)}
+        return [by_site[site] for site in sorted(by_site)]
 
     def _imports_of(self, loss: Loss) -> list[BrokenImport]:
         places = {it.path for it in loss.left if it.level == SURE}

@@ -150,8 +150,9 @@ class _Name:
             return DOUBTFUL if self._is_alone and self._is_telling else None
         if self._has_kin:
             return DOUBTFUL if self._is_near[found.path] else None
-        is_likely = self._is_near[found.path] or self._is_telling
-        return SURE if is_likely and not found.owners and self._symbol.exported else DOUBTFUL
+        if self._is_near[found.path]:
+            return SURE if self._is_telling or not found.owners else DOUBTFUL
+        return SURE if self._is_telling and self._symbol.exported and not found.owners else DOUBTFUL
 
     def _weigh_bare(self, found: Occurrence) -> int | None:
         """A name that nothing in its scope defines any more."""
