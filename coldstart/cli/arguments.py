@@ -54,12 +54,27 @@ def parse(command: Command, words: list[str]) -> tuple[Arguments, list[str]]:
             taken = len(operands) if option.kind == WORDS else 1
             arguments[option.key] = operands[:] if option.kind == WORDS else operands[0]
             del operands[:taken]
+            if option.piped and "-" in arguments[option.key]:
+                given = arguments[option.key]
+                given[given.index("-")] = _standard_input(option.piped)
     for word in operands:
         if word.lower() in _TRUTH:  # `--purge false` must not purge
             raise Refusal(f"`{word}` stands alone, so nothing was done. Join it to its flag: --flag={word}.")
     if operands:
         warnings.append(f"ignored {' '.join(operands)}. See `coldstart {command.name} --help`.")
     return arguments, warnings
+
+
+def _standard_input(most: int) -> str:
+    """Whatever is past ``most`` bytes is not waited for: the command refuses that much."""
+    import sys
+
+    from coldstart.text.decode import decode
+
+    text = decode(sys.stdin.buffer.read(most) if sys.stdin else b"")
+    if text is None:
+        raise Refusal("standard input is not text. Give it in UTF-8, or in UTF-16 with a byte-order mark.")
+    return text
 
 
 def is_set(words: list[str], *names: str) -> bool:

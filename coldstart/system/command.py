@@ -20,7 +20,7 @@ WORDS = "words"  # list[str]: all remaining operands
 class Option:
     """A flag (``--max``) or, when its name has no dashes in front, an operand (``file``)."""
 
-    __slots__ = ("name", "kind", "help", "value", "default", "choices", "short", "hidden")
+    __slots__ = ("name", "kind", "help", "value", "default", "choices", "short", "hidden", "piped")
 
     def __init__(
         self,
@@ -32,6 +32,7 @@ class Option:
         choices: tuple[str, ...] = (),
         short: str = "",
         hidden: bool = False,
+        piped: int = 0,
     ) -> None:
         self.name = name
         self.kind = kind
@@ -41,6 +42,7 @@ class Option:
         self.choices = choices
         self.short = short  # such as "-m"
         self.hidden = hidden  # accepted, but not shown
+        self.piped = piped  # if not 0, the word - on a command line stands for up to so many bytes of stdin
 
     @property
     def key(self) -> str:

@@ -12,7 +12,7 @@ from coldstart.index.build.publish import publish
 from coldstart.index.store.place import Place
 from coldstart.navigate.find import page as find_page
 from coldstart.navigate.find import query
-from coldstart.navigate.find.terms import parse_query
+from coldstart.navigate.find.reading.query_text import parse_query
 from coldstart.navigate.graph.relations import Relations
 from coldstart.navigate.gs import page as gs_page
 from coldstart.navigate.gs.query import FileReport, NameReport

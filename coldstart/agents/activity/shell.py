@@ -34,7 +34,8 @@ def lone_find(line: str) -> list[str]:
     if len(commands) != 1 or commands[0].redirected or line.rstrip().endswith("&"):
         return []
     words = _our_arguments(commands[0].words)
-    elsewhere = any(word.startswith("--root") for word in words)  # whose changes we would not see
+    # We would see neither the changes of another root nor the text on standard input.
+    elsewhere = any(word == "-" or word.startswith("--root") for word in words)
     return words if words[:1] == ["find"] and not elsewhere else []
 
 

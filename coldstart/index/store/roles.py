@@ -28,6 +28,11 @@ _TEST_STEM_ENDINGS = (
     ".cy",
     ".test-d",
 )
+_PRODUCT_FOLDERS = frozenset({"lib", "libexec", "src", "bin", "app", "include", "commands"})
+_TEST_OPENINGS = (
+    "def test", "async def test", "class Test", "@test", "#[test]", "TEST", "test(", "test ", "it(", "it ",
+    "describe", "assert", "self.assert", "expect(", "void test", "static void test", "int main",
+)  # fmt: skip
 _EXAMPLE_FOLDERS = frozenset(
     {
         "example",
@@ -97,7 +102,7 @@ def role_of(path: str, category: str, text: str, copies: tuple[str, ...]) -> str
     lower = path.lower()
     # Past a source root, names such as com/example or vendor are packages.
     folders = lower.partition("src/main/")[0].split("/")[:-1]
-    if is_test(path):
+    if is_test(path) and not _is_only_named_like_a_test(path, text):
         return TEST
     if (
         path.startswith(copies)
@@ -118,6 +123,18 @@ def role_of(path: str, category: str, text: str, copies: tuple[str, ...]) -> str
         return MARKUP
     is_auxiliary = lower.endswith(_BUILD_ENDINGS) or not _EXAMPLE_FOLDERS.isdisjoint(folders)
     return AUXILIARY if role == CODE and is_auxiliary else role
+
+
+def _is_only_named_like_a_test(path: str, text: str) -> bool:
+    """A test runner's own ``lib/test_functions.bash`` is among the product's files, and tests nothing."""
+    folder, _, name = path.rpartition("/")
+    return (
+        bool(text)
+        and name.startswith(("test_", "test."))
+        and not _PRODUCT_FOLDERS.isdisjoint(folder.split("/"))
+        and not is_test(f"{folder}/x{name[4:]}")
+        and not any(line.lstrip().startswith(_TEST_OPENINGS) for line in text.split("\n"))
+    )
 
 
 def _looks_machine_made(text: str) -> bool:

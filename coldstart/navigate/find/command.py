@@ -10,9 +10,11 @@ if TYPE_CHECKING:
     from coldstart.index.store.snapshot import Snapshot
     from coldstart.system.command import Arguments
 
+_PIPED_BYTES = 1_000_000  # more than the longest query takes in any encoding
+
 
 def _find(arguments: Arguments) -> Answer:
-    from coldstart.navigate.find.terms import parse_query
+    from coldstart.navigate.find.reading.query_text import parse_query
 
     query = parse_query(" ".join(arguments["terms"]))
 
@@ -32,9 +34,14 @@ def _find(arguments: Arguments) -> Answer:
 
 FIND = Command(
     "find",
-    "Rank the files that a task's words point to, with the evidence.",
+    "Rank the files and functions that a task points to, with the evidence.",
     [
-        Option("terms", WORDS, "identifiers, domain words, paths, a sentence or a stack trace"),
+        Option(
+            "terms",
+            WORDS,
+            "the whole task as written (an issue, an error, a stack trace), or names and words",
+            piped=_PIPED_BYTES,
+        ),
         Option("--path", LIST, "only these folders or globs; commas between them, ! to exclude", "GLOB"),
         Option("--tests", FLAG, "rank tests too"),
         Option("--via", FLAG, "show the names that link the files"),
@@ -43,5 +50,6 @@ FIND = Command(
         *INDEX_OPTIONS,
     ],
     _find,
-    "Give every word of the task that could be in the code: coldstart find session cookie expiry",
+    "Give the whole task, with - for standard input: coldstart find - < issue.md\n"
+    "Or every word that could be in the code: coldstart find session cookie expiry",
 )

@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-JSON_ROWS = 40
+JSON_ROWS = JSON_SYMBOLS = 40
 
 
 def as_json(found: Found, most: int, via: bool) -> dict[str, Any]:
@@ -22,7 +22,7 @@ def as_json(found: Found, most: int, via: bool) -> dict[str, Any]:
     rows = [
         {
             "path": hit.path,
-            "score": 0 if is_last(hit) else round(hit.score if hit.score > 30 else log1p(exp(hit.score)), 3),
+            "score": 0 if is_last(hit) else _positive(hit.score),
             "coverage": len(hit.covered),
             "defines": [term.text for term in hit.defines],
             "inPath": [term.text for term in hit.in_path],
@@ -40,6 +40,10 @@ def as_json(found: Found, most: int, via: bool) -> dict[str, Any]:
         "terms": [term.text for term in found.query.terms],
         "nFiles": found.relations.snapshot.file_count(),
         "ranked": rows,
+        "symbols": [
+            {"path": hit.path, "name": s.name, "start": s.start, "end": s.end, "score": _positive(score)}
+            for hit, s, score in found.best_definitions(JSON_SYMBOLS)
+        ],
         "matching": found.matching,
         "testsLeftOut": len(found.tests),
         "absent": [{"term": t.text, "near": near_spellings(found.relations, t)} for t in found.absent],
@@ -51,3 +55,7 @@ def as_json(found: Found, most: int, via: bool) -> dict[str, Any]:
             {"from": a, "to": b, "reason": reason, "names": names} for a, b, reason, names in links
         ]
     return data
+
+
+def _positive(score: float) -> float:
+    return round(score if score > 30 else log1p(exp(score)), 3)

@@ -1,35 +1,44 @@
-"""``find``: from a query to ranked files, as values."""
+"""``find``: from a query to ranked files and definitions, as values."""
 
 from __future__ import annotations
 
+from math import exp, log
+
 from coldstart.index.store import keys, roles
 from coldstart.index.store.snapshot import Snapshot
-from coldstart.navigate.find import ranking
-from coldstart.navigate.find.occurrences import LONGER, TERM, Clue, gather
-from coldstart.navigate.find.pins import BY_PATH, pinned
-from coldstart.navigate.find.terms import Query, Term
+from coldstart.navigate.find.ranking import Candidate, Ranker
+from coldstart.navigate.find.reading.terms import Query, Term
+from coldstart.navigate.find.signals.marks import PATH, Mark
+from coldstart.navigate.find.signals.mentions import BY_PATH, BY_QUOTE, pinned
+from coldstart.navigate.find.signals.occurrences import LONGER, TERM, Clue, gather
 from coldstart.navigate.graph.coverage import large_files, unread_for
 from coldstart.navigate.graph.relations import Relations
 from coldstart.notebook.read.notebook import open_notebook
+from coldstart.text.terms import squash
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from coldstart.languages.engine.facts import Symbol
+
 MAIN = "main"  # the group of all roles that are not listed apart
 # How many of each group are scored in full. Past these the rough pass all but never misses an answer.
 _POOL = {MAIN: 60, roles.PROSE: 6, roles.STYLE: 6, roles.BORROWED: 4}
+_MOST_MARKED = 30  # files that join the pool because something points at them
 _PIN_SCORE = 1000.0  # far above any sum of signals
+_TESTS_DOUBTED = 3
 
 
 class Hit:
-    __slots__ = ("path", "role", "score", "signals", "covered", "defines", "in_path")
+    __slots__ = ("candidate", "path", "role", "score", "is_pinned", "covered", "defines", "in_path")
 
-    def __init__(self, path: str, role: str, score: float, signals: dict[str, float]) -> None:
-        self.path = path
+    def __init__(self, candidate: Candidate, role: str, pin: int) -> None:
+        self.candidate = candidate
+        self.path = candidate.path
         self.role = role
-        self.score = score
-        self.signals = signals
+        self.score = candidate.score + _PIN_SCORE * pin
+        self.is_pinned = pin > 0
         self.covered: list[Term] = []
         self.defines: list[Term] = []  # those in the name of one of its symbols
         self.in_path: list[Term] = []
@@ -38,49 +47,99 @@ class Hit:
     def group(self) -> str:
         return _group(self.role)
 
-    @property
-    def is_pinned(self) -> bool:
-        return self.score > _PIN_SCORE / 2
-
 
 class Found:
     def __init__(self, relations: Relations, query: Query, clues: list[Clue]) -> None:
         self.relations = relations
         self.query = query
         self.notebook = open_notebook(relations.snapshot.root)
-        self.ranker = ranking.Ranker(relations, clues, self.notebook)
-        unindexed = [clue.term for clue in clues if clue.kind == TERM and not clue]
+        self.ranker = Ranker(relations, query, clues, self.notebook)
+        # A report has many words that are not the repository's, and they are not scanned for.
+        unindexed = [clue.term for clue in clues if clue.kind == TERM and not clue and not query.is_report]
         self.in_large_files = _in_large_files(relations.snapshot, unindexed)  # which are not ranked
         self.absent = [term for term in unindexed if term not in self.in_large_files]
         self.unread = unread_for(relations.snapshot, "".join([term.text for term in query.terms]))
+        self.worth = {clue.term: clue.worth for clue in clues if clue.kind == TERM}
         self.rarity = {clue.term: clue.rarity for clue in clues if clue.kind == TERM}
         self.hits: list[Hit] = []
         self.matching = 0  # files that have a term and pass the filters, listed or not
         self.tests: list[str] = []  # those that were left out, the best first
         self.filtered_out = 0  # by --path
 
+    def definitions(self, hit: Hit) -> list[tuple[Symbol, float]]:
+        """Those of the file that fit, the best first. They share the file's odds, so a score is at most its."""
+        passages = self.ranker.passages(hit.candidate)
+        ending = "." + squash(self.query.whole)
+        scored = [
+            (p.symbol, p.score + (_asked_for(p.symbol, self.query.whole, ending) if hit.is_pinned else 0))
+            for p in passages
+            if p.symbol
+        ]
+        scored.sort(key=lambda pair: -round(pair[1], 6))
+        if not scored:
+            return []
+        best = scored[0][1]
+        total = best + log(sum([exp(score - best) for _, score in scored]))
+        return [(symbol, hit.score + score - total) for symbol, score in scored]
+
+    def best_definitions(self, most: int) -> list[tuple[Hit, Symbol, float]]:
+        """Over all the files. No definition outscores its file, so few files need be read."""
+        found: list[tuple[Hit, Symbol, float]] = []
+        for hit in self.hits:
+            if hit.group != MAIN and not hit.is_pinned:
+                continue
+            if len(found) == most and (hit.candidate.passages is None or hit.score < found[-1][2]):
+                continue
+            found += [(hit, symbol, score) for symbol, score in self.definitions(hit)[:most]]
+            found = sorted(found, key=lambda each: -round(each[2], 6))[:most]
+        return found
+
+
+def _asked_for(symbol: Symbol, name: str, ending: str) -> float:
+    if not ("." + squash(symbol.name)).endswith(ending) and squash(symbol.name) != ending.rpartition(".")[2]:
+        return 0.0
+    return _PIN_SCORE * (2 if symbol.name == name else 1.5 if symbol.name.endswith(name) else 1)
+
 
 def search(snapshot: Snapshot, query: Query, globs: list[str], with_tests: bool, most: int) -> Found:
     relations, clues = Relations(snapshot), gather(snapshot, query)
     found = Found(relations, query, clues)
-    rough = found.ranker.rough_scores()
-    pins = pinned(relations, query, rough)
+    ranker = found.ranker
+    marks = ranker.marks()
+    pins = {relations.ids[mark.path]: BY_QUOTE for mark in marks if mark.is_exact}
+    pins.update(pinned(relations, query, ranker.rough))
     holders = {e >> keys.WEIGHT_BITS for clue in clues if clue.kind == TERM for e in clue.body + clue.named}
+    rough = ranker.rough
     if not holders:  # parts of a name that is nowhere are no answer
-        rough = {file: score for file, score in rough.items() if found.ranker.is_remembered(file)}
-    pool = _pool(found, rough, pins, holders, _path_test(globs), with_tests, most)
-    hits = {}
-    for file, signals in found.ranker.signals(pool).items():
-        score = ranking.score(signals) + _PIN_SCORE * pins.get(file, 0)
-        hits[file] = Hit(relations.paths[file], snapshot.catalog.roles[file], score, signals)
+        rough = {file: score for file, score in rough.items() if ranker.is_remembered(relations.paths[file])}
+    order = _order(relations, rough, marks, pins)
+    admits = _path_test(globs)
+    if admits:
+        order = [file for file in order if admits(relations.paths[file])]
+        found.filtered_out = len(holders.difference(order))
+    if not with_tests:
+        file_roles = snapshot.catalog.roles
+        tests = [file for file in order if file_roles[file] == roles.TEST]
+        left_out = set(tests) - _tests_asked_for(found, tests, marks, pins)
+        found.tests = [relations.paths[file] for file in tests if file in left_out and file in holders]
+        order = [file for file in order if file not in left_out]
+    found.matching = len(holders.intersection(order))
+    hits = {
+        candidate.file: Hit(candidate, snapshot.catalog.roles[candidate.file], pins.get(candidate.file, 0))
+        for candidate in ranker.rank(_pool(snapshot, order, most), marks, pins)
+    }
     _add_coverage(hits, clues)
     # A file that has only a part of some term stands in for a term that is nowhere, and not otherwise.
     kept = [
         hit
-        for file, hit in hits.items()
-        if hit.covered or found.absent or file in pins or found.ranker.is_remembered(file)
+        for hit in hits.values()
+        if hit.covered
+        or found.absent
+        or hit.is_pinned
+        or hit.candidate.marks
+        or ranker.is_remembered(hit.path)
     ]
-    found.hits = sorted(kept, key=lambda hit: (is_last(hit), -round(hit.score, 6), hit.path))
+    found.hits = sorted(kept, key=lambda hit: (is_last(hit), -hit.score, hit.path))
     return found
 
 
@@ -111,33 +170,44 @@ def _path_test(globs: list[str]) -> Callable[[str], bool] | None:
     return PathFilter(globs).admits
 
 
-def _pool(
-    found: Found,
-    rough: dict[int, float],
-    pins: dict[int, int],
-    holders: set[int],
-    admits: Callable[[str], bool] | None,
-    with_tests: bool,
-    most: int,
+def _order(
+    relations: Relations, rough: dict[int, float], marks: list[Mark], pins: dict[int, int]
 ) -> list[int]:
-    """The files worth scoring in full. Counts on ``found`` what the filters leave out."""
-    catalog = found.relations.snapshot.catalog
-    paths, file_roles = catalog.paths, catalog.roles
-    candidates = list(rough.keys() | pins.keys())
-    if admits:
-        candidates = [file for file in candidates if admits(paths[file])]
-        found.filtered_out = len(holders.difference(candidates))
-    candidates.sort(key=paths.__getitem__)
-    ordering = {**rough, **{file: rough.get(file, 0.0) + 1e6 * rank for file, rank in pins.items()}}
-    candidates.sort(key=ordering.__getitem__, reverse=True)
-    if not with_tests:
-        left_out = {f for f in candidates if file_roles[f] == roles.TEST and pins.get(f) != BY_PATH}
-        found.tests = [paths[file] for file in candidates if file in left_out and file in holders]
-        candidates = [file for file in candidates if file not in left_out]
-    found.matching = len(holders.intersection(candidates))
+    """Every file that may be an answer, in the order in which they are given room in the pool."""
+    marked: dict[str, float] = {}
+    for mark in marks:
+        marked[mark.path] = marked.get(mark.path, 0.0) + mark.value
+    ordering = dict(rough)
+    for path in sorted(marked, key=lambda path: (-round(marked[path], 6), path))[:_MOST_MARKED]:
+        ordering[relations.ids[path]] = ordering.get(relations.ids[path], 0.0) + marked[path]
+    for file, rank in pins.items():
+        ordering[file] = ordering.get(file, 0.0) + 1e6 * rank
+    return sorted(sorted(ordering, key=relations.paths.__getitem__), key=ordering.__getitem__, reverse=True)
+
+
+def _tests_asked_for(found: Found, tests: list[int], marks: list[Mark], pins: dict[int, int]) -> set[int]:
+    """Those that the query names, that alone define its name, or that the product itself imports."""
+    relations, query = found.relations, found.query
+    catalog = relations.snapshot.catalog
+    asked = {file for file, rank in pins.items() if rank in (BY_PATH, BY_QUOTE)}
+    if not query.is_report:
+        asked.update(relations.ids[mark.path] for mark in marks if mark.signal == PATH)
+        for term in [term for term in query.terms if term.is_name or query.whole]:
+            definers = relations.snapshot.files_under(keys.definition_key(term.joined))
+            if all(catalog.roles[file] in (roles.TEST, roles.PROSE) for file in definers):
+                asked.update(definers)
+    for file in [file for file in tests[:_TESTS_DOUBTED] if catalog.importers[file]]:
+        importers = relations.importers(relations.paths[file])
+        if any(relations.role(path) == roles.CODE and not reason for path, reason in importers.items()):
+            asked.add(file)
+    return asked
+
+
+def _pool(snapshot: Snapshot, order: list[int], most: int) -> list[int]:
+    """The files worth scoring in full."""
     room = {group: max(size, most) for group, size in _POOL.items()}
-    pool = []
-    for file in candidates:
+    file_roles, pool = snapshot.catalog.roles, []
+    for file in order:
         group = _group(file_roles[file])
         if room[group]:
             room[group] -= 1

@@ -1,4 +1,5 @@
-"""Scoring files: a rough pass over all postings, then a weighted sum of signals for the best few.
+"""Scoring files in three passes, each dearer than the last and over fewer: the postings, a weighted sum
+of signals, and the definitions of the best files, which are read again.
 
 A posting is ``file << 4 | weight`` (see ``index.keys``); the loops over them spell that out for speed.
 """
@@ -7,54 +8,87 @@ from __future__ import annotations
 
 from math import exp, log
 
-from coldstart.index.store import keys
+from coldstart.index.store import keys, roles
 from coldstart.index.store.history import History
-from coldstart.navigate.find import weights
-from coldstart.navigate.find.commit_words import Past
-from coldstart.navigate.find.occurrences import LONGER, PAIR, PART, TERM, Clue
+from coldstart.navigate.find.reading.terms import Query, Term
+from coldstart.navigate.find.signals import definitions, mentions, weights
+from coldstart.navigate.find.signals.commit_words import Past
+from coldstart.navigate.find.signals.occurrences import LONGER, TERM, Clue
 from coldstart.navigate.graph.relations import Relations
-from coldstart.text.terms import words
+from coldstart.text.terms import squash, words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Container, Iterator
+
+    from coldstart.navigate.find.signals.marks import Mark
     from coldstart.notebook.read.notebook import Notebook
 
-    # File -> signal -> value
-    Signals = dict[int, dict[str, float]]
+_MOST_COMMIT_WORDS = 30
+_CLUES_PER_FILE = 32  # that are looked for in its definitions
+# How many files are read again, and how many tokens of them: for a short query, and for a report.
+_READ_FILES, _READ_TOKENS = (10, 30), (60_000, 220_000)
+_ALWAYS_READ = 3
+_BEST_OF_PASSAGES = ("text", "rare text", "title text", "name", "name share", "whole name")
 
-_WEIGHTS = {**weights.SIGNALS, **weights.UNFITTED}
-_BODY_SIGNALS = {TERM: "body", PART: "parts", PAIR: "phrase"}
 
+class Candidate:
+    """A file that is scored in full."""
 
-def score(signals: dict[str, float]) -> float:
-    return sum([_WEIGHTS[name] * value for name, value in signals.items()])
+    __slots__ = ("file", "path", "signals", "score", "clues", "marks", "passages")
+
+    def __init__(self, file: int, path: str) -> None:
+        self.file = file
+        self.path = path
+        self.signals: dict[str, float] = {}
+        self.score = 0.0
+        self.clues: list[Clue] = []  # those in its text, the weightiest first
+        self.marks: list[Mark] = []
+        self.passages: list[definitions.Passage] | None = None  # until it is read
+
+    def add(self, signal: str, value: float) -> None:
+        self.signals[signal] = self.signals.get(signal, 0.0) + value
 
 
 class Ranker:
-    def __init__(self, relations: Relations, clues: list[Clue], notebook: Notebook | None) -> None:
+    def __init__(
+        self, relations: Relations, query: Query, clues: list[Clue], notebook: Notebook | None
+    ) -> None:
         self._relations = relations
         self._catalog = relations.snapshot.catalog
-        self._clues = clues
-        self._terms = [clue for clue in clues if clue.kind == TERM]
-        self._words = [words(clue.term.text) for clue in self._terms]
-        distinct = list(dict.fromkeys(word for own in self._words for word in own))
-        self.past = Past(History(relations.snapshot), distinct)
-        self._noted = {word: notebook.paths_mentioning(word) for word in distinct} if notebook else {}
-        self._rarity = sum(clue.rarity for clue in self._terms) or 1.0
-        # Between a sum, which drowns the other signals in a long query, and a mean, which mutes it.
-        self._scale = self._rarity**-0.5
+        self._query = query
+        _weigh(clues, query.is_report)
+        self.clues = sorted(filter(None, clues), key=lambda clue: -clue.worth)
+        self._weights = weights.for_kind(weights.FILES, query.is_report) | weights.UNFITTED
+        self._words = {clue: words(clue.term.text) for clue in clues if clue.kind == TERM}
+        self._total = sum([clue.worth for clue in self._words if clue]) or 1.0
+        stress = self._stress()
+        self.past = Past(History(relations.snapshot), stress)
+        self._noted = {word: notebook.paths_mentioning(word) for word in stress} if notebook else {}
+        self._rarity = sum([clue.rarity for clue in self._words if clue]) or 1.0
+        self.rough = self._rough_scores()
 
-    def rough_scores(self) -> dict[int, float]:
+    def _stress(self) -> dict[str, float]:
+        """The words to look for in commits and notes, and what each is worth apart from its rarity in the code."""
+        if not self._query.is_report:
+            return {word: 1.0 for own in self._words.values() for word in own}
+        found: dict[str, float] = {}
+        for clue in sorted(self._words, key=lambda clue: -clue.worth / clue.rarity ** (0.3 if clue else 1)):
+            for word in self._words[clue] if len(found) < _MOST_COMMIT_WORDS else ():
+                found[word] = found.get(word, 0.0) + clue.worth / clue.rarity / len(self._words[clue])
+        most = max(found.values(), default=1.0)
+        return {word: worth / most for word, worth in found.items()}
+
+    def _rough_scores(self) -> dict[int, float]:
         """For every file that has anything to do with the query."""
         scores = [0.0] * len(self._catalog.paths)
-        for clue in self._clues:
-            worth = clue.rarity * weights.ROUGH_CLUES[clue.kind] / self._rarity
-            gains = [worth * (weights.ROUGH_PRESENT + count / (count + 3)) for count in keys.COUNTS]
-            for entry in clue.body:
-                scores[entry >> 4] += gains[entry & 15]
-            gains = [worth * _rough_worth_of_name(flags) for flags in range(16)]
-            for entry in clue.named:
-                scores[entry >> 4] += gains[entry & 15]
+        in_text = [weights.ROUGH_PRESENT + count / (count + 3) for count in keys.COUNTS]
+        in_names = [*map(_rough_worth_of_name, range(16))]
+        for clue in self.clues:
+            for postings, worths in ((clue.body, in_text), (clue.named, in_names)):
+                gains = [clue.worth / self._total * worth for worth in worths]
+                for entry in postings:
+                    scores[entry >> 4] += gains[entry & 15]
         remembered = [
             (path, weights.ROUGH_SIMILAR * min(worth, 1.0)) for path, worth in self.past.similar.items()
         ]
@@ -65,86 +99,193 @@ class Ranker:
             if file is not None:
                 scores[file] += worth
         by_role = {role: weights.ROUGH_ROLE * weight for role, weight in weights.UNFITTED.items()}
-        roles, importers, central = self._catalog.roles, self._catalog.importers, weights.ROUGH_IMPORTERS
+        file_roles, importers, central = self._catalog.roles, self._catalog.importers, weights.ROUGH_IMPORTERS
         return {
-            file: found + by_role[roles[file]] + central * log(1 + importers[file])
+            file: found + by_role[file_roles[file]] + central * log(1 + importers[file])
             for file, found in enumerate(scores)
             if found
         }
 
-    def is_remembered(self, file: int) -> bool:
+    def is_remembered(self, path: str) -> bool:
         """Whether a note on the file, or a commit like the query, has all the words of some term."""
-        path = self._catalog.paths[file]
         return any(
-            all(path in self._noted.get(word, ()) for word in own)
-            or (path in self.past.similar and self.past.mentions(path, own))
-            for own in self._words
+            all(path in self._noted.get(word, ()) for word in own) or self.is_in_commits(path, clue.term)
+            for clue, own in self._words.items()
         )
 
-    def signals(self, files: list[int]) -> Signals:
-        found: Signals = {file: self._of_file(file) for file in files}
-        for clue in self._clues:
-            self._add_clue(found, clue)
-        for clue in self._terms:
-            if len(clue.term.pieces) > 1:
-                definers = self._relations.snapshot.files_under(keys.definition_key(clue.term.joined))
-                for file in found.keys() & definers:
-                    _add(found[file], "definition", len(definers) ** -0.5)
-        self._add_leaders(found)
+    def is_in_commits(self, path: str, term: Term) -> bool:
+        return path in self.past.similar and self.past.mentions(path, words(term.text))
+
+    def marks(self) -> list[Mark]:
+        relations, query, rough = self._relations, self._query, self.rough
+        named, frames = mentions.of_names(relations, query, rough), mentions.of_frames(relations, query)
+        found = mentions.of_paths(relations, query) + named + frames
+        if query.quotes:
+            from coldstart.navigate.find.signals.quotes import of_quotes
+
+            found += of_quotes(relations, query, rough)
+        if query.is_report:
+            from coldstart.navigate.find.signals import trails
+
+            file_roles, paths = self._catalog.roles, self._catalog.paths
+            tests = [f for f in rough if file_roles[f] == roles.TEST and self._catalog.has_symbols[f] == "y"]
+            lengths = self._catalog.lengths
+            tests.sort(key=lambda f: (-round(rough[f] / log(500 + lengths[f]), 9), paths[f]))
+            found += trails.down_the_calls(relations, named)
+            found += trails.from_tests(relations, self.past.history, [paths[file] for file in tests])
         return found
 
-    def _of_file(self, file: int) -> dict[str, float]:
-        path = self._catalog.paths[file]
-        name = path.rpartition("/")[2]
+    def rank(self, files: list[int], marks: list[Mark], first: Container[int]) -> list[Candidate]:
+        """The best first. The files in ``first`` are read whatever their score."""
+        pool = {file: self._candidate(file) for file in files}
+        for clue in self.clues:
+            for file, signal, value in self.evidence(clue, pool):
+                pool[file].add(signal, clue.worth * value)
+                if signal == "coverage":
+                    pool[file].clues.append(clue)
+        for mark in marks:
+            candidate = pool.get(self._relations.ids[mark.path])
+            if candidate:
+                candidate.marks.append(mark)
+                candidate.signals[mark.signal] = max(candidate.signals.get(mark.signal, 0.0), mark.value)
+        self._add_modules(pool)
+        ranked = self._sorted([*pool.values()])
+        self._read_best(sorted(ranked, key=lambda candidate: candidate.file not in first))
+        self._add_leaders(pool, self._sorted(ranked)[: weights.LEADERS])
+        return self._sorted(ranked)
+
+    def _sorted(self, candidates: list[Candidate]) -> list[Candidate]:
+        for candidate in candidates:
+            candidate.score = round(weights.total(self._weights, candidate.signals), 6)
+        return sorted(candidates, key=lambda candidate: (-candidate.score, candidate.path))
+
+    def _candidate(self, file: int) -> Candidate:
+        candidate = Candidate(file, self._catalog.paths[file])
+        name = candidate.path.rpartition("/")[2]
         own = words(name.rpartition(".")[0] or name) or [""]
-        notes = [self._note_rarity(paths) for paths in self._noted.values() if path in paths]
-        return {
+        notes = [self._note_rarity(paths) for paths in self._noted.values() if candidate.path in paths]
+        share = sum([self.past.stress.get(word, 0.0) for word in own]) / len(own)
+        candidate.signals = {
             self._catalog.roles[file]: 1.0,
-            "file name": sum([word in self.past.saying for word in own]) / len(own),
+            "name share": share,
+            "whole name": share**3,
+            "name words": log(len(own)),
             "has symbols": self._catalog.has_symbols[file] == "y",
             "length": log(20 + self._catalog.lengths[file]),
-            "notes": sum(notes) * self._scale,
-            **self.past.signals(path),
+            "tiny": self._catalog.lengths[file] < 100,
+            "importers": log(1 + self._catalog.importers[file]),
+            "depth": log(1 + candidate.path.count("/")),
+            "header": name.endswith((".h", ".d.ts", ".pyi")),
+            "notes": sum(notes) / self._rarity**0.5,
+            **self.past.signals(candidate.path),
         }
+        return candidate
 
-    def _add_clue(self, found: Signals, clue: Clue) -> None:
-        worth, lengths = clue.rarity * self._scale, self._catalog.lengths
+    def evidence(self, clue: Clue, files: Container[int]) -> Iterator[tuple[int, str, float]]:
+        """(file, signal, value) for one clue, before its worth."""
+        lengths = self._catalog.lengths
         per_token = weights.LENGTH_EFFECT / max(self._relations.snapshot.mean_length(), 1)
-        for entry in [entry for entry in clue.body if entry >> 4 in found]:
-            signals, count = found[entry >> 4], keys.COUNTS[entry & 15]
-            if clue.kind in (TERM, LONGER):
-                _add(signals, "coverage" if clue.kind == TERM else "longer words", worth)
-            if clue.kind in _BODY_SIGNALS:
-                damping = weights.SATURATION * (1 - weights.LENGTH_EFFECT + per_token * lengths[entry >> 4])
-                _add(signals, _BODY_SIGNALS[clue.kind], worth * count / (count + damping))
-        for entry in [entry for entry in clue.named if entry >> 4 in found] if clue.kind == TERM else ():
-            signals = found[entry >> 4]
-            _add(signals, "symbols", worth * weights.BY_SYMBOL_COUNT[entry & keys.SYMBOLS_MASK])
-            _add(signals, "path", worth * bool(entry & (keys.IN_FILE_NAME | keys.IN_FOLDER)))
-            if clue is self._terms[0] and entry & (keys.IN_FILE_NAME | keys.IN_FOLDER):
-                signals["first term"] = 1.0
-            _add(signals, "folder", bool(entry & keys.IN_FOLDER))
+        for entry in [entry for entry in clue.body if entry >> 4 in files]:
+            file, count = entry >> 4, keys.COUNTS[entry & 15]
+            damping = weights.SATURATION * (1 - weights.LENGTH_EFFECT + per_token * lengths[file])
+            yield file, "coverage", 1.0
+            yield file, "body", count / (count + damping)
+            yield file, "repeats", count / (count + 8)
+        for entry in [entry for entry in clue.named if entry >> 4 in files]:
+            if entry & keys.SYMBOLS_MASK:
+                yield entry >> 4, "symbols", weights.BY_SYMBOL_COUNT[entry & keys.SYMBOLS_MASK]
+            if entry & keys.IN_FILE_NAME:
+                yield entry >> 4, "file name", 1.0
+            if entry & keys.IN_FOLDER:
+                yield entry >> 4, "folder", 1.0
+            if entry & (keys.IN_FILE_NAME | keys.IN_FOLDER):
+                yield entry >> 4, "path", 1 / (clue.rarity + 0.5)
+        if clue.kind != LONGER and clue.named:
+            name = clue.term.joined if clue.kind == TERM else clue.needle
+            definers = self._relations.snapshot.files_under(keys.definition_key(name))
+            yield from [(file, "defines", len(definers) ** -0.5) for file in definers if file in files]
 
-    def _add_leaders(self, found: Signals) -> None:
+    def _add_modules(self, pool: dict[int, Candidate]) -> None:
+        """``shop.cart.Cart`` names ``shop/cart.py``."""
+        steps = [squash(name).split(".") for name in self._query.names]
+        pairs = {pair for own in steps for pair in zip(own, own[1:])}
+        for candidate in pool.values() if pairs else ():
+            if tuple(squash(candidate.path).rpartition(".")[0].split("/")[-2:]) in pairs:
+                candidate.signals["module named"] = 1.0
+
+    def _read_best(self, ranked: list[Candidate]) -> None:
+        left, count = _READ_TOKENS[self._query.is_report], 0
+        for candidate in ranked:
+            if self._catalog.roles[candidate.file] in (roles.PROSE, roles.STYLE, roles.BORROWED):
+                continue
+            left -= self._catalog.lengths[candidate.file]
+            if count >= _READ_FILES[self._query.is_report] or (left < 0 and count >= _ALWAYS_READ):
+                break
+            count += 1
+            passages = self.passages(candidate)
+            candidate.signals["read"] = 1.0
+            for name in _BEST_OF_PASSAGES:
+                candidate.signals["best " + name] = max(
+                    [p.signals.get(name, 0.0) for p in passages], default=0.0
+                )
+            if passages:
+                candidate.signals["best definition"] = passages[0].score
+                candidate.signals["all definitions"] = log(
+                    sum([exp(p.score - passages[0].score) for p in passages])
+                )
+                candidate.signals["best type"] = max(
+                    [
+                        p.signals.get("name", 0.0) * p.signals.get("name share", 0.0)
+                        for p in passages
+                        if "type" in p.signals
+                    ],
+                    default=0.0,
+                )
+
+    def passages(self, candidate: Candidate) -> list[definitions.Passage]:
+        if candidate.passages is None:
+            relations, path = self._relations, candidate.path
+            clues = [clue for clue in candidate.clues if clue.kind != LONGER][:_CLUES_PER_FILE]
+            candidate.passages = definitions.read(
+                relations.texts[path], relations.symbols(path), clues or candidate.clues, candidate.marks
+            )
+        return candidate.passages
+
+    def _add_leaders(self, pool: dict[int, Candidate], leaders: list[Candidate]) -> None:
         """A task seldom ends in one file: those linked to the best ones are likelier too."""
-        paths = self._catalog.paths
-        leaders = sorted([(-round(score(s), 6), paths[file]) for file, s in found.items()])[: weights.LEADERS]
-        odds = [exp(leaders[0][0] - loss) for loss, _ in leaders]
-        for (_, path), each in zip(leaders, odds):
-            for file in found.keys() & self._relations.linked_files(path):
-                _add(found[file], "linked to a leader", each / sum(odds))
+        odds = [exp(leader.score - leaders[0].score) for leader in leaders]
+        for leader, each in zip(leaders, odds):
+            for file in pool.keys() & self._relations.linked_files(leader.path):
+                pool[file].add("linked to a leader", each / sum(odds))
+            own = set(self.past.commits_on(leader.path))
+            folder = leader.path.rpartition("/")[0]
+            for other in pool.values():
+                if other is not leader:
+                    theirs = self.past.commits_on(other.path)
+                    other.add(
+                        "edited with a leader",
+                        each / sum(odds) * (len(own.intersection(theirs)) / (len(own) + 3)) ** 0.5,
+                    )
+                    if other.path.rpartition("/")[0] == folder:
+                        other.add("beside a leader", each / sum(odds))
 
     def _note_rarity(self, paths: dict[str, int]) -> float:
         return log(1 + self._relations.snapshot.file_count() / len(paths))
 
 
+def _weigh(clues: list[Clue], is_report: bool) -> None:
+    """The scale is between a sum, which drowns the other signals in a long query, and a mean, which mutes it."""
+    table = weights.for_kind(weights.CLUES, is_report)
+    for clue in clues:
+        clue.worth = exp(weights.total(table, clue.traits()))
+    scale = sum([clue.worth for clue in clues if clue]) ** 0.5 or 1.0
+    for clue in clues:
+        clue.worth /= scale
+
+
 def _rough_worth_of_name(flags: int) -> float:
     return (
         weights.ROUGH_SYMBOLS * weights.BY_SYMBOL_COUNT[flags & keys.SYMBOLS_MASK]
-        + weights.ROUGH_FOLDER * bool(flags & keys.IN_FOLDER)
-        + weights.ROUGH_FILE_NAME * bool(flags & keys.IN_FILE_NAME)
+        + (weights.ROUGH_FOLDER if flags & keys.IN_FOLDER else 0)
+        + (weights.ROUGH_FILE_NAME if flags & keys.IN_FILE_NAME else 0)
     )
-
-
-def _add(signals: dict[str, float], name: str, value: float) -> None:
-    signals[name] = signals.get(name, 0.0) + value

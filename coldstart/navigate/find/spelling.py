@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from coldstart.index.store import keys
 from coldstart.index.store.snapshot import TEXT
-from coldstart.navigate.find.terms import Term
+from coldstart.navigate.find.reading.terms import Term
 from coldstart.navigate.graph.relations import Relations
 from coldstart.text.terms import parts, squash, stem, tokens
 

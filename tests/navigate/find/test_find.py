@@ -53,9 +53,9 @@ class FindTest(RepoTest):
         self.assertEqual(lines[0], "No indexed file contains nowhere.")
         self.assertEqual(lines[1], "shop/session.py [3/4] defines session; imports cookie; mentions expiry")
         for expected in (
-            "  Symbols: Session 4-7",
+            "  Symbols: Session.refresh 5-7, Session 4-7",
             "  6: # the expiry moves on each visit",
-            "session.py -> cookies.py",
+            "shop/session.py -> shop/cookies.py",
             "Prose: docs/sessions.md [2/4]",
             "Stylesheets: static/site.css [1/4]",
             "1 test file with a term (--tests): tests/test_session.py",
@@ -94,7 +94,7 @@ class FindTest(RepoTest):
 
     def test_via_names_the_links(self):
         self.assertIn(
-            "views.py -> session.py: Session, Session.refresh", self.cli("find", "session", "--via")
+            "shop/views.py -> shop/session.py: Session, Session.refresh", self.cli("find", "session", "--via")
         )
 
     def test_an_absent_term_gets_near_spellings(self):
@@ -116,7 +116,7 @@ class FindTest(RepoTest):
                 {"shop/cookies.py": SHOP["shop/cookies.py"] + "#" * number + "\n"}, "Fix the login timeout"
             )
         self.assertEqual(self.ranked("timeout"), ["shop/cookies.py"])
-        self.assertIn("3 commits on this file mention `timeout`", self.cli("find", "timeout"))
+        self.assertIn("shop/cookies.py [0/1] its commits mention timeout", self.cli("find", "timeout"))
 
     def test_notes_are_shown_and_their_words_count(self):
         spec = {"type": "file-single", "path": "shop/cookies.py", "summary": "Guards against tampering."}
@@ -144,11 +144,6 @@ class FindTest(RepoTest):
         self.assertEqual(self.ranked("sign_cookie", "--cache-dir", "cache")[0], "shop/cookies.py")
         self.assertEqual(self.json("find", "cookie", "--cache-dir", "cache")["nFiles"], 6)
         self.assertEqual(self.state_files(), [])
-
-    def test_an_overlong_query_is_refused(self):
-        done = self.run_cli("find", "word " * 5000)
-        self.assertEqual(done.returncode, 1)
-        self.assertIn("over 20,000 characters", done.stderr)
 
 
 class ScanTest(RepoTest):

@@ -6,7 +6,7 @@ from math import log
 
 from coldstart.index.store import keys
 from coldstart.index.store.snapshot import Snapshot
-from coldstart.navigate.find.terms import Query, Term
+from coldstart.navigate.find.reading.terms import CODE, PROSE, TITLE, TRACE, Query, Term
 from coldstart.text.terms import is_unspaced, squash
 
 TYPE_CHECKING = False
@@ -21,50 +21,74 @@ LONGER = "longer"  # words that begin with the term: "auth" in authentication
 
 _SHORTEST_PREFIX = 3
 _MOST_LONGER = 12
-_MOST_PAIRED_TERMS = 16
+_MOST_PARTS = 50
 _MOST_CONFIRMED = 150  # files read to confirm a long term; past that, pairs of its parts stand for it
 
 
 class Clue:
     """Something to look for, and its postings in the text and in names."""
 
-    __slots__ = ("kind", "term", "body", "named", "rarity")
+    __slots__ = ("kind", "term", "needle", "body", "named", "rarity", "worth")
 
-    def __init__(self, kind: str, term: Term, body: list[int], named: list[int], files: int) -> None:
+    def __init__(
+        self, kind: str, term: Term, needle: str, body: list[int], named: list[int], files: int
+    ) -> None:
         self.kind = kind
         self.term = term
+        self.needle = needle  # what a squashed text that has it contains
         self.body = body
         self.named = named
         holders = min(max(len(body), len(named)), files)
-        self.rarity = log(1 + (files - holders + 0.5) / (holders + 0.5)) if holders else 0.0
+        self.rarity = log(1 + (files - holders + 0.5) / (holders + 0.5))
+        self.worth = 0.0  # set by the ranker, from its traits
 
     def __bool__(self) -> bool:
         return bool(self.body or self.named)
 
+    def traits(self) -> dict[str, float]:
+        """What makes one word of a query count for more than another."""
+        term, counts = self.term, self.term.counts
+        return {
+            self.kind: 1.0,
+            "rarity": log(self.rarity + 0.01),
+            "in title": min(counts[TITLE], 1),
+            "in prose": log(1 + counts[PROSE]),
+            "in code": log(1 + counts[CODE]),
+            "in a trace": log(1 + counts[TRACE]),
+            "late": log(1 + term.first),
+            "opens": not term.first,
+            "written as code": term.is_name,
+            "compound": len(term.pieces) > 1 and self.kind == TERM,
+            "capital": term.text[0].isupper() and term.first > 0,
+            "letters": log(len(self.needle) or 1),
+            "in names": log((1 + len(self.named)) / (2 + len(self.body))) / 2,
+            "bursts": log(1 + sum(map((15).__and__, self.body)) / (1 + len(self.body))),
+        }
+
 
 def gather(snapshot: Snapshot, query: Query) -> list[Clue]:
-    """One TERM clue per term, in order, and then the lesser ones. A term without postings occurs nowhere."""
-    count = snapshot.file_count()
-    found = {term: _of_term(snapshot, term) for term in query.terms}
-    longer = {term: _of_longer_words(snapshot, term) for term in query.terms}
-    for term, (body, named) in found.items():
-        if not body and not named:
-            found[term] = longer.pop(term)
-    found.update(
-        _scanned(snapshot, [term for term, (body, named) in found.items() if not body and not named])
-    )
-    clues = [Clue(TERM, term, *found[term], count) for term in query.terms]
-    lesser = [Clue(LONGER, term, *postings, count) for term, postings in longer.items()]
-    seen = {keys.word_key(term.joined) for term in query.terms}
-    for term in query.terms:
-        for key in _part_keys(term):
-            if key not in seen:
-                seen.add(key)
-                lesser.append(Clue(PART, term, *_under(snapshot, [key]), count))
-    for first, second in zip(query.terms, query.terms[1:_MOST_PAIRED_TERMS]):
+    """One TERM clue per term, in order, and then the lesser ones.
+
+    In a short query, a term without postings occurs nowhere. A report has too many to look further for each.
+    """
+    count, is_thorough = snapshot.file_count(), not query.is_report
+    found = {term: _of_term(snapshot, term, is_thorough) for term in query.terms}
+    longer = {term: _of_longer_words(snapshot, term) for term in query.terms if is_thorough}
+    if is_thorough:
+        found.update({term: longer.pop(term) for term in query.terms if not any(found[term])})
+        found.update(_scanned(snapshot, [term for term in query.terms if not any(found[term])]))
+    clues = [Clue(TERM, term, term.needle, *found[term], count) for term in query.terms]
+    lesser = [Clue(LONGER, term, term.joined, *postings, count) for term, postings in longer.items()]
+    seen = {
+        key for term in query.terms for key in (keys.word_key(term.joined), keys.compound_key(term.pieces))
+    }
+    parts = {key: term for term in reversed(query.terms) for key in _part_keys(term) if key not in seen}
+    for key in sorted(parts, key=lambda key: parts[key].first)[:_MOST_PARTS]:
+        lesser.append(Clue(PART, parts[key], key[1:], *_under(snapshot, [key]), count))
+    for first, second in query.pairs:
         ends = [first.pieces[-1], second.pieces[0]]
         pair_keys = [keys.compound_key(ends), keys.compound_key(ends[::-1])]
-        lesser.append(Clue(PAIR, first, *_under(snapshot, pair_keys), count))
+        lesser.append(Clue(PAIR, first, pair_keys[0][1:], *_under(snapshot, pair_keys), count))
     return clues + [clue for clue in lesser if clue]
 
 
@@ -100,9 +124,9 @@ def _union(lists: list[list[int]], flags: bool = False) -> list[int]:
     return list(merged.values())
 
 
-def _of_term(snapshot: Snapshot, term: Term) -> tuple[list[int], list[int]]:
+def _of_term(snapshot: Snapshot, term: Term, is_thorough: bool) -> tuple[list[int], list[int]]:
     body, named = _under(snapshot, [keys.word_key(term.joined), keys.compound_key(term.pieces)])
-    if len(term.pieces) < 3:
+    if len(term.pieces) < 3 or not is_thorough:
         return body, named
     # Inside a still longer name, a term is indexed only as the pairs of its parts.
     pairs = [keys.compound_key(list(pair)) for pair in zip(term.pieces, term.pieces[1:])]

@@ -5,20 +5,26 @@ from __future__ import annotations
 from math import log
 
 from coldstart.index.store.history import History
-from coldstart.navigate.find import weights
+from coldstart.navigate.find.signals import weights
 
 
 class Past:
-    def __init__(self, history: History, words: list[str]) -> None:
+    def __init__(self, history: History, words: dict[str, float]) -> None:
+        """``words`` has the stress that the query lays on each."""
         self.history = history
+        self.stress = words
         self.saying = {word: set(history.commits_saying(word)) for word in words}
-        self._rarity = {word: log(1 + len(history) / (len(found) + 1)) for word, found in self.saying.items()}
+        self._rarity = {
+            word: words[word] * log(1 + len(history) / (len(found) + 1))
+            for word, found in self.saying.items()
+        }
         self._total = sum(self._rarity.values()) or 1.0
         self._likeness: dict[int, float] = {}  # commit -> the share of the query that its subject has
         for word, commits in self.saying.items():
             share = self._rarity[word] / self._total
             for commit in commits:
                 self._likeness[commit] = self._likeness.get(commit, 0.0) + share
+        self._best = max(self._likeness.values(), default=1.0)
         self.similar = self._paths_of_similar_commits()
         self._commits: dict[str, list[int]] = {}
 
@@ -28,9 +34,9 @@ class Past:
             self._commits[path] = self.history.small_commits_on(path)
         return self._commits[path]
 
-    def mentions(self, path: str, words: list[str]) -> int:
-        """How many commits on the file have all these words, which must be the query's."""
-        return len(set(self.commits_on(path)).intersection(*(self.saying[word] for word in words)))
+    def mentions(self, path: str, words: list[str]) -> bool:
+        """Whether a commit on the file has all these words of the query."""
+        return bool(set(self.commits_on(path)).intersection(*(self.saying.get(word, ()) for word in words)))
 
     def signals(self, path: str) -> dict[str, float]:
         commits = self.commits_on(path)
@@ -42,6 +48,9 @@ class Past:
         return {
             "commit words": sum([rarity * n / (n + damping) for rarity, n in counts]) / self._total**0.5,
             "similar commits": log(1 + self.similar.get(path, 0.0)),
+            "likest commits": log(1 + self.similar.get(path, 0.0) / self._best**2),
+            "likest commit": max(map(self._likeness.__getitem__, alike), default=0.0) / self._best,
+            "last commit": log(20 + commits[0]),
             "recent commits": log(1 + sum([1 / (1 + (c / half) ** 2) for c in commits[:60]])),
             "all commits": log(1 + len(commits)),
         }
