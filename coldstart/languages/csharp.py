@@ -16,6 +16,7 @@ from coldstart.languages.engine.members.patterns import read_patterns
 from coldstart.languages.engine.members.reader import ANGLES, without_owner_arguments
 from coldstart.languages.engine.members.references import read_mentions
 from coldstart.languages.engine.members.type_first import TypeFirstReader, local_pattern, member_pattern
+from coldstart.languages.engine.written_types import WrittenTypes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -181,13 +182,18 @@ class _CSharp(TypeFirstReader):
         if symbol.kind in CALLABLE_KINDS:
             tail = self.source.after(header.end() - 1)
             self.results[self.body_start(tail, tail, len(self.code))] = symbol.type
+        self.written.add(symbol, header["type"] or "", named)
         if "delegate" in header["modifiers"]:
             symbol.kind, symbol.type = "type", ""
         elif receiver := self.receivers.get(self.source.block(header.start())):
             self.mark_extension(symbol, receiver)
         elif named and _THIS.match(self.code, header.end() - 1):
             symbol.min_args -= 1  # it may be called with or without its receiver among the arguments
+            self.written.add(symbol, "", [])  # so none of its parameters has a certain place
             self.mark_extension(symbol, named[0][1])
+
+    def describe_value(self, symbol: Symbol, header: re.Match[str]) -> None:
+        self.written.add(symbol, header["type"] or "")
 
     def bind_locals(self) -> None:
         super().bind_locals()
@@ -222,7 +228,9 @@ class _CSharp(TypeFirstReader):
         return self.results.get(block, "")
 
     def read(self) -> Facts:
+        self.written = WrittenTypes()
         facts = super().read()
+        self.written.finish(facts)
         facts.uses += sorted({name + "Attribute" for name in _ATTRIBUTE.findall(self.code)})
         members = {symbol.short_name for symbol in facts.symbols if symbol.kind in ("property", FIELD)}
         for symbol in facts.symbols:

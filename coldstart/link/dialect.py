@@ -25,6 +25,8 @@ class Dialect:
     open_kinds = CALLABLE_KINDS | {"module"}
     # Whether a method that cannot take the arguments leaves the call to one further up.
     overloads = False
+    # The languages, of those that it serves, in which the types of arguments also tell overloads apart.
+    typed_arguments: tuple[str, ...] = ()
     # Kinds of type that others satisfy without saying so: a call through one is also possible by name.
     structural_kinds: frozenset[str] = frozenset()
     # Members of a library's collection that give one of its elements, or more of the same elements.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from coldstart.languages.engine.facts import FIELD, TYPE_KINDS
+from coldstart.languages.registry import LANGUAGES
 from coldstart.link.records import Links, possible_key
 from coldstart.link.resolvers.base import Resolver
 from coldstart.link.scopes import scopes_by_line
@@ -24,14 +25,17 @@ from coldstart.link.world import TooDeep
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
 
     from coldstart.languages.engine.facts import Facts
+    from coldstart.link.overloads.choice import Chooser
     from coldstart.link.values import Value
 
 
 class FileLinker:
-    def __init__(self, path: str, language: str, facts: Facts, resolver: Resolver) -> None:
+    def __init__(
+        self, path: str, language: str, facts: Facts, resolver: Resolver, text_of: Callable[[str], str]
+    ) -> None:
         self.path = path
         self.language = language
         self.facts = facts
@@ -39,6 +43,9 @@ class FileLinker:
         self.refs = resolver.refs
         self.has_extensions = type(resolver).extension is not Resolver.extension
         self.has_variants = type(resolver).variants is not Resolver.variants
+        self.text_of = text_of
+        self.chooser: Chooser | None = None
+        self.callee = UNKNOWN  # of the last call that was looked up, if it was resolved
         self.links = Links()
         self.used_packages: set[Value] = set()
         self.receivers: dict[tuple[str, str], Value] = {}
@@ -97,15 +104,39 @@ class FileLinker:
         if not self.facts.call_groups:
             return
         scopes = scopes_by_line(self.facts.symbols)
-        last = len(scopes)
+        last, has_types = len(scopes), self.language in self.resolver.typed_arguments
         for group in self.facts.call_groups:
             ref, count, scope = group[0], group[1], None
             for line in group[2:]:
                 here = scopes[line] if line < last else ""
                 if here != scope:
                     scope, found = here, self._lists_for(here, ref, count)
+                    overloaded = self._overloaded(count) if found and count > 0 and has_types else ""
                 for sites in found:
                     sites += line, count
+                if overloaded:
+                    self._choose(here, overloaded, ref, line, count)
+
+    def _overloaded(self, count: int) -> str:
+        """The dotted name of the callee, or of its constructors, if several of them take this many arguments."""
+        callee, world = self.callee, self.resolver.world
+        name = f"{callee.name}.{callee.name.rpartition('.')[2]}" if callee.kind == TYPE else callee.name
+        definitions = world.definitions(callee.place, name) if name else ()
+        if len(definitions) < 2 or sum(it.role == CALLABLE and it.accepts(count) for it in definitions) < 2:
+            return ""
+        return name if world.entry(callee.place, "overloads", name) else ""
+
+    def _choose(self, scope: str, name: str, ref: str, line: int, count: int) -> None:
+        if not self.chooser:
+            from coldstart.link.overloads.choice import Chooser
+
+            language, text = LANGUAGES[self.language], self.text_of(self.path)
+            self.chooser = Chooser(self.path, text, language, self.facts.symbols, self.resolver)
+        language = LANGUAGES[self.language]
+        called = {"@": language.selves[0], "^": language.supers[0]}.get(ref) or ref.rpartition(".")[2]
+        for fitting in self.chooser.choose(scope, self.callee.place, name, called, line, count):
+            chosen = self.links.choices.setdefault(self.callee.place, {}).setdefault(name, [])
+            chosen += line, sum(1 << number for number in fitting)
 
     def _lists_for(self, scope: str, ref: str, count: int) -> Sequence[list[int]]:
         """The lists of call sites, resolved or possible, to which such a call belongs."""
@@ -116,7 +147,7 @@ class FileLinker:
         written, _, name = ref.rpartition(".")
         if name in "?!" or name[-1] in ")]*":
             return ()
-        receiver = None
+        receiver, self.callee = None, UNKNOWN
         try:
             if written:
                 receiver = self.receivers.get((scope, written)) or self._receiver(scope, written)
@@ -134,7 +165,7 @@ class FileLinker:
         if must_be_function and callee.kind != CALLABLE:
             return ()
         if callee.kind in SYMBOLS:
-            lists = self._resolved(callee, name)
+            lists, self.callee = self._resolved(callee, name), callee
             if (
                 self.resolver.structural_kinds
                 and receiver

@@ -21,7 +21,9 @@ if TYPE_CHECKING:
 class Linker:
     """Serves one unchanging snapshot. A file's links do not depend on which were linked before it."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, text_of: Callable[[str], str] = lambda path: "") -> None:
+        """``text_of`` is asked only for the file that is being linked, to tell overloads apart."""
+        self._text_of = text_of
         self._source = source
         self._world = World(source)
         self._resolvers: dict[type[Resolver], Resolver] = {}
@@ -29,7 +31,7 @@ class Linker:
     def link(self, path: str) -> Links:
         facts, language = self._source.facts(path), self._source.language(path)
         self._world.begin(path, facts)
-        links = FileLinker(path, language, facts, self._resolver(language)).link()
+        links = FileLinker(path, language, facts, self._resolver(language), self._text_of).link()
         for convention in conventions_for(language):
             # A framework's reason says more than "same package", but mostly less than a written import.
             weaker = {None, self._resolver(language).ambient_reason}

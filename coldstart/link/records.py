@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 class Links:
     """Where one file points. The same facts give the same links, in the same order."""
 
-    __slots__ = ("imports", "calls", "possible", "bases", "asked")
+    __slots__ = ("imports", "calls", "possible", "choices", "bases", "asked")
 
     def __init__(self) -> None:
         # target path -> reason: "" for a written import, else such as "same package" or "has_many :tiles"
@@ -43,6 +43,9 @@ class Links:
         self.calls: dict[str, dict[str, list[int]]] = {}
         # `possible_key` -> the same flat list, for calls of which only the name is known
         self.possible: dict[str, list[int]] = {}
+        # target path -> dotted symbol -> [line, overloads, line, overloads, ...] for each call that several take
+        # by its count. Bit n is set if the types of its arguments fit the nth callable definition of that name.
+        self.choices: dict[str, dict[str, list[int]]] = {}
         # (type in this file, path of its base, the base's dotted name)
         self.bases: list[tuple[str, str, str]] = []
         self.asked: set[str] = set()

@@ -16,7 +16,7 @@ class MemorySource:
     """A ``records.Source`` over ``{path: text}``. Facts pass through JSON, as they do in the index."""
 
     def __init__(self, files=()):
-        self.rows, self.languages, self.filed = {}, {}, {}
+        self.rows, self.languages, self.filed, self.texts = {}, {}, {}, {}
         for path, text in dict(files).items():
             self.put(path, text)
 
@@ -27,7 +27,7 @@ class MemorySource:
                 self.filed[key].remove(path)
             del self.rows[path]
         if text is not None:
-            facts = extract(path, text)
+            facts, self.texts[path] = extract(path, text), text
             self.rows[path] = json.dumps(facts.outline_row()), json.dumps(facts.body_row())
             self.languages[path] = language_of(path, text)
             for key in keys(path, self.languages[path], facts):
@@ -58,7 +58,7 @@ class Project:
         self.links = self.link(sorted(self.files))
 
     def link(self, paths):
-        linker = Linker(self.source)
+        linker = Linker(self.source, self.source.texts.get)
         return {path: linker.link(path) for path in paths}
 
     def change(self, path, text):
@@ -144,7 +144,9 @@ def _dedent(text):
 
 
 def _shown(linked):
-    return {path: repr((it.imports, it.calls, it.possible, it.bases)) for path, it in linked.items()}
+    return {
+        path: repr((it.imports, it.calls, it.possible, it.choices, it.bases)) for path, it in linked.items()
+    }
 
 
 def _mutated(text, others, rng):

@@ -6,7 +6,7 @@ from collections import defaultdict
 from itertools import islice
 
 from coldstart.index.store import keys
-from coldstart.index.store.snapshot import TEXT, Snapshot
+from coldstart.index.store.snapshot import TEXT, Outdated, Snapshot
 from coldstart.languages.engine.facts import Facts
 from coldstart.languages.registry import language_of
 from coldstart.link.linker import Linker
@@ -30,7 +30,7 @@ _MOST_FILING_KEYS = 60_000
 
 def write_link_segment(job: Job, snapshot: Snapshot, files: Iterable[int], seconds_per_file: float) -> Result:
     source = _Source(snapshot, Table(job["filings"]) if "filings" in job else None)
-    linker = Linker(source)
+    linker = Linker(source, source.text)
     segment = _Segment(snapshot.catalog.ids)
     done, problems = [], {}
     with TableWriter(job["out"]) as writer:
@@ -46,7 +46,9 @@ def write_link_segment(job: Job, snapshot: Snapshot, files: Iterable[int], secon
                 raise
             except (Exception, portable.OutOfTime) as error:
                 problems[path] = f"no links: linking it failed with {type(error).__name__}"
-                linker = Linker(source)  # it may have been left halfway through remembering something
+                linker = Linker(
+                    source, source.text
+                )  # it may have been left halfway through remembering something
             segment.add(writer, file, links)
         segment.finish(writer)
     notes = {"link_problems": problems}
@@ -60,6 +62,7 @@ class _Segment:
         self._ids = ids
         self._importers: defaultdict[int, list[str]] = defaultdict(list)
         self._callers: defaultdict[int, list[str]] = defaultdict(list)
+        self._choices: defaultdict[int, list[str]] = defaultdict(list)
         self._subtypes: defaultdict[int, list[str]] = defaultdict(list)
         self._possible: defaultdict[str, list[str]] = defaultdict(list)
         self._askers: defaultdict[str, list[str]] = defaultdict(list)
@@ -75,6 +78,8 @@ class _Segment:
             target, sites = ids[path], dumps(symbols)
             calls.append(f"[{target},{sites}]")
             self._callers[target].append(f"{opening}{sites}]")
+        for path, choices in links.choices.items():
+            self._choices[ids[path]].append(dumps([file, choices]))
         bases = [(name, ids[path], base) for name, path, base in links.bases]
         for name, target, base in bases:
             self._subtypes[target].append(dumps([file, name, base]))
@@ -91,6 +96,7 @@ class _Segment:
         writer.add_lists(keys.ASKED, self._askers)
         writer.add_lists(keys.IMPORTERS, _by_text(self._importers))
         writer.add_lists(keys.CALLERS, _by_text(self._callers))
+        writer.add_lists(keys.OVERLOADS, _by_text(self._choices))
         writer.add_lists(keys.POSSIBLE, self._possible)
         writer.add_lists(keys.SUBTYPES, _by_text(self._subtypes))
 
@@ -126,6 +132,12 @@ class _Source:
         facts = self.outline(path)
         facts.call_groups, facts.uses = self._snapshot.row(TEXT, self._ids[path], keys.BODY)
         return facts
+
+    def text(self, path: str) -> str:
+        try:
+            return self._snapshot.read(self._ids[path])
+        except Outdated:  # it has changed since it was read, and so will be linked again
+            return ""
 
     def filed_under(self, key: str) -> list[str]:
         if self._look_ups_left == 0:

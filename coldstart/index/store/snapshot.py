@@ -19,6 +19,7 @@ links.*           where a set of files point
     #<id>         [[[target, reason]], [[target, {symbol: sites}]], [[type, target, base]]]
     i<target>     [[id, reason]]
     k<target>     [[id, {symbol: sites}]]        sites: line, argument count, line, ...
+    o<target>     [[id, {symbol: choices}]]      see ``link.records.Links.choices``
     s<target>     [[id, type, base]]
     p<key>        [[id, sites]] for calls known only by name
     a<question>   files whose links rest on the answer

@@ -9,6 +9,7 @@ from coldstart.languages.engine.braces.outline import Outline
 from coldstart.languages.engine.braces.signatures import MAX_TYPE_LENGTH
 from coldstart.languages.engine.braces.source import find_in_order, match_end, stop_at
 from coldstart.languages.engine.facts import ANY_COUNT, Facts
+from coldstart.languages.engine.written_types import WrittenTypes
 from coldstart.languages.jvm.java_locals import STATEMENT_END, JavaScope
 from coldstart.languages.jvm.java_source import capitalised_names, distinct_words, read_source
 from coldstart.languages.jvm.java_syntax import (
@@ -48,6 +49,7 @@ class _Reader:
         self.source = source = read_source(text, self.facts)
         self.code = source.code
         self.outline = Outline(source)
+        self.written = WrittenTypes()
         self.generics: dict[str, str] = {}
         foreign = [entry.alias for entry in self.facts.imports if not entry.module.startswith("java.")]
         self.types = TYPES.without(foreign)
@@ -64,6 +66,7 @@ class _Reader:
         self._read_bodies()
         self.scope.bind_locals(words)
         self.outline.finish(facts)
+        self.written.finish(facts)
         facts.calls = self.scope.calls()
         self._read_method_references()
         facts.locals = self.scope.by_line()
@@ -109,7 +112,10 @@ class _Reader:
             return self._read_method(header, name, start, stop, owner)
         if mark == "{":
             if keyword == "record" and name == owner:
-                self.outline.add(owner, "constructor", start, self.source.after(stop), header.exported)
+                symbol = self.outline.add(
+                    owner, "constructor", start, self.source.after(stop), header.exported
+                )
+                self.written.add(symbol, "", [])
             return self.source.after(stop)
         if mark in "=;" and header.type:
             return self._read_field(header, name, start, stop, end, keyword == "interface")
@@ -164,7 +170,8 @@ class _Reader:
         named, arity = parameters(self.source.excerpt(opener + 1, tail - 1))
         kind = "method" if header.type else "constructor"
         returned = self.types.declared(header.type, self.generics)
-        self.outline.add(name, kind, start, end, header.exported, returned, None, arity)
+        symbol = self.outline.add(name, kind, start, end, header.exported, returned, None, arity)
+        self.written.add(symbol, header.type, named)
         self.scope.not_calls.add(opener)
         if named and mark == "{":
             self.scope.bind_parameters(named, body, end)
@@ -192,9 +199,10 @@ class _Reader:
             if is_symbol:
                 # The names of `int a, b` get ranges of a character each, so that none lies in another.
                 span = (first + index, first + index + 1) if header.more_names else (first, last)
-                self.outline.add(each, kind, *span, header.exported, ref)
+                symbol = self.outline.add(each, kind, *span, header.exported, ref)
             else:
-                self.outline.field(each, first, max(last, first + 1), ref, header.exported)
+                symbol = self.outline.field(each, first, max(last, first + 1), ref, header.exported)
+            self.written.add(symbol, header.type)
         return end + 1
 
     def _read_enum_constants(self, start: int, limit: int, owner: str) -> int:

@@ -47,6 +47,7 @@ _HOLDERS = name_set(
 
 class CSharpResolver(ExtendingResolver):
     ambient_reason = "namespace in scope"
+    typed_arguments = ("csharp",)
     element_members = name_set(
         "First FirstOrDefault Last LastOrDefault Single SingleOrDefault ElementAt Find Peek Pop Dequeue Value"
     )

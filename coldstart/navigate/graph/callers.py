@@ -13,7 +13,6 @@ from coldstart.navigate.graph.unlinked_calls import misfitting_calls
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from coldstart.languages.engine.facts import Symbol
-    from coldstart.navigate.graph.overloads import Overloads
     from coldstart.navigate.graph.relations import Site
 
     Definition = tuple[str, Symbol]
@@ -42,15 +41,14 @@ class CallFinder:
         self._relations = relations
         self._incoming: dict[str, dict[str, list[tuple[str, list[int]]]]] = {}
         self._by_count: dict[tuple[str, str], dict[int, list[Site]]] = {}
-        self._overloads: dict[tuple[str, str], Overloads] = {}
         self._ancestors: dict[tuple[str, str], list[tuple[str, str]]] = {}
 
     def callers(self, path: str, symbol: Symbol, closely: bool = True) -> Callers:
-        """Unless ``closely``, no source is read, and calls that two overloads could take stay possible."""
+        """Unless ``closely``, calls with the wrong number of arguments are not sought."""
         if symbol.kind in _NEVER_CALLED:
             return Callers([], [], {})
         resolved, doubtful = self._linked(path, symbol)
-        if closely and doubtful and self._relations.language(path) in ("java", "csharp"):
+        if doubtful and symbol.kind in CALLABLE_KINDS and self._has_overloading(path):
             self._choose_overloads(path, symbol, resolved, doubtful)
         if closely and not resolved and symbol.kind == "method" and self._has_overloading(path):
             doubtful |= misfitting_calls(self._relations, path, self._relations.named(path, symbol.name))
@@ -68,7 +66,7 @@ class CallFinder:
     def _linked(self, path: str, symbol: Symbol) -> tuple[set[Site], set[Site]]:
         """The sites that were linked to its name: those that are surely its calls, and those that may be.
 
-        Overloads are told apart by their number of arguments alone. A function that is only passed
+        Here overloads are told apart by their number of arguments. A function that is only passed
         or stored may be called from there.
         """
         rivals = [other for other in self._relations.named(path, symbol.name) if other is not symbol]
@@ -89,17 +87,19 @@ class CallFinder:
         return sure, doubtful
 
     def _choose_overloads(self, path: str, symbol: Symbol, sure: set[Site], doubtful: set[Site]) -> None:
-        from coldstart.navigate.graph.overloads import Overloads
-
-        if (path, symbol.name) not in self._overloads:
-            self._overloads[path, symbol.name] = Overloads(
-                self._relations, path, self._relations.named(path, symbol.name)
-            )
-        for site in [site for site in doubtful if site[0].endswith(path[path.rfind(".") :])]:
-            calls = self._overloads[path, symbol.name].takers(site)
-            if [symbol] in calls:
+        """By the types of the arguments, as the linker judged them."""
+        relations = self._relations
+        overloads = [other for other in relations.named(path, symbol.name) if other.kind in CALLABLE_KINDS]
+        own = sum(1 << number for number, other in enumerate(overloads) if other is symbol)
+        choices: dict[Site, list[int]] = {}
+        for caller, by_name in relations.postings(f"{keys.OVERLOADS}{relations.ids[path]}"):
+            flat = by_name.get(symbol.name, [])
+            for line, fitting in zip(flat[::2], flat[1::2]):
+                choices.setdefault((relations.paths[caller], line), []).append(fitting)
+        for site in doubtful & choices.keys():
+            if own in choices[site]:
                 sure.add(site)
-            elif calls and all(takers and symbol not in takers for takers in calls):
+            elif all(fitting and not fitting & own for fitting in choices[site]):
                 doubtful.remove(site)
 
     def overridden(self, path: str, symbol: Symbol) -> list[Definition]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from coldstart.index.store import keys, roles
 from coldstart.index.store.snapshot import LINKS, TEXT, Snapshot
-from coldstart.languages.engine.facts import Facts, enclosing
+from coldstart.languages.engine.facts import FIELD, Facts, enclosing
 from coldstart.languages.registry import category_of, language_of
 from coldstart.repo.read import MAX_SCANNED_BYTES, read_text
 from coldstart.system.memo import Memo
@@ -166,7 +166,7 @@ def _by_name(symbols: list[Symbol]) -> dict[str, list[Symbol]]:
 
 
 def _by_line(symbols: list[Symbol]) -> dict[int, Symbol]:
-    widest_first = sorted(symbols, key=lambda symbol: symbol.start - symbol.end)
+    widest_first = sorted((it for it in symbols if it.kind != FIELD), key=lambda it: it.start - it.end)
     return {line: symbol for symbol in widest_first for line in range(symbol.start, symbol.end + 1)}
 
 

@@ -184,6 +184,9 @@ class TypeFirstReader(Reader):
     def describe_callable(self, symbol: Symbol, header: re.Match[str], named: list[tuple[str, str]]) -> None:
         """A language's chance to add what only it knows."""
 
+    def describe_value(self, symbol: Symbol, header: re.Match[str]) -> None:
+        """The same for a field or a property."""
+
     def body_end(self, start: int, stop: int, limit: int) -> int:
         if self.code.startswith("{", stop, limit):
             self.bodies.add(stop)
@@ -200,9 +203,10 @@ class TypeFirstReader(Reader):
         if self.code.startswith("=", following):
             end = self.body_end(start, self.statement_end(start, following, limit), limit)
         exported = self.is_exported(name, header["modifiers"])
-        self.outline.add(
+        symbol = self.outline.add(
             name.rpartition(".")[2], "property", start, end, exported, self.declared(header["type"])
         )
+        self.describe_value(symbol, header)
         return end
 
     def read_field(self, header: re.Match[str], start: int, limit: int, owner: str) -> int:
@@ -222,6 +226,7 @@ class TypeFirstReader(Reader):
                 symbol = self.outline.field(name, first, last, ref, self.is_exported(name, modifiers))
             else:
                 continue
+            self.describe_value(symbol, header)
             if is_assigned and not ref:
                 self.infer_type(symbol, header.end())
         return stop

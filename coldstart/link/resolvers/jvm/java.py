@@ -33,6 +33,7 @@ _PACKAGE_ROOTS = frozenset({"com", "org", "net", "io", "dev", "java", "javax", "
 class JvmResolver(Resolver):
     implicit_self = True
     overloads = True
+    typed_arguments = ("java",)
     hides_fields = True
     element_members = name_set(
         "get getOrDefault getFirst getLast remove poll pollFirst pollLast peek peekFirst peekLast pop take "

@@ -1,0 +1,142 @@
+"""Which overloads each call in one file may be of."""
+
+from __future__ import annotations
+
+from itertools import accumulate
+
+from coldstart.languages.engine.facts import ANY_COUNT, CALLABLE_KINDS
+from coldstart.languages.engine.written_types import ANY, ARRAY, NUMBERS, plain
+from coldstart.languages.sightings.literals import code_of
+from coldstart.link import values
+from coldstart.link.overloads.arguments import LAMBDA, NULL, OF_MEMBER, Arguments
+from coldstart.link.values import NOT_CALLED
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from coldstart.languages.engine.facts import Symbol
+    from coldstart.languages.registry import Language
+    from coldstart.link.resolvers.base import Resolver
+    from coldstart.link.values import Value
+
+    # Its simple name, and its value: a TYPE if it is of this repository.
+    Type = tuple[str, Value]
+    # Its place among the callable definitions of its name, and the types of its parameters.
+    Overload = tuple[int, list[Type]]
+
+_MOST_LINES = 40  # of a call that is in no method
+_CLOSED = frozenset({*NUMBERS, "boolean", "String", ARRAY, "Class", "Duration", "Optional", "ByteBuffer"})
+_ABOVE_CLOSED = frozenset(
+    {"CharSequence", "Number", "Comparable", "Serializable", "Type", "Buffer", "IEnumerable"}
+)
+_FAMILIES = ("List", "Set", "Map", "Exception")  # the library's names end in their family's
+
+
+class Chooser:
+    def __init__(
+        self, path: str, text: str, language: Language, symbols: list[Symbol], resolver: Resolver
+    ) -> None:
+        self._path = path
+        self._text = text
+        self._language = language
+        self._starts = [0, 0, *accumulate(len(line) + 1 for line in text.split("\n"))]  # by line, from 1
+        self._functions = [symbol for symbol in symbols if symbol.kind in CALLABLE_KINDS]
+        self._resolver = resolver
+        self._members: dict[tuple[int, int], Arguments] = {}
+        self._overloads: dict[tuple[str, str, int], list[Overload]] = {}
+
+    def choose(
+        self, scope: str, place: str, name: str, called: str, line: int, count: int
+    ) -> list[list[int]]:
+        """For each call on the line that is written as ``called``, the overloads of ``name`` that fit it."""
+        starts = self._starts
+        if line + 1 >= len(starts):
+            return []
+        around = next((it for it in self._functions if it.start <= line <= it.end), None)
+        first, last = (around.start, around.end) if around else (line, line + _MOST_LINES)
+        start, end = starts[first], starts[min(last + 1, len(starts) - 1)]
+        if (start, end) not in self._members:
+            text = self._text[start:end]
+            self._members[start, end] = Arguments(
+                text, code_of("", text, self._language, len(text)), self._language
+            )
+        calls = self._members[start, end].of_calls(called, starts[line] - start, starts[line + 1] - start)
+        if (place, name, count) not in self._overloads:
+            self._overloads[place, name, count] = self._taking(place, name, count)
+        overloads = self._overloads[place, name, count]
+        return [
+            self._best([self._argument(scope, it) for it in call], overloads)
+            for call in calls
+            if len(call) == count
+        ]
+
+    def _taking(self, place: str, name: str, count: int) -> list[Overload]:
+        world, owner = self._resolver.world, name.rpartition(".")[0]
+        definitions = [it for it in world.definitions(place, name) if it.role == values.CALLABLE]
+        hides_private = (
+            place != self._path and self._language.name == "java"
+        )  # a class of C# may have several files
+        return [
+            (number, [self._named(place, owner, it) for it in [*written, *[ANY] * count][:count]])
+            for number, (definition, written) in enumerate(
+                zip(definitions, world.entry(place, "overloads", name))
+            )
+            if definition.accepts(count) and (definition.exported or not hides_private)
+        ]
+
+    def _named(self, path: str, scope: str, name: str) -> Type:
+        is_known = name in _CLOSED or name in (ANY, NULL, LAMBDA)
+        value = values.EXTERNAL if is_known else self._resolver.refs.evaluate(path, scope, name)
+        return name.rpartition(".")[2], value
+
+    def _argument(self, scope: str, written: str) -> Type:
+        if not written.startswith(OF_MEMBER):
+            return self._named(self._path, scope, written)
+        refs, ref = self._resolver.refs, written[1:]
+        member = refs.evaluate(
+            self._path, scope, ref.removesuffix("()"), ANY_COUNT if ref[-1] == ")" else NOT_CALLED
+        )
+        if member.name and (name := self._resolver.world.entry(member.place, "written", member.name)):
+            return self._named(member.place, member.name.rpartition(".")[0], name)
+        value = refs.held(refs.evaluate(self._path, scope, ref))
+        if value.kind == values.TYPE:
+            return value.name.rpartition(".")[2], value
+        declared = (
+            {it.type for it in self._resolver.world.definitions(member.place, member.name)}
+            if member.name
+            else ()
+        )
+        is_plain = len(declared) == 1 and min(declared).isidentifier() and values.is_external(value)
+        return plain(min(declared)) if is_plain else ANY, value
+
+    def _best(self, arguments: list[Type], overloads: list[Overload]) -> list[int]:
+        fitting = [(number, types) for number, types in overloads if all(map(self._fits, arguments, types))]
+        differing = [at for at in range(len(arguments)) if len({types[at][0] for _, types in fitting}) > 1]
+        exact = [
+            number
+            for number, types in fitting
+            if differing and all(types[at][0] == arguments[at][0] != ANY for at in differing)
+        ]
+        return exact if len(exact) == 1 else [number for number, _ in fitting]
+
+    def _fits(self, argument: Type, parameter: Type) -> bool:
+        """False only when it surely cannot be passed."""
+        (given, value), (wanted, expected) = argument, parameter
+        if given in (wanted, ANY, NULL) or wanted in (ANY, "Object"):
+            return True
+        if given in NUMBERS and wanted in NUMBERS:
+            return NUMBERS.index(given) < NUMBERS.index(wanted)
+        if wanted in _CLOSED:
+            return False
+        if given in _CLOSED:
+            return wanted in _ABOVE_CLOSED
+        if given == LAMBDA:
+            return not wanted.endswith(_FAMILIES) and wanted != "Collection"
+        if value.kind == values.TYPE:
+            lineage, has_library_base = self._resolver.refs.lineage(value)
+            return (
+                values.address_of(expected) in lineage if expected.kind == values.TYPE else has_library_base
+            )
+        if expected.kind == values.TYPE:
+            return not values.is_external(value)  # a library's type never extends one of ours
+        families = [next((it for it in _FAMILIES if name.endswith(it)), "") for name in (given, wanted)]
+        return not all(families) or families[0] == families[1]
