@@ -114,7 +114,11 @@ def impact(tool, root, commit, *words):
     report = json.loads(tool.run(root, "impact", "--json", "--no-daemon", *words))
     if "error" in report:
         print("failed", commit[:10], report["error"], flush=True)
-    return {"brokenImports": [], "symbols": [], **report}
+    absent = tools.git(root, "ls-files", "-z", "--deleted").split(
+        "\0"
+    )  # from the snapshot, not by the commit
+    left = [entry for entry in report.get("leftBehind", ()) if entry["text"] not in absent]
+    return {"brokenImports": [], "symbols": [], **report, "leftBehind": left}
 
 
 def shown_files(report):

@@ -137,7 +137,7 @@ def _of_namesakes(report: NameReport, found: list[Definition], arguments: Argume
     from coldstart.navigate.uses.accounts import is_data
 
     # One key in several files is one thing.
-    is_choice = not all(is_data(*entry) for entry in found)
+    is_choice = not all(is_data(path) for path, _ in found)
     code = NOT_INDEXED if is_choice else 0
     if not arguments["json"]:
         return Answer("\n".join(namesakes_page(report, report.asked, found, arguments["max"])), code=code)

@@ -82,7 +82,7 @@ def _lines_in_code(report: FileReport, symbol: Symbol, account: Account, alike: 
     ):
         return ["Callers: as above."]
     lists = code_lists(report.relations, fresh, word_of(symbol))
-    if callers or is_data(report.path, symbol):
+    if callers or is_data(report.path):
         return lists
     where = (
         " within --path"

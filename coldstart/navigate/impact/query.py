@@ -61,7 +61,7 @@ class Impact(Breakage):
 
     def _outside(self, file: FileChange, symbol: Symbol, change: str, inside: dict[str, set[int]]) -> Account:
         relations, path = self.relations, file.path
-        if change not in (CHANGED, NAMED) or is_data(path, symbol):
+        if change not in (CHANGED, NAMED) or is_data(path):
             return Account()
         # What is only read has no callers to show for it. A file that is only named has too many such names.
         if (change == CHANGED and symbol.kind not in CALLABLE_KINDS) or not relations.is_indexed(path):

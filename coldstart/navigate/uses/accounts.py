@@ -60,8 +60,8 @@ def word_of(symbol: Symbol) -> str:
     return symbol.short_name.lstrip("@#") or symbol.short_name
 
 
-def is_data(path: str, symbol: Symbol) -> bool:
-    """A key or a heading, which code can only name and the linker never follows."""
+def is_data(path: str) -> bool:
+    """Whether its symbols are keys or headings, which code can only name and the linker never follows."""
     language = language_of(path)
     return language != "text" and category_of(language) in (DATA, PROSE)  # "text" with symbols is a script
 
@@ -85,7 +85,7 @@ class Accountant:
 
     def of_symbol(self, path: str, symbol: Symbol) -> Account:
         word = word_of(symbol)
-        if is_data(path, symbol):
+        if is_data(path):
             lines = self.lines[word]
             return self._of_anything({s: lines[s] for s in lines if s != (path, symbol.start)}, is_key=True)
         account = Account(self._callers(path, symbol))
@@ -183,7 +183,7 @@ class Accountant:
         for site, occurrences in lines.items():
             in_code = [it for it in occurrences if it.role != MENTION]
             defined = [it for it in in_code if it.role == DEFINITION]
-            if any(self._defines_data(it) for it in defined):
+            if defined and is_data(site[0]):
                 account.mentions.append(site)
                 continue
             # Code that has a key's name as its own constant is most likely about that key.
@@ -202,10 +202,6 @@ class Accountant:
             elif not meant and not is_all_there_is:
                 _add_other(account, site, occurrences)
         return account
-
-    def _defines_data(self, found: Occurrence) -> bool:
-        path, name = found.meanings[0]
-        return any(is_data(path, symbol) for symbol in self._relations.named(path, name))
 
     def _nested_keys(self, dotted: str, last: str) -> list[Site]:
         """Where a key such as ``errors.card_declined`` is written in pieces, one inside another."""

@@ -89,7 +89,7 @@ class _Users:
         is_quoted = f"{hit.string or ''}.".startswith(word + ".") or hit.before.endswith(("(:", " :", "${"))
         is_alike = self._is_code or category_of(language_of(hit.path)) == category_of(language_of(self._path))
         if is_alike and search.is_key(hit, word):
-            self.has_copies = self.has_copies or hit.path != self._path
+            self.has_copies = self.has_copies or (hit.path != self._path and not hit.is_generated)
             return TALK if is_own and not self._is_code else None
         if hit.setting == IN_PROSE and not is_quoted:
             return TALK if is_own or is_qualified else None

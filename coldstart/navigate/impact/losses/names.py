@@ -78,7 +78,7 @@ class NameTracer:
             )
             for how, symbols in ((GONE, file.outermost_removed()), (STRANDED, moved))
             for symbol in symbols
-            if not is_data(file.path, symbol) and symbol.kind not in ("constructor", "extension")
+            if not is_data(file.path) and symbol.kind not in ("constructor", "extension")
         ]
 
 
@@ -92,9 +92,7 @@ class _Name:
         self._lines = tracer.lines[self._word]
         self._is_telling = is_telling(self._word)
         namesakes = {it.path for found in self._lines.values() for it in found if it.role == DEFINITION}
-        namesakes = {
-            path for path in namesakes if self._relations.role(path) not in (roles.DATA, roles.PROSE)
-        }
+        namesakes = {path for path in namesakes if not is_data(path)}
         self._is_alone = not namesakes  # nothing else has the name
         self._has_kin = any(family_of(language_of(path)) == self._language.family for path in namesakes)
         self._is_near = Memo(self._has_to_do_with_it)
@@ -106,7 +104,9 @@ class _Name:
             verdicts = [(level, it.role) for it in occurrences if (level := self._weigh(it)) is not None]
             if verdicts:
                 level, role = min(verdicts)
-                found.append(Left(path, line, max(level, least), role))
+                is_generated = self._relations.role(path) == roles.BORROWED  # nobody mends it by hand
+                if not is_generated or (self._is_alone and self._is_telling):
+                    found.append(Left(path, line, max(level, DOUBTFUL if is_generated else least), role))
         return found + self._under_aliases(least)
 
     def _is_surely_gone(self) -> bool:
@@ -131,10 +131,10 @@ class _Name:
         )
 
     def _weigh(self, found: Occurrence) -> int | None:
-        if found.standing in (RESOLVED, LOCAL) or self._relations.role(found.path) == roles.BORROWED:
-            return None
-        if found.role == MENTION:
+        if found.role == MENTION or self._is_a_key(found):
             return self._weigh_mention(found) if self._how == GONE else None
+        if found.standing in (RESOLVED, LOCAL):
+            return None
         if family_of(self._relations.language(found.path)) != self._language.family:
             return DOUBTFUL if self._is_alone and self._is_telling and self._how == GONE else None
         if found.access == IMPORT and any(it.entry.line == found.line for it in self._broken_in(found.path)):
@@ -261,6 +261,9 @@ class _Name:
         before = self._relations.line(found.path, found.line)[max(found.column - 100, 0) : found.column]
         qualified = _QUALIFIER.search(before)
         return qualified[1] if qualified else ""
+
+    def _is_a_key(self, found: Occurrence) -> bool:
+        return found.role == DEFINITION and is_data(found.path)
 
     def _is_talk(self, found: Occurrence) -> bool:
         return (

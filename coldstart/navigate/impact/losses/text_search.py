@@ -12,7 +12,7 @@ from coldstart.languages.registry import CODE, category_of
 from coldstart.navigate.graph.holders import lines_holding, numbers_of, offsets_of
 from coldstart.navigate.graph.relations import Relations
 from coldstart.navigate.impact.file_change import FileChange
-from coldstart.navigate.impact.losses.loss import IN_CODE, Left, setting_of, string_around
+from coldstart.navigate.impact.losses.loss import IN_CODE, TALK, Left, setting_of, string_around
 from coldstart.navigate.uses.occurrence import LOCAL, MENTION, RESOLVED
 from coldstart.navigate.uses.sorter import Sorter
 from coldstart.system.memo import Memo
@@ -33,6 +33,7 @@ class Hit:
         self.before = line[max(column - 200, 0) : column]
         self.after = line[column + len(text) : column + len(text) + 200]
         self.setting = IN_CODE if is_code else setting_of(relations, path, number, column)
+        self.is_generated = relations.role(path) == roles.BORROWED  # so nobody mends it by hand
         self.string = string_around(line, column)  # what stands between the quotes around it
 
     @property
@@ -51,11 +52,9 @@ class TextSearch:
         )
 
     def hits(self, text: str) -> Iterator[Hit]:
-        """Not where it is a name that code defines, nor in vendored or generated files, which nobody mends."""
+        """Not where it is a name that code defines."""
         relations = self.relations
         for path, numbers in self.holders[text].items():
-            if relations.role(path) == roles.BORROWED:
-                continue
             is_name = text.isidentifier() and category_of(relations.language(path)) == CODE
             found = self._sorter.sort(path, relations.texts[path], text) if is_name else []
             standings = {(it.line, it.column): it.standing for it in found if it.role != MENTION}
@@ -92,5 +91,6 @@ def left_of(verdicts: list[tuple[Hit, int | None]], least: int = 0) -> list[Left
     levels: dict[tuple[str, int], int] = {}
     for hit, level in verdicts:
         if level is not None:
+            level = TALK if hit.is_generated else level
             levels[hit.path, hit.number] = min(level, levels.get((hit.path, hit.number), level))
     return [Left(*site, max(level, least), MENTION) for site, level in sorted(levels.items())]
