@@ -26,6 +26,7 @@ def contents(snapshot):
             ],
             snapshot.row(TEXT, file, keys.OUTLINE),
             snapshot.row(TEXT, file, keys.BODY),
+            snapshot.row(TEXT, file, keys.LOCALS),
             relations.imports(path),
             relations.calls_from(path),
             history.commits_on(path),

@@ -55,8 +55,8 @@ def _write_merged(path: str, streams: list[Iterator[tuple[str, Any]]]) -> None:
 
     with TableWriter(path) as writer:
         for key, group in groupby(merge(*streams, key=_key), key=_key):
-            # A row is in one segment only, so joining lists serves both rows and postings.
-            writer.add(key, [entry for _, entries in group for entry in entries])
+            values = [value for _, value in group]  # a row, of any shape, is in one segment only
+            writer.add(key, [entry for entries in values for entry in entries] if values[1:] else values[0])
 
 
 def _merge(place: Place, snapshot: Snapshot, kind: str, segments: list[Segment]) -> None:
