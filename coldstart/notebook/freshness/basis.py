@@ -42,7 +42,7 @@ def own_digest(version: Evidence, spans: list[tuple[int, int]], name: str) -> st
     for start, end in spans:
         tokens = tokens_of(version.lines[start - 1 : end], version.language)
         tokens = tokens[1:] if tokens[:1] in (["export"], ["pub"]) else tokens
-        forms.append(digest_of(["" if token == short else token for token in tokens]))
+        forms += [digest_of(["" if token == short else token for token in tokens])] if tokens else []
     return forms[0] if len(forms) == 1 else digest_of(sorted(forms))
 
 

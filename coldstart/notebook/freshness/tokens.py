@@ -1,7 +1,8 @@
 """Code as the tokens that carry its meaning, so that a formatter's run or an edited comment is no change.
 
 Left out are layout, comments, docstrings, quote style, trailing commas, and semicolons and parentheses
-that change nothing. In doubt a token is kept: a needless flag costs less than a missed one.
+that change nothing; and the type hints of Python functions, unless a decorator may read them.
+In doubt a token is kept: a needless flag costs less than a missed one.
 Stamps hold digests of these tokens, so they must not depend on the version of Python, as ``ast`` would.
 """
 
@@ -12,6 +13,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from coldstart.languages.registry import CODE, LANGUAGES, Language
+from coldstart.notebook.freshness.type_hints import without_hints
 
 _LAID_OUT = ("shell", "sql")  # a space, or what an unquoted word holds, can matter anywhere
 _TOKENISED_DATA = {"json": "// /*…*/", "toml": "#"}  # with their comments
@@ -183,9 +185,8 @@ def _statements(found: list[str]) -> list[str]:
                 lines.append((indent + 1, []))  # a block on its header's line
     tokens: list[str] = []
     indents: list[int] = []
-    for indent, line in lines:
-        if not line or (len(line) == 1 and line[0].startswith(('""', '"r"'))):
-            continue
+    spoken = [(n, line) for n, line in lines if line and not (len(line) == 1 and line[0].startswith(('""', '"r"')))]
+    for indent, line in without_hints(spoken):
         while indents and indent < indents[-1]:
             indents.pop()
             tokens.append("}")
