@@ -99,14 +99,18 @@ def main():
     parser.add_argument("--formatter")
     options = parser.parse_args()
     start, count, claims = read_set(options.set)
-    commits = tools.git(options.clone, "rev-list", "--first-parent", "--reverse", f"{start}..HEAD").split()[:count]
+    commits = tools.git(options.clone, "rev-list", "--first-parent", "--reverse", f"{start}..HEAD").split()[
+        :count
+    ]
     if len(commits) < count:
         raise SystemExit(f"the clone has only {len(commits)} commits after {start}")
     columns = ["false", "false, flagged", "false, fresh", "true", "true, flagged"]
     columns += ["reformatted", "flagged by the formatter"] if options.formatter else []
     rows = []
     with ExitStack() as stack:
-        others = [tools.Tool(str(options.against), [sys.executable, options.against])] if options.against else []
+        others = (
+            [tools.Tool(str(options.against), [sys.executable, options.against])] if options.against else []
+        )
         for tool in map(stack.enter_context, [tools.ours(), *others]):
             counts = measure(Replay(tool, options.clone.resolve(), start, claims), commits, options.formatter)
             rows.append([tool.name, *(counts[column] for column in columns)])

@@ -26,7 +26,9 @@ if TYPE_CHECKING:
 _SELVES = ("self", "this", "cls", "Self", "$this", "static", "super", "@", "^")
 _STAND_FOR_THEIR_FOLDER = ("__init__", "index", "mod", "lib")
 _ONLY_TYPES_AT_THE_TOP = ("java", "csharp")
+_NAME_BEFORE_TYPE = ("python", "javascript", "go", "rust", "ruby")
 _MOST_HOPS = 4  # through imports, base types and constants
+_LONGEST_CHAIN = 5  # names parted by dots
 _MOST_FILES = 3  # that one module's name may mean
 
 
@@ -54,6 +56,10 @@ class Reach:
         self._by_name: Memo[Evidence, dict[str, list[Symbol]]] = Memo(_by_short_name)
         self._places: dict[str, list[str]] = {}  # a file's or folder's squashed name -> the files in or at it
         self._folders: dict[str, list[str]] = {}
+        self._modules: Memo[tuple[str, str, str], list[str]] = Memo(self._paths_of)
+        self._meanings: dict[
+            tuple[str, ...], tuple[list[Target], dict[str, str]]
+        ] = {}  # with the files passed
         self._passed: dict[str, str] = {}  # the files that the current question led through
 
     def basis(self, version: Evidence, symbol: str) -> Basis | None:
@@ -100,7 +106,8 @@ class Reach:
 
     def _used_by(self, version: Evidence, user: Symbol) -> Iterator[Target]:
         tokens = tokens_of(version.lines[user.start - 1 : user.end], version.language)
-        chains = {tuple(chain) for chain in chains_in(tokens)}
+        parameters = _parameters(tokens, user) if family_of(version.language) in _NAME_BEFORE_TYPE else set()
+        chains = {tuple(chain) for chain in chains_in(tokens) if chain[0] not in parameters}
         # An extractor knows the types of some receivers.
         refs = (ref for ref, line, _ in version.facts.calls if user.start <= line <= user.end)
         chains.update(tuple(re.split(r"\.|::", ref.replace("()", ""))) for ref in refs)
@@ -111,7 +118,7 @@ class Reach:
                 if version.language != "python" and family_of(version.language) not in ("javascript", "go"):
                     found = self._member(version, owner, head.lstrip("@"), 0)  # a bare name may be a member
                 found = found or self._look_up(version, [head, *members], 0)
-            yield from (target for target in found if target[1].kind not in TYPE_KINDS)
+            yield from (target for target in found if _is_constant_or_function(*target))
 
     def _named(self, version: Evidence, name: str) -> list[Symbol]:
         return self._by_name[version].get(name.rpartition(".")[2], [])
@@ -135,8 +142,17 @@ class Reach:
 
     def _look_up(self, version: Evidence, chain: list[str], hops: int) -> list[Target]:
         """What a name means at the top of a file."""
-        if not chain or hops > _MOST_HOPS:
-            return []
+        key, passed = (version.path, version.hash, str(hops), *chain[:_LONGEST_CHAIN]), self._passed
+        if key not in self._meanings:
+            self._passed = {}
+            found = (
+                self._search(version, chain[:_LONGEST_CHAIN], hops) if chain and hops <= _MOST_HOPS else []
+            )
+            self._meanings[key], self._passed = (found, self._passed), passed
+        passed.update(self._meanings[key][1])
+        return self._meanings[key][0]
+
+    def _search(self, version: Evidence, chain: list[str], hops: int) -> list[Target]:
         head, members = chain[0], chain[1:]
         if head == "default":
             head = str(version.facts.config.get("exports", {}).get("default", head))
@@ -179,7 +195,10 @@ class Reach:
         inner = module + ("" if module.endswith(".") else ".") + "".join(chain[:1])
         for place, wanted in ((module, chain), (inner, chain[1:]), (inner, chain), (module, [last, *chain])):
             for file in self._files_of(version, place, wanted[0]) if wanted else ():
-                found = self._look_up(file, wanted, hops + 1)
+                if _passes_names_on(file):
+                    found = self._look_up(file, wanted, hops + 1)
+                else:
+                    found = self._defined(file, wanted[0], wanted[1:], hops + 1)
                 if found:
                     self._passed[file.path] = file.hash
                     return found
@@ -190,40 +209,51 @@ class Reach:
         return found
 
     def _neighbours(self, version: Evidence, name: str) -> list[Evidence]:
-        self._list_files()
-        return self._read(version, self._folders.get(posixpath.dirname(version.path), []), name)
+        return self._files_of(version, "", name)
 
     def _files_of(self, version: Evidence, module: str, name: str = "") -> list[Evidence]:
-        """Those whose paths end most like the module's name, and of them the nearest."""
-        self._list_files()
-        folder = posixpath.dirname(version.path)
+        """Those of the module that may define the name, or pass it on from another."""
+        paths = self._modules[posixpath.dirname(version.path), version.language, module]
+        files = filter(None, self._tree.several([path for path in paths if path != version.path]))
+        if not name or _passes_names_on(version):
+            return [file for file in files if module or name in file.text]
+        return [file for file in files if name in file.text and file.definitions_of(name)]
+
+    def _paths_of(self, question: tuple[str, str, str]) -> list[str]:
+        """Those that end most like the module's name, and of them the nearest. With no module, the folder's."""
+        folder, language, module = question
+        if not self._folders:
+            for path in self._tree.files:
+                self._folders.setdefault(posixpath.dirname(path), []).append(path)
+                self._places.setdefault("".join(_place(path)[-1:]), []).append(path)
+        if not module:
+            return _of_family(language, self._folders.get(folder, []))
         if module.startswith("."):
             dots = len(module) - len(module.lstrip("."))
             relative = module if "/" in module else "../" * (dots - 1) + module[dots:].replace(".", "/")
             module = posixpath.normpath(posixpath.join("/", folder, relative))
-        words = _words_of(re.sub(r"\.(?:[cm]?[jt]sx?|h(?:pp|h)?|dart|rb|php|sh)$", "", module))
-        paths = self._places.get(words[-1] if words else "", [])
-        if version.language == "go" and not paths and "." in module.partition("/")[0]:
-            return self._read(version, self._folders.get("", []), name)  # the module's own folder
+        words = _words_of(re.sub(r"\.(?:[cm]?[jt]sx?|h(?:pp|h)?|dart|rb|php|sh)$", "", module))[::-1]
+        paths = _of_family(language, self._places.get(words[0] if words else "", []))
         ranks = {
-            path: (_shared(words[::-1], _place(path)[::-1]), _shared(folder.split("/"), path.split("/")))
-            for path in paths
+            p: (_shared(words, _place(p)[::-1]), _shared(folder.split("/"), p.split("/"))) for p in paths
         }
-        paths = [path for path in paths if family_of(language_of(path)) == family_of(version.language)]
-        best = max((ranks[path] for path in paths), default=(0, 0))
+        best = max(ranks.values(), default=(0, 0))
         chosen = [path for path in paths if ranks[path] == best]
-        return self._read(version, chosen if version.language == "go" else chosen[:_MOST_FILES], name)
+        if language != "go":
+            return chosen[:_MOST_FILES]
+        # A Go module's own package is at the top, whatever that folder is called.
+        return chosen or (
+            _of_family(language, self._folders.get("", [])) if "." in module.partition("/")[0] else []
+        )
 
-    def _read(self, version: Evidence, paths: list[str], name: str) -> list[Evidence]:
-        family = family_of(version.language)
-        alike = [p for p in paths if p != version.path and family_of(language_of(p)) == family]
-        files = filter(None, self._tree.several(alike))
-        return [file for file in files if name in file.text or LANGUAGES[file.language].imports_all]
 
-    def _list_files(self) -> None:
-        for path in () if self._folders else self._tree.files:
-            self._folders.setdefault(posixpath.dirname(path), []).append(path)
-            self._places.setdefault("".join(_place(path)[-1:]), []).append(path)
+def _passes_names_on(version: Evidence) -> bool:
+    """Whether what a file imports can be imported from it."""
+    return LANGUAGES[version.language].imports_all or version.language == "rust"
+
+
+def _of_family(language: str, paths: list[str]) -> list[str]:
+    return [path for path in paths if family_of(language_of(path)) == family_of(language)]
 
 
 def _by_short_name(version: Evidence) -> dict[str, list[Symbol]]:
@@ -231,6 +261,28 @@ def _by_short_name(version: Evidence) -> dict[str, list[Symbol]]:
     for symbol in version.facts.symbols:
         found.setdefault(symbol.short_name, []).append(symbol)
     return found
+
+
+def _parameters(tokens: list[str], function: Symbol) -> set[str]:
+    """Those that come first in each entry of the list after its name. They hide what else has their names."""
+    found, depth = set(), 0
+    is_listed = function.kind in CALLABLE_KINDS and function.short_name in tokens
+    rest = tokens[tokens.index(function.short_name) + 1 :] if is_listed else []
+    for before, token in zip(rest, rest[1:]) if rest[:1] == ["("] else ():
+        depth += (before in ("(", "[", "{")) - (before in (")", "]", "}"))
+        if not depth:
+            break
+        if depth == 1 and before in ("(", ",") and token.islower() and token not in _SELVES:
+            found.add(token)
+    return found
+
+
+def _is_constant_or_function(version: Evidence, symbol: Symbol) -> bool:
+    """A field counts only if its declaration gives it a value; otherwise it holds an instance's state."""
+    if symbol.kind != "field":
+        return symbol.kind not in TYPE_KINDS
+    declaration = " ".join(version.lines[symbol.start - 1 : symbol.end]).lstrip()
+    return "=" in declaration and not declaration.startswith(("self.", "this.", "@"))
 
 
 def _holds_a_function(version: Evidence, symbol: Symbol) -> bool:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     Home = tuple[str, str]  # path, name
 
-_MOST_PARSED = 30  # other files, the nearest first
+_MOST_PARSED = 15  # other files, the nearest first
 
 
 def follow(

@@ -185,7 +185,9 @@ def _statements(found: list[str]) -> list[str]:
                 lines.append((indent + 1, []))  # a block on its header's line
     tokens: list[str] = []
     indents: list[int] = []
-    spoken = [(n, line) for n, line in lines if line and not (len(line) == 1 and line[0].startswith(('""', '"r"')))]
+    spoken = [
+        (n, line) for n, line in lines if line and not (len(line) == 1 and line[0].startswith(('""', '"r"')))
+    ]
     for indent, line in without_hints(spoken):
         while indents and indent < indents[-1]:
             indents.pop()

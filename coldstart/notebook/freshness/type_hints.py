@@ -14,7 +14,9 @@ _DEPTH = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 
 
 def without_hints(lines: list[Line]) -> Iterator[Line]:
-    blocks: list[tuple[int, str]] = []  # the definitions that are open: indentation, and class, def or overload
+    blocks: list[
+        tuple[int, str]
+    ] = []  # the definitions that are open: indentation, and class, def or overload
     decorators: list[Line] = []
     for number, (indent, line) in enumerate(lines):
         while blocks and indent <= blocks[-1][0]:
@@ -23,13 +25,25 @@ def without_hints(lines: list[Line]) -> Iterator[Line]:
             decorators.append((indent, line))
             continue
         inside, names = blocks[-1][1] if blocks else "", [tokens[-1] for _, tokens in decorators]
-        kind = "overload" if "overload" in names or inside == "overload" else "def" if "def" in line[:2] else line[0]
+        kind = (
+            "overload"
+            if "overload" in names or inside == "overload"
+            else "def"
+            if "def" in line[:2]
+            else line[0]
+        )
         blocks += [(indent, kind)] if kind in ("def", "class", "overload") else []
         if kind == "def" and all(name in _PLAIN_DECORATORS for name in names):
             line = _bare_signature(line)
         elif inside == "def":
-            is_last = indent > blocks[-1][0] and all(n <= blocks[-1][0] for n, _ in lines[number + 1 : number + 2])
-            line = [] if line == ["return", "None"] and is_last and _is_outermost(lines, number) else _bare(line)
+            is_last = indent > blocks[-1][0] and all(
+                n <= blocks[-1][0] for n, _ in lines[number + 1 : number + 2]
+            )
+            line = (
+                [] if line == ["return", "None"] and is_last and _is_outermost(lines, number) else _bare(line)
+            )
+        elif not inside and "=" in line and kind != "def":
+            line = _bare(line)
         if kind != "overload" and line:
             yield from [*decorators, (indent, line)]
         decorators = []
@@ -51,7 +65,8 @@ def _depths(tokens: list[str]) -> Iterator[tuple[str, int]]:
 
 
 def _bare_signature(line: list[str]) -> list[str]:
-    kept, is_hint, is_default = [], False, False
+    kept: list[str] = []
+    is_hint = is_default = False
     for token, depth in _depths(line):
         if (token, depth) == ("->", 0):
             return [*kept, ":"]
@@ -64,7 +79,9 @@ def _bare_signature(line: list[str]) -> list[str]:
 
 def _bare(line: list[str]) -> list[str]:
     """Without the hint of a variable, and with each ``cast(Type, value)`` as ``(value)``."""
-    outer = [at for at, (token, depth) in enumerate(_depths(line)) if not depth and token in (":", "=", "lambda")]
+    outer = [
+        at for at, (token, depth) in enumerate(_depths(line)) if not depth and token in (":", "=", "lambda")
+    ]
     if outer and line[outer[0]] == ":" and outer[0] < len(line) - 1:
         line = line[: outer[0]] + line[outer[1] :] if outer[1:] else []
     kept: list[str] = []
@@ -72,7 +89,11 @@ def _bare(line: list[str]) -> list[str]:
     for token, depth in _depths(line):
         if skipping:
             skipping = 0 if (token, depth) == (",", skipping) else skipping
-        elif token == "(" and kept[-1:] == ["cast"] and (kept[-2:-1] != ["."] or "".join(kept[-3:-2]) in ("t", "typing")):
+        elif (
+            token == "("
+            and kept[-1:] == ["cast"]
+            and (kept[-2:-1] != ["."] or "".join(kept[-3:-2]) in ("t", "typing"))
+        ):
             kept[-3 if kept[-2:-1] == ["."] else -1 :] = ["("]
             skipping = depth + 1
         else:

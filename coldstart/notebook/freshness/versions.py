@@ -81,6 +81,7 @@ class Evidence:
         self._text: str | None = None
         self._lines: list[str] = []
         self._is_legible = False
+        self._language = ""
         self._facts: Facts | None = None
         self._outline: tuple[list[Definition], bool] | None = None
         self._by_last_name: dict[str, list[Definition]] = {}
@@ -134,9 +135,11 @@ class Evidence:
 
     @property
     def language(self) -> str:
-        from coldstart.languages.registry import language_of
+        if not self._language:
+            from coldstart.languages.registry import language_of
 
-        return language_of(self.path, self.text)
+            self._language = language_of(self.path, self.text)
+        return self._language
 
     @property
     def facts(self) -> Facts:
