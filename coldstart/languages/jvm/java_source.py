@@ -12,14 +12,14 @@ from coldstart.languages.engine.braces import scanner
 from coldstart.languages.engine.braces.source import Source, letter
 from coldstart.languages.engine.facts import Facts, Import
 
-_RULES = (
+RULES = (
     scanner.LINE_COMMENT,
     scanner.BLOCK_COMMENT,
     scanner.TRIPLE_QUOTED,
     scanner.DOUBLE_QUOTED,
     scanner.SINGLE_QUOTED,
 )
-_COMMENT_OR_LITERAL = re.compile(f"({'|'.join(rule.pattern for rule in _RULES)})")
+_COMMENT_OR_LITERAL = re.compile(f"({'|'.join(rule.pattern for rule in RULES)})")
 _PACKAGE = re.compile(r"package\s+([\w.]+)\s*;")
 _IMPORT = re.compile(rf"import\s+(static\s+|)({letter('$.*')}+)")
 _PREAMBLE_END = re.compile(r"\{(?![^(){}]*\}[^(){}]*\))")

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from coldstart.languages.sightings.sighting import WORD
+
 _ONE_KIND = bytes.maketrans(b"[{]}", b"(())")
 _IN_TYPE_ARGUMENTS = frozenset(" \n\t,.?:[]&*'_|")
 _LONGEST_TYPE_ARGUMENTS = 300
-_LONGEST_WORD = 300
+_USUAL_WORD, _LONGEST_WORD = 40, 300
 
 
 class Cursor:
@@ -14,22 +16,24 @@ class Cursor:
     def __init__(self, code: str, letters: str) -> None:
         self.code = code
         self._letters = "_" + letters
+        self._ascii_letters = WORD + letters
+        self._length = len(code)
         self._brackets = b""
         self._around: dict[int, int] = {}  # what `enclosing` gave, so that a long list is crossed once
         self._closers: dict[int, int] = {}
 
     def at(self, position: int) -> str:
         """A NUL beyond either end, which unlike the empty string is in no other string."""
-        return self.code[position] if 0 <= position < len(self.code) else "\0"
+        return self.code[position] if 0 <= position < self._length else "\0"
 
     def is_letter(self, position: int) -> bool:
-        character = self.at(position)
+        character = self.code[position] if 0 <= position < self._length else "\0"
         return character.isalnum() or character in self._letters
 
     def trim(self, end: int) -> int:
         """The end of the last code before this offset."""
         code = self.code
-        while end > 0 and code[end - 1] in " \t\n":
+        while end > 0 and code[end - 1 : end].isspace():
             start = max(0, end - 64)
             end = start + len(code[start:end].rstrip())
         return end
@@ -42,14 +46,16 @@ class Cursor:
         return position
 
     def word_start(self, end: int) -> int:
-        start, least = end, end - _LONGEST_WORD
-        while start > least and self.is_letter(start - 1):
+        piece = self.code[max(0, end - _USUAL_WORD) : max(0, end)]
+        start = end - len(piece) + len(piece.rstrip(self._ascii_letters))
+        while end - start < _LONGEST_WORD and self.is_letter(start - 1):
             start -= 1
         return start
 
     def word_end(self, start: int) -> int:
-        end, most = start, start + _LONGEST_WORD
-        while end < most and self.is_letter(end):
+        piece = self.code[start : start + _USUAL_WORD]
+        end = start + len(piece) - len(piece.lstrip(self._ascii_letters))
+        while end - start < _LONGEST_WORD and self.is_letter(end):
             end += 1
         return end
 

@@ -12,13 +12,15 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from coldstart.languages.registry import Language
 
+    Span = tuple[int, int]  # the marks before and after an argument
+
 NULL, LAMBDA = "null", "->"
 OF_MEMBER = "="  # before the ref of a field or a call, whose type the linker knows
 
-_MOST_SEARCHED = 50  # earlier occurrences of a name, for its declaration
-
 _MARK = re.compile(r"[(\[{,)\]}]|<(?<=\w<)")
 _ARROW = re.compile(r"(?:[\w, ]*\))?\s*[-=]>")
+_MAY_DECLARE = re.compile(r"\s*[-=;,):]| in\b")
+_AFTER_TYPE = re.compile(r"(?<=[\w>\].?\s]\s)")
 _NESTED = re.compile(r"\([^()]*\)")
 _LITERALS = {  # a lambda comes first, since its body may look like any of the rest
     r"(?:\w+|\(\))\s*[-=]>.*|[\w.]+::\w+": LAMBDA,
@@ -50,20 +52,22 @@ class Arguments:
 
     def __init__(self, text: str, code: str, language: Language) -> None:
         self._text = text
+        self._declared: dict[str, list[tuple[int, int, str]]] = {}  # the scopes and types of a name's locals
         self._code = Chains(code, language, self._local)
 
-    def of_calls(self, name: str, start: int, end: int) -> list[list[str]]:
-        """For each call of the name in this range."""
+    def of_calls(self, name: str, start: int, end: int) -> list[list[Span]]:
+        """The arguments of each call of the name in this range."""
         code, calls = self._code, []
         while (start := code.code.find(name, start, end)) >= 0:
             is_whole = not code.is_letter(start - 1)
-            start += len(name)
-            opener = code.skip(code.angle_end(start))
+            opener = start = start + len(name)
+            if code.at(opener) != "(":
+                opener = code.skip(code.angle_end(start))
             if is_whole and code.at(opener) == "(":
-                calls.append([self._type(*span) for span in self._items(opener)])
+                calls.append(self._items(opener))
         return calls
 
-    def _items(self, opener: int) -> list[tuple[int, int]]:
+    def _items(self, opener: int) -> list[Span]:
         code, cuts, position = self._code, [opener], opener + 1
         while mark := _MARK.search(code.code, position):
             position = mark.end()
@@ -75,11 +79,15 @@ class Arguments:
                 cuts.append(mark.start())
                 if mark[0] != ",":
                     break
-        spans = [(code.skip(start + 1), code.trim(end)) for start, end in zip(cuts, cuts[1:])]
-        return [(start, end) for start, end in spans if start < end]
+        return list(zip(cuts, cuts[1:]))
 
-    def _type(self, start: int, end: int) -> str:
+    def type_of(self, argument: Span) -> str:
+        start, end = self._code.skip(argument[0] + 1), self._code.trim(argument[1])
         written = flat = self._code.code[start:end]
+        if written.isidentifier() and written not in ("null", "true", "false", "this"):
+            return self._local(written, start) or OF_MEMBER + written
+        if not written:
+            return ANY
         if self._text[start] == "'":
             return "char" if not written.strip('"') else ANY
         if cast := _CAST.fullmatch(written):
@@ -91,28 +99,32 @@ class Arguments:
             return _LITERAL_TYPES[literal.lastindex or 0]
         if named := _NAMES_ITS_TYPE.fullmatch(flat):
             return plain(named[1] or named[2])
-        if flat.isidentifier() and (local := self._local(flat, start)):
-            return local
         return OF_MEMBER + self._code.ref_before(end) if _CHAIN.fullmatch(flat) else ANY
 
     def _local(self, name: str, position: int) -> str:
         """The type of the local of this name that is in scope here; "" if there is none."""
-        code, start = self._code, position
-        for _ in range(_MOST_SEARCHED):
-            start = code.code.rfind(name, 0, start)
+        if name not in self._declared:
+            self._declared[name] = self._declarations(name)
+        for start, end, written in reversed(self._declared[name]):
+            if start < position <= end:
+                return written
+        return ""
+
+    def _declarations(self, name: str) -> list[tuple[int, int, str]]:
+        code, found, end = self._code, [], 0
+        while (start := code.code.find(name, end)) >= 0:
             end = start + len(name)
-            if start < 0:
-                return ""
-            if code.is_letter(start - 1) or code.is_letter(end) or code.at(start - 1) == ".":
-                continue
-            if local_names.declares(code, start, end):
-                if position <= local_names.end_of_scope(code, start):
-                    return self._type_before(start)
-            elif _ARROW.match(code.code, end) and position <= code.closer(
-                code.enclosing(code.enclosing(start))
+            if (
+                not _MAY_DECLARE.match(code.code, end)
+                or code.is_letter(start - 1)
+                or code.at(start - 1) == "."
             ):
-                return ANY
-        return ANY
+                continue
+            if _AFTER_TYPE.match(code.code, start) and local_names.declares(code, start, end):
+                found.append((start, local_names.end_of_scope(code, start), self._type_before(start)))
+            elif arrow := _ARROW.match(code.code, end):  # a lambda's parameter
+                found.append((start, code.closer(code.enclosing(arrow.end())), ANY))
+        return found
 
     def _type_before(self, name: int) -> str:
         code = self._code

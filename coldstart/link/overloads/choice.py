@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from itertools import accumulate
 
+from coldstart.languages.engine.braces.scanner import Scanner
 from coldstart.languages.engine.facts import ANY_COUNT, CALLABLE_KINDS
 from coldstart.languages.engine.written_types import ANY, ARRAY, NUMBERS, plain
+from coldstart.languages.jvm.java_source import RULES
 from coldstart.languages.sightings.literals import code_of
 from coldstart.link import values
 from coldstart.link.overloads.arguments import LAMBDA, NULL, OF_MEMBER, Arguments
@@ -15,6 +17,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from coldstart.languages.engine.facts import Symbol
     from coldstart.languages.registry import Language
+    from coldstart.link.overloads.arguments import Span
     from coldstart.link.resolvers.base import Resolver
     from coldstart.link.values import Value
 
@@ -23,6 +26,7 @@ if TYPE_CHECKING:
     # Its place among the callable definitions of its name, and the types of its parameters.
     Overload = tuple[int, list[Type]]
 
+_JAVA = Scanner(*RULES)  # quicker than `code_of`, once it is compiled
 _MOST_LINES = 40  # of a call that is in no method
 _CLOSED = frozenset({*NUMBERS, "boolean", "String", ARRAY, "Class", "Duration", "Optional", "ByteBuffer"})
 _ABOVE_CLOSED = frozenset(
@@ -41,6 +45,7 @@ class Chooser:
         self._starts = [0, 0, *accumulate(len(line) + 1 for line in text.split("\n"))]  # by line, from 1
         self._functions = [symbol for symbol in symbols if symbol.kind in CALLABLE_KINDS]
         self._resolver = resolver
+        self._types: dict[tuple[str, str, str], Type] = {}
         self._members: dict[tuple[int, int], Arguments] = {}
         self._overloads: dict[tuple[str, str, int], list[Overload]] = {}
 
@@ -56,18 +61,14 @@ class Chooser:
         start, end = starts[first], starts[min(last + 1, len(starts) - 1)]
         if (start, end) not in self._members:
             text = self._text[start:end]
-            self._members[start, end] = Arguments(
-                text, code_of("", text, self._language, len(text)), self._language
-            )
-        calls = self._members[start, end].of_calls(called, starts[line] - start, starts[line + 1] - start)
+            code = code_of("", text, self._language, len(text)) if self._language.lexer else _JAVA.mask(text)
+            self._members[start, end] = Arguments(text, code, self._language)
+        arguments = self._members[start, end]
+        calls = arguments.of_calls(called, starts[line] - start, starts[line + 1] - start)
         if (place, name, count) not in self._overloads:
             self._overloads[place, name, count] = self._taking(place, name, count)
         overloads = self._overloads[place, name, count]
-        return [
-            self._best([self._argument(scope, it) for it in call], overloads)
-            for call in calls
-            if len(call) == count
-        ]
+        return [self._best(scope, arguments, call, overloads) for call in calls if len(call) == count]
 
     def _taking(self, place: str, name: str, count: int) -> list[Overload]:
         world, owner = self._resolver.world, name.rpartition(".")[0]
@@ -84,9 +85,14 @@ class Chooser:
         ]
 
     def _named(self, path: str, scope: str, name: str) -> Type:
-        is_known = name in _CLOSED or name in (ANY, NULL, LAMBDA)
-        value = values.EXTERNAL if is_known else self._resolver.refs.evaluate(path, scope, name)
-        return name.rpartition(".")[2], value
+        if name in _CLOSED or name in (ANY, NULL, LAMBDA, "Object", *_FAMILIES):
+            return name, values.EXTERNAL
+        if (path, scope, name) not in self._types:
+            self._types[path, scope, name] = (
+                name.rpartition(".")[2],
+                self._resolver.refs.evaluate(path, scope, name),
+            )
+        return self._types[path, scope, name]
 
     def _argument(self, scope: str, written: str) -> Type:
         if not written.startswith(OF_MEMBER):
@@ -97,7 +103,7 @@ class Chooser:
         )
         if member.name and (name := self._resolver.world.entry(member.place, "written", member.name)):
             return self._named(member.place, member.name.rpartition(".")[0], name)
-        value = refs.held(refs.evaluate(self._path, scope, ref))
+        value = refs.evaluate(self._path, scope, ref) if ref[-1] == ")" else refs.held(member)
         if value.kind == values.TYPE:
             return value.name.rpartition(".")[2], value
         declared = (
@@ -108,13 +114,18 @@ class Chooser:
         is_plain = len(declared) == 1 and min(declared).isidentifier() and values.is_external(value)
         return plain(min(declared)) if is_plain else ANY, value
 
-    def _best(self, arguments: list[Type], overloads: list[Overload]) -> list[int]:
-        fitting = [(number, types) for number, types in overloads if all(map(self._fits, arguments, types))]
-        differing = [at for at in range(len(arguments)) if len({types[at][0] for _, types in fitting}) > 1]
+    def _best(self, scope: str, arguments: Arguments, call: list[Span], fitting: list[Overload]) -> list[int]:
+        """An argument is read only where the overloads that are left differ."""
+        given: dict[int, str] = {}
+        for at, span in enumerate(call):
+            if len({types[at][0] for _, types in fitting}) > 1:
+                argument = self._argument(scope, arguments.type_of(span))
+                fitting, given[at] = [it for it in fitting if self._fits(argument, it[1][at])], argument[0]
+        differing = [at for at in given if len({types[at][0] for _, types in fitting}) > 1]
         exact = [
             number
             for number, types in fitting
-            if differing and all(types[at][0] == arguments[at][0] != ANY for at in differing)
+            if differing and all(types[at][0] == given[at] != ANY for at in differing)
         ]
         return exact if len(exact) == 1 else [number for number, _ in fitting]
 
