@@ -17,17 +17,23 @@ _CLOSERS = {"{": "}", "(": ")"}
 _FILLS = {fill: bytes(10 if byte == 10 else ord(fill) for byte in range(256)) for fill in ' "'}
 
 
-def code_of(path: str, text: str, language: Language, needed: int) -> str:
-    """The text with its offsets kept, comments as spaces and strings as quotes, at least up to ``needed``."""
+def code_of(path: str, text: str, language: Language, spans: list[tuple[int, int]] | None = None) -> str:
+    """The text with its offsets kept, comments as spaces and strings as quotes.
+
+    If ``spans`` are given, which are in order and each start in code, all else may be blank or cut off.
+    """
     if is_notebook(path):
         from coldstart.languages import jupyter
 
-        return jupyter.visible(text, lambda cell: code_of("", cell, language, len(cell)))
+        return jupyter.visible(text, lambda cell: code_of("", cell, language))
     if language.lexer:
         code: str = __import__("coldstart.languages." + language.lexer, fromlist=["*"]).visible(path, text)
         return code
-    masker = _Masker(text, language)
-    return "".join(masker.pieces) if masker.read_code(needed) else text
+    pieces, done = [], 0
+    for start, end in spans or [(0, len(text))]:
+        pieces += [_blank(text[done:start], " "), *_Masker(text[start:end], language).read()]
+        done = end
+    return "".join(pieces)
 
 
 def _blank(text: str, fill: str) -> str:
@@ -38,7 +44,7 @@ def _blank(text: str, fill: str) -> str:
 
 class _Masker:
     def __init__(self, text: str, language: Language) -> None:
-        self.pieces: list[str] = []
+        self._pieces: list[str] = []
         self._text = text
         self._done = 0
         self._depth = 0
@@ -49,11 +55,11 @@ class _Masker:
         self._openers = [*self._comments, *language.quotes]
         self._upcoming = [-1] * len(self._openers)  # where each is found next
 
-    def read_code(self, needed: int) -> bool:
-        while self._openers and self._done < needed and (found := self._next_opener())[0] < len(self._text):
+    def read(self) -> list[str]:
+        while self._openers and (found := self._next_opener())[0] < len(self._text):
             self._skip(*found)
         self._keep(len(self._text))
-        return bool(self._openers)
+        return self._pieces
 
     def _next_opener(self) -> tuple[int, str]:
         upcoming, text, done = self._upcoming, self._text, self._done
@@ -64,11 +70,11 @@ class _Masker:
         return first, self._openers[upcoming.index(first)]
 
     def _keep(self, end: int) -> None:
-        self.pieces.append(self._text[self._done : end])
+        self._pieces.append(self._text[self._done : end])
         self._done = end
 
     def _hide(self, end: int, fill: str) -> None:
-        self.pieces.append(_blank(self._text[self._done : end], fill))
+        self._pieces.append(_blank(self._text[self._done : end], fill))
         self._done = end
 
     def _find(self, mark: str, start: int, limit: int) -> int:
@@ -130,7 +136,7 @@ class _Masker:
             self._keep(end)
             return end
         self._hide(after - (hole != "$"), '"')
-        self.pieces.append("(")
+        self._pieces.append("(")
         self._done += 1
         self._depth += 1
         self._read_up_to(bracket)
@@ -150,7 +156,7 @@ class _Masker:
             depth += (character == bracket) - (character == closer)
             if depth < 0:
                 self._keep(position)
-                self.pieces.append(")")
+                self._pieces.append(")")
                 self._done += 1
                 return
             if has_format and inner >= 0:

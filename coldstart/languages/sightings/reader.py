@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from coldstart.languages.engine.facts import FIELD
+from coldstart.languages.engine.facts import FIELD, TYPE_KINDS
 from coldstart.languages.registry import CODE
 from coldstart.languages.sightings import locals as local_names
 from coldstart.languages.sightings.chains import Chains
@@ -10,7 +10,7 @@ from coldstart.languages.sightings.context import Context
 from coldstart.languages.sightings.keys import Keys
 from coldstart.languages.sightings.literals import code_of
 from coldstart.languages.sightings.outlined import mark_definitions, mark_imports
-from coldstart.languages.sightings.sighting import KEY, LABEL, LOCAL, NAMED, SIGILS, TEXT, WORD, find
+from coldstart.languages.sightings.sighting import KEY, LABEL, LOCAL, NAMED, SIGILS, TEXT, WORD
 from coldstart.languages.sightings.writes import is_written
 
 TYPE_CHECKING = False
@@ -21,19 +21,44 @@ if TYPE_CHECKING:
     from coldstart.languages.registry import Language
     from coldstart.languages.sightings.sighting import Sighting
 
-_READ_AHEAD = 4000  # characters after the last occurrence that its bracket or statement may reach
-
 
 def sight(
-    path: str, text: str, name: str, language: Language, facts: Facts, locals_: Callable[[], Locals]
-) -> list[Sighting]:
-    """``locals_`` is called only if they are needed."""
-    sightings = find(text, name)
-    if sightings and language.extractor:
-        is_code = language.category == CODE and name.strip(SIGILS + "?!").replace("$", "_").isidentifier()
-        code = code_of(path, text, language, sightings[-1].end + _READ_AHEAD) if is_code else ""
-        _Reader(code, name, language, facts, locals_, sightings).read(text)
-    return sightings
+    path: str,
+    text: str,
+    sightings: list[Sighting],
+    language: Language,
+    facts: Facts,
+    locals_: Callable[[], Locals],
+) -> None:
+    """Fill in those that ``find`` gave for one name. ``locals_`` is called only if they are needed."""
+    name = text[sightings[0].start : sightings[0].end]
+    is_code = language.category == CODE and name.strip(SIGILS + "?!").replace("$", "_").isidentifier()
+    code = code_of(path, text, language, _members_around(text, sightings, facts.symbols)) if is_code else ""
+    _Reader(code, name, language, facts, locals_, sightings).read(text)
+
+
+def _members_around(text: str, sightings: list[Sighting], symbols: list[Symbol]) -> list[tuple[int, int]]:
+    """The ranges that are worth masking: each from the start of a function, type or value to that of the next."""
+    starts, covered = [1], 0
+    for symbol in symbols:
+        if symbol.start > covered and symbol.start > starts[-1]:
+            starts.append(symbol.start)
+        if symbol.end > covered and symbol.kind not in TYPE_KINDS:
+            covered = symbol.end
+    spans: list[tuple[int, int]] = []
+    following = 1
+    for sighting in sightings:
+        if spans and sighting.start < spans[-1][1]:
+            continue
+        while following < len(starts) and starts[following] <= sighting.line:
+            following += 1
+        start = end = sighting.start
+        for _ in range(sighting.line - starts[following - 1] + 1):
+            start = text.rfind("\n", 0, max(0, start))
+        for _ in range(starts[following] - sighting.line if following < len(starts) else 0):
+            end = text.find("\n", end) + 1 or len(text)
+        spans.append((start + 1, end if following < len(starts) else len(text)))
+    return spans
 
 
 class _Reader:

@@ -20,6 +20,7 @@ class Sighting:
         "start",
         "end",
         "line",
+        "column",
         "form",
         "ref",
         "sets",
@@ -30,10 +31,11 @@ class Sighting:
         "entry",
     )
 
-    def __init__(self, start: int, end: int, line: int) -> None:
+    def __init__(self, start: int, end: int, line: int, column: int) -> None:
         self.start = start
         self.end = end
         self.line = line
+        self.column = column
         self.form = TEXT
         self.ref = ""  # ends in the name. That of a KEY or LABEL starts with its literal's or its subject's.
         self.sets = ""  # the ref of a member that it sets besides, as `{ size }` does
@@ -46,13 +48,14 @@ class Sighting:
 
 def find(text: str, name: str) -> list[Sighting]:
     """Whole words as ``git grep -w`` has them, each as TEXT."""
-    found, line, counted = [], 1, 0
+    found, line, line_start, counted = [], 1, 0, 0
     start = text.find(name) if name else -1
     while start >= 0:
         end = start + len(name)
         is_tail = name[0] in _WORD and text[start - 1 : start] in _WORD
         if not is_tail and not (name[-1] in _WORD and text[end : end + 1] in _WORD):
+            line_start = text.rfind("\n", counted, start) + 1 or line_start
             line, counted = line + text.count("\n", counted, start), start
-            found.append(Sighting(start, end, line))
+            found.append(Sighting(start, end, line, start - line_start))
         start = text.find(name, start + 1)
     return found

@@ -61,7 +61,7 @@ class Chooser:
         start, end = starts[first], starts[min(last + 1, len(starts) - 1)]
         if (start, end) not in self._members:
             text = self._text[start:end]
-            code = code_of("", text, self._language, len(text)) if self._language.lexer else _JAVA.mask(text)
+            code = code_of("", text, self._language) if self._language.lexer else _JAVA.mask(text)
             self._members[start, end] = Arguments(text, code, self._language)
         arguments = self._members[start, end]
         calls = arguments.of_calls(called, starts[line] - start, starts[line + 1] - start)

@@ -28,11 +28,13 @@ from coldstart.system.memo import Memo
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from coldstart.languages.engine.facts import Facts, Locals, Symbol
+    from coldstart.languages.registry import Language
     from coldstart.languages.sightings.sighting import Sighting
-    from coldstart.navigate.graph.relations import Relations
+    from coldstart.navigate.graph.relations import Relations, Sites
     from coldstart.navigate.uses.meanings import Meanings
     from coldstart.navigate.uses.occurrence import Address
 
+_FEW_DEFINERS = 8
 _CODE_KINDS = TYPE_KINDS | CALLABLE_KINDS
 
 
@@ -46,27 +48,27 @@ class Sorter:
         self._locals: Memo[str, Locals] = Memo(
             lambda path: relations.snapshot.row(TEXT, relations.ids[path], keys.LOCALS), most=50
         )
+        self._definers: Memo[str, list[str]] = Memo(relations.defining)
+        self._calls_to: Memo[str, dict[str, Sites]] = Memo(relations.calls_to)
         self._ancestors: Memo[Address, list[Address]] = Memo(lambda owner: relations.ancestors(*owner))
 
     def sort(self, path: str, text: str, name: str) -> list[Occurrence]:
         """In the order of the text. A file that is not indexed, such as a very large one, is parsed now."""
-        if name not in text:
-            return []
+        sightings = forms.find(text, name)
+        language = LANGUAGES[language_of(path, text)] if sightings else None
+        if not language or not language.extractor:
+            return [Occurrence(path, sighting.line, sighting.column) for sighting in sightings]
         is_indexed = self._relations.snapshot.id_of(path) is not None
-        language, facts = self._language(path, text), self.facts(path, text)
-        sightings = reader.sight(
-            path,
-            text,
-            name,
-            LANGUAGES[language],
-            facts,
-            lambda: self._locals[path] if is_indexed else facts.locals,
+        if is_indexed and (calls := self._only_linked_calls(path, text, name, sightings)):
+            return calls
+        facts = self.facts(path, text)
+        reader.sight(
+            path, text, sightings, language, facts, lambda: self._locals[path] if is_indexed else facts.locals
         )
-        linked = self._linked_calls(path, name, sightings) if is_indexed else {}
+        linked = self._linked_calls(path, name, sightings, language) if is_indexed else {}
         found = []
         for sighting in sightings:
-            column = sighting.start - text.rfind("\n", 0, sighting.start) - 1
-            occurrence = Occurrence(path, sighting.line, column)
+            occurrence = Occurrence(path, sighting.line, sighting.column)
             if sighting.symbol:
                 occurrence.role, occurrence.standing = DEFINITION, RESOLVED
                 occurrence.access = WRITE if sighting.is_written else ""
@@ -85,10 +87,10 @@ class Sorter:
                 if sighting.form == forms.LOCAL:
                     occurrence.standing = LOCAL
                 else:
-                    self._linker().settle(occurrence, sighting, name, language, facts)
+                    self._linker().settle(occurrence, sighting, name, language.name, facts)
             found.append(occurrence)
             if sighting.sets:
-                found += self._second_meaning(occurrence, sighting, language, facts)
+                found += self._second_meaning(occurrence, sighting, language.name, facts)
         return found
 
     def _second_meaning(
@@ -150,9 +152,18 @@ class Sorter:
         is_code = symbol.kind in _CODE_KINDS
         if occurrence.role == DEFINITION:
             return symbol.start <= occurrence.line <= symbol.end
-        if is_code == (occurrence.role == CALL) or symbol.kind in TYPE_KINDS:
+        if symbol.kind in TYPE_KINDS:
+            return (
+                occurrence.path != path or symbol.exported or self._is_latest(path, symbol, occurrence.line)
+            )
+        if is_code == (occurrence.role == CALL):
             return True
         return all((it.kind in _CODE_KINDS) == is_code for it in self._relations.named(path, symbol.name))
+
+    def _is_latest(self, path: str, symbol: Symbol, line: int) -> bool:
+        """A function may define a class several times over, and then each use means the one before it."""
+        starts = [it.start for it in self._relations.named(path, symbol.name) if it.kind == symbol.kind]
+        return len(starts) < 2 or symbol.start == max((it for it in starts if it <= line), default=starts[0])
 
     def _is_related(self, occurrence: Occurrence, path: str, owner: str) -> bool:
         """Whether it means a member that this type's overrides, or is overridden by."""
@@ -171,32 +182,54 @@ class Sorter:
             for place, name in occurrence.owners
         )
 
-    def _language(self, path: str, text: str) -> str:
-        is_indexed = self._relations.snapshot.id_of(path) is not None
-        return self._relations.language(path) if is_indexed else language_of(path, text)
+    def _only_linked_calls(
+        self, path: str, text: str, name: str, sightings: list[Sighting]
+    ) -> list[Occurrence]:
+        """Most files that hold a function's name only call it. The index has those calls, so no code is read."""
+        if path in self._definers[name] or not all(text.startswith("(", it.end) for it in sightings):
+            return []
+        targets = self._targets(path, name)
+        if len({it.line for it in sightings} & targets.keys()) < len(sightings):
+            return []
+        found = [Occurrence(path, sighting.line, sighting.column) for sighting in sightings]
+        for call, sighting in zip(found, sightings):
+            call.role, call.standing, call.meanings = CALL, RESOLVED, targets[call.line]
+            call.is_member = text.endswith((".", "->", "::"), 0, sighting.start)
+        return found
 
-    def _linked_calls(self, path: str, name: str, sightings: list[Sighting]) -> dict[int, list[Address]]:
+    def _linked_calls(
+        self, path: str, name: str, sightings: list[Sighting], language: Language
+    ) -> dict[int, list[Address]]:
         """By offset, the calls that the index has resolved. It knows only their lines."""
         by_line: dict[int, list[Sighting]] = {}
         for sighting in sightings:
             if sighting.form in (forms.NAMED, forms.TEXT) and not sighting.is_written:
                 by_line.setdefault(sighting.line, []).append(sighting)
-        is_code = LANGUAGES[self._relations.language(path)].category == registry.CODE
+        linked: dict[int, list[Address]] = {}
+        for line, addresses in self._targets(path, name).items() if by_line else ():
+            on_line = by_line.get(line, [])
+            named = [it for it in on_line if it.form == forms.NAMED]
+            called = [it for it in named if it.is_called] or named[-1:] or on_line[-1:]
+            if not called or (len(called) > 1 and len({it.ref for it in called}) > 1):
+                continue
+            if called[0].is_called or language.category != registry.CODE or not self._is_data(*addresses[0]):
+                linked.update((it.start, addresses) for it in called)
+        return linked
+
+    def _targets(self, path: str, name: str) -> dict[int, list[Address]]:
+        """By line, what the file's calls of the name are linked to. It is read from the quicker end."""
+        relations, definers = self._relations, self._definers[name]
+        if len(definers) <= _FEW_DEFINERS:
+            by_place = {place: self._calls_to[place].get(path, {}) for place in definers}
+        else:
+            by_place = relations.calls_from(path)
         targets: dict[int, list[Address]] = {}
-        for place, calls in self._relations.calls_from(path).items() if by_line else ():
+        for place, calls in by_place.items():
             for called, sites in calls.items():
                 if called.endswith(name) and called.rpartition(".")[2] == name:
-                    for line, count in zip(sites[::2], sites[1::2]):
-                        if line in by_line and count != NOT_CALLED:
-                            targets.setdefault(line, []).append((place, called))
-        linked: dict[int, list[Address]] = {}
-        for line, addresses in targets.items():
-            named = [it for it in by_line[line] if it.form == forms.NAMED]
-            called_here = [it for it in named if it.is_called] or named[-1:] or by_line[line][-1:]
-            is_read = is_code and not called_here[0].is_called and self._is_data(*addresses[0])
-            if not is_read and (len(called_here) == 1 or (len(set(addresses)) == 1 < len(addresses))):
-                linked.update((it.start, list(dict.fromkeys(addresses))) for it in called_here)
-        return linked
+                    for line in {line for line, count in zip(sites[::2], sites[1::2]) if count != NOT_CALLED}:
+                        targets.setdefault(line, []).append((place, called))
+        return targets
 
     def _is_data(self, path: str, name: str) -> bool:
         """Ruby and Scala read a property as they call a method."""
