@@ -1,4 +1,4 @@
-"""A large notebook: ``kb search`` beside the Node tool's, and what the notes cost ``find``.
+"""A large notebook: ``kb search`` beside the Node tool's, what the notes cost ``find``, and large batches.
 
     python3 -m tests.bench.notebook <path of a local clone> [--node-tool EXECUTABLE] [--notes N]
 
@@ -19,12 +19,13 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from coldstart.languages.registry import CODE, category_of, is_parsed, language_of
-from coldstart.notebook.freshness.versions import content_hash
+from coldstart.notebook.freshness.worktree import Worktree
 from coldstart.notebook.store import layout
 from coldstart.text.terms import parts
 from tests.bench import tools
 
 QUERIES = 10
+BATCHES = (100, 400, 1000)
 
 
 def copy_of(clone, folder):
@@ -36,8 +37,8 @@ def copy_of(clone, folder):
 
 
 def source_files(root):
-    """Path -> (its hash, its words)."""
-    found = {}
+    """Path -> (an anchor on one of its definitions, its words)."""
+    found, tree = {}, Worktree(str(root), thorough=False)
     for path in tools.git(root, "ls-files", "-z").split("\0"):
         language = language_of(path)
         if is_parsed(language) and category_of(language) == CODE and (root / path).is_file():
@@ -45,7 +46,10 @@ def source_files(root):
             names = re.findall(r"[A-Za-z]{4,}", content[-6000:].decode(errors="replace"))
             words = [word for name in names for word in parts(name) if len(word) > 3]
             if len(words) >= 20:
-                found[path] = content_hash(content), words
+                version = tree.evidence(path)
+                symbols = version.main_symbols(5)[-1:]
+                stamp = tree.judge.stamp(version, symbols, "", with_digests=True)
+                found[path] = {"path": path, "symbols": symbols, **stamp}, words
     return found
 
 
@@ -77,7 +81,7 @@ def generate_notes(root, count, chance):
         else:
             note_id, note = f"lesson-{number}", {"type": "lesson", "title": say(5), "body": say(45)}
         note.update(v=1, ts="2026-01-01T00:00:00.000Z", op="put", identityAliases=[say(2), say(2)])
-        note["anchors"] = [{"path": anchor, "hash": sources[anchor][0]} for anchor in on]
+        note["anchors"] = [sources[anchor][0] for anchor in on]
         (root / layout.log_path(note_id)).write_text(json.dumps(note) + "\n")
         queries.append(say(3).split())
     return chance.sample(queries, QUERIES)
@@ -119,6 +123,26 @@ def compare(cases, queries, rounds):
     tools.print_table(["", "wall ms", "CPU ms"], rows)
 
 
+def batches(tool, scratch):
+    """CPU time of one ``kb write`` whose specs are all on one file."""
+    forms = {
+        "facets": lambda n: {"type": "file-hub", "facets": [{"symbol": f"f{n}", "detail": f"adds w{n}"}]},
+        "lessons": lambda n: {
+            "type": "lesson", "kind": "trap", "title": f"t{n}x", "body": f"adds w{n}x v{n}y", "symbols": [f"f{n}"],
+        },
+    }  # fmt: skip
+    rows = []
+    for name, form in forms.items():
+        rows.append([name])
+        for count in BATCHES:
+            root = scratch / f"{name}{count}"
+            (root / layout.LOGS).mkdir(parents=True)
+            (root / "a.py").write_text("".join(f"def f{n}(x):\n    return x + {n}\n" for n in range(count)))
+            (root / "specs").write_text(json.dumps([{**form(n), "path": "a.py"} for n in range(count)]))
+            rows[-1].append(f"{timed(tool, root, 'kb', 'write', 'specs')[1]:.0f}")
+    tools.print_table(["CPU ms", *BATCHES], rows)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("clone", type=Path)
@@ -127,7 +151,9 @@ def main():
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     with ExitStack() as stack:
-        root = copy_of(options.clone.resolve(), stack.enter_context(tempfile.TemporaryDirectory()))
+        scratch = stack.enter_context(tempfile.TemporaryDirectory())
+        os.environ["COLDSTART_HOME"] = os.path.join(scratch, "home")  # for the stamps that are made here
+        root = copy_of(options.clone.resolve(), scratch)
         queries = generate_notes(root, options.notes, random.Random(1))
         ours = stack.enter_context(tools.ours())
         ours.env.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed copy is compiled
@@ -149,6 +175,7 @@ def main():
             "find, with the notes": lambda query: timed(ours, root, "find", *query),
         }
         compare(finds, queries, options.rounds)
+        batches(ours, Path(scratch))
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from zlib import crc32
 
 from coldstart import __version__
-from coldstart.notebook.freshness.basis import Reach, file_digest
+from coldstart.notebook.freshness.basis import Reach, file_digest, own_digest
 from coldstart.notebook.freshness.commits import Commit, History
 from coldstart.notebook.freshness.following import follow
 from coldstart.notebook.freshness.verdicts import (
@@ -33,6 +33,9 @@ class Judge:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self._file_digests = Memo(file_digest)
+        self.symbol_digests: Memo[Evidence, set[str]] = Memo(
+            lambda file: {own_digest(file, [(start, end)], name) for name, start, end in file.definitions}
+        )
         self.history = History(tree.root)
         self.reach: Memo[Tree, Reach] = Memo(Reach)
 

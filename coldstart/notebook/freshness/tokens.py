@@ -91,13 +91,13 @@ def _pattern(name: str) -> re.Pattern[str]:
     strings = [rf"{quote}(?:[^\\]|\\[\s\S])*?{quote}" for quote in ('"""', "'''") if name != "rust"]
     strings += [r"'(?:[^'\\\n]|\\.[^'\n]{0,8})'" if name == "rust" else rf"'(?:[^'\\{line_end}]|\\[\s\S])*'"]
     strings += [rf'"(?:[^"\\{line_end}]|\\[\s\S])*"']
-    prefix = "(?:[rRbBuUfFtT]{1,2})?" if name == "python" else ""
+    prefix, sigil = ("(?:[rRbBuUfFtT]{1,2})?", "") if name == "python" else ("", "[$@]?")
     raw = {"go": "`[^`]*`", "rust": r'b?r(?P<hashes>\#*)"(?s:.*?)"(?P=hashes)'}.get(name, "(?!)")
     return re.compile(
         rf"(?P<skip>[^\S\n]+|\\\n|{'|'.join(comments) or '(?!)'})|(?P<raw>{raw})"
         rf"|(?P<string>{prefix}(?:{'|'.join(strings)}))"
         rf"|(?P<number>(?:\d|(?<![\w.)\]])\.\d)(?:\w|\.(?![.A-Za-z_])|(?<=[eE])[-+](?=\d))*)"
-        rf"|\n[^\S\n]*|[$@]?\w+|{_OPERATORS}|\S"
+        rf"|\n[^\S\n]*|{sigil}\w+|{_OPERATORS}|\S"
     )
 
 

@@ -60,9 +60,10 @@ class Notebook(Worktree):
 
     def file_notes(self, path: str) -> list[Note]:
         """That note, then those under former names. A merge can leave a file with several."""
-        owners = {n.own_anchor["path"]: n for n in self.notes_on(path) if n.own_anchor}
-        names = [name for name in owners if path in (name, self.current_path(name))]
-        return [owners[name] for name in sorted(names, key=lambda name: name != path)]
+        ids = [
+            note_id for name in self._names_of(path) for note_id in sorted(self.catalog.tally("of/" + name))
+        ]
+        return [note for note in map(self.note, ids) if note and note.is_active]
 
     def claims_on(self, path: str) -> list[Claim]:
         """Those on the file, then those whose symbols have moved to it."""
@@ -82,18 +83,16 @@ class Notebook(Worktree):
         return own + [claim for claim in others if path in claim.reached_files]
 
     def _arrived_in(self, path: str) -> list[Claim]:
-        symbols, version = self.catalog.tally("symbols"), self.evidence(path)
-        if not (symbols and version):
+        own_names = self._names_of(path)
+        rows = [row.partition(" ") for row in self.catalog.tally("symbols")]
+        rows = [row for row in rows if row[2] not in own_names]
+        version = self.evidence(path) if rows else None
+        if version is None:
             return []
         marks = {name.rpartition(".")[2] for name, _, _ in version.definitions}
         if self.thorough and version.is_parsed:  # a symbol that was renamed too is known by its code
-            from coldstart.notebook.freshness.basis import own_digest
-
-            marks.update(
-                own_digest(version, [(start, end)], name) for name, start, end in version.definitions
-            )
-        rows = (row.partition(" ") for row in symbols)
-        origins = {origin for mark, _, origin in rows if mark in marks} - set(self._names_of(path))
+            marks |= self.judge.symbol_digests[version]
+        origins = {origin for mark, _, origin in rows if mark in marks}
         self.verdicts.suspects.add(path)
         notes = {note.id: note for origin in sorted(origins) for note in self.notes_on(origin)}
         found = [c for note in notes.values() for c in self.claims_of(note) if c.statement.path in origins]

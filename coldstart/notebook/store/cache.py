@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 # What was cached under another value is dropped. Raise the number when a cached shape changes.
-FORMAT = f"{__version__}/4"
+FORMAT = f"{__version__}/5"
 
 
 def newest(root: str, name: str) -> str:

@@ -156,8 +156,9 @@ def _put(note: Note, record: Record) -> list[str]:
         overwrites is None or RETRACTED in overwrites or slots or "invariants" in record
     ):
         note.status, note.withdrawn = ACTIVE, []
-    named = {anchor["path"] for anchor in entries(record.get("anchors"), "path")}
-    own_paths = [path for path in note.paths if path not in named] if overwrites == [] else []
+    own_paths = note.paths if overwrites == [] and note.text else []  # two writers each began the note
+    named = {anchor["path"] for anchor in entries(record.get("anchors"), "path")} if own_paths else ()
+    own_paths = [path for path in own_paths if path not in named]
     before: dict[str, Rival] = {
         slot: {"text": text, "paths": own_paths} for slot, text in rivals.texts_in(note, slots).items()
     }

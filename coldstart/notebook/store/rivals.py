@@ -21,11 +21,14 @@ def key_of(text: str) -> str:
 
 def texts_in(note: Note, slots: list[str]) -> dict[str, str]:
     """Slot -> what the note says there, if anything."""
-    steps = (" ".join([step["path"], *step.get("symbols", [])]) + ": " + step["role"] for step in note.steps)
-    said = {TEXT_SLOT: note.text, STEPS_SLOT: "; ".join(steps)}
-    wanted = set(slots)
+    said = {TEXT_SLOT: note.text}
+    if STEPS_SLOT in slots:
+        said[STEPS_SLOT] = "; ".join(
+            " ".join([s["path"], *s.get("symbols", [])]) + ": " + s["role"] for s in note.steps
+        )
+    symbols = {slot.removeprefix(facet_slot("")) for slot in slots}
     said.update(
-        {facet_slot(f["symbol"]): f["detail"] for f in note.facets if facet_slot(f["symbol"]) in wanted}
+        {facet_slot(facet["symbol"]): facet["detail"] for facet in note.facets if facet["symbol"] in symbols}
     )
     return {slot: said[slot] for slot in slots if said.get(slot, "").strip()}
 
@@ -41,8 +44,9 @@ def seen_in(note: Note, slots: list[str]) -> list[str]:
 
 def settle(note: Note, slots: list[str], before: dict[str, Rival], overwrites: list[str] | None) -> None:
     """After a record has worded these slots, which said ``before``."""
-    now = texts_in(note, slots)
-    for slot in slots:
+    contested = [slot for slot in slots if slot in before or slot in note.rivals]
+    now = texts_in(note, contested) if contested else {}
+    for slot in contested:
         earlier = note.rivals.pop(slot, []) + ([before[slot]] if slot in before else [])
         unseen = [r for r in earlier if overwrites is not None and key_of(r["text"]) not in overwrites]
         rivals = [rival for rival in unseen if rival["text"].split() != now.get(slot, "").split()]

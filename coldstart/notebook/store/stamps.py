@@ -23,7 +23,7 @@ def put(note: Note, record: Record) -> None:
         else:
             implied = _implied_keys(note, record) if implied is None else implied
             keys = implied.get(anchor["path"], [])
-        if anchor.get("for", key_of(note.text)) != key_of(note.text):  # another branch has reworded the note
+        if "for" in anchor and anchor["for"] != key_of(note.text):  # another branch has reworded the note
             keys = [key for key in keys if key != _ANCHOR_KEY]
         stamp = _stamp_in(anchor, record["ts"])
         if "was" in stamp:

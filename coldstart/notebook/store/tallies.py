@@ -8,6 +8,7 @@ is therefore taken out by subtracting what it had added.
     totals        "notes", "words" -> how many, in active notes
     paths         path -> active notes that rest on it
     on/<path>     id -> 1
+    of/<path>     id -> 1, for the file's own note
     symbols       "name path", "digest path" -> statements on that symbol, by which one that moved is found
     via/<path>    id -> 1, for a note on symbols that use something in the file
     says/<path>   "type id place: word word " -> 1 for each statement with text, so one is picked unread
@@ -84,6 +85,8 @@ def of_log(note_id: str, mark: int, note: Note | None, faults: list[Fault]) -> d
     tables["totals"] = {"notes": 1, "words": length}
     tables["paths"] = dict.fromkeys(note.paths, 1)
     tables.update({"on/" + path: {note_id: 1} for path in note.paths})
+    if note.own_anchor:
+        tables["of/" + note.own_anchor["path"]] = {note_id: 1}
     for word, counts in _counts(channels, search_words(" ".join(note.declared))).items():
         tables["in/" + word] = {note_id: length << 3 * _COUNT_BITS | counts}
     names = set(channels[0])

@@ -6,7 +6,7 @@ from coldstart.notebook.freshness.claims import listed
 from coldstart.notebook.freshness.verdicts import FRESH, SOUND
 from coldstart.notebook.freshness.versions import same_symbol
 from coldstart.notebook.store import layout, limits
-from coldstart.notebook.write import credentials, gate, specs
+from coldstart.notebook.write import batching, credentials, gate, specs
 from coldstart.notebook.write.draft import Draft
 from coldstart.notebook.write.drafting import Put, stored_path
 from coldstart.notebook.write.session import Session
@@ -60,7 +60,7 @@ def write(root: str, given: object, into: str = "", new: bool = False, force: bo
     results = _write_all(session, batch, Choices(into, new, force), secrets)
     for result in results:
         if result["status"] == WRITTEN:
-            result["warnings"] += session.warnings
+            result["warnings"] = result["warnings"] + session.warnings
     if isinstance(given, list):
         return _batch_answer(batch, results, secrets)
     if results[0]["status"] == ERROR:
@@ -75,12 +75,12 @@ def _write_all(
     layout.refuse_links(root, layout.LOGS)
     if not layout.exists(root):  # refused specs must not leave an empty notebook behind
         rehearsal = _Writer(session, choices, secrets, saves=False)
-        results = [rehearsal.attempt(spec) for spec in batch]
+        results = rehearsal.attempt_all(batch)
         if all(result["status"] == ERROR for result in results):
             return results
     with session:
         writer = _Writer(session, choices, secrets, saves=True)
-        return [writer.attempt(spec) for spec in batch]
+        return writer.attempt_all(batch)
 
 
 class _Writer:
@@ -88,13 +88,32 @@ class _Writer:
         self._session, self._notebook, self._choices, self._saves = session, session.notebook, choices, saves
         self._secrets = secrets
 
-    def attempt(self, given: object) -> Result:
+    def attempt_all(self, batch: list[object]) -> list[Result]:
+        results: dict[int, Result] = {}
+        sound: dict[int, Spec] = {}
+        for number, given in enumerate(batch):
+            try:
+                spec = specs.checked(given)
+                if spec["op"] == "put":
+                    self._refuse_credentials(spec)
+                sound[number] = spec
+            except Refusal as refusal:
+                results[number] = {"status": ERROR, "message": str(refusal)}
+        pending = batching.groups(sound)[::-1]
+        while pending:
+            group = pending.pop()
+            result = self._attempt([sound[number] for number in group])
+            if result["status"] == WRITTEN or len(group) == 1:
+                results.update({number: dict(result) for number in group})
+            else:  # halve it until the spec at fault stands alone
+                pending += [group[len(group) // 2 :], group[: len(group) // 2]]
+        return [results[number] for number in range(len(batch))]
+
+    def _attempt(self, group: list[Spec]) -> Result:
+        spec, replaced = batching.joined(group) if len(group) > 1 else (group[0], [])
         try:
-            spec = specs.checked(given)
-            if spec["op"] == "put":
-                self._refuse_credentials(spec)
             target = self._target(spec)
-            return self._put(spec, target) if spec["op"] == "put" else self._withdraw(spec, target)
+            return self._put(spec, target, replaced) if spec["op"] == "put" else self._withdraw(spec, target)
         except (Refusal, OSError) as failure:
             return {"status": ERROR, "message": explain(failure)}
 
@@ -122,7 +141,7 @@ class _Writer:
             raise Refusal(f"type: {target.id} is a {target.type} note. Give that type, or leave it out.")
         return target
 
-    def _put(self, spec: Spec, target: Note | None) -> Result:
+    def _put(self, spec: Spec, target: Note | None, replaced: list[str]) -> Result:
         notebook, choices = self._notebook, self._choices
         put = Put(self._session, spec, target)
         draft = put.draft
@@ -131,6 +150,8 @@ class _Writer:
             if clashes:
                 return _stopped(clashes, "to replace the facet, repeat with --into ID")
         revived = not draft.note.is_active
+        for summary in replaced:
+            draft.add({"summary": summary})
         put.complete()
         if put.type != "file" and not (choices.force or choices.new or "id" in spec):
             duplicates = gate.near_duplicates(notebook, draft.note)

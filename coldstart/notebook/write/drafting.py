@@ -69,12 +69,16 @@ class Put:
         if "steps" in payload:
             for path in sorted({step["path"] for step in note.steps} - named - {*unanchored}):
                 self.draft.retract("anchor", path)
-        self.draft.put(payload, lambda statement: self._was_read(statement, named))
+        worded = {
+            (e.get("symbol", ""), e["detail"])
+            for e in payload.get("facets", []) + payload.get("behaviors", [])
+        }
+        self.draft.put(payload, lambda statement: self._was_read(statement, named, worded))
         blanked = [field for field in ("summary", "body") if field in self._spec and not self._has_text]
         if blanked and not (note.text.strip() or note.facets or note.steps):
             raise Refusal(f"{blanked[0]}: is blank, so the note would say nothing. To remove it, retract it.")
 
-    def _was_read(self, statement: Statement, named: set[str]) -> bool:
+    def _was_read(self, statement: Statement, named: set[str], worded: set[tuple[str, str]]) -> bool:
         """Whether the author has just seen this statement hold: by wording it now, or by saying so."""
         payload = self.payload
         if statement.kind == INVARIANT:
@@ -90,11 +94,7 @@ class Put:
                 return statement.path in self._verified
             if statement.kind == SUMMARY:
                 return self._has_text
-            worded = payload.get("facets" if statement.kind == FACET else "behaviors", [])
-            return any(
-                entry["detail"] == statement.text and entry.get("symbol") in (None, *statement.symbols)
-                for entry in worded
-            )
+            return (statement.symbols[0] if statement.kind == FACET else "", statement.text) in worded
         if "verified" in self._spec:
             return statement.path in self._verified
         is_new = self.draft.note.stamp_of(statement) is None
@@ -149,22 +149,21 @@ class Put:
 
     def _check_facets(self, evidence: Evidence, note: Note) -> list[str]:
         """Their symbols, each spelled as the facet that the note already has for it."""
-        symbols: list[str] = []
+        symbols: dict[str, None] = {}
+        worded = [facet["symbol"] for facet in note.facets]
+        spellings = {str(evidence.definitions_of(symbol) or symbol): symbol for symbol in reversed(worded)}
         for number, facet in enumerate(self.payload.get("facets", [])):
             field = f"facets[{number}]"
             self._check_symbols(evidence, [facet["symbol"]], field + ".symbol")
-            meant = evidence.definitions_of(facet["symbol"])
-            known = [
-                f["symbol"] for f in note.facets if meant and evidence.definitions_of(f["symbol"]) == meant
-            ]
-            if known and facet["symbol"] not in known:
-                facet["symbol"] = known[0]
+            if facet["symbol"] not in worded:
+                meant = str(evidence.definitions_of(facet["symbol"]) or facet["symbol"])
+                facet["symbol"] = spellings.setdefault(meant, facet["symbol"])
             if facet["symbol"] in symbols:
                 raise Refusal(f"{field}.symbol: {facet['symbol']} has two facets here. Join them.")
-            symbols.append(facet["symbol"])
+            symbols[facet["symbol"]] = None
             if "flows" in facet:
                 facet["flows"] = [self._flow_id(name) for name in facet["flows"]]
-        return symbols
+        return list(symbols)
 
     def _flow_id(self, name: str) -> str:
         from coldstart.notebook.read.search import notes_titled

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from math import sqrt
 
+from coldstart.languages.engine.spelling import dotted
 from coldstart.notebook.freshness.verdicts import FRESH
 from coldstart.notebook.freshness.versions import same_symbol
 from coldstart.notebook.read.search import search
@@ -24,17 +25,16 @@ _SAME_NAME = 0.8  # a title and another's title or alias: one word in five may d
 _SAME_TEXT = 0.55  # all that the two notes say
 _SAME_TEXT_ON_SAME_GROUND = 0.3  # the same, for notes about the same symbols or chain of files
 _SAME_FILES = 0.6  # Jaccard overlap from which two flows take the same way
-_COMPARED = 10  # best search hits
+_COMPARED = 25  # best search hits
 _MOST_CANDIDATES = 5
 _GIST_WIDTH = 160
 
 
 def near_duplicates(notebook: Notebook, new: Note) -> list[Candidate]:
     """For a new flow or lesson."""
-    said = _all_said(new)
-    query = said[: limits.QUERY_CHARACTERS]
+    grounds = [name for path, symbols in new.grounds().items() for name in [path, *symbols]]
+    query = "\n".join([*grounds, _all_said(new)])[: limits.QUERY_CHARACTERS]
     others = [hit.note for hit in search(notebook, query, _COMPARED, exact=True).hits]
-    others += [note for path in new.paths for note in notebook.notes_on(path)]
     scored = {other.id: (_likeness(new, other), other) for other in others if other.type == new.type}
     ranked = sorted(scored.values(), key=lambda entry: (-entry[0], entry[1].id))
     found = [_candidate(other, other.title, other.gist) for likeness, other in ranked if likeness >= 1]
@@ -82,12 +82,14 @@ def _on_same_ground(new: Note, other: Note) -> bool:
 
 def _facets_saying(notebook: Notebook, lesson: Note) -> list[Candidate]:
     return [
-        _candidate(claim.note, f"{claim.title}: {claim.name}", claim.text)
-        for statement in lesson.statements()
-        for claim in notebook.claims_on(statement.path)
-        if claim.kind == FACET
-        and any(same_symbol(claim.name, symbol) for symbol in statement.symbols)
-        and _cosine(lesson.text, claim.text) >= _SAME_TEXT
+        _candidate(note, f"{note.title}: {facet['symbol']}", facet["detail"])
+        for path, symbols in lesson.grounds().items()
+        for note in notebook.file_notes(path)
+        for symbol in symbols
+        for last_name in [dotted(symbol).rpartition(".")[2]]
+        for facet in note.facets
+        if last_name in facet["symbol"] and same_symbol(facet["symbol"], symbol)
+        if _cosine(lesson.text, facet["detail"]) >= _SAME_TEXT
     ]
 
 

@@ -20,6 +20,9 @@ ALIKE = {
         ("for (a, b) in c:\n\tpass", "for a, b in c:\n    pass"),
         ("x = f'{a+b} {c[\"k\"]}' 'z'[0], 0XFF, .50", "x = f\"{a + b} {c['k']}\" \"z\"[0], 0xFF, 0.5"),
         ("x = ('a '\n  'b')", 'x = "a b"'),
+        ("def f(a, b=g(1, 2)):\n  c = a",
+         "@t.overload\ndef f(a: int): ...\ndef f(a: X[1, 2], b: int = g(1, 2)) -> None:\n"
+         "  c: int = t.cast(Y[1, 2], a)\n  return None"),
         ("from a import b", "from a import (\n    b,\n)"),
     ],
     "typescript": [
@@ -38,6 +41,9 @@ UNLIKE = {
         ("x = (a or b).c", "x = a or b.c"), ("x = (a + b) + c", "x = a + (b + c)"), ("assert (a, b)", "assert a, b"),
         ("x = (a ** b) ** c", "x = a ** b ** c"), ("x = (a < b) < c", "x = a < b < c"), ("x = 1.0", "x = 1"),
         ("x = (a, b) if c else d", "x = a, b if c else d"), ("x = a // 2", "x = a // 3"),
+        ("@get('/')\ndef f(a: int): pass", "@get('/')\ndef f(a: str): pass"),
+        ("class A:\n a: int", "class A:\n a: str"),
+        ("def f():\n for a in b:\n  c\n  return None", "def f():\n for a in b:\n  c"),
     ],
     "typescript": [
         ("x = /a\\/\\/b/", "x = /a\\/\\/c/"), ("x = `//${a}b`", "x = `//${a}c`"), ("x = / a/", "x = /a/"),

@@ -83,6 +83,19 @@ class RefusalTest(NotebookTest):
         self.assertIn("is not a regular file", self.refusal(file_note()))
 
 
+class JoinedBatchTest(NotebookTest):
+    def test_specs_on_one_file_are_written_together_and_answered_each_on_its_own(self):
+        batch = [hub(f="adds"), hub(nothing="?"), lesson(), hub(g="doubles"), hub(f="sums"), hub(h="roots")]
+        results = self.send(batch).data["results"]
+        self.assertEqual([row["status"][0] for row in results], list("wewwcw"))
+        self.assertEqual(self.labels(), dict.fromkeys("fgh", "[fresh]"))
+        note_id = self.send([file_note("shop/fees.py", text) for text in "ABC"]).data["results"][0]["id"]
+        described = self.notebook().describe(self.note(note_id))
+        self.assertEqual(
+            ([entry["text"] for entry in described["history"]], described["label"]), (list("ABC"), "[fresh]")
+        )
+
+
 class CredentialTest(unittest.TestCase):
     def test_evident_credentials(self):
         for text in (
