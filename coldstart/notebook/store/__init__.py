@@ -1,1 +1,4 @@
-"""The logs, their fold into notes, and the cache of both. Imports no other part of the notebook."""
+"""The logs, their second copy, their fold into notes, and what is derived from those.
+
+Imports no other part of the notebook.
+"""
