@@ -183,27 +183,6 @@ def _split(printed: bytes) -> list[str]:
     return os.fsdecode(printed).split("\0")[:-1]
 
 
-def call(root: str, *arguments: str, stdin: bytes = b"") -> CompletedProcess[bytes] | None:
-    try:
-        return _read_only(root, arguments, stdin)
-    except GitError:
-        return None
-
-
-def output(root: str, *arguments: str, stdin: bytes = b"") -> bytes | None:
-    done = call(root, *arguments, stdin=stdin)
-    return done.stdout if done is not None and done.returncode == 0 else None
-
-
-def fields(root: str, *arguments: str) -> list[str] | None:
-    printed = output(root, *arguments)
-    return None if printed is None else _split(printed)
-
-
-def head(root: str) -> str:
-    return (output(root, "rev-parse", "--verify", "--quiet", "HEAD") or b"").decode().strip()
-
-
 def top_folder(root: str) -> str | None:
     """The top of the git working tree that holds the root."""
     return next((folder for folder in upwards(root) if os.path.exists(os.path.join(folder, ".git"))), None)

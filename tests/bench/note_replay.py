@@ -23,6 +23,8 @@ from typing import NamedTuple
 from tests.bench import tools
 
 CHECKPOINTS = 10
+SHORT_RUN = 300
+COLUMNS = ("false", "false, flagged", "false, fresh", "true", "true, flagged")
 FLAGGED = ("changed", "missing", "conflict")
 
 
@@ -72,14 +74,17 @@ class Replay:
         return [states.get(f"c{n}") for n in range(len(self.claims))]
 
 
-def measure(replay, commits, formatter):
+def reformat(replay, formatter):
+    """How many claims had their files changed, and how many were flagged."""
+    paths = sorted({claim.path for claim in replay.claims})
+    subprocess.run([*shlex.split(formatter), *paths], cwd=replay.root, check=True, capture_output=True)
+    states = replay.states()
+    return sum(state != "fresh" for state in states), sum(state in FLAGGED for state in states)
+
+
+def play(replay, commits):
+    """Yields the commits played and the counts so far, after SHORT_RUN commits and at the end."""
     counts = Counter()
-    if formatter:
-        paths = sorted({claim.path for claim in replay.claims})
-        subprocess.run([*shlex.split(formatter), *paths], cwd=replay.root, check=True, capture_output=True)
-        states = replay.states()
-        counts["reformatted"] = sum(state != "fresh" for state in states)
-        counts["flagged by the formatter"] = sum(state in FLAGGED for state in states)
     for step in range(1, CHECKPOINTS + 1):
         played = len(commits) * step // CHECKPOINTS
         replay.go_to(commits[played - 1])
@@ -88,7 +93,8 @@ def measure(replay, commits, formatter):
             counts[truth] += 1
             counts[f"{truth}, flagged"] += state in FLAGGED
             counts[f"{truth}, fresh"] += state == "fresh"
-    return counts
+        if played in (SHORT_RUN, len(commits)):
+            yield [played, *(counts[column] for column in COLUMNS)]
 
 
 def main():
@@ -104,17 +110,21 @@ def main():
     ]
     if len(commits) < count:
         raise SystemExit(f"the clone has only {len(commits)} commits after {start}")
-    columns = ["false", "false, flagged", "false, fresh", "true", "true, flagged"]
-    columns += ["reformatted", "flagged by the formatter"] if options.formatter else []
     rows = []
     with ExitStack() as stack:
         others = (
             [tools.Tool(str(options.against), [sys.executable, options.against])] if options.against else []
         )
         for tool in map(stack.enter_context, [tools.ours(), *others]):
-            counts = measure(Replay(tool, options.clone.resolve(), start, claims), commits, options.formatter)
-            rows.append([tool.name, *(counts[column] for column in columns)])
-    tools.print_table(["", *columns], rows)
+            replay = Replay(tool, options.clone.resolve(), start, claims)
+            if options.formatter:
+                print(
+                    "{}: {} claims reformatted, {} flagged".format(
+                        tool.name, *reformat(replay, options.formatter)
+                    )
+                )
+            rows += [[tool.name, *row] for row in play(replay, commits)]
+    tools.print_table(["", "commits", *COLUMNS], rows)
 
 
 if __name__ == "__main__":

@@ -195,7 +195,7 @@ def _advice(impact: Impact, most: int) -> list[Part]:
     tests = [one_line(f"{path} ({reason})") for path, reason in impact.tests]
     parts: list[Part] = [
         section("Usually edited along, but not this time (a habit, not a dependency):", habits, share=0.5),
-        section("Notes now stale (kb diff ID, then kb verify ID):", notes, least=3),
+        section("Notes now stale (kb diff ID, then kb verify ID):", list(dict.fromkeys(notes)), least=3),
     ]
     return [
         *parts,

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from coldstart.notebook.read.notebook import Notebook
     from coldstart.notebook.store.note import Note
 
+HEADING = "▸"  # opens each note; all else of it is indented
 PREVIEW_WIDTH = 340
 _TITLE_WIDTH = 160
 
@@ -26,7 +27,7 @@ def heading(notebook: Notebook, note: Note, label: str) -> str:
     path = notebook.current_path(own["path"]) if own else ""
     title = "" if own and note.title == own["path"] else flat(note.title, _TITLE_WIDTH)
     name = one_line(f"{path}: {title}" if path and title else path or title)
-    return f"▸ {name} ({note.kind if note.type == 'lesson' and note.kind else note.type}) {label}".rstrip()
+    return f"{HEADING} {name} ({note.kind if note.type == 'lesson' and note.kind else note.type}) {label}".rstrip()
 
 
 def claim_line(claim: Claim, width: int = PREVIEW_WIDTH, labelled: bool = True) -> str:

@@ -20,16 +20,24 @@ from coldstart.system.tables import Table, write_table
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
-    from typing import Any, TypeVar
+    from typing import Any, TypedDict, TypeVar
 
     from coldstart.notebook.store.log import Fault
     from coldstart.notebook.store.tallies import Tally
 
     T = TypeVar("T")
 
+    class About(TypedDict):
+        format: str
+        base: str  # the path of the base table
+        folders: list[int]  # the fingerprints of the watched ones
+        logs: int
+        edition: str
+
+
 _RECENT = "recent.table"
 _NOTE = "note/"  # + id -> [fingerprint, the note's row or None, warnings]; [] once the log is gone
-_ABOUT = "."  # -> the base's path, the folders' fingerprints, the number of logs, an edition
+_ABOUT = "."  # -> About
 _MOST_RECENT_NOTES = 64  # every change rewrites `recent`; past this it is merged into a new base
 # Checking a log takes 3 microseconds. Past this many, a query that only decorates its answer with notes
 # checks the two folders, which git, the Node tool and our writer all change, and each log that it shows.
@@ -57,7 +65,7 @@ class Catalog:
     @property
     def edition(self) -> str:
         """Differs whenever any note does."""
-        return str(self._about["edition"])
+        return self._about["edition"]
 
     def tally(self, name: str) -> Tally:
         """One of the tables of ``tallies``. Do not change it."""
@@ -102,7 +110,7 @@ class Catalog:
         self._base: Table | None = None
         self._saved: Table | None = None  # `recent`, until it has to change
         self._recent: dict[str, Any] = {}
-        self._about: dict[str, Any] = {
+        self._about: About = {
             "format": cache.FORMAT,
             "base": "",
             "folders": [],

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from itertools import accumulate
+
 from coldstart.notebook.freshness.claims import grounds_of, label_of, worst
 from coldstart.notebook.read.page_lines import PREVIEW_WIDTH, note_lines
 from coldstart.notebook.read.targets import concerns, find_note, find_path
 from coldstart.notebook.store.note import FACET, STEP, SUMMARY
 from coldstart.system.command import Answer
+from coldstart.text.budget import PAGE_BYTES, Section, fit, more
 from coldstart.text.display import one_line, plural
 
 TYPE_CHECKING = False
@@ -18,7 +21,6 @@ if TYPE_CHECKING:
     from coldstart.notebook.store.note import Note
 
 _WIDTH = 1_200  # of one text; longer ones end on the note's page
-_PAGE_CHARACTERS = 5_000
 
 
 def lookup(notebook: Notebook, given: str, symbol: str) -> Answer:
@@ -43,25 +45,18 @@ def lookup(notebook: Notebook, given: str, symbol: str) -> Answer:
 
 
 def _page(notebook: Notebook, groups: list[list[Claim]]) -> str:
-    width = (
-        _WIDTH if sum(len(c.text) for claims in groups for c in claims) < _PAGE_CHARACTERS else PREVIEW_WIDTH
-    )
-    lines: list[str] = []
-    for number, claims in enumerate(groups):
-        room = _PAGE_CHARACTERS - sum(map(len, lines))
-        if room < 0:
-            lines.append(f"{plural(len(groups) - number, 'more note')}: name a symbol, or add --json.")
-            break
-        lines += note_lines(notebook, claims[0].note, _fitting(claims, width, room), width, whole=True)
-    return "\n".join(lines)
+    width = _WIDTH if sum(len(c.text) for claims in groups for c in claims) < PAGE_BYTES else PREVIEW_WIDTH
 
+    def word(number: int) -> list[str]:
+        claims = groups[number]
+        sizes = accumulate(min(len(claim.text), width) + len(claim.name) for claim in claims)
+        shown = [claim for claim, size in zip(claims, sizes) if size < PAGE_BYTES or claim is claims[0]]
+        return note_lines(notebook, claims[0].note, shown, width, whole=True)
 
-def _fitting(claims: list[Claim], width: int, room: int) -> list[Claim]:
-    for number, claim in enumerate(claims):
-        room -= min(len(claim.text), width) + len(claim.name)
-        if room < 0:
-            return claims[: number + 1]
-    return claims
+    def rest(shown: int) -> list[str]:
+        return more(len(groups) - shown, "name a symbol, or add --json", "")
+
+    return "\n".join(fit([Section("", len(groups), word, rest=rest)]))
 
 
 def _as_json(notebook: Notebook, path: str, symbol: str, groups: list[list[Claim]]) -> dict[str, Any]:

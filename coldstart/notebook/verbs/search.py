@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from coldstart.notebook.freshness.claims import once_each, worst
 from coldstart.notebook.freshness.verdicts import FRESH, MOVED, STALE, UNVERIFIED, USABLE
-from coldstart.notebook.read.page_lines import PREVIEW_WIDTH, note_lines
+from coldstart.notebook.read.page_lines import HEADING, PREVIEW_WIDTH, note_lines
 from coldstart.notebook.read.search import search
 from coldstart.notebook.store.note import INVARIANT, SUMMARY
 from coldstart.notebook.store.tallies import search_words
 from coldstart.system.command import Answer
+from coldstart.text.budget import Section, fit
 from coldstart.text.display import plural
 
 TYPE_CHECKING = False
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
 
 DEFAULT_HITS = 8
 _WEAKEST_SHOWN = 0.25  # of the first score; a default page leaves weaker hits out
-_PAGE_CHARACTERS = 4_500
 # The best hit is shown nearly whole, since it usually ends the question; the rest as previews.
 _BEST_WIDTH, _BEST_CLAIMS, _OTHER_CLAIMS = 900, 10, 2
 
@@ -37,17 +37,25 @@ def answer(notebook: Notebook | None, query: str, most: int, seen: list[str], as
     if not (most or as_json):
         hits = [hit for hit in hits if hit.score >= _WEAKEST_SHOWN * hits[0].score]
     notebook.check_absences([hit.note for hit in hits])
-    blocks: list[str] = []
-    for hit in hits:
-        if not (most or as_json) and sum(map(len, blocks)) > _PAGE_CHARACTERS:
-            break
-        blocks.append("\n".join(_lines(notebook, hit.note, set(results.words), is_best=not blocks)))
-    rows = [_row(notebook, hit, block) for hit, block in zip(hits, blocks) if as_json]
-    omitted = results.omitted + len(results.hits) - len(blocks)
-    data.update(terms=results.words, omitted=omitted, maxUsed=most or DEFAULT_HITS, hits=rows)
-    if omitted:
-        blocks.append(f"{omitted:,} weaker not shown: --max {len(blocks) + min(omitted, DEFAULT_HITS)}.")
-    text = "\n".join(blocks) or f"No match among {plural(results.notes, 'note')}. Try `coldstart find`."
+    matching = results.omitted + len(results.hits)
+
+    def word(number: int) -> list[str]:
+        return _lines(notebook, hits[number].note, set(results.words), is_best=number == 0)
+
+    def rest(shown: int) -> list[str]:
+        omitted = matching - shown
+        return (
+            [f"{omitted:,} weaker not shown: --max {shown + min(omitted, DEFAULT_HITS)}."] if omitted else []
+        )
+
+    if as_json:
+        rows = [_row(notebook, hit, "\n".join(word(number))) for number, hit in enumerate(hits)]
+        data.update(
+            terms=results.words, omitted=matching - len(hits), maxUsed=most or DEFAULT_HITS, hits=rows
+        )
+    lines = fit([Section("", len(hits), word, rest=lambda _: [])], most)
+    lines += rest(sum(line.startswith(HEADING) for line in lines))
+    text = "\n".join(lines) or f"No match among {plural(results.notes, 'note')}. Try `coldstart find`."
     return Answer(text, data, warnings=notebook.damage_notice())
 
 

@@ -9,6 +9,7 @@ from coldstart.notebook.store import backup, layout, log
 from coldstart.notebook.verbs import restore
 from coldstart.repo.git import GitError
 from coldstart.system.command import Answer
+from coldstart.text.budget import more
 from coldstart.text.display import one_line, plural
 
 TYPE_CHECKING = False
@@ -42,8 +43,7 @@ def overview(notebook: Notebook) -> Answer:
         f"{plural(len(notes), 'note')} ({types}): {len(stale):,} stale, {withdrawn:,} retracted or superseded"
     ]
     lines += [f"  {note.id} {notebook.label_of(note)}" for note in stale[:_STALE_SHOWN]]
-    if len(stale) > _STALE_SHOWN:
-        lines.append(f"  {len(stale) - _STALE_SHOWN:,} more: `coldstart kb lint`")
+    lines += more(len(stale) - _STALE_SHOWN, "`coldstart kb lint`")
     if stale:
         lines.append("`coldstart kb review` shows what changed under each.")
     data = {

@@ -16,13 +16,21 @@ from coldstart.text.display import clip, one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import TypedDict
 
     from coldstart.notebook.store.note import Note
     from coldstart.notebook.write.gate import Candidate
     from coldstart.notebook.write.specs import Spec
 
-    Result = dict[str, Any]
+    class Result(TypedDict, total=False):
+        status: str
+        op: str  # with the next three, when written
+        id: str
+        paths: list[str]
+        warnings: list[str]
+        message: str  # otherwise
+        candidates: list[Candidate]
+
 
 WRITTEN, CANDIDATES, ERROR = "written", "candidates", "error"
 _EXIT_CODES = {ERROR: 1, CANDIDATES: 3}
@@ -65,7 +73,7 @@ def write(root: str, given: object, into: str = "", new: bool = False, force: bo
         return _batch_answer(batch, results, secrets)
     if results[0]["status"] == ERROR:
         raise Refusal(results[0]["message"])
-    return Answer("\n".join(_lines(results[0])), results[0], _EXIT_CODES.get(results[0]["status"], 0))
+    return Answer("\n".join(_lines(results[0])), dict(results[0]), _EXIT_CODES.get(results[0]["status"], 0))
 
 
 def _write_all(
@@ -104,7 +112,7 @@ class _Writer:
             group = pending.pop()
             result = self._attempt([sound[number] for number in group])
             if result["status"] == WRITTEN or len(group) == 1:
-                results.update({number: dict(result) for number in group})
+                results.update({number: result.copy() for number in group})
             else:  # halve it until the spec at fault stands alone
                 pending += [group[len(group) // 2 :], group[: len(group) // 2]]
         return [results[number] for number in range(len(batch))]
@@ -193,7 +201,7 @@ class _Writer:
         if not note.paths and not note.is_absence:
             gaps.append("no anchor or step, so the note's freshness cannot be checked")
         ignored = [path for path in note.paths if self._notebook.is_ignored(path)]
-        if ignored:
+        if ignored and not self._session.warnings:  # where git fails, every file counts as ignored
             gaps.append(f"git ignores {listed(ignored)}, so in other clones that anchor will be missing")
         behind = [c for c in self._notebook.claims_of(note) if c.file_state not in SOUND]
         if behind:
@@ -247,9 +255,9 @@ def _batch_answer(batch: list[object], results: list[Result], secrets: dict[str,
     written, errors, candidates = (statuses.count(status) for status in (WRITTEN, ERROR, CANDIDATES))
     rows = [{"index": n, "label": _label(batch[n], secrets), **result} for n, result in enumerate(results)]
     lines = [f"kb write: {written} written, {errors} refused, {candidates} held as possible duplicates"]
-    for row in rows:
-        place = "" if row["status"] == WRITTEN else f" [{row['index']}] {row['label']}:"
-        first, *rest = _lines(row, _MARKS[row["status"]] + place)
+    for row, result in zip(rows, results):
+        place = "" if result["status"] == WRITTEN else f" [{row['index']}] {row['label']}:"
+        first, *rest = _lines(result, _MARKS[result["status"]] + place)
         lines += [first, *("  " + line for line in rest)]
     if 0 < written < len(rows):
         lines.append("Send again only those not written.")
