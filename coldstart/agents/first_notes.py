@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from coldstart.index.store.keys import definition_key
 from coldstart.keeper.access import INDEX_OPTIONS, with_index
 from coldstart.notebook import commands
-from coldstart.notebook.read.notebook import open_notebook
+from coldstart.notebook.read.opening import open_notebook
 from coldstart.pages.notebook_data import unnoted_files
 from coldstart.repo.read import read_text
 from coldstart.repo.root import find_root

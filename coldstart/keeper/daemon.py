@@ -15,7 +15,7 @@ from coldstart.index.store import drift
 from coldstart.index.store.place import Place
 from coldstart.index.store.snapshot import Snapshot, load
 from coldstart.keeper import control, trees
-from coldstart.notebook.read.notebook import open_notebook
+from coldstart.notebook.read.opening import open_notebook
 from coldstart.repo import fingerprint
 from coldstart.system import files, state
 from coldstart.system.errors import Damaged, Refusal, explain

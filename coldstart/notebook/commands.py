@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import sys
 
-from coldstart.notebook.read.notebook import Notebook, open_notebook
+from coldstart.notebook.read.notebook import Notebook
+from coldstart.notebook.read.opening import open_notebook
 from coldstart.notebook.store import layout, limits, setup
 from coldstart.notebook.store.markdown import Pages
 from coldstart.repo.root import find_root

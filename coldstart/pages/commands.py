@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from coldstart.keeper.access import INDEX_OPTIONS, with_index
-from coldstart.notebook.read.notebook import Notebook, open_notebook
+from coldstart.notebook.read.notebook import Notebook
+from coldstart.notebook.read.opening import open_notebook
 from coldstart.pages import browser, document, graph_data, notebook_data, output
 from coldstart.repo.root import find_root
 from coldstart.system.command import FLAG, JSON, TEXT, Answer, Command, Option

@@ -5,7 +5,7 @@ import os
 from unittest import mock
 
 from coldstart.notebook import commands
-from coldstart.notebook.read.notebook import open_notebook
+from coldstart.notebook.read.opening import open_notebook
 from coldstart.notebook.store import layout
 from coldstart.notebook.verbs.write import write
 from coldstart.system.errors import Refusal

@@ -13,7 +13,7 @@ from coldstart.navigate.find.signals.mentions import BY_PATH, BY_QUOTE, pinned
 from coldstart.navigate.find.signals.occurrences import LONGER, TERM, Clue, gather
 from coldstart.navigate.graph.coverage import large_files, unread_for
 from coldstart.navigate.graph.relations import Relations
-from coldstart.notebook.read.notebook import open_notebook
+from coldstart.notebook.read.opening import open_notebook
 from coldstart.text.terms import squash
 
 TYPE_CHECKING = False

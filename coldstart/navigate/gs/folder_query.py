@@ -9,7 +9,7 @@ from coldstart.index.store import keys, roles
 from coldstart.index.store.snapshot import LINKS
 from coldstart.languages.registry import language_of
 from coldstart.navigate.graph.relations import Relations
-from coldstart.notebook.read.notebook import open_notebook
+from coldstart.notebook.read.opening import open_notebook
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from coldstart.navigate.graph.holders import lines_holding
 from coldstart.navigate.graph.reaching_tests import TestFinder
 from coldstart.navigate.graph.relations import Relations
 from coldstart.navigate.graph.shared_names import related
-from coldstart.notebook.read.notebook import open_notebook
+from coldstart.notebook.read.opening import open_notebook
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -15,7 +15,7 @@ from coldstart.navigate.impact.losses.breakage import Breakage
 from coldstart.navigate.impact.testing.choice import TestChooser
 from coldstart.navigate.uses.accounts import Account, is_data
 from coldstart.notebook.freshness.claims import Claim
-from coldstart.notebook.read.notebook import open_notebook
+from coldstart.notebook.read.opening import open_notebook
 
 _HABIT_SHARE = 0.3  # of a file's commits that another must share to count as usually edited along
 

@@ -113,12 +113,15 @@ class Reach:
         chains.update(tuple(re.split(r"\.|::", ref.replace("()", ""))) for ref in refs)
         owner = user.name if user.kind in TYPE_KINDS else user.name.rpartition(".")[0]
         for head, *members in sorted(chains):
+            passed, self._passed = self._passed, {}
             found = self._member(version, owner, (members or [""])[0], 0) if head in _SELVES else []
             if head not in (*_SELVES, "?"):
                 if version.language != "python" and family_of(version.language) not in ("javascript", "go"):
                     found = self._member(version, owner, head.lstrip("@"), 0)  # a bare name may be a member
                 found = found or self._look_up(version, [head, *members], 0)
-            yield from (target for target in found if _is_constant_or_function(*target))
+            found = [target for target in found if _is_constant_or_function(*target)]
+            self._passed = passed | self._passed if found else passed
+            yield from found
 
     def _named(self, version: Evidence, name: str) -> list[Symbol]:
         return self._by_name[version].get(name.rpartition(".")[2], [])
@@ -185,7 +188,15 @@ class Reach:
             inner = self._member(version, found[0].name, members[0], hops)
             is_nested = members[1:] and inner and inner[0][1].kind in TYPE_KINDS
             return self._member(inner[0][0], inner[0][1].name, members[1], hops) if is_nested else inner
-        return self._passing([(version, symbol) for symbol in found])
+        held = (
+            found[0].type.removesuffix("()")
+            if members and found and found[0].kind not in CALLABLE_KINDS
+            else ""
+        )
+        inner = (
+            self._look_up(version, [*held.split("."), *members], hops + 1) if held else []
+        )  # as in `settings.VAT`
+        return self._passing([(version, symbol) for symbol in found]) + inner
 
     def _through(self, version: Evidence, line: Import, chain: list[str], hops: int) -> list[Target]:
         """An import names a module and perhaps a name, which may itself be a module, or a member of a type."""

@@ -13,7 +13,7 @@ from __future__ import annotations
 from coldstart.notebook.freshness import claims
 from coldstart.notebook.freshness.verdicts import CONFLICT, MISSING
 from coldstart.notebook.freshness.worktree import Worktree
-from coldstart.notebook.store import checkout, layout, markdown
+from coldstart.notebook.store import markdown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,12 +22,6 @@ if TYPE_CHECKING:
 
     from coldstart.notebook.freshness.claims import Claim
     from coldstart.notebook.store.note import Note
-
-
-def open_notebook(root: str, thorough: bool = False) -> Notebook | None:
-    """``root`` is a real path. ``thorough`` is for commands about the notebook itself: see ``catalog``."""
-    checkout.share_privately(root)
-    return Notebook(root, thorough) if layout.exists(root) else None
 
 
 class Notebook(Worktree):

@@ -59,6 +59,8 @@ USERS = {
     "by_module.py": ("from pkg import limits\ndef tax(): return limits.VAT\n", "pkg/limits.py", "VAT = 8\n"),
     "by_export.py": ("from pkg import TOP as T\ndef tax(): return f'{T}'\n", "pkg/top.py", "A = 8\nTOP = A + 1\n"),
     "pkg/sub/dotted.py": ("import pkg.more\ndef tax(): return pkg.more.VAT\n", "pkg/more.py", "VAT = 8\n"),
+    "by_instance.py": ("from conf import conf\ndef tax(): return conf.VAT\n", "conf.py",
+                       "class Conf:\n    VAT: int = 8\nconf = Conf()\n"),
     "web/a.ts": ("import { VAT } from './b.js'\nconst tax = () => `${VAT}`\n", "web/b.ts", "export const VAT = 8\n"),
     "web/c.js": ("const r = require('../d')\nfunction tax() { r.VAT }\n", "d/index.js", "export const VAT = 8\n"),
     "g/a.go": ("package g\nfunc tax() int { return vat }\n", "g/b.go", "package g\nconst vat = 8\n"),

@@ -12,7 +12,7 @@ from tests.support import PROJECT
 
 HOT_PATH = """
 import sys
-from coldstart.notebook.read.notebook import open_notebook
+from coldstart.notebook.read.opening import open_notebook
 notebook = open_notebook(sys.argv[1])
 claim = notebook.summary_for("tile.py", ["add"])
 print(notebook.paths_mentioning("add"), claim.label, claim.page)

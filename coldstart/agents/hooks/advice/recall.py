@@ -7,7 +7,7 @@ from coldstart.agents.activity.event import Event
 from coldstart.agents.hooks.advice.relevance import relevant_notes
 from coldstart.agents.hooks.observe import transcripts
 from coldstart.agents.hooks.observe.memory import Memory
-from coldstart.notebook.read.notebook import open_notebook
+from coldstart.notebook.read.opening import open_notebook
 from coldstart.text.display import clip, one_line
 
 TYPE_CHECKING = False

@@ -6,7 +6,8 @@ from coldstart.agents.activity.event import EDIT, Event
 from coldstart.agents.hooks.observe.memory import Memory
 from coldstart.notebook.freshness.claims import label_of
 from coldstart.notebook.freshness.verdicts import CHANGED, STALE
-from coldstart.notebook.read.notebook import Notebook, open_notebook
+from coldstart.notebook.read.notebook import Notebook
+from coldstart.notebook.read.opening import open_notebook
 from coldstart.repo import git
 from coldstart.repo.root import relative_path
 from coldstart.text.budget import more

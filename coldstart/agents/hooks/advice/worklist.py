@@ -10,7 +10,8 @@ from coldstart.agents.hooks.advice.stale import made_stale
 from coldstart.agents.hooks.observe.memory import AgentMemory, Memory
 from coldstart.agents.hooks.switches import read_setting
 from coldstart.agents.ignored import ignored_by_git
-from coldstart.notebook.read.notebook import Notebook, open_notebook
+from coldstart.notebook.read.notebook import Notebook
+from coldstart.notebook.read.opening import open_notebook
 from coldstart.notebook.read.unnoted import ignore_rules
 from coldstart.repo.git import GitError
 from coldstart.repo.ignore import IgnoreRules
