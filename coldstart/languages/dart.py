@@ -106,7 +106,8 @@ class _Dart(TypeFirstReader):
     def field_kind(self, modifiers: str, owner: str) -> str:
         return super().field_kind(modifiers if owner else "static " + modifiers, owner)
 
-    def parse_parameters(self, text: str) -> Parameters:
+    @classmethod
+    def parse_parameters(cls, text: str) -> Parameters:
         text = text.strip()
         required = [part for part in split_list(text) if part[0] not in "[{"]
         optional = split_list(split_list(text)[-1][1:-1]) if text.endswith(("]", "}")) else []

@@ -32,8 +32,9 @@ def extract(text: str, extract_code: Callable[[str], Facts]) -> Facts:
         for start, end in cell:
             line, counted = line + text.count("\n", counted, start), start
             piece = _decoded(text[start:end])
-            lines += [line] * (ends_line + piece.count("\n", 0, -1)) if piece else []
-            ends_line = piece.endswith("\n") if piece else ends_line
+            if piece:
+                lines += [line] * (piece.count("\n", 0, -1) + (1 if ends_line else 0))
+                ends_line = piece.endswith("\n")
             pieces.append(piece)
         pieces.append("" if ends_line else "\n")
     facts = extract_code(_MAGIC.sub(r"\1pass", _TIMING.sub(r"\1", "".join(pieces))))

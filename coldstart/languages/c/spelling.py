@@ -6,6 +6,7 @@ import re
 
 from coldstart.languages.engine.braces.nesting import nested
 from coldstart.languages.engine.braces.signatures import MAX_MEMO, MAX_TYPE_LENGTH, Types, split_list
+from coldstart.system.memo import Memo
 
 PRIMITIVES = (
     "void bool char short int long float double signed unsigned size_t ssize_t wchar_t uint8_t uint16_t "
@@ -136,22 +137,17 @@ def readable(name: str) -> str:
         return name
 
 
-_refs: dict[str, str] = {}
+def _type_ref(written: str) -> str:
+    plain = _NOT_IN_TYPE.sub(" ", written[-MAX_TYPE_LENGTH:]).strip()
+    if ">::" in plain:
+        plain = re.sub(ANGLES + "(?=::)", "", plain)
+    last = _LAST_TYPE.search(plain)
+    ref = TYPES.ref(plain[last.start() :]) if last else "?" if plain or "__" in written else ""
+    return "?" if ref.endswith(_ITERATORS) else ref
 
 
-def type_ref(written: str) -> str:
-    """The ref of the type that these specifiers end in; "" when they name no type, as `static` does."""
-    ref = _refs.get(written)
-    if ref is None:
-        if len(_refs) > MAX_MEMO:
-            _refs.clear()
-        plain = _NOT_IN_TYPE.sub(" ", written[-MAX_TYPE_LENGTH:]).strip()
-        if ">::" in plain:
-            plain = re.sub(ANGLES + "(?=::)", "", plain)
-        last = _LAST_TYPE.search(plain)
-        ref = TYPES.ref(plain[last.start() :]) if last else "?" if plain or "__" in written else ""
-        ref = _refs[written] = "?" if ref.endswith(_ITERATORS) else ref
-    return ref
+# The ref of the type that these specifiers end in; "" when they name no type, as `static` does.
+type_ref = Memo(_type_ref, MAX_MEMO).__getitem__
 
 
 def parameters(text: str) -> list[str]:

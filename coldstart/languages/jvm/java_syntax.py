@@ -7,6 +7,7 @@ import re
 from coldstart.languages.engine.braces.signatures import MAX_MEMO, MAX_TYPE_LENGTH, Types, split_list
 from coldstart.languages.engine.braces.source import letter, match_end
 from coldstart.languages.engine.facts import ANY_COUNT
+from coldstart.system.memo import Memo
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -71,42 +72,32 @@ class Header:
         self.name, self.type = _typed_name(rest)
 
 
-_headers: dict[str, Header] = {}
-_parameters: dict[str, Parameters] = {}
+_headers: Memo[str, Header] = Memo(lambda lead: Header(f"{lead} _".lstrip()), MAX_MEMO)
 
 
 def header_and_name(text: str) -> tuple[Header, str]:
     """Members differ mostly in their last word, so the rest of a header is parsed only once."""
-    lead, space, name = text.rstrip().rpartition(" ")
+    lead, _, name = text.rstrip().rpartition(" ")
     if name.isidentifier():
-        header = _headers.get(lead) or _remember(lead, f"{lead}{space}_")
+        header = _headers[lead]
         if header.name == "_" and not header.keyword:
             return header, name
     header = Header(text)
     return header, header.name
 
 
-def _remember(key: str, text: str) -> Header:
-    if len(_headers) > MAX_MEMO:
-        _headers.clear()
-    header = _headers[key] = Header(text)
-    return header
-
-
 def bases(clauses: str) -> list[str]:
     return TYPES.bases(split_list(_BASES.sub(",", _PERMITS.split(clauses, maxsplit=1)[0])))
 
 
-def parameters(text: str) -> Parameters:
-    known = _parameters.get(text)
-    if not known:
-        if len(_parameters) > MAX_MEMO:
-            _parameters.clear()
-        has_inner_commas = "(" in text or ("<" in text and _COMMA_IN_ANGLES.search(text))
-        parts = split_list(text) if has_inner_commas or not text.strip() else text.split(",")
-        arity = (len(parts) - 1, ANY_COUNT) if "..." in text else (len(parts), len(parts))
-        known = _parameters[text] = [_typed_name(part.strip()) for part in parts], arity
-    return known
+def _parameters(text: str) -> Parameters:
+    has_inner_commas = "(" in text or ("<" in text and _COMMA_IN_ANGLES.search(text))
+    parts = split_list(text) if has_inner_commas or not text.strip() else text.split(",")
+    arity = (len(parts) - 1, ANY_COUNT) if "..." in text else (len(parts), len(parts))
+    return [_typed_name(part.strip()) for part in parts], arity
+
+
+parameters = Memo(_parameters, MAX_MEMO).__getitem__
 
 
 def _typed_name(text: str) -> tuple[str, str]:

@@ -105,7 +105,8 @@ class _Scala(KeywordFirstReader):
         self.typed_code = super().mask(text)
         return _APPLIED_TYPES.sub(lambda match: "(" + scanner.blank(match[0][:-1]), self.typed_code)
 
-    def parse_parameters(self, text: str) -> Parameters:
+    @classmethod
+    def parse_parameters(cls, text: str) -> Parameters:
         named, arity = super().parse_parameters(text)
         return named, (0, ANY_COUNT) if text.lstrip().startswith(("implicit ", "using ")) else arity
 
@@ -235,7 +236,7 @@ class _Scala(KeywordFirstReader):
                 named, arity, _ = self.parameter_lists(name.end())
                 kind, bases = ("class", [owner]) if arity else ("constant", [])
                 self.outline.add(
-                    self.spelling(*name.span()), kind, first, last, True, owner * (not arity), bases
+                    self.spelling(*name.span()), kind, first, last, True, "" if arity else owner, bases
                 )
                 self.add_components(named, name.end(), last)
                 self.resume = last

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from coldstart.languages.engine.facts import CALLABLE_KINDS, FIELD, enclosing
+from coldstart.languages.engine.facts import CALLABLE_KINDS, FIELD
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,6 +16,7 @@ class Context:
         self._code = code
         self._symbols = symbols
         self._position, self._line = 0, 1
+        self._functions: dict[int, Symbol] | None = None  # the innermost, by line
 
     def line_at(self, position: int) -> int:
         count = self._code.count
@@ -24,7 +25,10 @@ class Context:
         return self._line
 
     def function_at(self, position: int) -> Symbol | None:
-        return enclosing([it for it in self._symbols if it.kind in CALLABLE_KINDS], self.line_at(position))
+        if self._functions is None:
+            functions = [it for it in self._symbols if it.kind in CALLABLE_KINDS]
+            self._functions = {line: it for it in functions for line in range(it.start, it.end + 1)}
+        return self._functions.get(self.line_at(position))
 
     def is_in_constructor(self, position: int) -> bool:
         around = self.function_at(position)

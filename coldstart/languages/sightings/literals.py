@@ -94,7 +94,7 @@ class _Masker:
             inside = self._read_hole(at, hole)
             if inside >= end:  # the hole held the quote that seemed to end the string
                 end = self._string_end(inside, opener)
-        self._hide(min(len(text), end + len(opener) * text.startswith(opener, end)), '"')
+        self._hide(end + len(opener) if text.startswith(opener, end) else end, '"')
 
     def _string_end(self, position: int, quote: str) -> int:
         text = self._text

@@ -6,6 +6,8 @@ that have no members, so the declarations of the name that is asked for are also
 
 from __future__ import annotations
 
+from bisect import bisect_right
+
 from coldstart.languages.sightings.chains import KEYWORDS
 
 TYPE_CHECKING = False
@@ -16,21 +18,25 @@ if TYPE_CHECKING:
 
 _DECLARING = frozenset({"let", "var", "val", "const"})
 _NO_TYPES = KEYWORDS | {"struct", "enum", "union", "class", "permits"}
+_MOST_SHADOWS = 50  # locals of one name that come and go within the scope of another
 _LONGEST_HEADER = 1000  # characters between a list of parameters and its body
 
 
-def held(code: Chains, ranges: list[Any], name: str, position: int, line: int) -> str:
-    """The ref of the local at this offset and line, given its ranges; "" if it is none there."""
-    is_own_value = code.language.family != "python" and _is_in_own_value(code.line_before(position), name)
-    latest, found = 0, ""
-    items = iter(ranges)
-    for first, last, ref in zip(items, items, items):
-        if latest <= first <= line <= last and not (is_own_value and first == line):
-            if first != latest or found == "?":
-                latest, found = first, ref
-            elif ref not in (found, "?") and first == line:  # two of one name on a line
-                return "?"
-    return found
+class Ranges:
+    """Those of one name in ``Facts.locals``."""
+
+    def __init__(self, flat: list[Any]) -> None:
+        self._ranges: list[tuple[int, int, str]] = sorted(zip(flat[::3], flat[1::3], flat[2::3]))
+        self._firsts = [first for first, _, _ in self._ranges]
+
+    def held(self, code: Chains, name: str, position: int, line: int) -> str:
+        """The ref of the local at this offset and line; "" if it is none there."""
+        is_own_value = code.language.family != "python" and _is_in_own_value(code.line_before(position), name)
+        end = bisect_right(self._firsts, line - is_own_value)
+        around = [it for it in self._ranges[max(0, end - _MOST_SHADOWS) : end] if line <= it[1]]
+        refs = {ref for first, _, ref in around if first == around[-1][0]}
+        known = refs - {"?"}
+        return known.pop() if len(known) == 1 else "?" if refs else ""  # two of one name may share a line
 
 
 def _is_in_own_value(before: str, name: str) -> bool:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
+
 from coldstart.languages.engine.facts import CALLABLE_KINDS, TYPE_KINDS
 from coldstart.languages.sightings.sighting import DEFINED, IMPORTED, NAMED, SIGILS
 
@@ -49,18 +51,19 @@ def _looks_defined(code: Chains, sighting: Sighting, symbol: Symbol) -> bool:
 
 
 def mark_imports(code: Chains, name: str, imports: list[Import], sightings: list[Sighting]) -> None:
+    named = [it for it in sightings if it.form == NAMED]
+    lines = [it.line for it in named]
     for entry in imports:
         is_bound = name in (entry.name, entry.alias.partition("~")[0])
         if not is_bound and name not in entry.module:
             continue
-        named = [it for it in sightings if it.form == NAMED]
-        chosen = [it for it in named if it.line == entry.line]
+        first, end = bisect_left(lines, entry.line), bisect_left(lines, entry.line + 1)
+        chosen = [it for it in named[first : min(end, first + _MOST_BEFORE)] if it.form == NAMED]
         if chosen and not code.line_before(chosen[0].start).startswith(_IMPORTING):
             chosen = chosen[:1] if is_bound else []
-        elif not chosen and is_bound:
-            before = [it for it in named if it.line < entry.line][-1:]
-            after = [it for it in named if it.line > entry.line][:1]
-            chosen = [it for it in before + after if _is_listed(code, it, entry.line)][:1]
+        elif first == end and is_bound:
+            nearest = named[max(0, first - 1) : end + 1]
+            chosen = [it for it in nearest if it.form == NAMED and _is_listed(code, it, entry.line)][:1]
         for sighting in chosen:
             sighting.form, sighting.entry, sighting.ref = IMPORTED, entry, name
 

@@ -12,6 +12,7 @@ from coldstart.languages.sightings.literals import code_of
 from coldstart.languages.sightings.outlined import mark_definitions, mark_imports
 from coldstart.languages.sightings.sighting import KEY, LABEL, LOCAL, NAMED, SIGILS, TEXT, WORD
 from coldstart.languages.sightings.writes import is_written
+from coldstart.system.memo import Memo
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -69,7 +70,9 @@ class _Reader:
         self._name = name
         self._language = language
         self._facts = facts
-        self._locals = locals_
+        self._ranges: Memo[str, local_names.Ranges] = Memo(
+            lambda it: local_names.Ranges(locals_().get(it, []))
+        )
         self._sightings = sightings
         self._context = Context(code, facts.symbols)
         self._code = Chains(code, language, self._local)
@@ -220,9 +223,4 @@ class _Reader:
         return last == word and (not owner or self._context.is_within(owner, line))
 
     def _local(self, name: str, position: int) -> str:
-        ranges = self._locals().get(name)
-        return (
-            local_names.held(self._code, ranges, name, position, self._context.line_at(position))
-            if ranges
-            else ""
-        )
+        return self._ranges[name].held(self._code, name, position, self._context.line_at(position))

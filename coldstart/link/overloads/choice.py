@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from itertools import accumulate
+from bisect import bisect_right
 
+from coldstart.languages.engine.braces.brackets import running_lengths
 from coldstart.languages.engine.braces.scanner import Scanner
 from coldstart.languages.engine.facts import ANY_COUNT, CALLABLE_KINDS
 from coldstart.languages.engine.written_types import ANY, ARRAY, NUMBERS, plain
@@ -42,8 +43,15 @@ class Chooser:
         self._path = path
         self._text = text
         self._language = language
-        self._starts = [0, 0, *accumulate(len(line) + 1 for line in text.split("\n"))]  # by line, from 1
-        self._functions = [symbol for symbol in symbols if symbol.kind in CALLABLE_KINDS]
+        self._starts = [
+            0,
+            *running_lengths(text.encode("ascii", "replace"), 0),
+            len(text) + 1,
+        ]  # by line, from 1
+        self._functions = [(0, 0)]  # the first and last lines of the outermost ones
+        for symbol in symbols:
+            if symbol.end > self._functions[-1][1] and symbol.kind in CALLABLE_KINDS:
+                self._functions.append((symbol.start, symbol.end))
         self._resolver = resolver
         self._types: dict[tuple[str, str, str], Type] = {}
         self._members: dict[tuple[int, int], Arguments] = {}
@@ -56,8 +64,9 @@ class Chooser:
         starts = self._starts
         if line + 1 >= len(starts):
             return []
-        around = next((it for it in self._functions if it.start <= line <= it.end), None)
-        first, last = (around.start, around.end) if around else (line, line + _MOST_LINES)
+        first, last = self._functions[bisect_right(self._functions, (line + 1, 0)) - 1]
+        if line > last:
+            first, last = line, line + _MOST_LINES
         start, end = starts[first], starts[min(last + 1, len(starts) - 1)]
         if (start, end) not in self._members:
             text = self._text[start:end]

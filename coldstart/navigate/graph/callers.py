@@ -73,7 +73,7 @@ class CallFinder:
         has_overloads = self._has_overloading(path)
         sure: set[Site] = set()
         doubtful: set[Site] = set()
-        for name in [symbol.name] + [_owner(symbol)] * self._is_constructor(path, symbol):
+        for name in (symbol.name, _owner(symbol)) if self._is_constructor(path, symbol) else (symbol.name,):
             for count, sites in self._calls_into(path, name).items():
                 takers = [other for other in rivals if other.accepts(count)]
                 if count == NOT_CALLED:

@@ -11,6 +11,7 @@ from io import BytesIO
 from itertools import accumulate, compress
 
 from coldstart.languages.engine.facts import ANY_COUNT
+from coldstart.system.memo import Memo
 
 _OPEN, _CLOSE, _COMMA = b"(),"
 _SPREAD = "\x01"
@@ -31,7 +32,7 @@ _OPENER_AS_ONE = bytes.maketrans(b"(", b"\1")
 _IS_PARENTHESIS = _table(b"(", b"\1", b"\0")
 _IS_BRACE = _table(b"{", b"\1", b"\0")
 _NOT_BRACKETS = bytes(byte for byte in range(256) if byte not in b"()[]{}")
-_as_newlines: dict[bytes, bytes] = {}
+_as_newlines: Memo[bytes, bytes] = Memo(lambda characters: _table(characters, b"\n" * len(characters), b" "))
 
 
 class Brackets:
@@ -96,8 +97,6 @@ def pair(code: str, data: bytes, spread: str) -> Brackets | None:
 
 def positions(data: bytes, characters: bytes) -> list[int]:
     """Every offset of one of these characters: they become the ends of lines, whose lengths add up."""
-    if characters not in _as_newlines:
-        _as_newlines[characters] = _table(characters, b"\n" * len(characters), b" ")
     return running_lengths(data.translate(_as_newlines[characters]), -1)[1:]
 
 

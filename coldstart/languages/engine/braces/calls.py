@@ -188,7 +188,7 @@ class Scope:
         for opener, text, line, count in zip(openers, reversed(texts), lines, counts):
             if opener in not_calls:
                 continue
-            head, steps, length, ref = memo.get(text) or style.parse(text)
+            head, steps, length, ref = memo[text]
             if ref and head not in bindings:
                 results[closers[opener]] = ref
                 calls.append((ref, line, count))

@@ -11,6 +11,7 @@ import re
 from coldstart.languages.engine.braces.nesting import nested
 from coldstart.languages.engine.braces.signatures import MAX_MEMO
 from coldstart.languages.engine.braces.source import any_of, letter
+from coldstart.system.memo import Memo
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,7 +53,7 @@ class CallStyle:
         self.keywords = frozenset(keywords.split())
         self.heads = {**dict.fromkeys(selves.split(), "@"), **dict.fromkeys(supers.split(), "^")}
         self.callable_locals = callable_locals
-        self.memo: dict[str, Chain] = {}
+        self.memo: Memo[str, Chain] = Memo(self._parse, MAX_MEMO)  # by reversed text; a style is never freed
 
         character = letter(name_characters)
         angles = nested(">", "<", _IN_TYPE, 3) if type_arguments else "(?!)"
@@ -80,11 +81,9 @@ class CallStyle:
             self._chain_pattern = re.compile(self._chain)
         match = self._chain_pattern.match(reversed_code, position)
         text = match[0] if match else ""
-        return self.memo.get(text) or self.parse(text)
+        return self.memo[text]
 
-    def parse(self, reversed_text: str) -> Chain:
-        if len(self.memo) > MAX_MEMO:
-            self.memo.clear()
+    def _parse(self, reversed_text: str) -> Chain:
         text = reversed_text[::-1].strip()
         head, dot, members = text.partition(".")
         if head.isidentifier() and head not in self.keywords and (not dot or members.isidentifier()):
@@ -92,8 +91,7 @@ class CallStyle:
         else:
             head, steps = self.head_and_steps(text)
         is_plain = head not in ("", "?", "!", KEYWORD) and "\n" not in reversed_text
-        chain = self.memo[reversed_text] = head, steps, len(reversed_text), head + steps if is_plain else ""
-        return chain
+        return head, steps, len(reversed_text), head + steps if is_plain else ""
 
     def head_and_steps(self, text: str) -> tuple[str, str]:
         """Of a chain that is more than ``name`` or ``name.name``."""

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from weakref import proxy
 
 from coldstart.languages.engine.facts import ANY_COUNT
+from coldstart.system.memo import Memo
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -53,7 +55,8 @@ class Types:
         self._wrappers = frozenset(wrappers.split())
         self._containers = frozenset(containers.split())
         self._modifiers = frozenset(modifiers.split())
-        self._memo: dict[str, str] = {}
+        itself = proxy(self)  # no cycle: workers run without the collector
+        self._refs: Memo[str, str] = Memo(lambda text: itself._read(text), MAX_MEMO)
 
     def without(self, names: Iterable[str]) -> Types:
         """The same, for a file in which these names are not the library's: it imports its own ``Future``."""
@@ -68,15 +71,7 @@ class Types:
 
     def ref(self, text: str, generics: dict[str, str] | None = None) -> str:
         """The ref of a type, or ``?``. ``generics`` maps the type parameters in scope to their refs."""
-        ref = self._memo.get(text)
-        if ref is None:
-            if len(text) > MAX_TYPE_LENGTH:
-                return "?"
-            if len(self._memo) > MAX_MEMO:
-                self._memo.clear()
-            plain = _ANNOTATION_OR_LIFETIME.sub("", text) if "@" in text or "'" in text else text
-            plain = plain.replace("::", ".").replace("\\", ".")
-            ref = self._memo[text] = self._parse(plain)
+        ref = self._refs[text] if len(text) <= MAX_TYPE_LENGTH else "?"
         if generics:
             name = ref.rstrip("*")
             if name in generics:
@@ -97,6 +92,10 @@ class Types:
         """Each type parameter's bound, from the text inside ``<T extends Tile, U: Tile, V>``."""
         matches = (_TYPE_PARAMETER.match(part) for part in split_list(text[:MAX_TYPE_LENGTH]))
         return {match[1]: self.ref(match[2] or "") for match in matches if match}
+
+    def _read(self, text: str) -> str:
+        plain = _ANNOTATION_OR_LIFETIME.sub("", text) if "@" in text or "'" in text else text
+        return self._parse(plain.replace("::", ".").replace("\\", "."))
 
     def _strip(self, text: str) -> str:
         words = text.strip("*&?!^| \t\n").split()

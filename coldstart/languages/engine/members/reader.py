@@ -9,6 +9,7 @@ from coldstart.languages.engine.braces.signatures import MAX_MEMO, MAX_TYPE_LENG
 from coldstart.languages.engine.braces.source import Source, find_in_order, match_end, stop_at
 from coldstart.languages.engine.facts import CALLABLE_KINDS, TYPE_KINDS, Facts, Import
 from coldstart.languages.engine.members.expressions import Expressions
+from coldstart.system.memo import Memo
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,7 +39,9 @@ _NESTING = re.compile(r"[<({\[]")
 _SEMICOLON = stop_at(";")
 _WORD = re.compile(r"[ \t]+\w")
 _NEXT_MEMBER = stop_at(r"\n(?<![|=+]\n)[ \t]*[\w@]")  # Groovy needs no semicolon after the last constant
-_PARAMETERS: dict[tuple[type, str], Parameters] = {}
+_PARAMETERS: Memo[tuple[type[Reader], str], Parameters] = Memo(
+    lambda it: it[0].parse_parameters(it[1]), MAX_MEMO
+)
 
 
 def without_owner_arguments(code: str) -> str:
@@ -114,13 +117,14 @@ class Reader:
         """Given the offsets of a primary constructor's parenthesis and of a parameter's name."""
         return True
 
-    def parse_parameters(self, text: str) -> Parameters:
+    @classmethod
+    def parse_parameters(cls, text: str) -> Parameters:
         parts = (
             split_list(text) if _NESTING.search(text) else [*filter(None, map(str.strip, text.split(",")))]
         )
-        matches = (self.parameter.search(part[:MAX_TYPE_LENGTH]) for part in parts)
+        matches = (cls.parameter.search(part[:MAX_TYPE_LENGTH]) for part in parts)
         named = [(match["name"], match["type"] or "") for match in matches if match]
-        return named, arity(parts, self.optional, self.variadic)
+        return named, arity(parts, cls.optional, cls.variadic)
 
     # What it builds with
 
@@ -147,12 +151,7 @@ class Reader:
     def parameters(self, opener: int) -> Parameters:
         """Reads the parentheses of a declaration."""
         self.scope.not_calls.add(opener)
-        key = type(self), self.source.inside(opener)[: 20 * MAX_TYPE_LENGTH]
-        if key not in _PARAMETERS:
-            if len(_PARAMETERS) > MAX_MEMO:
-                _PARAMETERS.clear()
-            _PARAMETERS[key] = self.parse_parameters(key[1])
-        return _PARAMETERS[key]
+        return _PARAMETERS[type(self), self.source.inside(opener)[: 20 * MAX_TYPE_LENGTH]]
 
     def bind_all(self, named: list[tuple[str, str]], start: int, end: int) -> None:
         for name, written in named:
