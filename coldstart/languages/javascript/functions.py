@@ -68,8 +68,13 @@ def declare(script: Script, function: Function, name: str, kind: str, start: int
         name, kind, start, function.end, exported, returns, None, function.arity
     )
     for index, ref, colon, end in function.expected:
-        if script.note_alternatives(f"{index}.", colon, end, function.end - 1) or ref[0] != "?":
-            script.outline.typed(str(index), function.end - 1, ref)
+        prefix, inside = f"{index}.", function.end - 1
+        if (
+            script.note_callback(prefix, colon, inside)
+            or script.note_alternatives(prefix, colon, end, inside)
+            or ref[0] != "?"
+        ):
+            script.outline.typed(str(index), inside, ref)
     return function.symbol
 
 

@@ -64,6 +64,7 @@ _MODIFIERS = "export default declare abstract async const"
 _REVERSED_MODIFIERS = re.compile(rf"(?:\s+{backwards(_MODIFIERS)}(?![.$#]|[ \t]+sa\b))*")
 _NEW_CONTAINER = re.compile(r"new ((?:Weak)?(?:Map|Set)|Array)<")
 _COPY = re.compile(r"\{\s*\.\.\.(?=[\w$.]+\s*\})")
+_CALLBACK = re.compile(r"[\s:]*(?:<[^()]{0,300}>)?\((?=\s*\w+\??:)")
 _VALUES_OF = "Object.values("
 _RETURN_TYPE = re.compile(r"\s*ReturnType<\s*typeof ([\w$.]+)\s*>")
 _MEMBER_TYPE = re.compile(r'\s*([\w$.]+)\[("+)\]\s*')
@@ -201,6 +202,20 @@ class Script:
         for index, ref in enumerate(named):
             self.outline.typed(f"{prefix}|{index}", inside, ref)
         return True
+
+    def note_callback(self, prefix: str, start: int, inside: int) -> bool:
+        """The same for the parameters of the function type that starts here."""
+        found = _CALLBACK.match(self.code, start)
+        written = (
+            split_list(self.source.excerpt(found.end(), self.source.closers[found.end() - 1]))
+            if found
+            else []
+        )
+        refs = [TYPES.ref(parameter.partition(":")[2].strip(), self.generics) for parameter in written]
+        named = [(index, ref) for index, ref in enumerate(refs) if ref[0] not in "?!"]
+        for index, ref in named:
+            self.outline.typed(f"{prefix}{index}", inside, ref)
+        return bool(named)
 
     def mark_type(self, start: int, end: int) -> None:
         if start < end and not (self.in_type[start] and self.in_type[end - 1]):

@@ -30,7 +30,7 @@ _INTERSECTION = stop_at("&")
 _HERITAGE_WORD = re.compile(r"\b(?:extends|implements)\b|,")
 _OBJECT_TYPE = stop_at(r"\{")
 _WRAPPERS = ("Readonly", "Partial", "Required", "Omit", "Pick")
-_BEFORE_OWN_MEMBERS = ("&", *(name + "<" for name in _WRAPPERS))
+_BEFORE_OWN_MEMBERS = ("&", "|", *(name + "<" for name in _WRAPPERS))
 _BASE = re.compile(rf"\s*(?:(?:{'|'.join(_WRAPPERS)})<\s*)*([\w$.]+)")
 _GAP = re.compile(r"[\s;,]*")
 _MEMBER = re.compile(
@@ -106,6 +106,7 @@ def _read_alias(script: Script, match: re.Match[str]) -> None:
     ref = "" if bases else script.type_ref(start, end)
     if ref == "?":
         script.note_alternatives("", start, end, start)
+        script.note_callback("", start, start)
     _add(script, match[1], "type", match.start(), end, bases, "" if ref == "?" else ref)
 
 

@@ -21,6 +21,7 @@ _PLAIN_LOCAL = re.compile(r"(?:(?<=\sconst )|(?<=\s(?:let|var) ))([\w$]+) = (?![
 _INITIALISER = re.compile(r"\s*(?:(=)|(of|in)\b)\s*")
 _EXTENDED = re.compile(r"((?:[\w$]+\.)*[A-Z][\w$]*)\.extend\(\s*\{")  # a class, in Backbone and its kin
 _NEXT_DECLARATOR = re.compile(r"\s*,\s*")
+_COMPONENT = re.compile(r"\s*:\s*(?:\w+\.)?(?:FC|FunctionComponent)<(\w+)>")
 _CATCH = r"\s*\(\s*([\w$]+)[^(){}]{0,40}\)\s*\{"
 _SIGNATURE_END = re.compile(r"\)\s*[{:]")
 _REVERSED_METHOD = re.compile(
@@ -239,6 +240,8 @@ class _Declaration:
         if name and not ref and not initialiser:
             value = self._first_assignment(name, end)
         if name and function:
+            if not function.expected and (properties := _COMPONENT.match(script.code, declarator.end())):
+                function.expected.append((0, properties[1], start, start))
             script.note_local(declare(script, function, name, "function", self.start, self.exported), start)
             _note_constructor(script, function)
         elif name and (extended := _EXTENDED.match(script.code, value, end) if value >= 0 else None):

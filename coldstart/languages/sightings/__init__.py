@@ -8,6 +8,7 @@ language, by the traits in its record. It runs within a query, so it does withou
     context     the line of an offset, and the definition around it
     chains      the ref of the expression that ends at an offset
     keys        whose member a key of a literal, or a named argument, is
+    script_keys the same for JavaScript and TypeScript, where the context tells
     locals      which names are locals, and what they hold
     writes      whether a name is given a value
     outlined    which occurrences are definitions and imports

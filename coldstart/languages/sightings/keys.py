@@ -9,8 +9,7 @@ if TYPE_CHECKING:
     from coldstart.languages.sightings.chains import Chains
     from coldstart.languages.sightings.context import Context
 
-_MOST_NESTED = 8
-_MOST_ARGUMENTS = 20
+MOST_NESTED = 8
 
 
 class Keys:
@@ -42,29 +41,14 @@ class Keys:
     def is_pattern(self, opener: int) -> bool:
         """Whether the keys in this bracket take a value apart, and so are read."""
         code = self._code
-        if self._family not in ("javascript", "rust"):
-            return False
-        for _ in range(_MOST_NESTED):
-            after = code.skip(code.closer(opener) + 1, " \t\n)" if self._family == "rust" else " \t\n")
-            if code.at(after) in "=|" and code.code[after : after + 2] not in ("==", "||"):
-                return True
-            outer = code.enclosing(opener)
-            if self._family == "javascript" and code.at(outer) == "(":
-                return (self._are_parameters(outer) and code.at(code.trim(opener) - 1) in "(,") or (
-                    code.word_after(after) == "of"
-                )
-            if code.at(code.trim(opener) - 1) != ":" or code.at(outer) != "{":
-                break
-            opener = outer
-        return False
+        after = code.skip(code.closer(opener) + 1, " \t\n)") if self._family == "rust" else -1
+        return code.at(after) in "=|" and code.code[after : after + 2] not in ("==", "||")
 
     def owner(self, opener: int, depth: int = 0) -> str:
         """The ref of what is called, built or taken apart with the keys in this bracket."""
         code = self._code
-        if depth > _MOST_NESTED:
+        if depth > MOST_NESTED:
             return "?"
-        if self._family == "javascript":
-            return self._expected(opener, depth)
         end = code.trim(opener)
         if self._family == "go":
             return self._go_literal(opener, end, depth)
@@ -99,20 +83,6 @@ class Keys:
 
     def _is_initialiser(self, word: str, end: int) -> bool:
         return word in ("init", "constructor") and self._code.at(end - len(word) - 1) != "."
-
-    def _are_parameters(self, opener: int) -> bool:
-        code = self._code
-        after = code.skip(code.closer(opener) + 1)
-        return code.code.startswith(("=>", "{", ":"), after) and code.word_before(opener) not in KEYWORDS
-
-    def _place(self, opener: int, position: int) -> int:
-        """How many arguments come before the one at this offset."""
-        code = self._code
-        count, comma = 0, opener
-        while count < _MOST_ARGUMENTS and (comma := code.code.find(",", comma + 1, position)) >= 0:
-            inner = code.enclosing(comma)
-            count, comma = (count + 1, comma) if inner == opener else (count, code.closer(inner))
-        return count
 
     def _key_before(self, colon: int, depth: int) -> str:
         """The ref of the member whose value follows this colon, in the literal around it."""
@@ -155,38 +125,3 @@ class Keys:
             return self.owner(code.enclosing(end), depth + 1)
         start = code.word_start(end)
         return self._key_before(end, depth) if code.at(start - 1) == "." else code.word_before(start) or "?"
-
-    def _expected(self, opener: int, depth: int) -> str:
-        """The type that TypeScript expects of an object or array, or the value that a pattern is given."""
-        code = self._code
-        end, after = code.trim(opener), code.skip(code.closer(opener) + 1)
-        word, last = code.word_after(after), code.at(end - 1)
-        if word in ("as", "satisfies") and code.word_after(after + len(word)) != "const":
-            return code.type_at(after + len(word))
-        if last != "?" and code.at(after) == ":":
-            return code.type_at(after + 1)
-        if code.at(after) == "=" or word == "of":
-            return code.ref_after(after + max(1, len(word))) + ("[]" if word else "")
-        if code.code.endswith(("?? ", "|| "), 0, opener):
-            return code.ref_before(end - len("??"))
-        if last == ":":
-            return self._key_before(end - 1, depth)
-        if last == "=":
-            target = code.trim(end - 1)
-            line = code.line_before(target)
-            colon = line.find(": ")
-            return code.type_at(target - len(line) + colon + 1) if colon >= 0 else code.ref_before(target)
-        if code.word_before(end) == "return" or code.code.endswith("=> (", 0, end):
-            return self._context.result(opener)
-        outer = code.enclosing(opener)
-        if last in "[," and code.at(outer) == "[":
-            return self.owner(outer, depth + 1) + "[]"
-        if last in "(," and code.at(outer) == "(" and not self._are_parameters(outer):
-            callee = code.ref_before(outer)
-            if callee.endswith((".push", ".unshift", ".add", ".set")):
-                return callee.rpartition(".")[0] + "[]"
-            is_new = code.line_before(outer).rpartition("new ")[2].replace(
-                ".", ""
-            ).isidentifier() and "new " in code.line_before(outer)
-            return f"{callee}{'.constructor' if is_new else ''}.{self._place(outer, opener)}"
-        return "?"

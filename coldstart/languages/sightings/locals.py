@@ -29,14 +29,15 @@ class Ranges:
         self._ranges: list[tuple[int, int, str]] = sorted(zip(flat[::3], flat[1::3], flat[2::3]))
         self._firsts = [first for first, _, _ in self._ranges]
 
-    def held(self, code: Chains, name: str, position: int, line: int) -> str:
-        """The ref of the local at this offset and line; "" if it is none there."""
+    def held(self, code: Chains, name: str, position: int, line: int) -> tuple[str, int]:
+        """The ref of the local at this offset and line, or "" if it is none there; and its first line."""
         is_own_value = code.language.family != "python" and _is_in_own_value(code.line_before(position), name)
         end = bisect_right(self._firsts, line - is_own_value)
         around = [it for it in self._ranges[max(0, end - _MOST_SHADOWS) : end] if line <= it[1]]
         refs = {ref for first, _, ref in around if first == around[-1][0]}
         known = refs - {"?"}
-        return known.pop() if len(known) == 1 else "?" if refs else ""  # two of one name may share a line
+        ref = known.pop() if len(known) == 1 else "?" if refs else ""  # two of one name may share a line
+        return ref, around[-1][0] if around else 0
 
 
 def _is_in_own_value(before: str, name: str) -> bool:

@@ -10,6 +10,7 @@ from coldstart.languages.sightings.context import Context
 from coldstart.languages.sightings.keys import Keys
 from coldstart.languages.sightings.literals import code_of
 from coldstart.languages.sightings.outlined import mark_definitions, mark_imports
+from coldstart.languages.sightings.script_keys import ScriptKeys
 from coldstart.languages.sightings.sighting import KEY, LABEL, LOCAL, NAMED, SIGILS, TEXT, WORD
 from coldstart.languages.sightings.writes import is_written
 from coldstart.system.memo import Memo
@@ -76,7 +77,8 @@ class _Reader:
         self._sightings = sightings
         self._context = Context(code, facts.symbols)
         self._code = Chains(code, language, self._local)
-        self._keys = Keys(self._code, self._context)
+        self._keys = (ScriptKeys if language.family == "javascript" else Keys)(self._code, self._context)
+        self._is_inferring = False
         self._declared_until = -1  # the end of the widest scope of the locals that are declared so far
 
     def read(self, text: str) -> None:
@@ -93,6 +95,12 @@ class _Reader:
                 self._read_definition(sighting, sighting.symbol)
             elif sighting.form == TEXT and self._language.family == "python":
                 self._read_quoted_type(sighting, text)
+            elif (
+                sighting.form == TEXT
+                and isinstance(self._keys, ScriptKeys)
+                and code.at(sighting.start) == '"'
+            ):
+                self._read_markup(sighting, text, self._keys)
 
     def _read_definition(self, sighting: Sighting, symbol: Symbol) -> None:
         start, end = sighting.start, sighting.end
@@ -112,6 +120,7 @@ class _Reader:
         word, separator = code.code[start:end], code.separator_before(start)
         following = code.angle_end(end)
         sighting.is_called = code.code.startswith(("(", "?.(", "!(", "::<"), code.skip(following, " "))
+        sighting.is_called |= language.family == "javascript" and code.at(start - 1) == '"'  # a tag of JSX
         sighting.leads_on = code.code.startswith(language.separators, code.skip(following))
         sighting.is_written = is_written(code, start, end)
         if self._is_something_else(word, start):
@@ -184,6 +193,14 @@ class _Reader:
         if is_type and not is_key and not lead.startswith(("if ", "else", "elif ", "case ")):
             sighting.form, sighting.ref = NAMED, self._name
 
+    def _read_markup(self, sighting: Sighting, text: str, keys: ScriptKeys) -> None:
+        """In JSX, a component's closing tag and its attributes."""
+        start, end = sighting.start, sighting.end
+        if text.endswith("</", 0, start) and text.startswith(">", end) and self._name[0].isupper():
+            sighting.form, sighting.ref = NAMED, self._name
+        elif component := keys.component(text, start, end):
+            sighting.form, sighting.ref, sighting.is_written = KEY, f"{component}.{self._name}", True
+
     def _is_initialiser(self, start: int) -> bool:
         """C++'s ``Tile(int size) : size_(size) {``."""
         code = self._code
@@ -223,4 +240,9 @@ class _Reader:
         return last == word and (not owner or self._context.is_within(owner, line))
 
     def _local(self, name: str, position: int) -> str:
-        return self._ranges[name].held(self._code, name, position, self._context.line_at(position))
+        ref, line = self._ranges[name].held(self._code, name, position, self._context.line_at(position))
+        if ref == "?" and isinstance(self._keys, ScriptKeys) and not self._is_inferring:
+            self._is_inferring = True  # one callback deep
+            ref = self._keys.parameter(name, position, line)
+            self._is_inferring = False
+        return ref

@@ -1,0 +1,13 @@
+import type { Cart, Order } from './shop'
+
+type Props = { total: number } | { kind: 'none' }
+type Listener = (order: Order) => void
+
+const Sum: React.FC<Props> = (props) => null
+function watch(id: string, listener: (cart: Cart) => void) {}
+
+const log: Listener = (order) => order.total
+watch('a', async (cart) => {
+  cart.total = 0
+})
+export const view = <Sum onClick={() => 1} total={2}><b total={3} /></Sum>
