@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from coldstart.languages.engine.facts import CALLABLE_KINDS, FIELD
+from coldstart.languages.engine.facts import CALLABLE_KINDS, FIELD, enclosing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,6 +44,11 @@ class Context:
         line = self.line_at(max(0, opener))
         first = next((it for it in self._symbols if it.kind == FIELD and it.start >= line), None)
         return first.name.rpartition(".")[0] if first else "?"
+
+    def last_line_around(self, line: int) -> int:
+        """That of the innermost definition."""
+        around = enclosing(self._symbols, line)
+        return around.end if around else line
 
     def is_within(self, name: str, line: int) -> bool:
         """Whether the line is one of the definition of this dotted name."""

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from coldstart.languages.sightings.chains import Chains
 
 _DECLARING = frozenset({"let", "var", "val", "const"})
-_NO_TYPES = KEYWORDS | {"struct", "enum", "union", "class", "permits"}
+_NO_TYPES = KEYWORDS | {"struct", "enum", "union", "class", "permits", "ref", "out"}
 _MOST_SHADOWS = 50  # locals of one name that come and go within the scope of another
 _LONGEST_HEADER = 1000  # characters between a list of parameters and its body
 
@@ -65,6 +65,14 @@ def declares(code: Chains, start: int, end: int) -> bool:
     return is_listed and is_typed and code.at(code.enclosing(start)) == "("
 
 
+def declares_type(code: Chains, start: int, end: int) -> bool:
+    """TypeScript's ``<Tile extends Shape>`` and ``<Tile = Square>``."""
+    last = code.at(code.trim(start) - 1)
+    return (last in "<," and code.word_after(end) == "extends") or (
+        last == "<" and code.code.startswith(" = ", end)
+    )
+
+
 def _is_go_declaration(code: Chains, after: int, may_be_parameter: bool) -> bool:
     others, found, _ = code.code[after : after + 200].partition("\n")[0].partition(":=")
     if found and (
@@ -85,7 +93,7 @@ def _ends_declarator(code: Chains, after: int) -> bool:
 def _follows_type(code: Chains, word: str, before: int, start: int) -> bool:
     if word:
         is_on_its_line = "\n" not in code.code[before:start] or code.language.name != "groovy"
-        return word not in _NO_TYPES and is_on_its_line and not code.line_before(start).startswith("#")
+        return word not in _NO_TYPES and is_on_its_line and not code.line_before(before).startswith("#")
     if code.at(before - 1) in "*&" and code.language.family == "c":  # `a *b` and `a* b`, but not `a * b`
         stars = before - 1 - (code.at(before - 2) == "*")
         typed = code.word_before(stars)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from coldstart.languages.engine.facts import FIELD, TYPE_KINDS
 from coldstart.languages.registry import CODE
 from coldstart.languages.sightings import locals as local_names
-from coldstart.languages.sightings.chains import Chains
+from coldstart.languages.sightings.chains import KEYWORDS, Chains
 from coldstart.languages.sightings.context import Context
 from coldstart.languages.sightings.keys import Keys
 from coldstart.languages.sightings.literals import code_of
@@ -79,6 +79,7 @@ class _Reader:
         self._code = Chains(code, language, self._local)
         self._keys = (ScriptKeys if language.family == "javascript" else Keys)(self._code, self._context)
         self._is_inferring = False
+        self._generic_until = 0  # the last line on which the name is a type parameter
         self._declared_until = -1  # the end of the widest scope of the locals that are declared so far
 
     def read(self, text: str) -> None:
@@ -107,6 +108,7 @@ class _Reader:
         sighting.is_written = symbol.kind == FIELD and is_written(self._code, start, end)
         if sighting.is_written and not self._language.type_first:  # a base may have the field
             sighting.sets = "@." + symbol.short_name
+            sighting.only_overrides = symbol.short_name[0] != "@" and self._code.separator_before(start) < 0
         elif symbol.kind == "method" and self._language.family == "javascript":
             opener = self._keys.bracket_of(start, end, is_method=True)
             sighting.sets = f"{self._keys.owner(opener)}.{self._name}" if opener >= 0 else ""
@@ -121,9 +123,13 @@ class _Reader:
         following = code.angle_end(end)
         sighting.is_called = code.code.startswith(("(", "?.(", "!(", "::<"), code.skip(following, " "))
         sighting.is_called |= language.family == "javascript" and code.at(start - 1) == '"'  # a tag of JSX
-        sighting.leads_on = code.code.startswith(language.separators, code.skip(following))
+        following = code.skip(following)
+        if code.code.startswith(language.separators, following):
+            sighting.leads_to = code.word_after(code.skip(following, ".?:->&")) or "?"
         sighting.is_written = is_written(code, start, end)
-        if self._is_something_else(word, start):
+        if language.family == "ruby" and code.at(start - 1) == ":" and separator < 0:
+            sighting.form = TEXT  # a symbol is a literal
+        elif self._is_something_else(word, start):
             sighting.form = LOCAL
         elif separator >= 0 and not (language.family == "c" and self._read_key(sighting, start, end)):
             start += language.family == "php" and word[0] == "$"
@@ -147,6 +153,9 @@ class _Reader:
             sighting.form = LOCAL
         elif language.family == "ruby" and not word[0].isupper():
             sighting.ref = "@." + word
+        elif language.name == "csharp":
+            following = self._code.word_after(self._code.skip(end, "?[] "))
+            sighting.precedes_name = following.isidentifier() and following not in KEYWORDS
         elif language.name == "java":
             self._read_label(sighting, start)
 
@@ -171,7 +180,7 @@ class _Reader:
         """Java names the constant of an enum after ``case`` without its type."""
         code = self._code
         before = code.line_before(start)
-        if before.startswith("case ") and ":" not in before and "->" not in before and not sighting.leads_on:
+        if before.startswith("case ") and ":" not in before and "->" not in before and not sighting.leads_to:
             subject = code.trim(code.enclosing(start)) - 1
             if code.at(subject) == ")":
                 sighting.form, sighting.ref = LABEL, f"{code.ref_before(subject)}.{self._name}"
@@ -220,8 +229,14 @@ class _Reader:
         language, code = self._language, self._code
         if (sighting.is_called and language.name == "java") or word[0] in "@#":
             return False
+        if language.family == "ruby" and word[0].isupper():
+            return False
         if code.code.startswith("::", end) and language.family in ("rust", "c"):
             return False
+        if language.family == "javascript" and local_names.declares_type(code, start, end):
+            self._generic_until = self._context.last_line_around(sighting.line)
+        if sighting.line <= self._generic_until:
+            return True
         if local_names.declares(code, start, end):
             if language.type_first:
                 self._declared_until = max(self._declared_until, local_names.end_of_scope(code, start))

@@ -26,7 +26,9 @@ class Sighting:
         "sets",
         "is_called",
         "is_written",
-        "leads_on",
+        "leads_to",
+        "precedes_name",
+        "only_overrides",
         "symbol",
         "entry",
     )
@@ -39,9 +41,11 @@ class Sighting:
         self.form = TEXT
         self.ref = ""  # ends in the name. That of a KEY or LABEL starts with its literal's or its subject's.
         self.sets = ""  # the ref of a member that it sets besides, as `{ size }` does
+        self.only_overrides = False  # that member, by a definition in a subclass
+        self.precedes_name = False  # as the type of a declaration does
         self.is_called = False
         self.is_written = False
-        self.leads_on = False  # a member of it is taken
+        self.leads_to = ""  # the member that is taken from it
         self.symbol: Symbol | None = None  # what it defines
         self.entry: Import | None = None  # the import that it is part of
 

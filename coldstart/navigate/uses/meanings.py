@@ -59,11 +59,13 @@ class Meanings:
                 verdict = self._verdicts.get(key) or self._verdicts.setdefault(key, self._of_ref(*key))
         except TooDeep:
             verdict = POSSIBLE, False, (), ()
+        if language == "csharp" and (sighting.leads_to or sighting.precedes_name) and sighting.ref == name:
+            verdict = self._of_type_with_namesake(scope, name, sighting.leads_to) or verdict
         occurrence.standing, is_type, occurrence.meanings, occurrence.owners = verdict
         occurrence.is_member = "." in sighting.ref
         if occurrence.standing != RESOLVED and not occurrence.is_member:
             is_type = name[0].isupper() and not name.isupper()
-        if is_type and occurrence.role == USE and occurrence.access != IMPORT and not sighting.leads_on:
+        if is_type and occurrence.role == USE and occurrence.access != IMPORT and not sighting.leads_to:
             occurrence.access = TYPE
 
     def _of_import(self, entry: Import, name: str) -> Verdict:
@@ -96,6 +98,22 @@ class Meanings:
             bare = refs.head(path, scope, name, count)
             value = bare if bare.kind in values.SYMBOLS else value
         return self._verdict(value, receiver, name)
+
+    def _of_type_with_namesake(self, scope: str, name: str, member: str) -> Verdict | None:
+        """Beside the property ``Color Color``, the name in ``Color.Red`` and ``Color color`` is the type's."""
+        refs = self._resolver.refs
+        value = refs.head(self._path, scope, name, NOT_CALLED)
+        held = refs.held(value)
+        if value == held or held.name.rpartition(".")[2] != name:
+            return None
+        if not member:
+            return self._verdict(held, UNKNOWN)
+        definitions = self._definitions(refs.member(held, member, NOT_CALLED))
+        return (
+            self._verdict(held, UNKNOWN)
+            if any(it.kind in ("constant", "variable") for it in definitions)
+            else None
+        )
 
     def _of_key(self, scope: str, receiver: Value, name: str) -> Verdict:
         refs = self._resolver.refs

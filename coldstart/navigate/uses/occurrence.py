@@ -29,7 +29,9 @@ class Occurrence:
         self.role = MENTION
         self.access = ""
         self.standing = ""
-        self.meanings: Sequence[Address] = ()  # the symbols that it is RESOLVED to
+        self.meanings: Sequence[
+            Address
+        ] = ()  # the symbols that it is RESOLVED to; if POSSIBLE, none or all it may be
         self.is_member = False  # it is taken from something: `order.total`
         # Where it was looked up, if that is known: the receiver's type or module, then that type's bases.
         self.owners: Sequence[Address] = ()

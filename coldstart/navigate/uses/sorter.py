@@ -102,6 +102,8 @@ class Sorter:
         sighting.form, sighting.ref, sighting.is_called = forms.KEY, sighting.sets, False
         self._linker().settle(write, sighting, sighting.sets, language, facts)
         write.meanings = [address for address in write.meanings if address not in first.meanings]
+        if sighting.only_overrides:
+            write.standing = POSSIBLE if write.meanings else LOCAL
         return [write] if write.meanings or write.standing == POSSIBLE else []
 
     def facts(self, path: str, text: str) -> Facts:
@@ -126,6 +128,8 @@ class Sorter:
             )
             is_related = owner and is_virtual and occurrence.role != DEFINITION and not is_gone
             return POSSIBLE if is_related and self._is_related(occurrence, path, owner) else ""
+        if occurrence.meanings:
+            return POSSIBLE if (path, symbol.name) in occurrence.meanings else ""
         if is_gone and self._was_sought_in(occurrence, path, owner):
             return RESOLVED
         if language.name != "text" and family_of(language_of(occurrence.path)) not in (
@@ -143,6 +147,8 @@ class Sorter:
                 else ""
             )
         is_in_reach = not owner or language.family not in ("python", "javascript", "go", "php")
+        if symbol.kind == FIELD and occurrence.path.endswith((".c", ".rs")):
+            return ""
         return POSSIBLE if is_in_reach and self._fits(occurrence, path, symbol) else ""
 
     def _fits(self, occurrence: Occurrence, path: str, symbol: Symbol) -> bool:

@@ -33,6 +33,7 @@ def describe(expectation):
 def _row(found, name, line):
     marked = f"{line[: found.column]}«{name}»{line[found.column + len(name) :]}".strip()
     meant = [name or path for path, name in found.meanings]
+    meant = [name + "?" for name in meant] if found.standing == "possible" else meant
     verdict = [found.access if found.role == "use" else found.role, *(meant or [found.standing])]
     return f"{found.line:3} {' '.join(verdict):34} {marked}"
 

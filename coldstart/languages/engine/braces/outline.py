@@ -82,7 +82,8 @@ class Outline:
                     facts.symbols.append(symbol)
                 continue
             if symbol.kind == _TYPED:
-                facts.fields.setdefault(symbol.name, symbol.type)
+                if facts.fields.setdefault(symbol.name, symbol.type) != symbol.type:
+                    facts.fields[symbol.name] = "?"  # overloads that disagree
                 continue
             if symbol.kind == _ANONYMOUS:
                 # Directly in a type it keeps its `$Base`, or its members would pass for that type's.

@@ -22,6 +22,10 @@ class Rush(Order):
         self.total = 0
 
 
+class Free(Order):
+    total = 0
+
+
 @dataclass
 class Cart:
     total: int = 0

@@ -3,6 +3,8 @@ import type { Cart, Order } from './shop'
 type Props = { total: number } | { kind: 'none' }
 type Listener = (order: Order) => void
 
+type Boxed<Order extends object> = { inner: Order }
+
 const Sum: React.FC<Props> = (props) => null
 function watch(id: string, listener: (cart: Cart) => void) {}
 
