@@ -13,7 +13,8 @@ _COLLECT_AFTER = 200_000
 
 def run() -> None:
     """Run ``sys.argv`` and end the process."""
-    gc.set_threshold(_COLLECT_AFTER)
+    if hasattr(gc, "set_threshold"):  # PyPy's collector has none
+        gc.set_threshold(_COLLECT_AFTER)
     try:
         code = main(sys.argv[1:])
         for stream in (sys.stdout, sys.stderr):

@@ -55,6 +55,8 @@ class GoldenTest(unittest.TestCase):
                 self.assertEqual(describe(sample), expectation(sample).read_text(encoding="utf-8"))
 
     def test_no_extractor_leaves_a_cycle_which_a_worker_would_never_free(self):
+        if not hasattr(sys, "getrefcount"):
+            self.skipTest("PyPy's workers keep the collector")
         self.addCleanup(gc.enable)
         gc.disable()
         for sample in samples():

@@ -45,7 +45,8 @@ def serve_job() -> int:
     import signal
 
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
-    gc.disable()  # a job is short, and what it drops is freed by its counts of references
+    if hasattr(sys, "getrefcount"):  # PyPy counts no references
+        gc.disable()  # a job is short, and what it drops is freed by its counts of references
     os.environ["GIT_FLUSH"] = "0"  # or git's log wakes this process for every commit
     parent = os.getppid()
     try:

@@ -194,7 +194,9 @@ class Script:
 
     def note_alternatives(self, prefix: str, start: int, end: int, inside: int) -> bool:
         """Note the types of the union or intersection in this range, if it is one, in what is around ``inside``."""
-        text = self.source.excerpt(start, end).lstrip(" :").replace("&", "|")
+        text = self.source.excerpt(start, end).strip(" :;\n").replace("&", "|")
+        if text[:1] == "(" and text[-1] == ")" and text.count("(") == 1:
+            text = text[1:-1]
         refs = [TYPES.ref(part, self.generics) for part in split_list(text, "|")] if "|" in text else []
         named = [ref for ref in refs if ref[0] not in "?!"][:MAX_ALTERNATIVES]
         if len(named) < 2:

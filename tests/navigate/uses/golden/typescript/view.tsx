@@ -1,6 +1,8 @@
 import type { Cart, Order } from './shop'
 
 type Props = { total: number } | { kind: 'none' }
+type Either = (Order | Cart)
+const sumOf = (either: Either) => either.total
 type Listener = (order: Order) => void
 
 type Boxed<Order extends object> = { inner: Order }
