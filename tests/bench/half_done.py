@@ -17,6 +17,7 @@ from pathlib import Path
 from tests.bench import tasks, tools
 
 DATA = re.compile(r"\.(ya?ml|json|toml|properties)$")
+LOCKS = re.compile(r"[-.]lock\b")  # they define nothing, and nobody edits them
 PROSE = re.compile(r"(?i)\.(md|rst|txt|adoc|po|rdoc)$|(^|/)(changelog|docs?/)")
 MODIFIERS = r"(?:(?:public|private|protected|static|final|readonly|export|pub(?:\(\w+\))?|async|abstract) +)"
 # The first that fits a removed line says what kind of thing it declared.
@@ -58,7 +59,13 @@ def log_of(source, tip, count):
 def declared(path, lines):
     """Word -> its kind."""
     found = {}
-    patterns = {"key": KEY} if DATA.search(path) else DECLARATIONS if tasks.SOURCE.search(path) else {}
+    patterns = (
+        {"key": KEY}
+        if DATA.search(path) and not LOCKS.search(path)
+        else DECLARATIONS
+        if tasks.SOURCE.search(path)
+        else {}
+    )
     for line in lines:
         for kind, pattern in patterns.items():
             if match := re.match(pattern, line[:300]):

@@ -12,6 +12,7 @@ from coldstart.navigate.impact.file_change import FileChange
 from coldstart.navigate.impact.losses.loss import (
     DOUBTFUL,
     GONE,
+    IN_CODE,
     IN_DATA,
     IN_PROSE,
     KEY,
@@ -24,6 +25,7 @@ from coldstart.navigate.impact.losses.text_search import FEW_FILES, Hit, TextSea
 
 _NAME = re.compile(r"(?=.*[^\W\d]{2}).{3,150}")
 _OUTER_KEY = re.compile(r"""([\w-]+)(?:\.|:|["']\]\[["'])$""")
+_PIPELINES = (".github/", ".gitlab-ci", ".circleci/", ".travis")
 _TRANSLATIONS = re.compile(r"locale|i18n|lang/")
 _DEFAULT_LOCALE = re.compile(r"(?i)(^|[/._-])(en([_-]us)?|messages|strings|default)[/.]")
 _DECLARED = re.compile(
@@ -42,7 +44,9 @@ def lost_keys(search: TextSearch, file: FileChange, new_text: str) -> Iterator[L
     symbols = {symbol.short_name for symbol, _ in file.symbols}
     for key in sorted(lost.values(), key=lambda key: key.line):
         word = key.names[-1]
-        if key.names[:-1] in lost or not _NAME.fullmatch(word) or search.was_moved(word, file):
+        # One that went with the key above it is sought too only if code may know it by its own name.
+        is_covered = key.names[:-1] in lost and (word in kept_names or not is_telling(word))
+        if is_covered or not _NAME.fullmatch(word) or search.was_moved(word, file):
             continue
         # In code, a key may as well be an option that was passed, so only a rare one that has left the file counts.
         if is_code and (
@@ -57,8 +61,9 @@ def lost_keys(search: TextSearch, file: FileChange, new_text: str) -> Iterator[L
         verdicts = [(hit, users.weigh(hit)) for hit in search.hits(word) if not hit.is_in_a_longer_name]
         # A setting that another file still has may only have been an override.
         is_gone = not users.has_copies or users.is_renamed or _DEFAULT_LOCALE.search(file.path)
+        is_optional = file.path.startswith(_PIPELINES) and not users.is_renamed  # set for one job only
         if not (is_code and users.has_copies):
-            left = left_of(verdicts, SURE if is_gone and not is_code else DOUBTFUL)
+            left = left_of(verdicts, SURE if is_gone and not (is_code or is_optional) else DOUBTFUL)
             yield Loss(key.dotted, word, file.path, key.line, KEY, left)
 
 
@@ -75,6 +80,7 @@ class _Users:
         is_renamed: bool,
     ) -> None:
         self._search, self._path, self._word = search, file.path, key.names[-1]
+        self._folder = file.path[: file.path.rfind("/") + 1]
         stem = file.path.rpartition("/")[2].partition(".")[0]
         self._outer = key.names[-2].rpartition(".")[2] if key.names[1:] else stem
         self._is_code, self._is_ambiguous = is_code, is_ambiguous
@@ -97,7 +103,11 @@ class _Users:
             return SURE
         if is_qualified or is_own:
             return SURE if is_own and word.isupper() and not search.is_defined(word) else DOUBTFUL
-        if not (is_quoted or outer) or self._is_ambiguous or len(search.holders[word]) > 2 * FEW_FILES:
+        if self._is_ambiguous:
+            return None
+        if self._outer.lower().endswith("dependencies") and hit.path.startswith(self._folder):
+            return DOUBTFUL if is_quoted or hit.setting == IN_CODE else None
+        if not (is_quoted or outer) or len(search.holders[word]) > 2 * FEW_FILES:
             return None
         return SURE if is_quoted and self.is_renamed and hit.setting != IN_DATA else DOUBTFUL
 

@@ -48,6 +48,7 @@ from coldstart.text.terms import squash
 
 _INHERITED = re.compile(r"(?i)\b(override|super)\b")
 _QUALIFIER = re.compile(r"(\w+)(?:\.|::?|#|->|@)$")
+_OWN_MODULES = (".", "@/", "~", "#", "crate", "super", "self")
 _FOLDER_STEMS = ("index", "__init__", "mod")  # such a file is imported by its folder's name
 
 
@@ -161,8 +162,10 @@ class _Name:
         broken = [it.entry for it in self._broken_in(path)]
         if any(entry.alias in (self._word, "") for entry in broken):
             return SURE if self._how == GONE else None
-        if any(entry.alias == self._word for entry in imports):
-            return DOUBTFUL if self._is_alone and self._is_telling and found.standing != LIBRARY else None
+        modules = [entry.module for entry in imports if self._word in (entry.alias, entry.name)]
+        if modules:  # a library's, unless it comes through a file of ours that has lost it
+            is_ours = found.standing != LIBRARY or any(module.startswith(_OWN_MODULES) for module in modules)
+            return DOUBTFUL if self._is_alone and is_ours and self._how == GONE else None
         is_reachable = not self._owner or not self._language.imports_all or self._language.family == "c"
         if self._tracer.sorter.means(found, self._file.path, self._symbol, is_gone=True) == RESOLVED:
             return SURE
