@@ -121,8 +121,16 @@ def _jvm(
     )  # fmt: skip
 
 
-def _unparsed(name: str, files: str, comments: str) -> Language:
-    return Language(name, files, comments=comments, quotes='"', tests_by_folder=True)
+def _outlined(
+    name: str, files: str, comments: str, separators: str, letters: str = "", selves: str = "self", tests: str = "",
+    interpreters: str = "",
+) -> Language:  # fmt: skip
+    """It needs a table in ``outlines.tables``."""
+    return Language(
+        name, files, interpreters=interpreters, extractor="outlines.reading", lexer="outlines.reading",
+        resolver="outlined", comments=comments, separators=separators, letters=letters, selves=selves, supers="",
+        test_classes=tests, tests_by_folder=True,
+    )  # fmt: skip
 
 
 _ALL = (
@@ -189,9 +197,22 @@ _ALL = (
     Language("markdown", ".md .mdx .markdown .mdc", PROSE, extractor="formats.markdown"),
     Language("prose", ".rst .txt .adoc .rdoc .textile .tex LICENSE NOTICE README CHANGELOG COPYING", PROSE),
     Language("css", ".css .scss .sass .less .styl .pcss", STYLE),
-    _unparsed("other", ".ex .exs .erl .hrl .hs .ml .mli .fs .fsx .clj .cljs .cljc .lisp .el .scm .rkt .lua .pl .pm .r "
-              ".jl .m .mm .zig .nim .cr .d .elm .gleam .res .v .sv .vhd .f .f90 .pas .vb .ps1 .tcl .sol .pyx .coffee "
-              ".nix .s .asm .cob", "# // -- ;;"),
+    _outlined("lua", ".lua", "--", ". :", interpreters="lua luajit"),
+    _outlined("elixir", ".ex .exs", "#", ".", "?!", selves="__MODULE__", interpreters="elixir"),
+    _outlined("zig", ".zig", "//", "."),
+    _outlined("haskell", ".hs", "-- {-…-}", ".", "'", tests="Spec", interpreters="runghc runhaskell"),
+    _outlined("ocaml", ".ml .mli", "(*…*)", ". #", "'", interpreters="ocaml"),
+    _outlined("r", ".r", "#", "::: :: $ .", interpreters="Rscript"),
+    _outlined("julia", ".jl", "#", ".", "!", interpreters="julia"),
+    _outlined("perl", ".pl .pm .t", "#", "-> ::", "$", selves="$self $class __PACKAGE__", interpreters="perl"),
+    _outlined("erlang", ".erl .hrl", "%", ":", tests="_SUITE", interpreters="escript"),
+    _outlined("clojure", ".clj .cljs .cljc .bb", ";", "/", "-?!*<>=+", interpreters="bb"),
+    _outlined("powershell", ".ps1 .psm1", "# <#…#>", ":: .", "-$", selves="$this", tests=".Tests", interpreters="pwsh"),
+    Language("objc", ".m .mm", family="c", extractor="outlines.objc", lexer="outlines.objc", resolver="c.resolver",
+             conventions="c_pairs", comments=_SLASHES, test_classes="Tests", separators="-> .", selves="self",
+             type_first=True),
+    Language("other", ".fs .fsx .lisp .el .scm .rkt .nim .cr .d .elm .gleam .res .v .sv .vhd .f .f90 .pas .vb "
+             ".tcl .sol .pyx .coffee .nix .s .asm .cob", comments="# // -- ;;", quotes='"', tests_by_folder=True),
     Language("text", "CMakeLists.txt", DATA),
 )  # fmt: skip
 LANGUAGES = {language.name: language for language in _ALL}
@@ -210,7 +231,7 @@ def language_of(path: str, text: str = "") -> str:
     if not language and (dot := name.rfind(".")) >= 0:
         language = _BY_FILE.get(name[name.rfind(".", 0, dot) :]) or _BY_FILE.get(name[dot:].lower())
     if language:
-        return language
+        return "objc" if language == "c" and ("\n@interface " in text or "\n@protocol " in text) else language
     if text and is_notebook(path):
         return _kernel_language(text)
     if text.startswith("#!"):

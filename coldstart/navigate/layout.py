@@ -59,7 +59,8 @@ def sites_section(
         path, line = site = sites[number]
         is_repeat = number and sites[number - 1][0] == path and len(path) > _SHORT_PATH
         symbol = relations.enclosing(path, line)
-        inside = f" in {clip(symbol.name, 80)}" if symbol and symbol.kind != "heading" else ""
+        is_told = symbol and symbol.kind != "heading" and ("." in symbol.name or symbol.start < symbol.end)
+        inside = f" in {clip(symbol.name, 80)}" if symbol and is_told else ""
         said = remark(site) if remark else ""
         head = f"{'  ' if is_repeat else path}:{line}{inside}{f' ({said})' if said else ''}"
         return [f"{indent}{one_line(head)}: {code(relations.line(path, line), word)}"]

@@ -19,6 +19,7 @@ from pathlib import Path
 
 from coldstart.languages.registry import extract, language_of
 from tests.bench import grammars
+from tests.bench.grammars import outlined
 
 LARGEST_FILE = 1_000_000  # the index reads nothing larger
 
@@ -84,7 +85,8 @@ def measure(clone, language, sample, show_misses):
         if show_misses and facts.problem:
             print(f"{path}: {facts.problem}")
         symbols = [symbol for symbol in facts.symbols if symbol.kind in spec.KINDS]
-        for verdict, line, remark in compare(symbols, spec.definitions(root)):
+        definitions = spec.definitions(root, language) if spec is outlined else spec.definitions(root)
+        for verdict, line, remark in compare(symbols, definitions):
             tally[verdict] += 1
             if show_misses and verdict != "exact":
                 print(f"{path}:{line}: {verdict}: {remark}")

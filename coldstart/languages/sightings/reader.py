@@ -34,7 +34,10 @@ def sight(
 ) -> None:
     """Fill in those that ``find`` gave for one name. ``locals_`` is called only if they are needed."""
     name = text[sightings[0].start : sightings[0].end]
-    is_code = language.category == CODE and name.strip(SIGILS + "?!").replace("$", "_").isidentifier()
+    plain = "".join(
+        ["_" if letter in "$" + language.letters else letter for letter in name.strip(SIGILS + "?!")]
+    )
+    is_code = language.category == CODE and plain.isidentifier()
     code = code_of(path, text, language, _members_around(text, sightings, facts.symbols)) if is_code else ""
     _Reader(code, name, language, facts, locals_, sightings).read(text)
 

@@ -11,7 +11,7 @@ from coldstart.navigate.impact.losses.loss import STRANDED, SURE, Left
 from coldstart.navigate.impact.query import Impact, Touched
 from coldstart.navigate.impact.testing.runners import TestCommand
 from coldstart.navigate.uses.accounts import Account
-from coldstart.navigate.uses.occurrence import CALL, MENTION, USE
+from coldstart.navigate.uses.occurrence import CALL, USE
 from coldstart.repo import unread
 
 
@@ -70,5 +70,5 @@ def _of_symbol(impact: Impact, touched: Touched, left: list[Left]) -> dict[str, 
         "path": touched.path, "name": symbol.name, "kind": symbol.kind, "start": symbol.start, "end": symbol.end,
         "change": touched.change, "callers": callers,
         "uses": of_places(sorted({*account.uses, *(it[:2] for it in left if it.role == USE)})),
-        "mentions": of_places([it[:2] for it in left if it.role == MENTION]),
+        "mentions": of_places([it[:2] for it in left if it.role not in (CALL, USE)]),
     }  # fmt: skip

@@ -119,7 +119,7 @@ class GsTest(RepoTest):
 
     def test_a_name_that_is_never_called_is_still_shown_where_it_stands(self):
         self.write({"hooks.py": "def on_save():\n    pass\n\n\nHOOKS = ['on_save', 'on_saved']\n"})
-        self.assertRegex(self.cli("gs", "on_save"), r"No callers.\nMentions .*\n  hooks.py:5 in HOOKS: ")
+        self.assertRegex(self.cli("gs", "on_save"), r"No callers.\nMentions .*\n  hooks.py:5: ")
 
     def test_a_symbol_may_be_qualified_by_module_heir_folder_or_signature(self):
         self.write({

@@ -23,7 +23,7 @@ IN_PROSE, IN_STRING, IN_TEMPLATE, IN_DATA, IN_UNPARSED = "prose", "string", "tem
 STRING = re.compile(r""""((?:[^"\\\n]|\\.)*)"|'((?:[^'\\\n]|\\.)*)'|`([^`\n]*)`""")
 _TEMPLATE_SIGNS = re.compile(r"""\{\{|\{%|<%|[\w\])]="|\{[#:@]\w|</?\w+[ >]""")
 _HISTORY = re.compile(
-    r"(?i)(^|/)(migrations?|migrate|alembic|changelogs?|releases?)/|\.(snap|patch|diff|log)$"
+    r"(?i)(^|/)(migrations?|migrate|alembic|changelogs?|releases?|docs?)/|\.(snap|patch|diff|log)$"
 )
 _NEARBY = 300  # characters before a word that tell where it stands
 

@@ -143,14 +143,17 @@ class _Name:
         if not found.is_member:
             return self._weigh_bare(found)
         certainty = self._tracer.sorter.means(found, self._file.path, self._symbol, is_gone=True)
-        if certainty == RESOLVED:
+        if certainty == RESOLVED or (self._home, "") in found.owners:
             return SURE
         if not self._owner:
             return self._weigh_qualified(found)
         if certainty != POSSIBLE or (found.owners and self._has_kin):
             return DOUBTFUL if self._is_alone and self._is_telling else None
-        if self._has_kin:
-            return DOUBTFUL if self._is_near[found.path] else None
+        if self._has_kin:  # the key of some literal, or a named argument, is then too far-fetched
+            is_selected = self._relations.line(found.path, found.line)[: found.column].endswith(
+                (".", ">", ":")
+            )
+            return DOUBTFUL if is_selected and self._is_near[found.path] else None
         if self._is_near[found.path]:
             return SURE if self._is_telling or not found.owners else DOUBTFUL
         return SURE if self._is_telling and self._symbol.exported and not found.owners else DOUBTFUL
