@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from coldstart.languages.engine.facts import CALLABLE_KINDS
 from coldstart.text.budget import Section, joined, more, size
 from coldstart.text.display import clip, one_line
 
@@ -59,7 +60,8 @@ def sites_section(
         path, line = site = sites[number]
         is_repeat = number and sites[number - 1][0] == path and len(path) > _SHORT_PATH
         symbol = relations.enclosing(path, line)
-        is_told = symbol and symbol.kind != "heading" and ("." in symbol.name or symbol.start < symbol.end)
+        is_plain = symbol and symbol.start == symbol.end and symbol.kind not in CALLABLE_KINDS
+        is_told = symbol and symbol.kind != "heading" and ("." in symbol.name or not is_plain)
         inside = f" in {clip(symbol.name, 80)}" if symbol and is_told else ""
         said = remark(site) if remark else ""
         head = f"{'  ' if is_repeat else path}:{line}{inside}{f' ({said})' if said else ''}"

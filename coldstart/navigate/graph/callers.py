@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from coldstart.index.store import keys
-from coldstart.languages.engine.facts import CALLABLE_KINDS, TYPE_KINDS
+from coldstart.languages.engine.facts import CALLABLE_KINDS, FIELD, TYPE_KINDS
 from coldstart.languages.engine.passed_names import NOT_CALLED
 from coldstart.languages.registry import LANGUAGES, family_of
 from coldstart.link.records import possible_key
@@ -45,7 +45,10 @@ class CallFinder:
 
     def callers(self, path: str, symbol: Symbol, closely: bool = True) -> Callers:
         """Unless ``closely``, calls with the wrong number of arguments are not sought."""
-        if symbol.kind in _NEVER_CALLED:
+        kinds = {other.kind for other in self._relations.named(path, symbol.name)}
+        if symbol.kind in _NEVER_CALLED or (
+            symbol.kind == FIELD and len(kinds) > 1
+        ):  # its getter has the calls
             return Callers([], [], {})
         resolved, doubtful = self._linked(path, symbol)
         if doubtful and symbol.kind in CALLABLE_KINDS and self._has_overloading(path):

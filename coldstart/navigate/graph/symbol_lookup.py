@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from coldstart.index.store import roles
+from coldstart.languages.engine.facts import FIELD
 from coldstart.languages.engine.spelling import dotted, ends_with
 from coldstart.text.terms import squash
 
@@ -45,7 +46,9 @@ def definitions_of(
     found = _definitions(relations, sorted(filter(admits, homes)), name)
     found = [entry for entry in found if entry[1].kind != "constructor"] or found
     code = [entry for entry in found if relations.role(entry[0]) not in (roles.DATA, roles.PROSE)]
-    distinct = {(path, _bare(symbol.name)): symbol for path, symbol in (code or found)[::-1]}
+    # A field and its getter may share a dotted name, for which the getter then stands.
+    found = sorted(code or found, key=lambda entry: entry[1].kind == FIELD)
+    distinct = {(path, _bare(symbol.name)): symbol for path, symbol in reversed(found)}
     if len({name for _, name in distinct}) == 1:  # in C and C++, the definition stands for its declarations
         distinct = {
             key: symbol for key, symbol in distinct.items() if not key[0].endswith(_HEADERS)

@@ -48,11 +48,8 @@ def namesakes_page(report: NameReport, given: str, definitions: list[Definition]
 
     def heading(number: int) -> list[str]:
         (path, symbol), count = definitions[number], len(_sites(accounts[number]))
-        return [
-            one_line(
-                f"  {path}:{symbol.start} {symbol.kind} {symbol.name} ({plural(count, 'resolved line')})"
-            )
-        ]
+        kinds = " and ".join(dict.fromkeys(it.kind for it in relations.named(path, symbol.name)))
+        return [one_line(f"  {path}:{symbol.start} {kinds} {symbol.name} ({plural(count, 'resolved line')})")]
 
     title = f"{one_line(given)} fits {len(definitions):,} symbols. `gs PATH:LINE` shows one in full:"
     parts: list[Part] = []

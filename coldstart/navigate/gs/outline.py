@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from coldstart.languages.engine.facts import CALLABLE_KINDS, TYPE_KINDS
+from coldstart.languages.engine.facts import CALLABLE_KINDS, FIELD, TYPE_KINDS
 from coldstart.languages.registry import is_parsed
 from coldstart.navigate.layout import group_sites, span
 from coldstart.text.budget import joined, more
@@ -63,12 +63,13 @@ def outline(report: FileReport, symbols: list[Symbol], room: int, most: int, is_
 
 def _folded(symbols: list[Symbol]) -> dict[str, list[Symbol]]:
     """Type -> its data members, which share its line."""
-    types = {symbol.name for symbol in symbols if symbol.kind in TYPE_KINDS and symbol.kind != "module"}
+    types = {symbol.name: symbol.kind for symbol in symbols if symbol.kind in TYPE_KINDS}
     folded: dict[str, list[Symbol]] = {}
     for symbol in symbols:
         owner = symbol.name.rpartition(".")[0]
         is_plain = symbol.kind == "property" and symbol.start == symbol.end
-        if owner in types and (is_plain or symbol.kind in ("field", "constant", "variable")):
+        is_value = symbol.kind in ("constant", "variable") and types.get(owner) != "module"
+        if owner in types and (is_plain or is_value or symbol.kind == FIELD):
             folded.setdefault(owner, []).append(symbol)
     return folded
 

@@ -11,6 +11,7 @@ from coldstart.navigate.gs.name_page import code_lists, remainder
 from coldstart.navigate.gs.page import claim_lines, heading, matched_lines
 from coldstart.navigate.layout import span
 from coldstart.navigate.uses.accounts import Account, is_data, word_of
+from coldstart.navigate.uses.occurrence import READ
 from coldstart.repo import unread
 from coldstart.text.budget import PAGE_BYTES, Section, fit, joined, more, size
 from coldstart.text.display import clip, one_line
@@ -89,7 +90,7 @@ def _lines_in_code(report: FileReport, symbol: Symbol, account: Account, alike: 
         if report.names.admits
         else unread.none(report.names.unread, "", " in what was searched")
     )
-    if symbol.kind not in CALLABLE_KINDS:
+    if symbol.kind not in CALLABLE_KINDS or any(access == READ for _, access in account.uses.values()):
         return lists if account.uses else [f"No uses in code{where}."]
     owners = report.relations.named(report.path, symbol.name.rpartition(".")[0])
     bases = (

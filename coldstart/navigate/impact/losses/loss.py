@@ -79,4 +79,6 @@ def setting_of(relations: Relations, path: str, number: int, column: int) -> str
         return IN_UNPARSED
     if _TEMPLATE_SIGNS.search(line[: 4 * _NEARBY]) and language.family == "javascript":
         return IN_TEMPLATE
+    if re.search(r"[ (\[]:$", before):  # a symbol of Ruby, or an atom
+        return IN_STRING
     return IN_STRING if string is not None and " " not in string.strip() else IN_PROSE

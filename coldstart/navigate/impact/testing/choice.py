@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from math import log1p
+
 from coldstart.index.store import keys
 from coldstart.index.store.history import History
 from coldstart.languages.engine.facts import CALLABLE_KINDS, Symbol
@@ -15,12 +17,13 @@ from coldstart.navigate.impact.losses.loss import is_telling
 from coldstart.navigate.impact.testing.support import Support
 from coldstart.repo.differences import DELETED
 from coldstart.text.display import plural
-from coldstart.text.terms import tokens
+from coldstart.text.terms import tokens, words
 
 _MOST_NAMES, _MOST_SHARERS = 120, 40  # of a change that are looked up; files that have a rare one
 _MOST_CALLS = 4  # between a test and a changed symbol
 _MOST_FOLLOWED = 60  # symbols at each of those steps, beyond the changed ones
 _FARTHER = 0.5  # the share of its strength that a chain of calls keeps at each step
+_HALF_LIFE = 200  # commits
 _LEAST_SHARED = 2  # commits; one is chance
 
 
@@ -42,6 +45,27 @@ class TestChooser:
         ]
         self._add_calls([(path, symbol) for path, symbol in changed if _is_code(path)])
         self._add_words([file for file in files if category_of(language_of(file.path)) != "prose"])
+
+        self._add_history(files)
+
+    def _add_history(self, files: list[FileChange]) -> None:
+        """Which tests are alive, and which were lately edited with these files or for these words."""
+        history, evidence, relations = self._history, self.evidence, self._relations
+        near = {commit for file in files for commit in history.small_commits_on(file.path)}
+        names = [s.short_name for file in files for s, _ in file.symbols] + [
+            f.path.rpartition("/")[2] for f in files
+        ]
+        said: dict[int, float] = {}
+        for word in sorted({word for name in names[:_MOST_NAMES] for word in words(name)}):
+            commits = history.commits_saying(word)
+            said.update({commit: said.get(commit, 0.0) + 1 / (len(commits) + 5) for commit in commits})
+        for test in list(evidence.strengths):
+            commits = history.small_commits_on(test)
+            recency = {commit: _HALF_LIFE / (_HALF_LIFE + commit) for commit in commits}
+            evidence.add(test, "alive", log1p(sum(recency.values())), "")
+            evidence.add(test, "lately", log1p(4 * sum(recency[it] for it in commits if it in near)), "")
+            evidence.add(test, "said", log1p(20 * sum(said.get(commit, 0.0) for commit in commits)), "")
+            evidence.add(test, "long", log1p(relations.snapshot.catalog.lines[relations.ids[test]]) / 5, "")
 
     def add_broken(self, path: str, reason: str) -> None:
         if self._relations.is_indexed(path) and self._finder.is_runnable(path):
