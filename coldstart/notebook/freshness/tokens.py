@@ -21,7 +21,7 @@ _WITHOUT_SEMICOLONS = ("javascript", "go", "swift")
 _ANY_QUOTE = ("python", "javascript", "dart", "toml")
 _ONE_LINE_STRINGS = ("python", "javascript", "go", "java", "c", "swift", "dart")
 _OPENERS, _CLOSERS = ("(", "[", "{"), (")", "]", "}")
-_OPERATORS = r"\*\*=?|//=?|>>>=?|<<=?|>>=|[=!]==?|=>|->|::|\?\?=?|\?\.(?!\d)|&&=?|\|\|=?|\+\+|--|\.\.\.?|[-+*/%&|^<>:]="
+_OPERATORS = r"\*\*=?|//=?|<<=?|[=!]==?|=>|->|::|\?\?=?|\?\.(?!\d)|&&=?|\|\|=?|\+\+|--|\.\.\.?|[-+*/%&|^<>:]="
 _REGEX = r"/(?![/*])(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.)*\])+/"
 _BLOCK_WORDS = frozenset(
     {"if", "elif", "else", "for", "while", "try", "except", "finally", "with", "def", "class", "async"}
@@ -30,7 +30,7 @@ _BLOCK_WORDS = frozenset(
 _BINDING = {
     operator: (low, high)
     for low, high, operators in (
-        (0, 0, "( [ { ) ] } ; ${ return throw del while elif for with except case match switch"),
+        (0, 0, "( [ { ) ] } ; ${ return throw del while elif for with except"),
         (1, 1, ", yield assert"),
         (2, 2, "= += -= *= /= %= |= &= := => -> lambda async"),
         (3, 3, "? : if else"),
@@ -58,7 +58,8 @@ def tokens_of(lines: list[str], language_name: str) -> list[str]:
     family = language.family if language_name not in _TOKENISED_DATA else language_name
     found = list(_scan("\n" + "\n".join(lines), _pattern(language_name), family))
     found = _statements(found) if family == "python" else [token for token in found if token[0] != "\n"]
-    return _without_parentheses(_without_separators(found, family), family)
+    found = _without_separators(_without_rust_braces(found) if family == "rust" else found, family)
+    return _without_parentheses(found, family)
 
 
 def chains_in(tokens: list[str]) -> Iterator[list[str]]:
@@ -126,7 +127,7 @@ def _scan(text: str, pattern: re.Pattern[str], family: str) -> Iterator[str]:
             braces.append(False)
         elif family == "javascript" and (token == "`" or (token == "}" and braces and braces.pop())):
             rest = template.match(text, at) or match
-            token, at = token + rest[0], rest.end()
+            token, at = "`" + rest[0], rest.end()
             if token.endswith("${"):
                 braces.append(True)
                 yield token[:-2]
@@ -144,7 +145,9 @@ def _plain_string(token: str, family: str) -> str:
         return token  # the quote decides what kind of value it is, or what is filled in
     prefix = "".join(sorted(prefix.lower().replace("u", "")))
     if "r" not in prefix:
-        body = re.sub(r"""\\(["'])|\\.""", lambda escape: escape[1] or escape[0], body)
+        body = re.sub(
+            r"""\\(["'])|(\\[xu][\dA-Fa-f]{2,4})|\\.""", lambda m: m[1] or (m[2] or "").lower() or m[0], body
+        )
     if "f" in prefix:
         body = re.sub(r"\{[^{}:]*", lambda field: _plain_field(field[0]), body)
     return f'"{prefix}"{body}'
@@ -199,6 +202,36 @@ def _statements(found: list[str]) -> list[str]:
     return tokens + ["}"] * len(indents)
 
 
+def _without_rust_braces(found: list[str]) -> list[str]:
+    """rustfmt adds or drops them around a closure's or a match arm's one expression, and the arm's comma with them."""
+    dropped: set[int] = set()
+    opened: list[int] = []
+    blocks: set[int] = set()  # the braces that hold statements
+    start = 0  # of the statement
+    for at, token in enumerate(found):
+        if token in _OPENERS:
+            opened.append(at)
+        elif token in _CLOSERS and opened:
+            opener = opened.pop()
+            if token == "}" and opener not in blocks and found[opener - 1] in ("=>", "|", "||"):
+                dropped.update((opener, at))
+        elif (token == "," and opened and found[opened[-1]] == "{") or (
+            token == ";" and found[start] in ("return", "break", "continue")
+        ):
+            dropped.add(at)
+        elif token == ";":
+            blocks.update(opened[-1:])
+        start = at + 1 if token in ("{", "}", ";") else start
+    return [token for at, token in enumerate(found) if at not in dropped]
+
+
+def _word_at(tokens: list[str], at: int) -> str:
+    """The token, or "" past either end. After a dot, a keyword such as ``new`` is only a name."""
+    if not 0 <= at < len(tokens):
+        return ""
+    return "name" if at and tokens[at - 1] in (".", "?.", "::") and tokens[at].isalpha() else tokens[at]
+
+
 def _is_grouping(before: str) -> bool:
     """Whether a parenthesis after this token groups, and does not call."""
     return not before or before == "import" or (before in _BINDING and before not in (")", "]", ">"))
@@ -208,23 +241,27 @@ def _without_separators(found: list[str], family: str) -> list[str]:
     kept: list[str] = []
     opened: list[tuple[str, bool]] = []  # each bracket, and whether a comma in it would make a tuple of one
     for token, after in zip(found, [*found[1:], ""]):
-        before = kept[-1] if kept else ""
+        before = _word_at(kept, len(kept) - 1)
         if token in _OPENERS:
             may_be_tuple = token != "{" and (token == "(") == _is_grouping(before) and before != "import"
             opened.append((token, may_be_tuple and family in ("python", "rust")))
         elif token in _CLOSERS and opened:
             opened.pop()
+        elif token == "," and after == "=" and kept[-2:-1] == [","]:
+            continue
         elif token == ",":
             if after in (*_CLOSERS, ">", "") and not (opened and opened[-1][1]):
                 continue
             opened[-1:] = [(bracket, False) for bracket, _ in opened[-1:]]
         elif token == ";" and family in _WITHOUT_SEMICOLONS and not (opened and opened[-1][0] == "("):
             continue
-        elif token == "|" and family == "javascript" and before in ("=", ":", "(", "<"):
+        elif token == "|" and family == "javascript" and before in ("=", "=>", ":", "(", "<", ",", "as"):
             continue  # before the first member of a union
         if token[0] == '"' and after == ":" and family == "javascript" and before in ("{", ","):
             token = token[2:] if token[2:].isidentifier() else token  # a key needs no quotes
         kept.append(token)
+        if token == "}" and family == "javascript" and kept[-3:-1] == ["{", '"" ']:
+            del kept[-3:]  # JSX's space at the end of a line
     return kept
 
 
@@ -237,20 +274,21 @@ def _without_parentheses(found: list[str], family: str) -> list[str]:
             opened.append([at, _ATOM])
         elif token in _CLOSERS and opened:
             start, inner = opened.pop()
-            before, after = found[start - 1] if start else "", "".join(found[at + 1 : at + 2])
+            before, after = _word_at(found, start - 1), _word_at(found, at + 1)
             if token != ")" or start + 1 == at or not _is_grouping(before):
                 continue
             in_statement = (
                 family == "python" and before not in ("(", "[", ",") and after in (";", ":", "=", "in")
             )
             left, right = (_side(neighbour, in_statement) for neighbour in (before, after))
+            left = 0 if in_statement and after == "=" else left
             if after in ("(", "[") or (after == "{" and inner < _ATOM):
                 right = _ATOM - 1
             if left < inner >= right and (before, found[start + 1]) != ("=>", "{"):
                 dropped.update((start, at))
                 if opened:
                     opened[-1][1] = min(opened[-1][1], inner)
-        elif opened and token in _BINDING:
+        elif opened and _word_at(found, at) in _BINDING:
             opened[-1][1] = min(opened[-1][1], _BINDING[token][0])
     return [token for at, token in enumerate(found) if at not in dropped]
 

@@ -39,6 +39,28 @@ def keep(root: str, ids: Iterable[str]) -> None:
             log.add_missing(folder, note_id, lines)
 
 
+def sizes(folder: str) -> dict[str, int]:
+    """Id -> bytes. A copy has all that was written here, so a log of its size needs no reading."""
+    return {i: os.lstat(os.path.join(folder, i + layout.LOG_SUFFIX)).st_size for i in log.list_ids(folder)}
+
+
+def uncopied(root: str) -> set[str]:
+    """The ids of the logs that may hold records which have no copy, as when another tool wrote them."""
+    here = sizes(os.path.join(root, layout.LOGS))
+    return here.keys() - {
+        i for folder in folders(root) for i, size in sizes(folder).items() if here.get(i) == size
+    }
+
+
+def at_risk(root: str) -> set[str]:
+    """Those of them that differ from git's index. What came with a clone or a pull is safe as it is."""
+    ids = uncopied(root)
+    if ids and git.is_usable(root):
+        listing = (*git.without_filters(root), "ls-files", "-z", "--others", "--modified", "--", layout.LOGS)
+        ids &= {os.path.basename(path).removesuffix(layout.LOG_SUFFIX) for path in git.listed(root, *listing)}
+    return ids
+
+
 def copies(root: str) -> Lines:
     found: Lines = {}
     for folder in folders(root):

@@ -95,21 +95,9 @@ def _exchange(root: str, folders: list[str]) -> None:
     from coldstart.notebook.store import backup, log
 
     tree = layout.make_folder(root, layout.LOGS)
-    here = _sizes(tree)
-    alike: set[str] = set()  # a copy has all that was written here, so one of the same size has no more
+    here = backup.sizes(tree)
     for folder in folders:
-        for note_id, size in _sizes(folder).items():
-            if here.get(note_id) == size:
-                alike.add(note_id)
-            else:
+        for note_id, size in backup.sizes(folder).items():
+            if here.get(note_id) != size:
                 log.add_missing(tree, note_id, log.sound_lines(folder, note_id))
-    backup.keep(root, here.keys() - alike)
-
-
-def _sizes(folder: str) -> dict[str, int]:
-    from coldstart.notebook.store import log
-
-    return {
-        note_id: os.lstat(os.path.join(folder, note_id + layout.LOG_SUFFIX)).st_size
-        for note_id in log.list_ids(folder)
-    }
+    backup.keep(root, backup.uncopied(root))

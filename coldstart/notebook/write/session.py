@@ -62,6 +62,9 @@ class Session:
     def _keep_second_copy(self) -> None:
         try:
             backup.keep(self.notebook.root, self._appended)
+            backup.keep(self.notebook.root, backup.at_risk(self.notebook.root))
+        except git.GitError:
+            pass  # our own records are copied, and ``warnings`` has the cause
         except (OSError, Refusal) as error:
             self.warnings.append(f"no second copy could be kept, so commit the notes soon: {explain(error)}")
 

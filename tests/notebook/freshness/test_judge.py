@@ -23,15 +23,20 @@ ALIKE = {
         ("def f(a, b=g(1, 2)):\n  c = a",
          "@t.overload\ndef f(a: int): ...\ndef f(a: X[1, 2], b: int = g(1, 2)) -> None:\n"
          "  c: int = t.cast(Y[1, 2], a)\n  return None"),
+        ("a, b, = c", "(\n    a,\n    b,\n) = c"),
         ("from a import b", "from a import (\n    b,\n)"),
     ],
     "typescript": [
         ("const f = x => { return a && b || c }", "const f = (x) => {\n  return (a && b) || c;\n};"),
         ("g({'k': 1.0, b: `x${ h('y') }`})", 'g({\n  k: 1,\n  b: `x${h("y")}`,\n});'),
+        ("f(() => { x = `${a}${b}`\n y = <p>a <b/></p> })",
+         'f(() => {\nx = `${a}${b}`;\ny = (<p>a{" "}\n<b /></p>);\n})'),
         ("type T = A | B", "type T =\n  | A\n  | B;"),
     ],
     "go": [("func f() { g(a,b) }", "func f() {\n\tg(\n\t\ta,\n\t\tb,\n\t)\n}")],
-    "rust": [("fn f<'a>(x: &'a str) { g('\"', x) }", "fn f<'a>(\n    x: &'a str,\n) {\n    g('\"', x) // c\n}")],
+    "rust": [("fn f<'a>(x: &'a str) { g('\"', x) }", "fn f<'a>(\n    x: &'a str,\n) {\n    g('\"', x) // c\n}"),
+             ("match a { A => B::new(|x| x), C => { return } }",
+              "match a {\nA => {\nB::new(\n|x| { x },\n)\n}\nC => {\nreturn;\n}\n}")],
 }  # fmt: skip
 UNLIKE = {
     "python": [
@@ -50,6 +55,7 @@ UNLIKE = {
         ("x = (await a).b", "x = await a.b"), ("f = () => ({ a })", "f = () => { a }"),
     ],
     "java": [("f('a');", 'f("a");'), ("f((int) (a + b));", "f((int) a + b);")],
+    "rust": [("f(|x| { x; })", "f(|x| x)"), ("fn f() { a; }", "fn f() { a }")],
     "ruby": [("x = '#{a}'", 'x = "#{a}"')],
     "shell": [("rm -r /a", "rm -r / a")],
 }  # fmt: skip

@@ -37,6 +37,12 @@ class RestoreTest(GitTest):
         self.assertIn("`coldstart kb restore` brings them back", self.cli("unwire", "--purge"))
         self.assertEqual(self.kb("restore").data["restored"], ["by-another-tool", note_id])
 
+    def test_a_write_also_copies_what_another_tool_left_uncommitted(self):
+        self.append("theirs", {"body": "From the Node tool."})
+        note_id = self.put(lesson())
+        self.git("clean", "-qfdx")
+        self.assertEqual(self.lost(), [note_id, "theirs"])
+
     def test_after_a_worktree_is_removed(self):
         self.enter_worktree()
         self.put(hub(f="adds"))
@@ -133,6 +139,15 @@ class PrivateTest(GitTest):
         self.assertIsNone(self.notebook())
         self.root = self.scratch / "side"
         self.assert_nothing_is_staged()
+
+    def test_it_may_be_chosen_and_undone_in_a_linked_worktree(self):
+        self.enter_worktree()
+        self.cli("kb", "init", "--private-notebook")
+        self.put(hub(f="adds"))
+        self.root = self.main
+        self.assertEqual(self.labels(), {"f": "[fresh]"})
+        self.cli("kb", "init", "--commit-notebook")
+        self.assertTrue(self.kb("commit").data["committed"])
 
     def test_one_that_only_an_uncommitted_gitignore_hides(self):
         self.append("old", {"body": "Mind it.", "anchors": [{"path": "tile.py"}]})
