@@ -59,11 +59,11 @@ class ClaimTest(NotebookTest):
         self.assertEqual(self.labels(), {"summary": CHANGED})
 
     def test_any_file_works_without_symbol_detail(self):
-        self.write({"a.zig": "fn main() {}\n", "logo.bin": b"\0\r\n"})
-        self.put(file_note("a.zig", symbols=["main"]))
+        self.write({"a.nim": "fn main() {}\n", "logo.bin": b"\0\r\n"})
+        self.put(file_note("a.nim", symbols=["main"]))
         self.put(file_note("logo.bin"))
-        self.write({"a.zig": "fn main() { }\n", "logo.bin": b"\0\n"})
-        self.assertEqual(self.labels("a.zig"), {"summary": "[evidence changed: a.zig]"})
+        self.write({"a.nim": "fn main() { }\n", "logo.bin": b"\0\n"})
+        self.assertEqual(self.labels("a.nim"), {"summary": "[evidence changed: a.nim]"})
         self.assertEqual(self.labels("logo.bin"), {"summary": "[evidence changed: logo.bin]"})
 
     def test_a_symbol_is_not_called_unchanged_when_its_secret_value_is_hidden(self):
