@@ -3,13 +3,15 @@
 We walk the tree ourselves, in and outside git, since git does not list the empty folders in which
 a file may appear, and cannot re-list one folder cheaply. git only adds the files that it tracks
 although a rule ignores them.
+
+Left out too are a vendored copy of coldstart, and where git has no say, installed packages.
 """
 
 from __future__ import annotations
 
 import os
 
-from coldstart.repo import encodings, fingerprint, git, unread
+from coldstart.repo import encodings, fingerprint, git, unread, vendored
 from coldstart.repo.ignore import IgnoreRules
 from coldstart.repo.read import DENIED, MAX_FILE_BYTES, read_text
 from coldstart.repo.root import relative_path
@@ -18,6 +20,7 @@ from coldstart.text.globs import PathFilter
 from coldstart.text.secrets.files import is_env_file
 
 _NEVER_LISTED = frozenset({".git", ".hg", ".svn", ".jj", ".coldstart", "__pycache__"})
+_ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 
 
 class Listing:
@@ -56,6 +59,7 @@ class Walk:
         self._listing = Listing()
         self._tracked: dict[str, git.Entry] = {}
         self._rules: dict[str, IgnoreRules] = {}
+        self._vendored: tuple[str, ...] = ()
 
     def everything(self) -> Listing:
         listing = self._listing
@@ -120,6 +124,7 @@ class Walk:
                 listing.unread[name] = DENIED
             if ".git" in entries and not self._may_enter(folder):
                 continue
+            entries = self._without_borrowed(folder, entries)
             rules = self._rules_for(folder, ".gitignore" in entries).within(
                 self._above + folder + "/".join(entries)
             )
@@ -140,6 +145,20 @@ class Walk:
                 ):
                     pending.append(path + "/")
 
+    def _without_borrowed(self, folder: str, entries: dict[str, bool]) -> dict[str, bool]:
+        """The files that tell are controls, so that a folder which becomes one of these gets a whole pass."""
+        outer = self._listing.outer_rules
+        if not any(sources and folder.startswith(top) for top, sources in outer.items()):  # outside git
+            marks = [folder + name for name in _ENVIRONMENT_MARKS if folder and name in entries]
+            self._watch(marks)
+            entries = {name: entries[name] for name in entries if not marks and name != "node_modules"}
+        is_worked_on = self._top is None and ".git" in entries  # in a plain folder of clones
+        if not entries.get("coldstart") or is_worked_on:
+            return entries
+        self._watch([folder + name for name in vendored.MARKS])
+        self._vendored += (copy := vendored.copy_in(self._root, folder))
+        return {name: entries[name] for name in entries if not f"{folder}{name}/".startswith(copy)}
+
     def _wants(self, folder: str) -> bool:
         return folder not in self._own_folders and not (self._scope and self._scope.excludes(folder))
 
@@ -147,6 +166,7 @@ class Walk:
         folder = path.rpartition("/")[0]
         return (
             _NEVER_LISTED.isdisjoint(path.split("/"))
+            and not f"{path}/".startswith(self._vendored)
             and (self._scope is None or self._scope.admits(path))
             and (folder in self._listing.folders or relative_path(self._root, folder) == folder)
         )

@@ -21,6 +21,7 @@ CASE_BLIND_PATHS = sys.platform in ("win32", "darwin")
 # Bytes of arguments that one command line can safely carry.
 ARGUMENT_BYTES = 30_000 if sys.platform == "win32" else 200_000 if sys.platform == "darwin" else 900_000
 
+_TIMER_SLACK_MS = 100  # Windows' timers and its clock may disagree by a tick
 _SHARING_RETRIES = 50  # Windows refuses to replace a file while a reader or a virus scanner has it open
 
 
@@ -110,7 +111,7 @@ def stat_all(root: str, paths: list[str]) -> list[os.stat_result | None]:
     results: list[os.stat_result | None] = []
     descriptor = None
     if sys.platform == "win32":
-        paths = [os.path.join(root, path) for path in paths]
+        paths = [path and os.path.join(root, path) for path in paths]  # "" names nothing, as elsewhere
     else:
         descriptor = os.open(root, os.O_RDONLY)  # spares the kernel the walk to the root each time
     try:
@@ -250,14 +251,14 @@ class OutOfTime(BaseException):
 def within(seconds: float, work: Callable[[], Any]) -> Any:
     """Run the work, raising OutOfTime past the limit. Regular expressions are interrupted too.
 
-    There is no limit on Windows or off the main thread, where timer signals do not exist.
+    There is no limit off the main thread, which alone takes signals.
     """
-    if sys.platform == "win32":
-        return work()
     try:
         signal = __import__("_signal")  # `signal` imports enum, which is 7 ms of a hook's 30
     except ImportError:
         signal = __import__("signal")
+    if sys.platform == "win32":
+        return _within_on_windows(signal, seconds, work)
 
     def expire(*_: object) -> None:
         raise OutOfTime
@@ -275,3 +276,37 @@ def within(seconds: float, work: Callable[[], Any]) -> Any:
         signal.signal(signal.SIGALRM, previous)
         if outer:  # a limit around this one goes on
             signal.setitimer(signal.ITIMER_REAL, max(outer - (time.monotonic() - started), 0.001))
+
+
+if sys.platform == "win32":
+
+    def _within_on_windows(signal: Any, seconds: float, work: Callable[[], Any]) -> Any:
+        """A system timer feigns Ctrl-C. A thread of Python's could not, as a running pattern holds the GIL."""
+        if sys.maxsize < 1 << 32 or sys.implementation.name != "cpython":
+            return work()  # the timer could not call a function of Python's C interface
+        import ctypes
+
+        deadline, is_running = time.monotonic() + seconds, True
+
+        def expire(*details: object) -> None:
+            if time.monotonic() >= deadline:
+                if is_running:
+                    raise OutOfTime
+            elif callable(previous):
+                previous(*details)  # a real Ctrl-C, or a limit around this one
+
+        try:
+            previous = signal.signal(signal.SIGINT, expire)
+        except ValueError:
+            return work()
+        kernel, timer = ctypes.windll.kernel32, ctypes.c_void_p()
+        due = int(seconds * 1000) + _TIMER_SLACK_MS
+        try:
+            kernel.CreateTimerQueueTimer(
+                ctypes.byref(timer), None, ctypes.pythonapi.PyErr_SetInterrupt, None, due, _TIMER_SLACK_MS, 0
+            )
+            return work()
+        finally:
+            is_running = False
+            kernel.DeleteTimerQueueTimer(None, timer, ctypes.c_void_p(-1))  # waits for a call under way
+            signal.signal(signal.SIGINT, previous)

@@ -65,6 +65,29 @@ class ListingTest(RepoTest):
         shutil.rmtree(self.root / ".git")
         self.assertEqual(list_files(str(self.root)), ["a.py", "clone/b.py"])
 
+    def test_installed_packages_are_left_out_where_git_has_no_say(self):
+        self.write({"a.py": "x = 1", "env/lib/b.py": "x = 1", "web/node_modules/c/c.js": "x = 1"})
+        self.assertEqual(sorted(self.ranked("x")), ["a.py", "env/lib/b.py"])
+        self.write({"env/pyvenv.cfg": "home = /"})
+        self.assertEqual(self.ranked("x"), ["a.py"])
+        (self.root / "env/pyvenv.cfg").unlink()
+        self.assertEqual(sorted(self.ranked("x")), ["a.py", "env/lib/b.py"])
+        self.commit()
+        self.assertIn("web/node_modules/c/c.js", list_files(str(self.root)))
+
+    def test_a_vendored_copy_of_coldstart_is_left_out_but_its_own_checkout_is_not(self):
+        for folder in ("", "tools/"):
+            files = [folder + name for name in ("coldstart.py", "coldstart/keeper/x.py", "own.py")]
+            self.commit(dict.fromkeys(files, "lantern = 1"))
+            self.assertEqual(sorted(self.ranked("lantern")), files)
+            self.write({folder + "coldstart/keeper/daemon.py": ""})
+            self.assertEqual(self.ranked("lantern"), files[2:])
+            self.assertNotIn("daemon", self.cli("impact"))
+            self.write({folder + "docs/notebook-format.md": ""})
+            self.assertEqual(sorted(self.ranked("lantern")), [] if folder else files)
+            self.git("clean", "-fdq")
+            self.git("rm", "-rq", ".")
+
     def test_a_tracked_file_behind_a_link_is_left_out(self):
         self.commit({"dir/a.py": "x"})
         shutil.move(self.root / "dir", self.scratch / "outside")

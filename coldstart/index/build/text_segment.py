@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 def write_text_segment(job: Job, snapshot: Snapshot, files: Iterable[int], seconds_per_file: float) -> Result:
     notes: dict[str, dict[str, str]] = {"skipped": {}, "unsearched": {}, "undecodable": {}, "problems": {}}
     result: Result = {"out": job["out"], "files": [], "indexed": [], "notes": notes}
-    postings, copies = Postings(), roles.own_copies(snapshot.catalog.paths)
+    postings = Postings()
     with TableWriter(job["out"]) as writer:
         for file in files:
             result["files"].append(file)
@@ -53,7 +53,7 @@ def write_text_segment(job: Job, snapshot: Snapshot, files: Iterable[int], secon
             category = registry.category_of(language)
             columns = {
                 "digests": fingerprint.digest(content),
-                "roles": roles.role_of(path, category, text, copies),
+                "roles": roles.role_of(path, category, text),
                 "lines": text.count("\n") + (text[-1:] not in ("\n", "")),
                 "plain": not encoding and is_plain(content),
                 "has_symbols": bool(facts.symbols),

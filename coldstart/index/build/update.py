@@ -54,11 +54,10 @@ def build(
 def patch(place: Place, snapshot: Snapshot, drift: Drift, progress: Progress) -> Snapshot:
     """Changes the snapshot in place. Raises Damaged if it, or the result, is not sound."""
     started = time.monotonic()
-    copies = roles.own_copies(snapshot.catalog.paths)
     changed, gone = survey(place, snapshot, drift)
     count = len(changed) + len(gone)
     is_large = count > max(_MOST_PATCHED_FILES, _MOST_PATCHED_SHARE * snapshot.file_count())
-    if is_large or copies != _copies_without(snapshot, gone):
+    if is_large:
         return build(place, snapshot.manifest.scope, progress, snapshot.manifest.events)
     # A change to git's settings may be what lets it answer.
     history = drift.head or (bool(drift.controls) and snapshot.history is None)
@@ -67,14 +66,6 @@ def patch(place: Place, snapshot: Snapshot, drift: Drift, progress: Progress) ->
     check.after_patch(snapshot, changed + gone)
     detail = f"{plural(count, 'file')} changed, {relinked:,} linked"
     return _finish(place, snapshot, "patch" if count else "", detail, started)
-
-
-def _copies_without(snapshot: Snapshot, gone: list[int]) -> tuple[str, ...]:
-    """They decide the roles of files that did not change."""
-    paths = list(snapshot.catalog.paths)
-    for file in gone:
-        paths[file] = ""
-    return roles.own_copies(paths)
 
 
 def _finish(place: Place, snapshot: Snapshot, event: str, detail: str, started: float) -> Snapshot:

@@ -59,7 +59,6 @@ _BORROWED_ENDINGS = (
     ".min.js", ".min.css", "-min.js", ".map", ".lock", "-lock.json", "-lock.yaml", "go.sum", ".pb.go", "_pb2.py",
     "_pb2_grpc.py", ".pb.cc", ".pb.h", ".g.dart", ".freezed.dart", ".designer.cs", ".g.cs",
 )  # fmt: skip
-_OUR_MODULE, _OUR_PAGE = "coldstart/keeper/daemon.py", "docs/notebook-format.md"
 _MINIFIED_LINE_LENGTH = 400  # on average; written code stays far below it
 
 
@@ -86,29 +85,14 @@ def _is_test_folder(folder: str) -> bool:
     )
 
 
-def own_copies(paths: list[str]) -> tuple[str, ...]:
-    """How the paths of coldstart's own files begin, where a repository has vendored it."""
-    starts: list[str] = []
-    for beside in sorted(path[: -len(_OUR_MODULE)] for path in paths if path.endswith(_OUR_MODULE)):
-        if beside + _OUR_PAGE not in paths:
-            starts += beside + "coldstart/", beside + "coldstart.py"
-        elif beside:  # a whole checkout, which at the top is no copy
-            starts.append(beside)
-    return tuple(starts)
-
-
-def role_of(path: str, category: str, text: str, copies: tuple[str, ...]) -> str:
-    """``category`` is that of the file's language, and ``copies`` what ``own_copies`` gave."""
+def role_of(path: str, category: str, text: str) -> str:
+    """``category`` is that of the file's language."""
     lower = path.lower()
     # Past a source root, names such as com/example or vendor are packages.
     folders = lower.partition("src/main/")[0].split("/")[:-1]
     if is_test(path) and not _is_only_named_like_a_test(path, text):
         return TEST
-    if (
-        path.startswith(copies)
-        or lower.endswith(_BORROWED_ENDINGS)
-        or not _BORROWED_FOLDERS.isdisjoint(folders)
-    ):
+    if lower.endswith(_BORROWED_ENDINGS) or not _BORROWED_FOLDERS.isdisjoint(folders):
         return BORROWED
     if STAMP_OPENING in text[:300]:  # the guidance that `init` writes
         return BORROWED

@@ -102,7 +102,8 @@ def _exact_path(relations: Relations, text: str) -> Target | None:
             return Target(path, is_folder=True)
         if os.path.isfile(os.path.join(snapshot.root, path)) and not portable.CASE_BLIND_PATHS:
             raise Refusal(
-                f"{one_line(path)} is not indexed: git ignores it, or --include or --exclude leaves it out.",
+                f"{one_line(path)} is not indexed: git ignores it, or --include or --exclude leaves it out, "
+                "or it belongs to a vendored coldstart or to installed packages.",
                 NOT_INDEXED,
             )
     return None

@@ -52,9 +52,7 @@ class Relations:
 
     def role(self, path: str) -> str:
         role = self.snapshot.catalog.roles[self.ids[path]]
-        return (
-            role if role != roles.UNINDEXED else roles.role_of(path, category_of(language_of(path)), "", ())
-        )
+        return role if role != roles.UNINDEXED else roles.role_of(path, category_of(language_of(path)), "")
 
     def is_indexed(self, path: str) -> bool:
         return self.snapshot.id_of(path) is not None

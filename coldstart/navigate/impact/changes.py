@@ -11,7 +11,7 @@ from coldstart.navigate.graph.locate import locate_path, readings
 from coldstart.navigate.graph.relations import Relations
 from coldstart.navigate.impact.file_change import NAMED, FileChange, compare
 from coldstart.navigate.impact.own_files import is_wiring
-from coldstart.repo import git, read
+from coldstart.repo import git, read, vendored
 from coldstart.repo.differences import ADDED, DELETED, Differences
 from coldstart.repo.renames import pair_renames
 from coldstart.repo.unread import Unread
@@ -25,7 +25,7 @@ class Change(NamedTuple):
     base: str  # the commit that is compared with; "" if there is none
     files: list[FileChange]  # code, its tests, then the rest
     unread: Unread  # what could not be compared
-    wiring: list[str]  # the files in which only `init` has written
+    wiring: list[str]  # the files in which only `init` has written, and those of a vendored coldstart
 
 
 def find_change(relations: Relations, given: list[str], base: str) -> Change:
@@ -42,6 +42,9 @@ def find_change(relations: Relations, given: list[str], base: str) -> Change:
         statuses = {
             path: status for text in given for path, status in _selected(relations, text, statuses).items()
         }
+    copied = vendored.among(root, sorted(statuses))
+    for path in copied:
+        del statuses[path]
     order = sorted(statuses, key=lambda path: (category_of(language_of(path)) != CODE, is_test(path), path))
     old_contents = differences.old_contents(order) if differences else {}
     unread = dict(differences.unread) if differences else {}
@@ -59,7 +62,7 @@ def find_change(relations: Relations, given: list[str], base: str) -> Change:
     for file in files:
         if not file.renamed_to and (reason := compare(relations, origins.get(file.path, file), file)):
             unread.setdefault(file.path, reason)
-    return Change(commit, files, unread, wiring)
+    return Change(commit, files, unread, wiring + copied)
 
 
 def _base_commit(root: str, base: str) -> str:

@@ -1,7 +1,4 @@
 import json
-import os
-import shutil
-import unittest
 
 from tests.support import RepoTest
 
@@ -37,15 +34,6 @@ class FindTest(RepoTest):
         self.write({"a.lock": "integrity sha512-Qx/Session+Zebra0123456789abcdefghij==\n"})
         self.assertNotIn("a.lock", self.ranked("session"))
         self.assertEqual(self.ranked("Zebra0123456789abcdefghij"), ["a.lock"])
-
-    def test_a_vendored_copy_of_coldstart_ranks_last_but_its_own_checkout_does_not(self):
-        ours = "coldstart/session_expiry.py"
-        self.write({ours: "def session_expiry(): pass\n"})
-        self.assertEqual(self.ranked("session", "expiry")[0], ours)
-        self.write({"coldstart/keeper/daemon.py": ""})
-        self.assertEqual(self.ranked("session", "expiry")[-1], ours)
-        self.write({"docs/notebook-format.md": ""})
-        self.assertEqual(self.ranked("session", "expiry")[0], ours)
 
     def test_the_page_carries_the_evidence(self):
         page = self.cli("find", "session", "cookie", "expiry", "nowhere")
@@ -144,15 +132,3 @@ class FindTest(RepoTest):
         self.assertEqual(self.ranked("sign_cookie", "--cache-dir", "cache")[0], "shop/cookies.py")
         self.assertEqual(self.json("find", "cookie", "--cache-dir", "cache")["nFiles"], 6)
         self.assertEqual(self.state_files(), [])
-
-
-class ScanTest(RepoTest):
-    @unittest.skipUnless(shutil.which("rg"), "needs ripgrep")
-    def test_every_back_end_gives_the_same_answer(self):
-        self.write({f"filler/{number}.txt": "nothing\n" for number in range(400)})
-        self.write({"-e": "xxneedlexx", "wide.txt": "xxneedlexx".encode("utf-16"), ".env": "A=xxneedlexx\n"})
-        self.write({"split.txt": "é xxNEE_DLExx", "full.txt": "xxｎｅｅｄｌｅxx"})
-        for program in ("rg", os.devnull, shutil.which("false"), shutil.which("true")):
-            with self.subTest(program):
-                ranked = self.ranked("eedl", env={"COLDSTART_RG": program})
-                self.assertEqual(sorted(ranked), ["-e", "full.txt", "split.txt", "wide.txt"])

@@ -92,7 +92,7 @@ def _lost_texts(search: TextSearch, file: FileChange, new_text: str) -> list[Los
     """Nothing depends on the keys and strings of a test, of prose, or of what is generated."""
     category = category_of(language_of(file.path))
     found = {file.path: lost_path(search, file.path)} if file.status == DELETED else {}
-    role = roles.role_of(file.path, category, file.old_text, ())
+    role = roles.role_of(file.path, category, file.old_text)
     if file.old_text and category != PROSE and role not in (roles.TEST, roles.BORROWED):
         for lost in (lost_keys, lost_strings, lost_declarations):
             known = {loss.word for loss in found.values()}
