@@ -73,16 +73,15 @@ class Chains(Cursor):
                     return _joined(self._group(opener, end - 1) if last == ")" else "!", steps)
                 is_repeated = last == "}" and self.at(before - 1) == ")"  # `find(a) { }` is one call
                 is_slice = last == "]" and ":" in self.code[opener:end] and self.at(opener + 1) != ":"
-                steps, end = (
-                    ("" if is_repeated or is_slice else "[]" if last == "]" else "()") + steps,
-                    before,
-                )
+                if not is_repeated and not is_slice:
+                    steps = ("[]" if last == "]" else "()") + steps
+                end = before
             elif last == "?" and self.language.family == "rust":  # a Result is a collection of its value
                 steps, end = "[]" + steps, end - 1
             elif last in "!?" and self.at(end - 2) not in " \n":
                 end -= 1
             elif last == ">" and (start := self.angle_start(end)) >= 0:
-                end = start - 2 * self.code.endswith("::", 0, start)
+                end = start - len("::") if self.code.endswith("::", 0, start) else start
             else:
                 return "!" if last == '"' else _joined("?", steps)
         return "?"
@@ -136,11 +135,12 @@ class Chains(Cursor):
         return ref
 
     def _step(self, name: str) -> str:
-        return (
-            ""
-            if name in ("await", "__class__") or (name, self.language.family) == ("new", "ruby")
-            else "." + name
+        is_same_value = (self.language.family, name) in (
+            ("rust", "await"),
+            ("python", "__class__"),
+            ("ruby", "new"),
         )
+        return "" if is_same_value else "." + name
 
     def _head(self, name: str, start: int, end: int) -> str:
         language, following = self.language, self.at(end)

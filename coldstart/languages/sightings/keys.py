@@ -64,9 +64,8 @@ class Keys:
         end = code.trim(opener)
         word = code.word_before(end)
         if code.at(opener) == "(":
-            if code.word_before(end - len(word)) in ("def", "fun", "func", "class") or self._is_initialiser(
-                word, end
-            ):
+            is_declared = code.word_before(end - len(word)) in ("def", "fun", "func", "class")
+            if is_declared or (word in ("init", "constructor") and code.at(end - len(word) - 1) != "."):
                 return False  # these are parameters
             is_annotation = code.at(end - len(word) - 1) == "@"
             if code.language.name == "java":
@@ -80,9 +79,6 @@ class Keys:
         if self._family == "javascript":
             return code.at(end - 1) not in ")>;}" and word not in ("else", "try", "do", "finally", "export")
         return True
-
-    def _is_initialiser(self, word: str, end: int) -> bool:
-        return word in ("init", "constructor") and self._code.at(end - len(word) - 1) != "."
 
     def _key_before(self, colon: int, depth: int) -> str:
         """The ref of the member whose value follows this colon, in the literal around it."""

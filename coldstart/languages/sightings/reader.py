@@ -11,7 +11,7 @@ from coldstart.languages.sightings.keys import Keys
 from coldstart.languages.sightings.literals import code_of
 from coldstart.languages.sightings.outlined import mark_definitions, mark_imports
 from coldstart.languages.sightings.script_keys import ScriptKeys
-from coldstart.languages.sightings.sighting import KEY, LABEL, LOCAL, NAMED, SIGILS, TEXT, WORD
+from coldstart.languages.sightings.sighting import COMPARED, KEY, LABEL, LOCAL, NAMED, SIGILS, TEXT, WORD
 from coldstart.languages.sightings.writes import is_written
 from coldstart.system.memo import Memo
 
@@ -137,9 +137,16 @@ class _Reader:
         elif separator >= 0 and not (language.family == "c" and self._read_key(sighting, start, end)):
             start += language.family == "php" and word[0] == "$"
             sighting.ref = code.ref_of_name(start, end)
+            if language.family == "javascript" and self._is_compared(start, following):
+                sighting.form = COMPARED
             sighting.is_written |= language.name == "dart" and self._is_field_parameter(separator, end)
         elif separator < 0 and not self._read_key(sighting, start, end):
             self._read_bare(sighting, word, start, end)
+
+    def _is_compared(self, start: int, following: int) -> bool:
+        code = self._code
+        is_subject = code.at(following) == ")" and code.line_before(start).startswith("switch")
+        return is_subject or code.code.startswith(("==", "!="), following)
 
     def _is_something_else(self, word: str, start: int) -> bool:
         """A part of a longer name, a variable of PHP, or the name of the file's package."""

@@ -7,8 +7,9 @@ if TYPE_CHECKING:
     from coldstart.languages.engine.facts import Import, Symbol
 
 # Its forms. KEY is that of a literal or a named argument, and a LABEL follows `case`.
+# COMPARED is a member by which TypeScript may be telling the types of a union apart.
 TEXT, DEFINED, IMPORTED, LOCAL = "text", "defined", "imported", "local"
-NAMED, KEY, LABEL = "named", "key", "label"
+NAMED, KEY, LABEL, COMPARED = "named", "key", "label", "compared"
 
 WORD = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 SIGILS = "@#$"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from coldstart.index.store import keys
 from coldstart.languages.engine.facts import ANY_COUNT, FIELD
 from coldstart.languages.registry import language_of
-from coldstart.languages.sightings.sighting import KEY, LABEL
+from coldstart.languages.sightings.sighting import COMPARED, KEY, LABEL
 from coldstart.link import values
 from coldstart.link.registry import resolver_class
 from coldstart.link.scopes import scopes_by_line
@@ -89,8 +89,8 @@ class Meanings:
             around = refs.self_type(path, scope) if self._resolver.implicit_self else UNKNOWN
             return self._verdict(value, around)
         receiver = refs.evaluate(path, scope, written)
-        if shared := self._in_alternatives(receiver, name, form == KEY):
-            return RESOLVED, False, shared, ()
+        if in_alternatives := self._in_alternatives(receiver, name, form):
+            return in_alternatives
         if form == KEY:
             return self._of_key(scope, receiver, name)
         value = refs.select(path, scope, receiver, name, count)
@@ -127,13 +127,12 @@ class Meanings:
         is_typed = refs.held(receiver).kind == values.TYPE or receiver.kind == values.VARIABLE
         value = refs.member(receiver, name, NOT_CALLED) if is_typed else UNKNOWN
         if value.kind in values.SYMBOLS:
-            return self._verdict(value, receiver, name)
-        is_foreign = values.is_external(receiver) and not self._path.endswith(
-            ".py"
-        )  # `replace(tile, size=1)`
+            return self._verdict(value, receiver, name, is_set=True)
+        # Python's libraries take our fields as keywords: `replace(tile, size=1)`.
+        is_foreign = values.is_external(receiver) and not self._path.endswith(".py")
         return self._verdict(values.EXTERNAL if is_foreign else UNKNOWN, receiver)
 
-    def _verdict(self, value: Value, receiver: Value, name: str = "") -> Verdict:
+    def _verdict(self, value: Value, receiver: Value, name: str = "", is_set: bool = False) -> Verdict:
         owners = self._owners(receiver)
         if value.kind == values.MODULE:
             default = self._resolver.refs.as_one_value(value) if self._resolver.members_are_keys else value
@@ -150,17 +149,21 @@ class Meanings:
         variants = [it for it in self._resolver.variants(value) if it.kind in values.SYMBOLS]
         meanings = [values.address_of(it) for it in (value, *variants)]
         if value.kind == values.VARIABLE and self._shares_fields:
-            meanings += self._inherited_fields(value, owners)
+            inherited = self._inherited_fields(value, owners)
+            meanings += [
+                it for it in inherited if is_set or not any(d.type for d in self._world.definitions(*it))
+            ]
         return RESOLVED, value.kind == values.TYPE, meanings, owners
 
-    def _in_alternatives(self, receiver: Value, name: str, is_key: bool = False) -> list[Address]:
-        """The member of each type of a union. Reading one that some lack, code has narrowed it."""
+    def _in_alternatives(self, receiver: Value, name: str, form: str) -> Verdict | None:
+        """The member of each type of a union. Code may have narrowed it, unless this is how it does so."""
         resolver, held = self._resolver, self._resolver.refs.held(receiver)
         own = resolver.alternatives(receiver) if receiver.kind == values.VARIABLE else ()
         parts = own or (resolver.alternatives(held) if held.kind == values.TYPE else ())
         found = [resolver.refs.member(part, name, NOT_CALLED) for part in parts]
-        addresses = [values.address_of(it) for it in found if it.kind in values.SYMBOLS]
-        return list(dict.fromkeys(addresses)) if own or is_key or len(addresses) == len(found) else []
+        addresses = list(dict.fromkeys(values.address_of(it) for it in found if it.kind in values.SYMBOLS))
+        is_sure = own or len(addresses) == 1 or form in (KEY, COMPARED)
+        return (RESOLVED if is_sure else POSSIBLE, False, addresses, ()) if addresses else None
 
     def _of_typed_name(self, value: Value, owners: Sequence[Address]) -> Verdict:
         """It is no symbol, but may stand for one: a base's field, Ruby's attribute, the type that Go embeds."""

@@ -7,9 +7,11 @@ from coldstart.languages.registry import family_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from coldstart.languages.engine.facts import Symbol
+    from coldstart.languages.engine.facts import Import, Symbol
     from coldstart.navigate.graph.relations import Relations
 
+_DEFAULT = "default"
+_MEMBER_KINDS = ("method", "constructor", "property", FIELD)
 _MOST_RENAMINGS = 20  # of one symbol through re-exports
 
 
@@ -17,31 +19,37 @@ def other_spellings(relations: Relations, path: str, symbol: Symbol) -> list[tup
     """Each (file, name) that may stand for it. Sort that name in that file, and keep what `means` the symbol."""
     own = symbol.short_name
     if (
-        symbol.kind in ("method", FIELD, "property", "constructor")
-        and family_of(relations.language(path)) != "java"
-    ):
+        symbol.kind in _MEMBER_KINDS and family_of(relations.language(path)) != "java"
+    ):  # Kotlin may import one
         return []
-    found: dict[tuple[str, str], None] = {}
-    exported = [(path, own), *[(path, name) for name in _exported_as(relations, path, symbol.name)]]
-    for home, name in exported:
-        importers = set(relations.importers(home))
-        if name != "default":
-            importers.intersection_update(relations.mentioning(name))
-        for importer in sorted(importers):
-            for entry in relations.facts(importer).imports:
-                is_whole = name == "default" and not entry.name and _names_file(entry.module, home)
-                if not is_whole and (
-                    entry.name != name or (name == "default" and not _names_file(entry.module, home))
-                ):
-                    continue
-                alias = entry.alias.partition("~")[0]
-                if alias and alias != own:
-                    found[importer, alias] = None
-                    if len(exported) < _MOST_RENAMINGS and (importer, alias) not in exported:
-                        exported.append((importer, alias))
-            if name not in (own, "default"):
-                found[importer, name] = None
+    found: set[tuple[str, str]] = set()
+    exported = [(path, name) for name in (own, *_exported_as(relations, path, symbol.name))]
+    for home, name in exported:  # it grows, since whoever imports a name may export it again
+        for importer in _importers(relations, home, name):
+            aliases = _aliases(relations.facts(importer).imports, home, name) - {own, ""}
+            found.update((importer, alias) for alias in aliases | ({name} - {own, _DEFAULT}))
+            if len(exported) < _MOST_RENAMINGS:
+                exported += [
+                    (importer, alias) for alias in sorted(aliases) if (importer, alias) not in exported
+                ]
     return sorted(found)
+
+
+def _importers(relations: Relations, path: str, name: str) -> list[str]:
+    importers = [it for it in relations.importers(path) if not it.endswith(".java")]  # Java has no aliases
+    return (
+        sorted(set(importers) & set(relations.mentioning(name)))
+        if importers and name != _DEFAULT
+        else importers
+    )
+
+
+def _aliases(imports: list[Import], path: str, name: str) -> set[str]:
+    if name == _DEFAULT:  # also what `require` gives
+        entries = [it for it in imports if it.name in ("", name) and _names_file(it.module, path)]
+    else:
+        entries = [it for it in imports if it.name == name]
+    return {entry.alias.partition("~")[0] for entry in entries}
 
 
 def _exported_as(relations: Relations, path: str, name: str) -> list[str]:

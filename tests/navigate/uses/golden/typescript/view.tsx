@@ -2,7 +2,7 @@ import type { Cart, Order } from './shop'
 
 type Props = { total: number } | { kind: 'none' }
 type Either = (Order | Cart)
-const sumOf = (either: Either) => either.total
+const sumOf = (either: Either) => (either.total === 0 ? 1 : either.total)
 type Listener = (order: Order) => void
 
 type Boxed<Order extends object> = { inner: Order }

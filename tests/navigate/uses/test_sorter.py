@@ -1,0 +1,65 @@
+"""What the sorter says of a given symbol: a living one, a removed one, or one imported under another name."""
+
+from coldstart.languages.engine.facts import FIELD, Symbol
+from coldstart.navigate.uses.sorter import Sorter
+from coldstart.navigate.uses.spellings import other_spellings
+from tests.navigate.uses.support import indexed
+from tests.support import RepoTest
+
+
+class SorterTest(RepoTest):
+    def index(self, files):
+        self.write(files)
+        opened = indexed(self.root, self.scratch / "cache")
+        self.relations = opened.__enter__()
+        self.addCleanup(opened.__exit__, None, None, None)
+        self.sorter = Sorter(self.relations)
+
+    def verdicts(self, path, home, symbol, **options):
+        found = self.sorter.sort(path, self.relations.texts[path], symbol.short_name)
+        return [self.sorter.means(it, home, symbol, **options) for it in found]
+
+    def test_a_removed_field_is_told_from_a_living_namesake(self):
+        self.index(
+            {
+                "shop.py": "class Order:\n    pass\nclass Cart:\n    total = 0\n",
+                "use.py": "from shop import *\ndef f(o: Order, c: Cart, x):\n    o.total, c.total, x.total\n",
+            }
+        )
+        removed = Symbol("Order.total", FIELD, 2, 2)
+        self.assertEqual(
+            self.verdicts("use.py", "shop.py", removed, is_gone=True), ["resolved", "", "possible"]
+        )
+
+    def test_a_field_is_told_from_the_method_of_its_name(self):
+        self.index(
+            {
+                "A.java": "class A {\nint size;\nint size() { return 0; }\n}",
+                "B.java": "class B { int f(A a) {\nreturn a.size\n+ a.size(); } }",
+            }
+        )
+        field, method = self.relations.named("A.java", "A.size")
+        self.assertEqual(self.verdicts("B.java", "A.java", field), ["resolved", ""])
+        self.assertEqual(self.verdicts("B.java", "A.java", method), ["", "resolved"])
+
+    def test_a_class_that_a_function_defines_again_has_only_the_uses_after_it(self):
+        self.index({"a.py": "def f():\n    class A: pass\n    g(A)\n    class A: pass\n    g(A)\n"})
+        first, second = self.relations.named("a.py", "f.A")
+        self.assertEqual(self.verdicts("a.py", "a.py", first), ["resolved", "resolved", "", ""])
+        self.assertEqual(self.verdicts("a.py", "a.py", second), ["", "", "resolved", "resolved"])
+
+    def test_other_spellings_follow_aliases_defaults_and_re_exports(self):
+        self.index(
+            {
+                "limit.ts": "export const LIMIT = 3\nexport default LIMIT\n",
+                "index.ts": "export { LIMIT as MOST } from './limit'\n",
+                "a.ts": "import { MOST as top } from './index'\n",
+                "b.ts": "import cap from './limit'\nimport other from './index'\n",
+                "c.ts": "import { LIMIT } from './limit'\n",
+            }
+        )
+        [limit] = self.relations.named("limit.ts", "LIMIT")
+        self.assertEqual(
+            other_spellings(self.relations, "limit.ts", limit),
+            [("a.ts", "MOST"), ("a.ts", "top"), ("b.ts", "cap"), ("index.ts", "MOST")],
+        )
