@@ -15,6 +15,7 @@ PROJECT = Path(__file__).resolve().parent.parent
 LAUNCHER = PROJECT / "coldstart.py"
 
 needs_git = unittest.skipUnless(shutil.which("git"), "needs git")
+needs_posix = unittest.skipUnless(os.name == "posix", "needs sh, links, pipes or permissions")
 
 
 class RepoTest(unittest.TestCase):
@@ -34,6 +35,7 @@ class RepoTest(unittest.TestCase):
             "HOME": str(self.home),
             "USERPROFILE": str(self.home),
             "TMPDIR": str(self.scratch / "tmp"),
+            "TEMP": str(self.scratch / "tmp"),
             "GIT_AUTHOR_NAME": "test",
             "GIT_AUTHOR_EMAIL": "test@example.invalid",
             "GIT_COMMITTER_NAME": "test",
@@ -66,6 +68,14 @@ class RepoTest(unittest.TestCase):
             self.git("init", "-q")
         self.git("add", "-A")
         self.git("commit", "-q", "--allow-empty", "-m", message)
+
+    def repository(self, files):
+        """For a test that needs a repository but no history, and so runs without git too."""
+        if shutil.which("git"):
+            self.commit(files)
+        else:
+            self.write(files)
+            (self.root / ".git").mkdir(exist_ok=True)
 
     def run_cli(self, *args, cwd=None, stdin="", env=None):
         """Run the command. No input may crash it."""

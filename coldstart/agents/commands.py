@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from coldstart.agents.hosts import registry
+from coldstart.agents.mcp.workspace import Workspace
 from coldstart.agents.wiring import questions
 from coldstart.keeper import control
 from coldstart.keeper.access import INDEX_OPTIONS, scope_of
 from coldstart.notebook.store import layout
 from coldstart.repo.root import find_root
-from coldstart.system.command import FLAG, JSON, ROOT, TEXT, Answer, Command, Option
+from coldstart.system.command import FLAG, JSON, LIST, ROOT, TEXT, Answer, Command, Option
 from coldstart.system.errors import Refusal
 
 TYPE_CHECKING = False
@@ -59,17 +60,16 @@ def _serve(arguments: Arguments) -> Answer:
     from coldstart.agents.mcp.tools import Toolbox
     from coldstart.agents.mcp.transport import serve_stdio
 
-    if arguments["root"].startswith("${"):  # a variable that the client did not expand
-        arguments = {**arguments, "root": ""}
-    _warm_index(arguments)
-    serve_stdio(Toolbox(arguments))
+    workspace = Workspace(arguments["root"], arguments["allow_root"])
+    _warm_index(arguments, workspace)
+    serve_stdio(Toolbox(arguments, workspace))
     return Answer("")
 
 
-def _warm_index(arguments: Arguments) -> None:
+def _warm_index(arguments: Arguments, workspace: Workspace) -> None:
     """So that the first call finds it built. A client may start us in any folder, hence only with a notebook."""
     try:
-        root = find_root(arguments["root"])
+        root = workspace.root_for()
     except Refusal:
         return  # each call will say so
     if layout.exists(root) and not (arguments["no_daemon"] or arguments["cache_dir"] or scope_of(arguments)):
@@ -121,4 +121,12 @@ UNWIRE = Command(
     ],
     _unwire,
 )
-SERVE = Command("mcp", "Serve the queries and the notebook as MCP tools on stdio.", INDEX_OPTIONS, _serve)
+SERVE = Command(
+    "mcp",
+    "Serve the queries and the notebook as MCP tools on stdio.",
+    [
+        *INDEX_OPTIONS,
+        Option("--allow-root", LIST, "another folder that a tool's root may name or lie in", "DIR"),
+    ],
+    _serve,
+)

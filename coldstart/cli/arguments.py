@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 # Flags that a script may pass to any command, with whether they take a value. Those that a
 # command has no use for are dropped without a word.
-COMMON_FLAGS = {"--root": True, "--cache-dir": True, "--include": True, "--exclude": True,
+COMMON_FLAGS = {"--root": True, "--cache-dir": True, "--include": True, "--exclude": True, "--allow-root": True,
                 "--quiet": False, "--no-daemon": False, "--json": False}  # fmt: skip
 # Flags that are given to prevent harm. Ignoring a mistyped one, as any other is, would do that harm.
 _GUARDS = ("--dry-run", "--strict", "--private-notebook")

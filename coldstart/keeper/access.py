@@ -31,6 +31,7 @@ INDEX_OPTIONS = [
     Option("--no-daemon", FLAG, "start no keeper (also COLDSTART_NO_DAEMON=1)"),
     Option("--quiet", FLAG, "print no progress"),
 ]
+WATCHER = "watcher"  # among the arguments, where the caller is a program: see Progress
 _HANDOVER_SECONDS = 1.0  # for a new keeper to begin the first build, before the reader does it itself
 
 
@@ -42,7 +43,7 @@ def with_index(arguments: Arguments, question: Callable[[Snapshot], T], is_quick
     """Answer from a current index, for a command that has INDEX_OPTIONS. The question may be asked twice."""
     place = Place(find_root(arguments["root"]), arguments["cache_dir"], scope_of(arguments))
     wants_keeper = place.is_default and not arguments["no_daemon"]
-    progress = Progress(arguments["quiet"])
+    progress = Progress(arguments["quiet"], arguments.get(WATCHER))
     if wants_keeper and not _exists(place) and control.ensure_running(place.root):
         # A first build may outlast the patience of whoever runs us. In the keeper it is not lost then.
         progress.tick("building the index")

@@ -11,11 +11,12 @@ from pathlib import Path
 from coldstart.agents.mcp.transport import MAX_MESSAGE_BYTES
 from tests.agents.support import RECORDED, AgentTest
 from tests.agents.test_hosts import mutated
-from tests.support import LAUNCHER
+from tests.support import LAUNCHER, needs_posix
 
 SDK_PYTHON = os.environ.get("COLDSTART_TEST_MCP_PYTHON")
 META = "io.modelcontextprotocol/"
 PING = {"jsonrpc": "2.0", "id": "last", "method": "ping"}
+LAST = {**PING, "method": "prompts/list"}  # answered in its turn, as a ping is not
 SPEC = {
     "type": "file-single",
     "path": "shop/cart.py",
@@ -35,7 +36,7 @@ def call(tool, request_id=1, **arguments):
 class ServerTest(AgentTest):
     def setUp(self):
         super().setUp()
-        self.commit({
+        self.repository({
             "shop/cart.py": "def total(lines):\n    return sum(lines)  # 合計\n",
             "shop/pay.py": "from shop.cart import total\n\ndef pay():\n    return total([])\n",
         })  # fmt: skip
@@ -95,7 +96,7 @@ class ToolsTest(ServerTest):
             "query is required": call("find"),
             "max must be a whole number": call("find", query="x", max=-1),
             "file_path must be text": call("gs", file_path=3),
-            "no input 'root'": call("find", query="x", root="/"),
+            "no input 'cache_dir'": call("find", query="x", cache_dir="c"),
             "no input 'file'": call("kb_write", file="spec.json"),
             "no input 'force'": call("kb_write", spec=SPEC, force=True),
         }
@@ -133,8 +134,8 @@ class ProtocolTest(ServerTest):
                 m["params"]["requestId"] for m in sent if m.get("method") == "notifications/cancelled"
             }
             asked = [m["id"] for m in sent if "method" in m and "id" in m and m["id"] not in cancelled]
-            replies = [reply for reply in self.talk(*sent) if reply["id"] not in cancelled]
-            self.assertEqual([reply["id"] for reply in replies if "result" in reply], asked, path)
+            replies = [reply for reply in self.talk(*sent) if reply.get("id") not in cancelled]
+            self.assertCountEqual([reply["id"] for reply in replies if "result" in reply], asked, path)
 
     def test_handshake_revisions(self):
         asked = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25", "1999-01-01")
@@ -160,17 +161,22 @@ class ProtocolTest(ServerTest):
         self.assertEqual(newer["error"]["data"], {"supported": ["2026-07-28"], "requested": "2099-01-01"})
         self.assertEqual((newer["error"]["code"], partial["error"]["code"]), (-32022, -32602))
 
+    def test_an_error_without_an_id_follows_the_revision(self):
+        for revision, keys in (("2025-06-18", ["id"]), ("2025-11-25", [])):
+            _, error = self.talk(request("initialize", protocolVersion=revision), b"{oops")
+            self.assertEqual(list(error), ["jsonrpc", *keys, "error"])
+
     def test_no_line_ends_the_server(self):
         cases = [
             (b"{oops", -32700), (b"\xff\xfe", -32700), (b"[" * 100_000, -32700), (b"[]", -32600), (b"null", -32600),
-            ({**PING, "id": None}, -32600), (request("nope"), -32601), (call("kb_commit"), -32602),
-            ({**PING, "params": 3}, -32602), (b"x" * (MAX_MESSAGE_BYTES + 5), -32600),
+            ({**LAST, "id": None}, -32600), (request("nope"), -32601), (call("kb_commit"), -32602),
+            ({**LAST, "params": 3}, -32602), (b"x" * (MAX_MESSAGE_BYTES + 5), -32600),
         ]  # fmt: skip
         *errors, last = self.talk(
-            *(line for line, _ in cases), b"", b"\xef\xbb\xbf" + json.dumps(PING).encode() + b"\r"
+            *(line for line, _ in cases), b"", b"\xef\xbb\xbf" + json.dumps(LAST).encode() + b"\r"
         )
         self.assertEqual([reply["error"]["code"] for reply in errors], [code for _, code in cases])
-        self.assertEqual(last, {"jsonrpc": "2.0", "id": "last", "result": {}})
+        self.assertEqual(last, {"jsonrpc": "2.0", "id": "last", "result": {"prompts": []}})
 
     def test_a_cancelled_request_is_not_run_and_an_unknown_id_is_ignored(self):
         def cancel(request_id):
@@ -181,7 +187,7 @@ class ProtocolTest(ServerTest):
             }
 
         replies = self.talk(
-            cancel("last"), call("find", query="cart"), call("kb_write", 2, spec=SPEC), cancel(2), PING
+            cancel("last"), call("find", query="cart"), call("kb_write", 2, spec=SPEC), cancel(2), LAST
         )
         self.assertEqual([reply["id"] for reply in replies], [1, "last"])
         self.assertFalse((self.root / ".coldstart").exists())
@@ -193,7 +199,7 @@ class ProtocolTest(ServerTest):
             call("kb_write", spec=SPEC), call("kb_lookup", path="cart.py"), call("kb_status", paths=["shop/cart.py"]),
             request("initialize", protocolVersion="x"), request("tools/list", _meta={META + "protocolVersion": "x"}),
         ]  # fmt: skip
-        replies = self.talk(*(mutated(rng, rng.choice(seeds)) for _ in range(400)), PING)
+        replies = self.talk(*(mutated(rng, rng.choice(seeds)) for _ in range(400)), LAST)
         self.assertEqual(replies[-1]["id"], "last")
 
     @unittest.skipUnless(SDK_PYTHON, "needs COLDSTART_TEST_MCP_PYTHON, a Python that has the `mcp` package")
@@ -212,6 +218,7 @@ class ProtocolTest(ServerTest):
             self.assertTrue(session["refused"])
 
 
+@needs_posix
 class LongSessionTest(ServerTest):
     def test_edits_and_queries_use_up_no_descriptors(self):
         command = ["/bin/sh", "-c", 'ulimit -n 64; exec "$@"', "sh", sys.executable, str(LAUNCHER), "--quiet"]

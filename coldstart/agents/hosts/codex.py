@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from coldstart.agents.activity.addresses import path_of
 from coldstart.agents.activity.event import (
     AFTER_TOOL,
     BEFORE_TOOL,
@@ -81,19 +82,10 @@ class Codex(Host):
             paths = [text_at(change, "move_path") or path for path, change in changes.items()]
             return [Action(EDIT, os.path.join(folder, path)) for path in paths]
         if command:
-            where = _path_of(text_at(item, "cwd")) or folder
+            where = path_of(text_at(item, "cwd")) or folder
             return self.tools.actions_of("Bash", {"command": command[-1]}, where)
         tool = f"mcp__{text_at(item, 'server')}__{text_at(item, 'tool')}"
         return self.tools.actions_of(tool, value_at(item, "arguments"), folder)
-
-
-def _path_of(address: str) -> str:
-    path = address.removeprefix("file://")
-    if "%" in path:
-        from urllib.parse import unquote
-
-        path = unquote(path)
-    return path[1:] if path[2:3] == ":" else path  # /C:/work
 
 
 HOST = Codex()

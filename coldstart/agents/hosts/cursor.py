@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from coldstart.agents.activity.addresses import path_of
 from coldstart.agents.activity.event import (
     AFTER_TOOL,
     BEFORE_TOOL,
@@ -74,10 +75,10 @@ class Cursor(Host):
         return event
 
     def folder_of(self, payload: dict[str, object]) -> str:
-        roots = [root for root in list_at(payload, "workspace_roots") if isinstance(root, str)]
+        roots = [path_of(root) for root in list_at(payload, "workspace_roots") if isinstance(root, str)]
         # Of several workspace folders, a project's hooks are started in their own.
         here = [root for root in roots if os.path.isdir(root) and os.path.samefile(root, ".")]
-        return text_at(payload, "cwd") or next(iter(here + roots), "")
+        return path_of(text_at(payload, "cwd")) or next(iter(here + roots), "")
 
     def reply(self, event: Event, text: str) -> dict[str, object]:
         if event.kind == BEFORE_TOOL:  # the model is shown user_message

@@ -9,14 +9,15 @@ from typing import TYPE_CHECKING, NamedTuple, TypedDict
 from coldstart.agents import first_notes
 from coldstart.agents.mcp import inputs
 from coldstart.agents.mcp.inputs import OBJECT, OBJECTS, Input
-from coldstart.keeper.access import INDEX_OPTIONS
+from coldstart.agents.mcp.workspace import Workspace
+from coldstart.keeper.access import INDEX_OPTIONS, WATCHER
 from coldstart.navigate.find.command import FIND
 from coldstart.navigate.gs.command import GS
 from coldstart.navigate.impact.command import IMPACT
 from coldstart.notebook import commands as notebook
 from coldstart.repo.root import find_root
 from coldstart.system import fastjson
-from coldstart.system.command import Answer, Command, Option
+from coldstart.system.command import TEXT, Answer, Command, Option
 from coldstart.system.errors import Refusal, explain
 from coldstart.text.display import printable
 
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from coldstart.system.command import Arguments
 
 _SERVER_KEYS = {option.key for option in INDEX_OPTIONS}  # set by whoever starts the server, never by a model
+_ROOT = Input(Option("--root", TEXT, "another worktree or repository"), ("root",), False)
 
 
 class Description(TypedDict):
@@ -51,7 +53,7 @@ class Tool(NamedTuple):
             )
             for option in options
             if option.key not in _SERVER_KEYS and option.key not in self.withheld
-        ]
+        ] + [_ROOT]
 
 
 def _write(arguments: Arguments) -> Answer:
@@ -92,8 +94,9 @@ TOOLS = {
 
 
 class Toolbox:
-    def __init__(self, server_arguments: Arguments) -> None:
+    def __init__(self, server_arguments: Arguments, workspace: Workspace) -> None:
         self.tools = TOOLS
+        self.workspace = workspace
         self._server_arguments = server_arguments
 
     def describe(self) -> list[Description]:
@@ -113,12 +116,14 @@ class Toolbox:
             for name, tool in self.tools.items()
         ]
 
-    def call(self, name: str, given: dict[str, object]) -> tuple[str, bool]:
-        """The text, and whether the call failed."""
+    def call(self, name: str, given: dict[str, object], watcher: Callable[[str], None]) -> tuple[str, bool]:
+        """The text, and whether the call failed. The watcher is told how far the index is."""
         tool = self.tools[name]
         arguments = {**tool.command.defaults(), **self._server_arguments, "json": tool.always_json}
         try:
-            arguments.update(inputs.read(tool.inputs(), given))
+            values = inputs.read(tool.inputs(), given)
+            values["root"] = self.workspace.root_for(str(values.get("root", "")))
+            arguments.update({**values, WATCHER: watcher})
             answer = (tool.run or tool.command.run)(arguments)
         except Exception as error:
             if not isinstance(error, Refusal):

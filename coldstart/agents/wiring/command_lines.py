@@ -15,7 +15,7 @@ _PROGRAM = rf"(?:coldstart|(?:\S*python\S*|{_QUOTED}) (?:{_QUOTED}|\S+))"
 _GO_TO_ROOT = r'(?:cd "\S+"; )?until \[ -f \S+ \] \|\| \[ \. -ef \.\. \]; do cd \.\. \|\| exit 0; done; '
 _OUR_HOOK = re.compile(rf"\S*sh -c '(?:{_GO_TO_ROOT})?{_PROGRAM} hook \w+ \|\| true' coldstart")
 _BARE_HOOK = re.compile(rf"(?=.*coldstart){_PROGRAM} hook \w+")
-_VALUED_FLAGS = ("--include", "--exclude", "--cache-dir")
+_VALUED_FLAGS = ("--include", "--exclude", "--cache-dir", "--allow-root")
 _NODE_HOOK = re.compile(r"(find-preguard|find-nudge|kb-recall|kb-elicit)\.mjs")
 
 

@@ -8,6 +8,10 @@ import time
 from coldstart.system import files
 from coldstart.text.display import one_line
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 _SHARE_SECONDS = 0.25
 _LOG_SECONDS = (
     2.0  # between the first lines when stderr is no terminal; it doubles, as an agent pays for each
@@ -15,7 +19,8 @@ _LOG_SECONDS = (
 
 
 class Progress:
-    def __init__(self, quiet: bool = False) -> None:
+    def __init__(self, quiet: bool = False, watcher: Callable[[str], None] | None = None) -> None:
+        self._watcher = watcher  # is told each line, and may raise to call the work off
         self.shared_file = ""  # where other processes read the latest line
         self._quiet = quiet or sys.stderr is None
         self._shown_at = self._shared_at = 0.0
@@ -24,6 +29,8 @@ class Progress:
 
     def tick(self, line: str) -> None:
         """Report a line that the next one replaces. A subclass may raise here to call the work off."""
+        if self._watcher:
+            self._watcher(line)
         now = time.monotonic()
         if self.shared_file and now - self._shared_at > _SHARE_SECONDS:
             self._shared_at = now
