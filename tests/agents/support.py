@@ -14,6 +14,8 @@ HOOK_FILES = {"claude": ".claude/settings.json", "codex": ".codex/hooks.json", "
 
 
 def write_program(path, body):
+    """On Windows it is found on PATH, but cannot be run."""
+    path = path.with_suffix(".exe") if os.name == "nt" else path
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(f"#!/bin/sh\n{body}\n")
     path.chmod(0o755)
@@ -64,6 +66,8 @@ class AgentTest(RepoTest):
         return self.json("kb", "lookup", path)["fileNote"]["id"]
 
     def shell(self, line, stdin="", cwd=None):
+        if os.name != "posix":
+            self.skipTest("needs sh")
         done = subprocess.run(
             ["/bin/sh", "-c", line], cwd=cwd or self.root, env=self.env, input=stdin,
             capture_output=True, encoding="utf-8", timeout=60, check=False,

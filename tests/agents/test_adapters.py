@@ -14,7 +14,7 @@ from tests.support import LAUNCHER, PROJECT
 class AdapterTest(AgentTest):
     def setUp(self):
         super().setUp()
-        self.commit({"src/a.py": "def a():\n    return 1\n"})
+        self.repository({"src/a.py": "def a():\n    return 1\n"})
 
     def test_each_host_is_wired_once_and_unwired_without_a_receipt(self):
         before = self.tree()

@@ -31,7 +31,7 @@ sys.exit(main(["init", "--client", "claude", "--experience", "mcp", "--root", sy
 class UnwireTest(AgentTest):
     def setUp(self):
         super().setUp()
-        self.commit({"a.py": "def zanzibar():\n    return 1\n"})
+        self.repository({"a.py": "def zanzibar():\n    return 1\n"})
 
     def move_to_a_clone(self, name):
         self.commit()

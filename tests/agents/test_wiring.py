@@ -26,7 +26,7 @@ USERS_SETTINGS = """{
 class WiringTest(AgentTest):
     def setUp(self):
         super().setUp()
-        self.commit({"src/a.py": "def a():\n    return 1\n"})
+        self.repository({"src/a.py": "def a():\n    return 1\n"})
 
     def commands(self, client, event):
         entries = jsonc.parse(self.read(HOOK_FILES[client]))["hooks"][event]

@@ -45,7 +45,7 @@ worker.serve_job()
 class FaultTest(RepoTest):
     def setUp(self):
         super().setUp()
-        self.commit(
+        self.repository(
             {"a.py": "def old_name(): pass\n", "b.py": "from a import *\nnew_name()\n"}, "Name things"
         )
         self.cache = str(self.scratch / "cache")

@@ -21,7 +21,7 @@ from tests.support import RepoTest
 class WithoutKeeperTest(RepoTest):
     def setUp(self):
         super().setUp()
-        self.commit(
+        self.repository(
             {"src/a.py": "def f():\n    return 'alpha'\n", ".gitignore": "*.log\n", "logs/x.log": "hidden\n"}
         )
         (self.root / "empty").mkdir()

@@ -140,14 +140,14 @@ class PatchingTest(RepoTest):
 
     def test_workers_and_one_process_build_the_same_index(self):
         rng = random.Random(7)
-        self.commit({path: text for _ in range(90) for path, text in self.random_file(rng).items()})
+        self.repository({path: text for _ in range(90) for path, text in self.random_file(rng).items()})
         alone = update.build(self.rebuilt, [], self.quiet)
         with mock.patch.object(update, "_WORTH_WORKERS", 1000):
             self.assertEqual(differences(update.build(self.patched, [], self.quiet), alone), {})
 
     def test_so_do_many_workers_in_turn_whose_filings_are_merged(self):
         rng = random.Random(8)
-        self.commit({path: text for _ in range(90) for path, text in self.random_file(rng).items()})
+        self.repository({path: text for _ in range(90) for path, text in self.random_file(rng).items()})
         alone = update.build(self.rebuilt, [], self.quiet)
         loads = dict.fromkeys(update._MOST_PER_WORKER, 8000)
         with mock.patch.multiple(update, _WORTH_WORKERS=1000, _MOST_PER_WORKER=loads):

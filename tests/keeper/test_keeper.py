@@ -18,7 +18,7 @@ class KeeperTest(RepoTest):
         super().setUp()
         del self.env["COLDSTART_NO_DAEMON"]
         self.addCleanup(self.cli, "stop", "--all", cwd=self.scratch)
-        self.commit({"a.py": "alpha = 1\n"})
+        self.repository({"a.py": "alpha = 1\n"})
 
     def report(self):
         return self.json("status", cwd=self.scratch)["keepers"][0]
@@ -142,7 +142,7 @@ class ReadOnlyHomeTest(RepoTest):
             return FIND.call(terms=[word], root=str(self.root), quiet=True).text
 
     def test_the_home_is_read_and_changes_go_to_a_private_temp_folder(self):
-        self.commit({"a.py": "alpha = 1\n", "b.py": "beta = 1\n"})
+        self.repository({"a.py": "alpha = 1\n", "b.py": "beta = 1\n"})
         self.cli("index")
         before = {path: path.read_bytes() for path in self.state_files()}
         del self.env["COLDSTART_NO_DAEMON"]
@@ -161,17 +161,17 @@ class ReadOnlyHomeTest(RepoTest):
             self.assertIn("a.py [1/1]", self.find("gamma"))
 
     def test_a_home_that_cannot_exist(self):
-        self.commit({"a.py": "alpha = 1\n"})
+        self.repository({"a.py": "alpha = 1\n"})
         del self.env["COLDSTART_NO_DAEMON"]
         self.assertEqual(self.ranked("alpha", env={"COLDSTART_HOME": os.devnull + "/x"}), ["a.py"])
 
     def test_a_cache_inside_the_repository_is_never_used(self):
-        self.commit({"a.py": "alpha = 1\n"})
+        self.repository({"a.py": "alpha = 1\n"})
         self.assertEqual(self.ranked("alpha", env={"COLDSTART_HOME": str(self.root / "state")}), ["a.py"])
         self.assertFalse((self.root / "state").exists())
 
     def test_state_is_private(self):
-        self.commit({"a.py": "alpha = 1\n"})
+        self.repository({"a.py": "alpha = 1\n"})
         self.cli("index")
         modes = {
             path.stat().st_mode & 0o077 for path in [*self.home.glob(".coldstart"), *self.home.rglob("*")]

@@ -23,7 +23,7 @@ SHOP = {
 class FindTest(RepoTest):
     def setUp(self):
         super().setUp()
-        self.commit(SHOP)
+        self.repository(SHOP)
 
     def test_a_version_is_matched_as_written(self):
         self.write({"needs.txt": "jinja>=3.1.2\n", "numbers.py": "a = [3, 1, 2, 312]\n"})

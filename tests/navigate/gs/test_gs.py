@@ -46,7 +46,7 @@ SHAPES = {
 class GsTest(RepoTest):
     def setUp(self):
         super().setUp()
-        self.commit(SHAPES)
+        self.repository(SHAPES)
 
     def test_json_describes_the_file(self):
         self.commit(
