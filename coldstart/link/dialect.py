@@ -29,6 +29,18 @@ class Dialect:
     typed_arguments: tuple[str, ...] = ()
     # Kinds of type that others satisfy without saying so: a call through one is also possible by name.
     structural_kinds: frozenset[str] = frozenset()
+    # The same for a class with a base of one of these names.
+    structural_bases: tuple[str, ...] = ()
+    # The method that runs when an object is called.
+    call_member = ""
+    # Whether a variable may hold a class, so that calling it constructs one.
+    has_class_values = False
+    # Whether a name that a file imports twice, or also defines, means either, by some condition.
+    has_rival_imports = False
+    # The kind of import that brings nothing into the file's own sight, if there is one.
+    passing_kind: str | None = None
+    # Whether files have `config["scoped"]`: see `languages.engine.local_imports`.
+    has_local_imports = False
     # Members of a library's collection that give one of its elements, or more of the same elements.
     element_members: frozenset[str] = frozenset()
     collection_members: frozenset[str] = frozenset()
@@ -42,6 +54,8 @@ class Dialect:
     members_are_keys = False
     # The label of a link to a file whose name was found by `ambient`.
     ambient_reason = "same package"
+    # Whether one that `extension` found has that label too.
+    has_ambient_extensions = True
 
     # Names
 

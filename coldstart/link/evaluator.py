@@ -5,7 +5,9 @@ A *scope* is the dotted name of the definition in which a ref is written, or "" 
 
 from __future__ import annotations
 
+from coldstart.languages.engine.choices import refs_in
 from coldstart.languages.engine.facts import ANY_COUNT, FIELD
+from coldstart.link.surface import Binding, is_bare_field, is_private_field, role_of
 from coldstart.link.values import (
     CALLABLE,
     EXTERNAL,
@@ -21,10 +23,12 @@ from coldstart.link.values import (
     VARIABLE,
     Value,
     collection_of,
+    either,
     element_of,
     is_collection,
     is_external,
     method_giving,
+    options,
 )
 from coldstart.link.world import remembered
 
@@ -75,8 +79,13 @@ class Evaluator:
             value = self.head(path, scope, name, count, witness)
         else:
             value = self.select(path, scope, receiver, name, count, witness)
+        return self._after(value, name, steps) if steps else value
+
+    def _after(self, value: Value, name: str, steps: str) -> Value:
         for step in steps:
-            if step == "(":
+            if value.others:
+                value = either(self._after(it, name, step) for it in options(value)) or UNKNOWN
+            elif step == "(":
                 value = self._result(value, name)
             elif step == "[":
                 value = self._element(value)
@@ -89,19 +98,23 @@ class Evaluator:
     def head(self, path: str, scope: str, name: str, count: int, witness: Witness | None = None) -> Value:
         if name in "?!@^":
             return self._marked_head(path, scope, name)
+        if name[0] == "{":
+            return either(self.evaluate(path, scope, ref, count, witness) for ref in refs_in(name)) or UNKNOWN
         if scope:
             members = self._visible_members(path, scope)
             for place, member, definitions in self.world.members_named(members, name):
-                role = _role(definitions, count, self.dialect.overloads)
+                role = role_of(definitions, count, self.dialect.overloads)
                 if (
                     role == VARIABLE
                     and place != path
                     and self.dialect.hides_fields
-                    and _is_private_field(definitions)
+                    and is_private_field(definitions)
                 ):
                     continue
                 if role and self._goes_by_bare_name(definitions):
                     return Value(role, place, member)
+            if self.dialect.has_local_imports and (local := self.imported_within(path, scope, name, count)):
+                return local
         value = self.in_file(path, name, count)
         if value:
             return value
@@ -142,23 +155,53 @@ class Evaluator:
         members, outer = self.world.members(owners), scope.rpartition(".")[0]
         return [*members, *self._visible_members(path, outer)] if outer else members
 
+    def imported_within(self, path: str, scope: str, name: str, count: int) -> Value | None:
+        """What the imports in a definition, or in those around it, give a name."""
+        for named, wildcards in self._local_imports(path, scope):
+            if name in named:
+                return either(self.dialect.imported(path, binding, count) for binding in named[name])
+            if value := self._first_bringing(path, wildcards, name, count):
+                return value
+        return None
+
+    @remembered(())
+    def _local_imports(
+        self, path: str, scope: str
+    ) -> Sequence[tuple[dict[str, list[Binding]], list[Binding]]]:
+        named: dict[str, list[Binding]] = {}
+        for alias, *binding in self.world.entry(path, "scoped", scope) or ():
+            named.setdefault(alias, []).append(Binding(*binding))
+        outer = scope.rpartition(".")[0]
+        around = self._local_imports(path, outer) if outer else ()
+        return [(named, named.get("", [])), *around] if named else around
+
     def in_file(self, path: str, name: str, count: int) -> Value | None:
-        """A top-level name of the file, or an import of that alias; the first that is ours wins."""
+        """A top-level name of the file, or an import of that alias."""
         definitions, bindings = self.world.top_level(path, name)
-        role = definitions and _role(definitions, count, False)
-        value = Value(role, path, name) if role else None
-        if role and role != VARIABLE:
-            return value
+        role = definitions and role_of(definitions, count, False)
+        own = Value(role, path, name) if role else None
+        has_rivals = self.dialect.has_rival_imports
         # A variable beside an import is its stand-in, as in `except ImportError: yaml = None`.
+        ours = [own] if own and role != VARIABLE else []
+        if not bindings or (ours and not (has_rivals and role == CALLABLE)):
+            return own
         for binding in bindings:
+            if binding.kind == self.dialect.passing_kind:
+                continue  # it only passes through
             imported = self.dialect.imported(path, binding, count)
-            if imported != EXTERNAL and imported != UNKNOWN:
+            if imported in (EXTERNAL, UNKNOWN):
+                own = own or imported
+            elif not has_rivals or (len(bindings) == 1 and not ours):
                 return imported
-            value = value or imported
-        return value
+            elif not ours or (imported.kind == MODULE) == (ours[0].kind == MODULE):
+                ours.append(imported)
+        return either(ours) if ours else own
 
     def through_wildcards(self, path: str, name: str, count: int) -> Value | None:
-        for binding in self.world.unnamed_imports(path):
+        return self._first_bringing(path, self.world.unnamed_imports(path), name, count)
+
+    def _first_bringing(self, path: str, bindings: Sequence[Binding], name: str, count: int) -> Value | None:
+        for binding in bindings:
             if binding.name == "*":
                 value = self.find(self.dialect.imported(path, binding, NOT_CALLED), name, count)
                 if value and value != EXTERNAL and value != UNKNOWN:
@@ -167,7 +210,7 @@ class Evaluator:
 
     def defined(self, path: str, name: str, count: int, strict: bool = False) -> Value | None:
         """What the file itself defines under a dotted name; if strict, only what takes `count` arguments."""
-        role = _role(self.world.definitions(path, name), count, strict)
+        role = role_of(self.world.definitions(path, name), count, strict)
         return Value(role, path, name) if role else None
 
     @remembered(UNKNOWN)
@@ -200,11 +243,16 @@ class Evaluator:
         self, path: str, scope: str, receiver: Value, name: str, count: int, witness: Witness | None = None
     ) -> Value:
         """A member as written in a file, where extension functions may be in sight."""
+        if receiver.others:
+            return (
+                either(self.select(path, scope, it, name, count, witness) for it in options(receiver))
+                or UNKNOWN
+            )
         value = self.find(receiver, name, count) or UNKNOWN
         if value.kind not in IN_A_FILE:
             extension = self.dialect.extension(path, scope, receiver, name, count)
             if extension and witness:
-                witness(None, extension)
+                witness(None if self.dialect.has_ambient_extensions else receiver, extension)
             return extension or value
         if witness and receiver.kind in (MODULE, PACKAGE):
             witness(receiver, value)
@@ -215,6 +263,8 @@ class Evaluator:
 
     def find(self, receiver: Value, name: str, count: int) -> Value | None:
         """A member; EXTERNAL if a library must supply it; None if there is no telling."""
+        if receiver.others:
+            return either(self.find(it, name, count) for it in options(receiver))
         kind = receiver.kind
         if kind == TYPE:
             return self._inherited(receiver, self._ancestry(receiver), name, count)
@@ -244,9 +294,9 @@ class Evaluator:
         _, has_library_base, members = ancestry
         found = self.world.members_named(members, name)
         for place, member, definitions in found:
-            role = _role(definitions, count, self.dialect.overloads)
+            role = role_of(definitions, count, self.dialect.overloads)
             # Setting what a base has, as `self.tile = None` does, tells less than the base.
-            if role and (role != VARIABLE or member == found[-1][1] or not _is_bare_field(definitions)):
+            if role and (role != VARIABLE or member == found[-1][1] or not is_bare_field(definitions)):
                 return Value(role, place, member)
         return self._extra_member(receiver, name, count) or (EXTERNAL if has_library_base else None)
 
@@ -299,7 +349,7 @@ class Evaluator:
         """The values of the bases that this file writes for a type."""
         outer = name.rpartition(".")[0]
         refs = [ref for definition in self.world.definitions(path, name) for ref in definition.bases]
-        return [self._base(path, outer, name, ref, witness) for ref in refs]
+        return [it for ref in refs for it in options(self._base(path, outer, name, ref, witness))]
 
     def _base(self, path: str, outer: str, name: str, ref: str, witness: Witness | None) -> Value:
         value = self.evaluate(path, outer, ref, NOT_CALLED, witness)
@@ -318,6 +368,8 @@ class Evaluator:
 
     def held(self, value: Value) -> Value:
         """What a variable holds. Any other value is itself."""
+        if value.others:
+            return either(map(self.held, options(value))) or UNKNOWN
         return self._declared(value) if value.kind == VARIABLE else value
 
     def as_one_value(self, value: Value) -> Value:
@@ -344,6 +396,11 @@ class Evaluator:
     def _result(self, callee: Value, name: str) -> Value:
         if callee.kind in (MODULE, VARIABLE):
             callee = self.held(self.as_one_value(callee))
+            if callee.others:
+                return either(self._made_by(it, name) for it in options(callee)) or UNKNOWN
+        return self._made_by(callee, name)
+
+    def _made_by(self, callee: Value, name: str) -> Value:
         kind = callee.kind
         if kind == CALLABLE:
             result = self._declared(callee)
@@ -366,28 +423,3 @@ class Evaluator:
             is_unnamed = self.dialect.has_unnamed_types and element_of(aliased) == UNKNOWN
             return value if is_unnamed else element_of(aliased)
         return element_of(value) if is_collection(value) else UNKNOWN
-
-
-def _is_private_field(definitions: Sequence[Definition]) -> bool:
-    return any(definition.kind == FIELD and not definition.exported for definition in definitions)
-
-
-def _is_bare_field(definitions: Sequence[Definition]) -> bool:
-    return all(definition.kind == FIELD and not definition.type for definition in definitions)
-
-
-def _role(definitions: Sequence[Definition], count: int, strict: bool) -> str | None:
-    """A field and a method may share a name: a call means the method, anything else the field."""
-    role = None
-    for definition in definitions:
-        if definition.role == CALLABLE:
-            if count == NOT_CALLED:
-                role = role or CALLABLE
-            elif not strict or definition.accepts(count):
-                return CALLABLE
-        elif definition.role == TYPE:
-            if definition.kind != "extension":
-                return TYPE
-        elif count == NOT_CALLED or not strict:
-            role = VARIABLE
-    return role

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from coldstart.languages.engine.facts import FIELD, TYPE_KINDS
+from coldstart.languages.engine.facts import FIELD, HELD, TYPE_KINDS
 from coldstart.languages.registry import LANGUAGES
+from coldstart.link import invocation
 from coldstart.link.records import Links, possible_key
 from coldstart.link.resolvers.base import Resolver
 from coldstart.link.scopes import scopes_by_line
@@ -20,6 +21,7 @@ from coldstart.link.values import (
     TYPE,
     UNKNOWN,
     VARIABLE,
+    options,
 )
 from coldstart.link.world import TooDeep
 
@@ -43,6 +45,7 @@ class FileLinker:
         self.refs = resolver.refs
         self.has_extensions = type(resolver).extension is not Resolver.extension
         self.has_variants = type(resolver).variants is not Resolver.variants
+        self.is_structural = bool(resolver.structural_kinds or resolver.structural_bases)
         self.text_of = text_of
         self.chooser: Chooser | None = None
         self.callee = UNKNOWN  # of the last call that was looked up, if it was resolved
@@ -63,6 +66,8 @@ class FileLinker:
             self.used_packages.add(container)
         if value.kind in IN_A_FILE:
             self.links.imports.setdefault(value.place, "" if container else self.resolver.ambient_reason)
+        for other in value.others:
+            self._witness(container, other)
 
     def _link_imports(self) -> None:
         for entry in self.facts.imports:
@@ -103,7 +108,7 @@ class FileLinker:
     def _link_calls(self) -> None:
         if not self.facts.call_groups:
             return
-        scopes = scopes_by_line(self.facts.symbols)
+        scopes = scopes_by_line(self.facts.symbols, self.facts.config.get("scoped", ()))
         last, has_types = len(scopes), self.language in self.resolver.typed_arguments
         for group in self.facts.call_groups:
             ref, count, scope = group[0], group[1], None
@@ -145,9 +150,14 @@ class FileLinker:
         if ref[-2:] == "[]":
             ref, must_be_function = ref[:-2], True
         written, _, name = ref.rpartition(".")
-        if name in "?!" or name[-1] in ")]*":
-            return ()
         receiver, self.callee = None, UNKNOWN
+        if name in "?!" or name[-1] in ")]*":
+            is_held = ref.endswith(HELD) and not must_be_function
+            return (
+                self._invoked(invocation.through_ref(self.resolver, self.path, scope, written))
+                if is_held
+                else ()
+            )
         try:
             if written:
                 receiver = self.receivers.get((scope, written)) or self._receiver(scope, written)
@@ -158,16 +168,28 @@ class FileLinker:
                 callee = self.refs.head(self.path, scope, name, count, self._witness)
             if callee is EXTERNAL:
                 return ()
-            if callee.kind not in SYMBOLS:
-                callee = self._stood_for(callee)
         except TooDeep:
             receiver, callee = UNKNOWN if written else None, UNKNOWN
+        if not callee.others:
+            return self._lists_of(callee, scope, receiver, name, must_be_function)
+        found = [
+            it
+            for each in options(callee)
+            for it in self._lists_of(each, scope, receiver, name, must_be_function)
+        ]
+        return list({id(sites): sites for sites in found}.values())
+
+    def _lists_of(
+        self, callee: Value, scope: str, receiver: Value | None, name: str, must_be_function: bool
+    ) -> Sequence[list[int]]:
+        if callee.kind not in SYMBOLS:
+            callee = self._stood_for(callee)
         if must_be_function and callee.kind != CALLABLE:
             return ()
         if callee.kind in SYMBOLS:
             lists, self.callee = self._resolved(callee, name), callee
             if (
-                self.resolver.structural_kinds
+                self.is_structural
                 and receiver
                 and not must_be_function
                 and self._is_structural_member(callee)
@@ -179,14 +201,32 @@ class FileLinker:
         return ()
 
     def _stood_for(self, callee: Value) -> Value:
-        if callee.kind == SUPER:  # `super(...)` constructs the first base
-            callee = next(iter(self.refs.bases(callee.place, callee.name)), UNKNOWN)
-        return self.refs.as_one_value(callee)
+        try:
+            if callee.kind == SUPER:  # `super(...)` constructs the first base
+                callee = next(iter(self.refs.bases(callee.place, callee.name)), UNKNOWN)
+            return self.refs.as_one_value(callee)
+        except TooDeep:
+            return UNKNOWN
+
+    def _invoked(self, invoked: invocation.Invoked) -> list[list[int]]:
+        try:
+            found = dict(invoked)
+        except TooDeep:
+            return []
+        return [
+            self.links.calls.setdefault(value.place, {}).setdefault(value.name, [])
+            if is_sure
+            else self._possible(value.name.rpartition(".")[2], "." in value.name)
+            for value, is_sure in found.items()
+        ]
 
     def _resolved(self, callee: Value, name: str) -> list[list[int]]:
-        if callee.kind == VARIABLE and not self._can_be_called(callee):
-            return []
-        lists = [self.links.calls.setdefault(callee.place, {}).setdefault(callee.name, [])]
+        lists = []
+        if callee.kind == VARIABLE:
+            lists = self._invoked(invocation.through_variable(self.resolver, callee))
+            if not self._can_be_called(callee):
+                return lists
+        lists.append(self.links.calls.setdefault(callee.place, {}).setdefault(callee.name, []))
         for variant in self.resolver.variants(callee) if self.has_variants else ():
             if variant.kind in SYMBOLS:
                 lists.append(self.links.calls.setdefault(variant.place, {}).setdefault(variant.name, []))
@@ -216,7 +256,9 @@ class FileLinker:
         return (receiver.kind != PACKAGE,)
 
     def _possible(self, name: str, is_member: bool) -> list[int]:
-        return self.links.possible.setdefault(possible_key(self.language, name, is_member), [])
+        return self.links.possible.setdefault(
+            possible_key(self.language, name.partition("~")[0] or name, is_member), []
+        )
 
     def _can_be_called(self, value: Value) -> bool:
         uncalled = (TYPED_NAME, FIELD) if self.resolver.reads_like_calls else (TYPED_NAME,)
@@ -226,5 +268,8 @@ class FileLinker:
         owner = value.name.rpartition(".")[0]
         if not owner or value.kind == TYPE:
             return False
-        kinds = self.resolver.structural_kinds
-        return any(d.kind in kinds for d in self.resolver.world.definitions(value.place, owner))
+        kinds, bases = self.resolver.structural_kinds, self.resolver.structural_bases
+        return any(
+            d.kind in kinds or any(base.rpartition(".")[2] in bases for base in d.bases)
+            for d in self.resolver.world.definitions(value.place, owner)
+        )

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 from operator import itemgetter
 
-from coldstart.languages.engine.facts import ANY_COUNT, CALLABLE_KINDS, TYPE_KINDS
-from coldstart.link.values import CALLABLE, TYPE, VARIABLE
+from coldstart.languages.engine.facts import ANY_COUNT, CALLABLE_KINDS, FIELD, TYPE_KINDS
+from coldstart.link.values import CALLABLE, NOT_CALLED, TYPE, VARIABLE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -65,6 +65,31 @@ class Definition:
 
     def accepts(self, count: int) -> bool:
         return count < 0 or (count >= self.min_args and (self.max_args < 0 or count <= self.max_args))
+
+
+def is_private_field(definitions: Sequence[Definition]) -> bool:
+    return any(definition.kind == FIELD and not definition.exported for definition in definitions)
+
+
+def is_bare_field(definitions: Sequence[Definition]) -> bool:
+    return all(definition.kind == FIELD and not definition.type for definition in definitions)
+
+
+def role_of(definitions: Sequence[Definition], count: int, strict: bool) -> str | None:
+    """A field and a method may share a name: a call means the method, anything else the field."""
+    role = None
+    for definition in definitions:
+        if definition.role == CALLABLE:
+            if count == NOT_CALLED:
+                role = role or CALLABLE
+            elif not strict or definition.accepts(count):
+                return CALLABLE
+        elif definition.role == TYPE:
+            if definition.kind != "extension":
+                return TYPE
+        elif count == NOT_CALLED or not strict:
+            role = VARIABLE
+    return role
 
 
 class Surface:

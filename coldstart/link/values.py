@@ -13,6 +13,9 @@ FOREIGN                                    a library's type, where the repositor
 COLLECTION                                 (`inner` is its element)
 GIVING      that of its field, if any      that field (it is a method that is no symbol; `inner` is its result)
 ==========  =============================  ==========================================================
+
+A name may stand for several things, by platform or by a condition. Its value is then the first of them,
+with the rest as its `others`: see `either` and `options`.
 """
 
 from __future__ import annotations
@@ -23,6 +26,7 @@ from coldstart.languages.engine import passed_names
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
     from typing import NamedTuple
 
     class Value(NamedTuple):
@@ -30,15 +34,16 @@ if TYPE_CHECKING:
         place: str = ""
         name: str = ""
         inner: Value | None = None
+        others: tuple[Value, ...] = ()
 
 else:  # `typing` and `collections` take too long to import for a query
 
     class Value(tuple):
         __slots__ = ()
-        kind, place, name, inner = (property(itemgetter(index)) for index in range(4))
+        kind, place, name, inner, others = (property(itemgetter(index)) for index in range(5))
 
-        def __new__(cls, kind, place="", name="", inner=None):
-            return tuple.__new__(cls, (kind, place, name, inner))
+        def __new__(cls, kind, place="", name="", inner=None, others=()):
+            return tuple.__new__(cls, (kind, place, name, inner, others))
 
 
 TYPE, CALLABLE, VARIABLE, SUPER, MODULE, PACKAGE = (
@@ -57,6 +62,25 @@ EXTERNAL = Value(FOREIGN)  # certainly not of this repository: calls on it are n
 UNKNOWN = Value("unknown")  # could be anything: calls on it are possible callers
 
 NOT_CALLED = passed_names.NOT_CALLED  # look-ups take the number of arguments of the call, ANY_COUNT, or this
+
+
+MAX_OPTIONS = 12
+
+
+def either(values: Iterable[Value | None]) -> Value | None:
+    """One value for all of these. Ours come first, and beside them a library's is of no interest."""
+    each = dict.fromkeys(option for value in values if value for option in options(value))
+    found = [it for it in each if it != UNKNOWN and not is_external(it)][:MAX_OPTIONS]
+    if not found:
+        return UNKNOWN if UNKNOWN in each else next(iter(each), None)
+    first, *others = found + [UNKNOWN] * (UNKNOWN in each)
+    return Value(first.kind, first.place, first.name, first.inner, tuple(others))
+
+
+def options(value: Value) -> Sequence[Value]:
+    if not value.others:
+        return (value,)
+    return Value(value.kind, value.place, value.name, value.inner), *value.others
 
 
 def address_of(value: Value) -> tuple[str, str]:

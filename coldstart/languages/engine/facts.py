@@ -12,6 +12,7 @@ linker never sees a local name.
             ^       super, base
             ?       nothing is known: an untyped parameter, a lambda's argument
             !       certainly not of this repository: a literal, a primitive
+            {a,b}   one of several refs, as ``choices.any_of`` writes it
     steps   .name   a member; `::`, `->` and `?.` are written as a dot, except in the constant
                     paths of Ruby and PHP, which are looked up whole
             ()      the result of calling it; for a type, a new instance
@@ -25,6 +26,8 @@ linker never sees a local name.
     for t in self.tiles: t.save()        @.tiles[].save
     def f(t): t.save()                   ?.save
     new Tile(1), Tile(1), Tile.new(1)    Tile
+
+A call of a local, as in `f = tile.save; f()`, is the ref of what it holds and then `HELD`.
 
 Wrappers that the language sees through are dropped: pointers, references, `Tile?`,
 `Optional[Tile]`, `Promise<Tile>`, `Box<Tile>`, `unique_ptr<Tile>`, the error of `(Tile, error)`.
@@ -45,6 +48,7 @@ if TYPE_CHECKING:
     Locals = dict[str, list[Any]]
 
 ANY_COUNT = -1
+HELD = ".()"
 # The kind of what each instance stores. It belongs to its type wherever it is written, and holds no code.
 FIELD = "field"
 
@@ -107,6 +111,8 @@ class Import:
     ``import org.a.*;``, ``using A;``  ``org.a``    ``*``      (empty)
     ``import "./a"``, ``#include``     ``./a``      (empty)    (empty)
     =================================  ===========  =========  =======
+
+    An import in a function or block, whose name means something else in the file, has an alias like ``c~2``.
     """
 
     __slots__ = ("module", "name", "alias", "line", "kind")

@@ -63,12 +63,21 @@ def _package(project: Table) -> Table:
         },
         # name -> the folder of a `file:` or `link:` dependency, else ""
         "dependencies": {name: _linked_folder(wanted) for name, wanted in versions.items()},
+        "renamed": {name: real for name, wanted in versions.items() if (real := _real_name(wanted))},
     }
 
 
 def _linked_folder(version: object) -> str:
     protocol, _, folder = str(version).partition(":")
-    return folder if protocol in ("file", "link", "portal") else ""
+    is_path = protocol in ("file", "link", "portal") or (protocol == "workspace" and folder[:1] == ".")
+    return folder if is_path else ""
+
+
+def _real_name(version: object) -> str:
+    """That of the package which ``workspace:@shop/money@*`` or ``npm:money@2`` installs under another."""
+    protocol, _, wanted = str(version).partition(":")
+    name = wanted[:1] + wanted[1:].partition("@")[0]
+    return name if protocol == "npm" or (protocol == "workspace" and name != wanted) else ""
 
 
 def _composer(project: Table) -> Table:

@@ -113,7 +113,7 @@ def _read_template_tags(script: Script) -> None:
 def _read_mentions(script: Script) -> None:
     facts, code = script.facts, script.code
     functions = {symbol.short_name for symbol in facts.symbols if symbol.kind in CALLABLE_KINDS}
-    imported = {entry.alias for entry in facts.imports}
+    imported = {entry.alias.partition("~")[0] for entry in facts.imports}
 
     def is_known(head: str, member: str) -> bool:
         name = member[1:] or head

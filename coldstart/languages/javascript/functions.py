@@ -145,11 +145,16 @@ def _read_arrow(script: Script, arrow: int, closer: int | None) -> None:
     script.functions[function.start] = function
     _bind(script, function, start)
     iteration = _REVERSED_ITERATION.match(before, lead.end()) if function.parameters else None
-    if iteration and script.at(start + 1) not in "{[":
-        name, ref = function.parameters[0]
-        if ref == "?":
-            steps = "" if iteration[1][::-1] == "then" else "[]"
-            script.scope.infer_from_receiver(name, first - iteration.end(), body, function.end, steps)
+    if not iteration:
+        return
+    steps = "" if iteration[1][::-1] == "then" else "[]"
+    names = [(function.parameters[0][0], "")]
+    if script.at(start + 1) in "{[":
+        names = [] if steps else pattern_names(script, start + 1)
+    untyped = {name for name, ref in function.parameters if ref[0] == "?"}
+    for name, more in names:
+        if name in untyped:
+            script.scope.infer_from_receiver(name, first - iteration.end(), body, function.end, steps + more)
 
 
 def _read_parameters(script: Script, function: Function, opener: int) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from coldstart.languages.engine.braces.calls import extend
 from coldstart.languages.javascript.script import NAME
 
 TYPE_CHECKING = False
@@ -19,8 +20,8 @@ MAX_BLOCKS = 12  # between a `return` and its function
 
 def infer_types(script: Script) -> None:
     """Runs when every local is bound, and before symbols get their dotted names."""
-    for symbol, value in script.pending_types:
-        ref = _known(script.scope.value(value))
+    for symbol, value, steps in script.pending_types:
+        ref = _known(extend(script.scope.value(value), steps))
         symbol.type = "" if ref == symbol.name else ref
     own: dict[tuple[str, int], Symbol] = {}
     for name, start, owner, value in script.pending_fields:

@@ -20,6 +20,8 @@ _LOAD = r"\s*\(\s*(\"+)\s*[,)](?:\.(?!then\b)([\w$]+))?(\s*[(.]|)"
 _REVERSED_DECLARATOR = re.compile(
     rf"(?:\s*{backwards('await')}|)\s*=\s*(?:([\w$]+)(?=\s*,|\s+{backwards('const let var import')})|(\}}))"
 )
+_REVERSED_VAR = re.compile(r"(?:[^{}]*\{)?\s*rav\b")
+_DECLARED = re.compile(r"\b(?:function\*?|class|const|let|var) +([\w$]+)")
 _REVERSED_EXPORTS = re.compile(rf"\s*=\s*(?:([\w$]+)\.|){backwards('exports')}")
 _DEFAULT = r"\s*(?:default\b|=)\s*(?:abstract\s+|async\s+|interface\s+)?"
 _COMMON_EXPORT = re.compile(r"exports(?:\.([\w$]+))?\s*=(?![=>])\s*(?:(?:module\.)?exports\s*=\s*)?")
@@ -41,9 +43,6 @@ def read_imports(script: Script) -> None:
         bindings = [("default", default)] if default else []
         bindings += [("", whole)] if whole else _specifiers(names or "")
         _add(script, match.span(4), bindings or [("", "")])
-    for keyword in ("require", "import"):
-        for match in script.find_keyword(keyword, _LOAD):
-            _read_load(script, match)
     for keyword in ("define", "require"):
         for match in script.find_keyword(keyword, _AMD):
             _read_amd(script, match.end(), keyword == "define")
@@ -51,6 +50,24 @@ def read_imports(script: Script) -> None:
         is_wrapper = not function.name and script.at(script.source.trim(start) - 1) in ("(", "!")
         if is_wrapper and _is_called_at_once(script, function):
             script.module_blocks.add(function.body)
+    loads = [match for keyword in ("require", "import") for match in script.find_keyword(keyword, _LOAD)]
+    local = [each for match in loads for each in _read_load(script, match)]
+    if local:
+        _confine(script, local)
+
+
+def _confine(script: Script, local: list[tuple[Import, int]]) -> None:
+    """Within its block, a name means what was loaded there, whatever it means elsewhere."""
+    own = {entry for entry, _ in local}
+    taken = {entry.alias for entry in script.facts.imports if entry not in own}
+    taken.update(it[1] for it in _DECLARED.finditer(script.code) if script.is_top_level(it.start()))
+    meanings: dict[str, dict[tuple[str, str], int]] = {}
+    for entry, block in local:
+        name = entry.alias
+        known = meanings.setdefault(name, {})
+        number = known.setdefault((entry.module, entry.name), len(known) + 1 + (name in taken))
+        entry.alias += f"~{number}" if number > 1 else ""
+        script.scope.bind(name, entry.alias, block + 1, script.source.closers[block])
 
 
 def read_exports(script: Script) -> None:
@@ -88,8 +105,13 @@ def _specifiers(text: str) -> list[tuple[str, str]]:
     return [(name, alias or name) for name, alias in _SPECIFIER.findall(text)]
 
 
-def _read_load(script: Script, match: re.Match[str]) -> None:
-    """``require("./a")`` or ``import("./a")``, with the names that it is assigned to."""
+def _read_load(script: Script, match: re.Match[str]) -> list[tuple[Import, int]]:
+    """``require("./a")`` or ``import("./a")``. Returns the names that it gives in a block, with that block."""
+    module = script.source.string(*match.span(1))
+    if module:
+        head = f"~{len(script.loads)}"
+        script.loads[script.code.index("(", match.start())] = head
+        script.facts.config.setdefault("loads", {})[head] = module
     start, member, goes_on = match.start(), match[2] or "", match[3].strip()
     before = script.code[max(0, start - 120) : start][::-1]
     declarator = None if goes_on else _REVERSED_DECLARATOR.match(before)
@@ -97,7 +119,7 @@ def _read_load(script: Script, match: re.Match[str]) -> None:
     if exported:
         name = (exported[1] or "")[::-1]
         _add(script, match.span(1), [(member, name)] if name else [("*", "")], "export")
-        return
+        return []
     bindings = []
     if declarator and declarator[1]:
         script.imported.add(start - declarator.end())
@@ -108,6 +130,14 @@ def _read_load(script: Script, match: re.Match[str]) -> None:
             (steps[1:], name) for name, steps in pattern_names(script, opener) if steps.count(".") < 2
         ]
     _add(script, match.span(1), bindings or [("", "")])
+    if not bindings or not module or script.is_top_level(start):
+        return []
+    block = script.source.block(start)
+    if _REVERSED_VAR.match(before, declarator.end() if declarator else 0) and not script.is_function_body(
+        block
+    ):
+        return []  # it outlasts its block
+    return [(entry, block) for entry in script.facts.imports[-len(bindings) :]]
 
 
 def _read_amd(script: Script, position: int, defines: bool) -> None:
@@ -146,7 +176,11 @@ def _export_value(script: Script, exports: dict[str, str], name: str, position: 
         for start, end in script.source.items(position):
             if item := _SHORTHAND.fullmatch(code, start, end):
                 exports.setdefault(item[1], item[2] or item[1])
-    elif position in script.functions or code.startswith("class", position):
+    elif (
+        position in script.functions
+        or position in script.exported_results
+        or code.startswith("class", position)
+    ):
         exports[name] = name
     else:
         ref = script.scope.value(position)

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from weakref import proxy
 
-from coldstart.languages.engine.braces.calls import Scope, extend
+from coldstart.languages.engine.braces.calls import extend
 from coldstart.languages.engine.braces.chains import CallStyle
 from coldstart.languages.engine.braces.outline import Outline
 from coldstart.languages.engine.braces.signatures import MAX_TYPE_LENGTH, Types, split_list
 from coldstart.languages.engine.braces.source import Source, backwards, match_end, stop_at
 from coldstart.languages.engine.facts import ANY_COUNT, Facts
+from coldstart.languages.javascript.scope import ScriptScope
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -56,16 +56,10 @@ _ANNOTATION = re.compile(
 _TYPE_OPERATOR = re.compile(r"([<\[(])|(?=\")|\s*(?:(=>)|\|(?!\|)|&(?!&)|\.|is\s|(extends)\s|([?:]))")
 _PARAMETERS_START = re.compile(r"\(\s*(?:[).{\[]|[\w$]+\s*[?:,)])")
 _ANGLE_MARK = re.compile(r"=>|[<>(\[{;)\]}]")
-_AFTER_VALUE = re.compile(
-    r"!?\s*(?:(as\s+(?!const\b)(?:(?:unknown|any)\s+as\s+)?)|(\?(?!\?)|[-+*/%<>&`\"]|[=!]=|in\b|instanceof\b))"
-)
 _MODIFIERS = "export default declare abstract async const"
 # Without a semicolon, the statement before may end in such a word: `as const`, `loaded.default`.
 _REVERSED_MODIFIERS = re.compile(rf"(?:\s+{backwards(_MODIFIERS)}(?![.$#]|[ \t]+sa\b))*")
-_NEW_CONTAINER = re.compile(r"new ((?:Weak)?(?:Map|Set)|Array)<")
-_COPY = re.compile(r"\{\s*\.\.\.(?=[\w$.]+\s*\})")
 _CALLBACK = re.compile(r"[\s:]*(?:<[^()]{0,300}>)?\((?=\s*\w+\??:)")
-_VALUES_OF = "Object.values("
 _RETURN_TYPE = re.compile(r"\s*ReturnType<\s*typeof ([\w$.]+)\s*>")
 _MEMBER_TYPE = re.compile(r'\s*([\w$.]+)\[("+)\]\s*')
 
@@ -109,7 +103,7 @@ class Script:
         self.is_typed = is_typed
         self.facts = Facts()
         self.outline = Outline(source)
-        self.scope = _ScriptScope(self)
+        self.scope = ScriptScope(self, STYLE)
         self.generics: dict[str, str] = {}
         self.functions: dict[int, Function] = {}  # by the offset at which each starts
         self.methods: list[Function] = []  # of classes and object literals
@@ -117,8 +111,12 @@ class Script:
         self.module_blocks = {-1}  # the file, and blocks that stand for it: namespaces, AMD factories
         self.factories: set[int] = set()  # the bodies of AMD modules
         self.imported: set[int] = set()  # offsets of the declarators that are imports
+        self.loads: dict[int, str] = {}  # the ref of the module, by the `(` of `require` or `import`
+        self.exported_results: set[int] = set()  # offsets of the calls in `exports.pay = wrap(...)`
         self.in_type = bytearray(len(source.code) + 2)  # 1 where the code is a type
-        self.pending_types: list[tuple[Symbol, int]] = []  # to take from a value, once locals are known
+        self.pending_types: list[
+            tuple[Symbol, int, str]
+        ] = []  # a value and steps, to read once locals are known
         self.pending_fields: list[tuple[str, int, int, int]] = []  # `this.name =`: name, offset, owner, value
         self.classes: set[int] = set()  # offsets of the keywords of named classes
         self.objects: set[int] = set()  # object literals that have methods
@@ -296,6 +294,14 @@ class Script:
     def is_top_level(self, position: int) -> bool:
         return self.source.block(position) in self.module_blocks
 
+    def is_function_body(self, block: int) -> bool:
+        before = self.source.trim(block)
+        if self.at(before - 1) != ")":
+            return self.at(before - 1) == ">"
+        return not self.code.endswith(
+            ("if", "for", "while"), 0, self.source.trim(self.source.opener(before - 1))
+        )
+
     def find_keyword(self, keyword: str, rest: str) -> list[re.Match[str]]:
         """Each match of a keyword and the pattern after it, which is compiled only if the word is there."""
         code = self.code
@@ -319,32 +325,3 @@ class Script:
         window = self.code[max(0, position - 40) : position]
         start = position - match_end(_REVERSED_MODIFIERS, window[::-1], 0)
         return start, self.code[start:position]
-
-
-class _ScriptScope(Scope):
-    def __init__(self, script: Script) -> None:
-        super().__init__(script.source, STYLE)
-        self._script: Script = proxy(script)  # no cycle: workers run without the collector
-
-    def value(self, position: int) -> str:
-        position = self.source.skip_space(position)
-        if position in self._script.functions:
-            return "?"
-        if copied := _COPY.match(self.source.code, position):
-            return self.read(copied.end())[0]
-        if self._script.at(position) == "[":
-            ref, end = "?*", self.source.after(position)
-        elif made := _NEW_CONTAINER.match(self.source.code, position):
-            return self._script.type_ref(made.start(1), self._script.angle_end(made.end() - 1))
-        elif self.source.code.startswith(_VALUES_OF, position):
-            opener = position + len(_VALUES_OF) - 1
-            ref, end = self.follow(self.read(opener + 1)[0], self.source.after(opener))
-        else:
-            ref, end = self.read(position)
-        following = _AFTER_VALUE.match(self.source.code, end)
-        if following and following[1]:
-            return self._script.type_ref(following.end(), self._script.type_end(following.end()))
-        return "?" if following else ref
-
-    def group(self, opener: int) -> str:
-        return "?" if opener in self._script.functions else self.value(opener + 1)

@@ -224,7 +224,7 @@ def _read_property(
         if ref and not is_inline:
             script.note_alternatives("", position, annotated, start)
         if not ref and value >= 0:
-            script.pending_types.append((symbol, value))
+            script.pending_types.append((symbol, value, ""))
         if value >= 0:
             script.held_values.append((symbol, value))
     return end

@@ -20,6 +20,7 @@ _DECLARATOR = re.compile(r"([\w$]+)!?|[{\[]")
 _PLAIN_LOCAL = re.compile(r"(?:(?<=\sconst )|(?<=\s(?:let|var) ))([\w$]+) = (?![\s{]|class\b)")
 _INITIALISER = re.compile(r"\s*(?:(=)|(of|in)\b)\s*")
 _EXTENDED = re.compile(r"((?:[\w$]+\.)*[A-Z][\w$]*)\.extend\(\s*\{")  # a class, in Backbone and its kin
+_EXPORTED_RESULT = re.compile(r"exports\.([\w$]+)\s*=\s*(?=(?:new )?(?!require\b)[\w$.]+\()")
 _NEXT_DECLARATOR = re.compile(r"\s*,\s*")
 _COMPONENT = re.compile(r"\s*:\s*(?:\w+\.)?(?:FC|FunctionComponent)<(\w+)>")
 _CATCH = r"\s*\(\s*([\w$]+)[^(){}]{0,40}\)\s*\{"
@@ -84,6 +85,12 @@ def read_variables(script: Script) -> list[tuple[str, int, int, int]]:
                 _Declaration(script, match.start(), objects).read(match.end())
     for match in script.find_keyword("catch", _CATCH):
         script.scope.bind(match[1], "?", match.start(), script.source.closers[match.end() - 1])
+    for match in _EXPORTED_RESULT.finditer(script.code) if "exports." in script.code else ():
+        start = match.start() - len("module.") * script.code.endswith("module.", 0, match.start())
+        if script.starts_word(start) and script.is_top_level(start) and match.end() not in script.functions:
+            symbol = script.outline.add(match[1], "constant", start, script.expression_end(match.end()))
+            script.pending_types.append((symbol, match.end(), ""))
+            script.exported_results.add(match.end())
     return objects
 
 
@@ -252,7 +259,7 @@ class _Declaration:
                 name, self.kind, self.start, end, self.exported, "" if ref == "?" else ref
             )
             if not ref and value >= 0:
-                script.pending_types.append((symbol, value))
+                script.pending_types.append((symbol, value, ""))
             if value >= 0:
                 script.held_values.append((symbol, value))
         elif name and not ref and initialiser and initialiser[1] and script.at(value) == "{":
@@ -262,9 +269,13 @@ class _Declaration:
             if initialiser and initialiser[2] == "in":
                 ref = "!"
             for local, more in [(name, "")] if name else pattern_names(script, start):
-                self._bind(local, ref, value, steps + more, start)
-                if self.exported:
-                    script.outline.add(local, self.kind, start, start + 1)
+                if not self.exported:
+                    self._bind(local, ref, value, steps + more, start)
+                    continue
+                at = start + script.code[start:end].find(local)
+                symbol = script.outline.add(local, self.kind, at, at + 1)
+                if value >= 0:
+                    script.pending_types.append((symbol, value, more))
         return end
 
     def _first_assignment(self, name: str, position: int) -> int:

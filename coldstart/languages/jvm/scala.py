@@ -7,7 +7,8 @@ import re
 from coldstart.languages.engine.braces import scanner
 from coldstart.languages.engine.braces.chains import CallStyle
 from coldstart.languages.engine.braces.signatures import Types
-from coldstart.languages.engine.facts import ANY_COUNT, Import
+from coldstart.languages.engine.facts import ANY_COUNT, CALLABLE_KINDS, TYPE_KINDS, Import
+from coldstart.languages.engine.local_imports import confine
 from coldstart.languages.engine.members import lambdas
 from coldstart.languages.engine.members.infix import read_infix_calls
 from coldstart.languages.engine.members.keyword_first import (
@@ -67,7 +68,9 @@ _NOT_INFIX = f"{_KEYWORDS} {_MODIFIERS} import export derives end as null true f
 
 
 def extract(path: str, text: str, language: str) -> Facts:
-    return _Scala(text).read()
+    facts = _Scala(text).read()
+    confine(facts, facts.imports, CALLABLE_KINDS | TYPE_KINDS)
+    return facts
 
 
 class _Scala(KeywordFirstReader):

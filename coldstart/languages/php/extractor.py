@@ -32,6 +32,7 @@ _TYPE_CLAUSES = re.compile(r"([\w\s\\,:]{0,2000})\{")
 _FUNCTION = re.compile(r"f(?<![\w$>:\\]f)(?:unction|n)\b\s*&?\s*(\w*)\s*\(")
 _RETURNS = re.compile(r"\s*(?:use\s*\([^()]{0,2000}\)\s*)?(?::([\w\s\\?|&()]{1,300}))?")
 _PARAMETER = re.compile(r"((?:[\w\\?|]+ +){0,4})&?(\.\.\.)?(\$\w+)(\s*=)?")
+_VISIBILITIES = ("public", "protected", "private")
 _MODIFIER_WORDS = "public|protected|private|static|final|abstract|readonly|var"
 _MODIFIERS_BACKWARDS = re.compile(rf"(?:\s+(?:{_MODIFIER_WORDS[::-1]})\b)*")
 _MEMBER = re.compile(
@@ -205,9 +206,21 @@ class _Reader:
                         self.add_field(variable[1], first, body, ref, "private" not in member[1])
             elif member["keyword"] == "use":
                 owner.bases[:0] = code[member.end() : end].replace(",", " ").split()
+                if code.startswith("{", end):
+                    self.read_adaptations(end)
             elif member["keyword"]:
                 held = "@" if member["keyword"] == "case" else ""
                 self.read_constants(member.end(), end, "private" not in member[1], held)
+
+    def read_adaptations(self, opener: int) -> None:
+        """``B::hi insteadof A`` and ``A::hi as greet`` each give the class another name for a trait's method."""
+        for rule in self.source.inside(opener).split(";"):
+            words = [word for word in rule.replace("::", ".").split() if word not in _VISIBILITIES]
+            if len(words) > 2 and words[1] in ("insteadof", "as"):
+                trait, _, method = words[0].rpartition(".")
+                name = words[2] if words[1] == "as" else method
+                if trait or name != method:
+                    self.outline.typed(name, opener, f"{trait or '@'}.{method}")
 
     def read_constants(self, start: int, end: int, exported: bool, held: str) -> None:
         for first, last in self.source.split(start, end):

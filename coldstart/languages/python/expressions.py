@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import ast
 
-from coldstart.languages.engine.facts import ANY_COUNT
+from coldstart.languages.engine.choices import any_of
+from coldstart.languages.engine.facts import ANY_COUNT, HELD
 from coldstart.languages.engine.passed_names import NOT_CALLED
 from coldstart.languages.python.repair import try_parse
 
@@ -40,6 +41,12 @@ def either(refs: Iterable[str]) -> str:
     """The ref of a value that comes from one of several places: known only if they agree."""
     distinct = set(refs) - {NONE}
     return "?" if len(distinct) > 1 else distinct.pop() if distinct else NONE
+
+
+def chosen(refs: list[str]) -> str:
+    """The same where the code picks one, so that each is true of some run."""
+    agreed = either(refs)
+    return any_of(refs) if agreed == "?" else agreed
 
 
 def extended(ref: str, step: str) -> str:
@@ -91,6 +98,7 @@ class Expressions:
 
     def __init__(self) -> None:
         self.names: Names = {}
+        self.instances: set[str] = set()  # the parameters that are declared to be objects, and no classes
         self.calls: list[Call] = []
         self.mentions: list[Call] = []
         self.met: list[tuple[int, str, str]] = []  # the line, name and ref of each local that is read or set
@@ -192,6 +200,9 @@ class Expressions:
             name = "cls" if ref == "@" else ref.rpartition(".")[2].partition("~")[0]
             if name == callee.id:
                 self.calls.append((ref, callee.lineno, count))
+            elif ref[0] not in "?!" and (ref != "@" or callee.id == "self"):
+                made = "()" if callee.id in self.instances or ref == "@" else ""
+                self.calls.append((ref + made + HELD, callee.lineno, count))
         return ref
 
     def _subscript(self, node: ast.Subscript) -> str:
@@ -246,11 +257,12 @@ class Expressions:
     def _alternatives(self, node: ast.BoolOp) -> str:
         *earlier, last = node.values
         read = self.handed_on if type(node.op) is ast.Or else self.ref  # `and` never gives a function early
-        return either([*map(read, earlier), self.handed_on(last)])
+        refs = [*map(read, earlier), self.handed_on(last)]
+        return chosen(refs) if type(node.op) is ast.Or else either(refs)
 
     def _conditional(self, node: ast.IfExp) -> str:
         self.ref(node.test)
-        return either((self.handed_on(node.body), self.handed_on(node.orelse)))
+        return chosen([self.handed_on(node.body), self.handed_on(node.orelse)])
 
     def _walrus(self, node: ast.NamedExpr) -> str:
         ref = self.handed_on(node.value)

@@ -1,7 +1,8 @@
 """Walks a Python module's statements for its definitions, its imports and what its names hold.
 
-Locals are followed in the order of the code. Where branches meet, a name stays known only if all that
-carry on agree. A function's body is read after the block around it, as it runs after it.
+Locals are followed in the order of the code. Where branches meet, a name that each of them set may be any
+of those values, and another stays known only if they agree.
+A function's body is read after the block around it, as it runs after it.
 """
 
 from __future__ import annotations
@@ -14,6 +15,7 @@ from coldstart.languages.python.expressions import (
     SET,
     Expressions,
     annotation_ref,
+    chosen,
     dotted,
     either,
     extended,
@@ -23,7 +25,7 @@ from coldstart.languages.python.lowering import ALIAS, CASE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Container
     from typing import Any
 
     from coldstart.languages.engine.facts import Call
@@ -55,6 +57,8 @@ class _Reader(Expressions):
         self.constructed: set[str] = set()  # the names of those that `__init__` sets
         self.enums: set[str] = set()  # the prefixes of their members
         self.assigned: dict[str, list[str]] = {}  # dotted variable or field -> the refs given to it
+        self.branch = 0  # the first line of the conditional block that is being read
+        self.branches: dict[str, list[int]] = {}  # dotted variable -> that of each assignment
         self.annotated: dict[str, str] = {}
         self.meanings: dict[str, list[tuple[str, str]]] = {}  # name -> each thing it stands for in the file
 
@@ -64,7 +68,9 @@ class _Reader(Expressions):
         self._read_pending({})
         defined = {symbol.name for symbol in self.facts.symbols}
         for name, refs in self.assigned.items():
-            ref = _known(self.annotated.get(name) or either(refs))
+            branches = self.branches.get(name, [])
+            is_picked = name in self.variables and 0 not in branches and len(set(branches)) == len(refs)
+            ref = _known(self.annotated.get(name) or (chosen(refs) if is_picked else either(refs)))
             if name in self.variables:
                 self.variables[name].type = ref
             elif name not in defined:
@@ -165,7 +171,7 @@ class _Reader(Expressions):
         for node, symbol, own_class, seen in pending:
             self.level, self.prefix, self.owner = _FUNCTION, symbol.name + ".", own_class or owner
             self.is_local, self.pending, self.returned, self.declared = True, [], [], set()
-            self.shared = set()
+            self.shared, self.instances = set(), set()
             # In a class within a method, the method's `self` is not the class's own.
             self.names = {
                 k: "?" if own_class and ref[0] == "@" else ref for k, ref in (seen | closure).items()
@@ -185,6 +191,8 @@ class _Reader(Expressions):
                 ref = "!" if ref == "?" else ref + "*"
             elif ref != "?":
                 self.declared.add(parameter.arg)
+                if isinstance(parameter.annotation, (ast.Name, ast.Attribute)):
+                    self.instances.add(parameter.arg)
             self.set_local(parameter.arg, ref, parameter.lineno)
         if has_self:
             self.names[parameters[0].arg] = "@"
@@ -255,6 +263,7 @@ class _Reader(Expressions):
         elif self.level != _FUNCTION:
             name = self.prefix + target.id
             self._add_variable(target.id, node)
+            self.branches.setdefault(name, []).append(self.branch)
         elif target.id not in self.shared:
             self.set_local(
                 target.id,
@@ -293,39 +302,46 @@ class _Reader(Expressions):
         self.returned.append(self.handed_on(node.value) if node.value else NONE)
 
     def _if(self, node: ast.If) -> None:
-        outcomes = []
+        outcomes: list[Names] = []
+        narrowed: set[str] = set()
         while True:  # a loop, as a chain of `elif` nests
             is_case = isinstance(node.test, ast.Subscript) and dotted(node.test.value) == CASE
             if not is_case:
                 self.ref(node.test)
             before, self.names = self.names, dict(self.names)
-            self._narrow(node.test)
+            narrowed.add(self._narrow(node.test))
             outcomes += self._branch(node.body)
             self.names = before
             if len(node.orelse) != 1 or not isinstance(node.orelse[0], ast.If):
                 break
             node = node.orelse[0]
-        self._join(outcomes + self._branch(node.orelse))
+        self._join(outcomes + self._branch(node.orelse), narrowed)
 
-    def _narrow(self, test: ast.expr) -> None:
+    def _narrow(self, test: ast.expr) -> str:
+        """Returns the name whose type the test tells, if any."""
         if isinstance(test, ast.Subscript) and dotted(test.value) == CASE:
             self._case(test.slice)
         elif isinstance(test, ast.Call) and len(test.args) == 2 and dotted(test.func) == "isinstance":
             subject = dotted(test.args[0])
             if self.names.get(subject, "@") != "@":
                 self.names[subject] = annotation_ref(test.args[1], self.names)
+                return subject
+        return ""
 
     def _branch(self, body: list[ast.stmt]) -> list[Names]:
         """Read a block. Returns the names at its end, unless it leaves."""
+        outer, self.branch = self.branch, body[0].lineno if body else 0
         self._block(body)
+        self.branch = outer
         return [] if body and isinstance(body[-1], _LEAVING) else [self.names]
 
-    def _join(self, outcomes: list[Names]) -> None:
+    def _join(self, outcomes: list[Names], narrowed: Container[str] = ()) -> None:
         if outcomes:
             names = self.names = outcomes.pop()
             for other in outcomes:
                 for name, ref in other.items() - names.items() if other != names else ():
-                    names[name] = either((ref, names.get(name, NONE)))
+                    refs = [ref, names.get(name, NONE)]
+                    names[name] = either(refs) if name in narrowed else chosen(refs)
 
     def _loop(self, node: ast.For | ast.While) -> None:
         before = dict(self.names)
@@ -345,7 +361,7 @@ class _Reader(Expressions):
         self._block(node.body)
 
     def _try(self, node: ast.Try) -> None:
-        self._block(node.body)
+        self._branch(node.body)
         tried = dict(self.names)
         outcomes = self._branch(node.orelse)
         for handler in node.handlers:

@@ -13,6 +13,7 @@ from coldstart.languages.engine.braces.outline import Outline
 from coldstart.languages.engine.braces.signatures import split_list
 from coldstart.languages.engine.braces.source import Source, match_end, stop_at
 from coldstart.languages.engine.facts import Facts, Import
+from coldstart.languages.engine.local_imports import confine
 from coldstart.languages.rust.locals import RustScope
 from coldstart.languages.rust.syntax import (
     ANGLES,
@@ -71,6 +72,7 @@ class _Reader:
         self.modules: list[str] = []  # the names of those that are modules
         self.used: set[str] = set()
         self.imports: list[tuple[int, int]] = []  # where each `use` starts and ends
+        self.local_uses: list[Import] = []
 
     def read(self) -> Facts:
         position = 0
@@ -86,6 +88,7 @@ class _Reader:
         functions = {symbol.short_name for symbol in self.facts.symbols if symbol.kind == "function"}
         functions.update(entry.alias for entry in self.facts.imports)
         self.facts.calls = self.scope.all_calls(functions, self.imports)
+        confine(self.facts, self.local_uses, ("function", "method", "module"))
         self.facts.locals = self.scope.by_line()
         self.facts.uses = sorted(path.replace(PATH_MARK + "::", ".") for path in self.used)
         return self.facts
@@ -94,7 +97,8 @@ class _Reader:
         """Returns where to look for the next item, which may be inside this one."""
         keyword = item["keyword"]
         if keyword == "use":
-            end = self._read_use(item)
+            before, end = len(self.facts.imports), self._read_use(item)
+            self.local_uses += self.facts.imports[before:] if self.around else ()
             self.imports.append((item.end(), end))
             return end
         if keyword == "impl":

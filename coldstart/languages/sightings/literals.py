@@ -25,7 +25,7 @@ def code_of(path: str, text: str, language: Language, spans: list[tuple[int, int
     if is_notebook(path):
         from coldstart.languages import jupyter
 
-        return jupyter.visible(text, lambda cell: code_of("", cell, language))
+        return jupyter.visible(text, lambda cell: code_of("cell" + language.files[0], cell, language))
     if language.lexer:
         code: str = __import__("coldstart.languages." + language.lexer, fromlist=["*"]).visible(path, text)
         return code

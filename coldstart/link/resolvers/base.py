@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from coldstart.link.dialect import Dialect
 from coldstart.link.evaluator import Evaluator
-from coldstart.link.values import EXTERNAL, IN_A_FILE, NOT_CALLED
+from coldstart.link.values import EXTERNAL, IN_A_FILE, NOT_CALLED, options
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ class Resolver(Dialect):
     def import_targets(self, path: str, binding: Binding) -> Iterable[str]:
         """The files that an import links to. Those whose names are used through it are added anyway."""
         values = self.module(path, binding.module, binding.kind), self.imported(path, binding, NOT_CALLED)
-        return [value.place for value in values if value.kind in IN_A_FILE]
+        return [it.place for value in values for it in options(value) if it.kind in IN_A_FILE]
 
     def package_files(self, package: Value) -> Iterable[str]:
         """The files to link to when a package is imported but none of its names is seen in use."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from coldstart.link.paths import closest, folder_of, join, name_of
 from coldstart.link.resolvers.base import name_set
 from coldstart.link.resolvers.extending import ExtendingResolver, extension_filing
-from coldstart.link.values import EXTERNAL, MODULE, NOT_CALLED, SYMBOLS, UNKNOWN, Value, library_type
+from coldstart.link.values import EXTERNAL, MODULE, NOT_CALLED, SYMBOLS, UNKNOWN, Value, either, library_type
 from coldstart.link.world import remembered
 
 TYPE_CHECKING = False
@@ -20,6 +20,9 @@ _PUBSPEC = "pubspec.yaml"
 
 class DartResolver(ExtendingResolver):
     overloads = False
+    call_member = "call"
+    has_rival_imports = True
+    passing_kind = "export"
     ambient_reason = "library in scope"
     element_members = name_set(
         "first last single firstWhere lastWhere singleWhere elementAt removeLast removeAt"
@@ -83,11 +86,12 @@ class DartResolver(ExtendingResolver):
 
     def _brought(self, library: str, kind: str, name: str, count: int) -> Value | None:
         """What the library's imports, or its exports, give this name."""
-        for binding in self.world.bindings(library, name):
-            if binding.kind == kind:
-                return self.imported(library, binding, count)
+        bindings = [it for it in self.world.bindings(library, name) if it.kind == kind]
+        if bindings:
+            return either(self.imported(library, binding, count) for binding in bindings)
+        # Two libraries can bring one name only as the branches of a conditional import.
         found = (self.module_member(target, name, count) for target in self._targets(library, kind))
-        return next((value for value in found if value and value.kind in SYMBOLS), None)
+        return either(value for value in found if value and value.kind in SYMBOLS)
 
     @remembered(())
     def _targets(self, library: str, kind: str) -> Sequence[str]:

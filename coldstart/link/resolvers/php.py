@@ -28,6 +28,7 @@ _FINDERS = frozenset(
 class PhpResolver(Resolver):
     open_kinds = frozenset()
     ambient_reason = "used by name"
+    call_member = "__invoke"
 
     @staticmethod
     def filing(path: str, facts: Facts) -> Iterable[tuple[str, str]]:

@@ -44,6 +44,10 @@ class PythonResolver(Resolver):
         "defer using select_for_update iterator"
     )
     ambient_reason = ""
+    structural_bases = ("Protocol",)
+    call_member = "__call__"
+    has_class_values = True
+    has_rival_imports = True
 
     @staticmethod
     def filing(path: str, facts: Facts) -> Iterable[tuple[str, str]]:

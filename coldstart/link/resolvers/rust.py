@@ -17,7 +17,9 @@ from coldstart.link.values import (
     UNKNOWN,
     Value,
     address_of,
+    either,
     method_giving,
+    options,
 )
 from coldstart.link.world import remembered
 
@@ -49,6 +51,8 @@ _TRANSPARENT = name_set(
 
 class RustResolver(Resolver):
     ambient_reason = "uses its names"
+    has_rival_imports = True
+    has_local_imports = True
     element_members = name_set("unwrap expect unwrap_or unwrap_or_else unwrap_or_default")
     collection_members = name_set(
         "iter iter_mut into_iter values values_mut drain rev next get get_mut first last pop pop_front "
@@ -99,7 +103,7 @@ class RustResolver(Resolver):
         """The file that defines the name, and the module that it was taken from."""
         value = self.imported(path, binding, NOT_CALLED)
         if value.kind == MODULE:
-            return [value.place]
+            return [it.place for it in options(value) if it.kind == MODULE]
         return super().import_targets(path, binding) if binding.module else ()
 
     @remembered(EXTERNAL)
@@ -120,10 +124,9 @@ class RustResolver(Resolver):
         )
 
     def _child_module(self, path: str, name: str) -> Value | None:
-        for module, _, kind in self.world.bindings(path, name):
-            if kind in _FILE_MODULES and (value := self.module(path, module, kind)) != UNKNOWN:
-                return value
-        return None
+        bindings = self.world.bindings(path, name)
+        files = [self.module(path, module, kind) for module, _, kind in bindings if kind in _FILE_MODULES]
+        return either(value for value in files if value != UNKNOWN) if files else None
 
     def _keyword(self, path: str, scope: str, name: str) -> Value | None:
         if name == "self" or (name == "super" and scope and self._is_module(path, scope.partition(".")[0])):
@@ -211,7 +214,9 @@ class RustResolver(Resolver):
         short = name.rpartition(".")[2]
         others = (file for file in self.world.filed(_IMPLS, short) if (file, short) != (path, name))
         extending = [
-            file for file in others if self.refs.head(file, "", short, NOT_CALLED) == Value(TYPE, path, name)
+            file
+            for file in others
+            if Value(TYPE, path, name) in options(self.refs.head(file, "", short, NOT_CALLED))
         ]
         return [(path, name)] + [(file, short) for file in extending]
 
@@ -219,7 +224,8 @@ class RustResolver(Resolver):
         """Never a library's for sure: a blanket `impl` can give any type any method."""
         path, owner = receiver.place, receiver.name
         if self._is_module(path, owner):
-            return self.refs.find(Value(MODULE, path), name, count)
+            own = self.refs.imported_within(path, owner, name, count)
+            return own or self.refs.find(Value(MODULE, path), name, count)
         if name in _TRANSPARENT:
             return method_giving(Value(TYPE, path, owner))
         for place, part in self.parts(path, owner):
@@ -234,7 +240,7 @@ class RustResolver(Resolver):
             return None
         for file in self.world.filed(_TRAIT_METHODS, name):
             for trait in self._traits_with(file, name):
-                in_sight = self.refs.head(path, "", trait, NOT_CALLED) == Value(TYPE, file, trait)
+                in_sight = Value(TYPE, file, trait) in options(self.refs.head(path, scope, trait, NOT_CALLED))
                 lineage = self.refs.lineage(receiver)[0] if in_sight else ()
                 if any(address_of(base) in lineage for base in self.refs.bases(file, trait)):
                     return Value(CALLABLE, file, f"{trait}.{name}")

@@ -24,6 +24,7 @@ _MANIFEST = "Package.swift"
 
 class SwiftResolver(ExtendingResolver):
     ambient_reason = "module in scope"
+    call_member = "callAsFunction"
     element_members = name_set("first last removeFirst removeLast popLast randomElement min max")
     collection_members = name_set("filter sorted reversed shuffled dropFirst dropLast prefix suffix values")
 

@@ -130,11 +130,24 @@ class Relations:
         """What a type extends or implements, the nearest first."""
         found = [(path, name)]
         for place, type_name in found:
-            bases = [
-                (self.paths[target], base) for own, target, base in self._rows[place][2] if own == type_name
-            ]
-            found += [base for base in dict.fromkeys(bases) if base not in found]
+            found += [base for base in self._bases(place, type_name) if base not in found]
         return found[1:]
+
+    def lineage(self, path: str, name: str) -> list[Address]:
+        """The type and its ancestors as a member is looked for: from left to right, each after its heirs."""
+        backwards: list[Address] = []
+        seen, pending = set(), [((path, name), False)]
+        while pending:
+            address, has_bases_placed = pending.pop()
+            if has_bases_placed:
+                backwards.append(address)
+            elif address not in seen:
+                seen.add(address)
+                pending += [(address, True), *((base, False) for base in self._bases(*address))]
+        return backwards[::-1]
+
+    def _bases(self, path: str, name: str) -> list[Address]:
+        return [(self.paths[target], base) for own, target, base in self._rows[path][2] if own == name]
 
     def descendants(self, path: str, name: str) -> list[Address]:
         found = [(path, name)]

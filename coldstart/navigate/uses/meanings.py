@@ -46,7 +46,8 @@ class Meanings:
         """Fill in its standing, meanings and owners."""
         path, line = occurrence.path, sighting.line
         if path != self._path:
-            self._path, self._scopes, self._verdicts = path, scopes_by_line(facts.symbols), {}
+            self._path, self._verdicts = path, {}
+            self._scopes = scopes_by_line(facts.symbols, facts.config.get("scoped", ()))
             self._resolver = self._resolvers[resolver_class(language)]
             self._shares_fields = language in ("python", "javascript", "ruby", "php")
             self._world.begin(path, facts)
@@ -138,7 +139,7 @@ class Meanings:
             default = self._resolver.refs.as_one_value(value) if self._resolver.members_are_keys else value
             value = default if default.kind in values.SYMBOLS else value
         if value.kind in (values.MODULE, values.PACKAGE):
-            return RESOLVED, False, [(value.place, "")], owners
+            return RESOLVED, False, [(it.place, "") for it in values.options(value) if it != UNKNOWN], owners
         if value.kind == values.GIVING and value.name:
             return RESOLVED, False, [values.address_of(value)], owners
         if value.kind not in values.SYMBOLS:
@@ -146,8 +147,8 @@ class Meanings:
             return POSSIBLE if is_ours else LIBRARY, False, (), owners
         if all(it.kind == TYPED_NAME for it in self._definitions(value)):
             return self._of_typed_name(value, owners) if name else (LOCAL, False, (), owners)
-        variants = [it for it in self._resolver.variants(value) if it.kind in values.SYMBOLS]
-        meanings = [values.address_of(it) for it in (value, *variants)]
+        each = (*values.options(value), *self._resolver.variants(value))
+        meanings = [values.address_of(it) for it in each if it.kind in values.SYMBOLS]
         if value.kind == values.VARIABLE and self._shares_fields:
             inherited = self._inherited_fields(value, owners)
             meanings += [

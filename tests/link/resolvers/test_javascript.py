@@ -94,9 +94,11 @@ class CallTest(LinkTest):
 
     def test_a_function_of_a_module_that_is_loaded_later(self):
         project = self.link(
-            {"text.js": GREET, "main.js": "import('./text').then((it) => it.greet(it.other()))\n"}
+            {"text.js": GREET, "main.js": "wait(import('./text')).then((it) => it.greet(it.other()))\n"}
         )
-        self.assertEqual([call for call in project.possible("main.js") if "." not in call], ["1 greet"])
+        self.assertEqual(
+            [call for call in project.possible("main.js") if "." not in call], ["1 greet", "1 wait"]
+        )
 
     def test_a_required_constructor_function(self):
         project = self.link({

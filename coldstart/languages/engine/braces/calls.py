@@ -13,6 +13,7 @@ from operator import itemgetter
 
 from coldstart.languages.engine.braces.chains import KEYWORD, CallStyle
 from coldstart.languages.engine.braces.scanner import blank
+from coldstart.languages.engine.facts import HELD
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -203,8 +204,10 @@ class Scope:
                     ref = self.ref_before(opener - (text[0] == " "))
             elif head in bindings and (steps or callable_locals):
                 ref = self.lookup(head, opener) + steps
-                if not steps and ref.rpartition(".")[2] != head:
-                    ref = "?"  # a callback: its type is not what is called
+                if not steps and ref.rpartition(".")[2].partition("~")[0] != head:
+                    if ref[0] not in "?!":
+                        calls.append((ref + HELD, line, count))
+                    ref = "?"
             else:
                 ref = head + steps
             results[closers[opener]] = ref

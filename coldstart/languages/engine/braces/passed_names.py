@@ -51,6 +51,6 @@ def find_mentions(
         if is_declared and latest and start < source.closers[parameter_lists[latest - 1]]:
             continue
         ref = scope.lookup(scope.style.heads.get(head, head), start)
-        is_itself = ref.rpartition(".")[2] == head  # and no local variable
+        is_itself = ref.rpartition(".")[2].partition("~")[0] == head  # and no local variable
         if ref[0] not in "?!" and (member or is_itself):
             yield ref + member, source.line(start), NOT_CALLED

@@ -42,7 +42,10 @@ class Expressions(Scope):
         code, called = self.source.code, name + "("
         if not (code.startswith(called, position) or code.endswith(called, 0, position + 1)):
             return ref
-        return name if ref != "?" and name in self.declared_names else "?"
+        if ref != "?" and name in self.declared_names:
+            return name
+        is_the_call = code.startswith("(", position)  # and not a chain that goes on from its result
+        return ref if is_the_call and not ref.endswith("." + name) else "?"
 
     def value(self, position: int) -> str:
         if cast := _CAST.match(self.source.code, position):

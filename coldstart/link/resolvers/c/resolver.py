@@ -40,6 +40,7 @@ _STANDARD_FUNCTIONS = name_set(
 class CResolver(Resolver):
     implicit_self = True
     ambient_reason = "included indirectly"
+    call_member = "operator()"
     element_members = name_set("at front back top begin rbegin")
 
     @staticmethod

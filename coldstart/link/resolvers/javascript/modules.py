@@ -12,11 +12,15 @@ if TYPE_CHECKING:
 
     from coldstart.link.world import World
 
+    Files = tuple[str, ...]  # several where a condition or the platform picks one
     Patterns = dict[str, list[str]]  # "@/*" -> ["src/*"]
 
 PACKAGES = "npm"  # the space in which package.json files are filed by their name
 STEMS = "js"  # the space in which scripts are filed by their base name without its extension
+PLATFORMS = "js platform"  # the space in which `a/b.ios.ts` is filed as `a/b`
 
+_PLATFORMS = ("ios", "android", "native", "web", "windows", "macos")
+_CONFIG_DIR = "${configDir}"
 _EXTENSIONS = (
     ".ts",
     ".tsx",
@@ -59,21 +63,22 @@ class ModuleFinder:
     def __init__(self, world: World) -> None:
         self.world = world
 
-    @remembered()
-    def find(self, folder: str, specifier: str) -> str | None:
+    @remembered(())
+    def find(self, folder: str, specifier: str) -> Files:
         specifier = specifier.rpartition("!")[2].partition("?")[0]  # a loader's prefix, a bundler's query
         if specifier.startswith("."):
             return self._file_or_folder(join(folder, specifier))
         if specifier.startswith("/"):  # from the root that is served
             return self._first(join(above, specifier) for above in ancestors(folder))
         if not specifier or ":" in specifier:
-            return None
-        return self._through_tsconfig(folder, specifier) or self._bare(folder, specifier)
+            return ()
+        mapped = (target for patterns in self._mappings(folder) for target in _matches(patterns, specifier))
+        return self._first(join("", target) for target in mapped) or self._bare(folder, specifier)
 
-    def _bare(self, folder: str, specifier: str) -> str | None:
+    def _bare(self, folder: str, specifier: str) -> Files:
         name = _package_name(specifier)
         if name in _NODE_MODULES and name == specifier:
-            return None
+            return ()
         project = self.world.nearest(folder, "package.json") or "package.json"
         if specifier.startswith("#"):
             return self._subpath(project, specifier) or self._usual(project, specifier)
@@ -81,32 +86,34 @@ class ModuleFinder:
         if linked:
             package = join(folder_of(project), linked + "/package.json")
         else:
-            package = closest(folder + "/", self.world.filed(PACKAGES, name)) or ""
-        found = self._in_package(package, "." + specifier[len(name) :]) if package else None
+            real = self.world.entry(project, "renamed", name) or name
+            package = closest(folder + "/", self.world.filed(PACKAGES, real)) or ""
+        found = self._in_package(package, "." + specifier[len(name) :]) if package else ()
         if found or linked is not None:
             return found
         return self._usual(project, specifier) or self._by_ending(folder, specifier)
 
-    def _usual(self, project: str, specifier: str) -> str | None:
+    def _usual(self, project: str, specifier: str) -> Files:
         return self._first(join(folder_of(project), target) for target in _matches(_USUAL_ALIASES, specifier))
 
     # Files
 
-    def _first(self, stems: Iterable[str]) -> str | None:
-        return next(filter(None, map(self._file_or_folder, stems)), None)
+    def _first(self, stems: Iterable[str]) -> Files:
+        return next(filter(None, map(self._file_or_folder, stems)), ())
 
-    def _file(self, stem: str) -> str | None:
+    def _file(self, stem: str) -> Files:
         dot = stem.rfind(".")
         sources = [stem[:dot] + extension for extension in _COMPILED_FROM.get(stem[dot:], ())]
-        return next(filter(self.world.has, [stem, *sources, *(stem + end for end in _EXTENSIONS)]), None)
+        found = next(filter(self.world.has, [stem, *sources, *(stem + end for end in _EXTENSIONS)]), None)
+        return (*([found] if found else ()), *self.world.filed(PLATFORMS, stem))
 
-    @remembered()
-    def _file_or_folder(self, stem: str) -> str | None:
+    @remembered(())
+    def _file_or_folder(self, stem: str) -> Files:
         found = self._file(stem) or self._file(join(stem, "index"))
         package = join(stem, "package.json")
-        return found or (self._in_package(package, ".") if self.world.has(package) else None)
+        return found or (self._in_package(package, ".") if self.world.has(package) else ())
 
-    def _by_ending(self, folder: str, specifier: str) -> str | None:
+    def _by_ending(self, folder: str, specifier: str) -> Files:
         """AMD's base URL and bundlers' aliases are set in code, so go by how the path ends."""
         relative = specifier.removeprefix("@/").removeprefix("~/")
         name = name_of(relative)
@@ -116,11 +123,12 @@ class ModuleFinder:
         if "/" not in specifier:  # a lone word is a library, unless it lies in a folder above the importer
             above = ancestors(folder)[1:] or [""]
             candidates = [file for file in candidates if folder_of(file) in above]
-        return closest(folder + "/", candidates)
+        nearest = closest(folder + "/", candidates)
+        return (nearest,) if nearest else ()
 
     # Packages
 
-    def _in_package(self, package: str, subpath: str) -> str | None:
+    def _in_package(self, package: str, subpath: str) -> Files:
         found = self._subpath(package, subpath)
         if found:
             return found
@@ -129,31 +137,28 @@ class ModuleFinder:
         entries = self.world.setting(package, "entries") or []
         return self._built_or_source(folder_of(package), [*entries, "index", "src/index", "src/main"])
 
-    def _subpath(self, package: str, subpath: str) -> str | None:
-        targets = list(_matches(self.world.setting(package, "subpaths") or {}, subpath))
-        return self._built_or_source(folder_of(package), targets)
+    def _subpath(self, package: str, subpath: str) -> Files:
+        """The file under each condition of the first pattern that leads to any."""
+        for targets in _matches_by_pattern(self.world.setting(package, "subpaths") or {}, subpath):
+            found = [file for it in targets for file in self._built_or_source(folder_of(package), [it])]
+            if found:
+                return tuple(dict.fromkeys(found))
+        return ()
 
-    def _built_or_source(self, root: str, targets: list[str]) -> str | None:
+    def _built_or_source(self, root: str, targets: list[str]) -> Files:
         """A package names its built files, which are seldom in the repository; their sources are."""
         for target in targets:
             for stem in _sources_of(join("", target)):
                 found = self._file(join(root, stem)) or self._file(join(root, stem + "/index"))
                 if found:
                     return found
-        return None
+        return ()
 
     # tsconfig.json
 
-    def _through_tsconfig(self, folder: str, specifier: str) -> str | None:
-        for base, patterns in self._mappings(folder):
-            found = self._first(join(base, target) for target in _matches(patterns, specifier))
-            if found:
-                return found
-        return None
-
     @remembered(())
-    def _mappings(self, folder: str) -> list[tuple[str, Patterns]]:
-        """The patterns in force in a folder, each table with the folder that its targets start from."""
+    def _mappings(self, folder: str) -> list[Patterns]:
+        """The patterns in force in a folder, with targets that start from the root."""
         found = (self.world.nearest(folder, name) for name in ("tsconfig.json", "jsconfig.json"))
         config = max(filter(None, found), key=len, default=None)
         if not config:
@@ -162,13 +167,12 @@ class ModuleFinder:
         mappings = []
         for project in [config, *filter(None, (self.config(config, "./" + each) for each in references))]:
             paths, base = self._inherited(project, "paths"), self._inherited(project, "baseUrl")
-            root = join(folder_of(base), self.world.setting(base, "baseUrl")) if base else None
+            root = _placed(self.world.setting(base, "baseUrl"), folder_of(base), project) if base else None
             if paths:
-                mappings.append(
-                    (folder_of(paths) if root is None else root, self.world.setting(paths, "paths"))
-                )
+                start, table = folder_of(paths) if root is None else root, self.world.setting(paths, "paths")
+                mappings.append({key: [_placed(it, start, project) for it in table[key]] for key in table})
             if root is not None:
-                mappings.append((root, {"*": ["*"]}))
+                mappings.append({"*": [join(root, "*")]})
         return mappings
 
     @remembered()
@@ -194,14 +198,30 @@ class ModuleFinder:
         return next(filter(self.world.has, (stem, stem + ".json", join(stem, "tsconfig.json"))), None)
 
 
+def without_platform(path: str) -> str:
+    """``a/b`` for ``a/b.ios.ts``, and "" for a file that is for every platform."""
+    stem, _, platform = path.rpartition(".")[0].rpartition(".")
+    return stem if platform in _PLATFORMS else ""
+
+
+def _placed(written: str, start: str, project: str) -> str:
+    if written.startswith(_CONFIG_DIR):
+        return join(folder_of(project), written[len(_CONFIG_DIR) :])
+    return join(start, written)
+
+
 def _matches(patterns: Patterns, specifier: str) -> Iterator[str]:
+    return (target for targets in _matches_by_pattern(patterns, specifier) for target in targets)
+
+
+def _matches_by_pattern(patterns: Patterns, specifier: str) -> Iterator[list[str]]:
     """The targets of the patterns that fit: an exact one first, then by the length of their prefix."""
-    yield from patterns.get(specifier, ())
+    yield patterns.get(specifier, [])
     for pattern in sorted(patterns, key=lambda pattern: -pattern.find("*")):
         prefix, star, suffix = pattern.partition("*")
         if star and specifier.startswith(prefix) and specifier[len(prefix) :].endswith(suffix):
             middle = specifier[len(prefix) : len(specifier) - len(suffix)]
-            yield from (target.replace("*", middle) for target in patterns[pattern])
+            yield [target.replace("*", middle) for target in patterns[pattern]]
 
 
 def _sources_of(target: str) -> list[str]:

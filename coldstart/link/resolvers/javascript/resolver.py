@@ -6,7 +6,14 @@ from coldstart.languages.engine.facts import ANY_COUNT
 from coldstart.languages.registry import family_of
 from coldstart.link.paths import folder_of, name_of
 from coldstart.link.resolvers.base import Resolver, name_set
-from coldstart.link.resolvers.javascript.modules import PACKAGES, STEMS, ModuleFinder
+from coldstart.link.resolvers.javascript import auto_imports
+from coldstart.link.resolvers.javascript.modules import (
+    PACKAGES,
+    PLATFORMS,
+    STEMS,
+    ModuleFinder,
+    without_platform,
+)
 from coldstart.link.values import (
     CALLABLE,
     EXTERNAL,
@@ -18,6 +25,8 @@ from coldstart.link.values import (
     UNKNOWN,
     VARIABLE,
     Value,
+    either,
+    options,
 )
 from coldstart.link.world import remembered
 
@@ -45,7 +54,11 @@ class JavaScriptResolver(Resolver):
     collection_members = name_set("values filter slice concat sort reverse toSorted toReversed")
     members_are_keys = True
     has_unnamed_types = True
-    ambient_reason = ""
+    has_rival_imports = True
+    passing_kind = "export"
+    has_class_values = True
+    ambient_reason = "auto-imported"
+    has_ambient_extensions = False
 
     def __init__(self, world: World) -> None:
         super().__init__(world)
@@ -56,16 +69,22 @@ class JavaScriptResolver(Resolver):
         if path.endswith((".json", ".jsonc")):
             return [(PACKAGES, facts.config["name"])] if "name" in facts.config else []
         stem = name_of(path).rpartition(".")[0]
-        return [(STEMS, name_of(folder_of(path)) if stem == "index" else stem)]
+        pairs = [
+            (STEMS, name_of(folder_of(path)) if stem == "index" else stem),
+            *auto_imports.filing(path, facts),
+        ]
+        shared = without_platform(path)
+        return [*pairs, (PLATFORMS, shared)] if shared else pairs
 
     def module(self, path: str, module: str, kind: str) -> Value:
-        found = (
-            self.finder.config(path, module)
-            if kind == "extends"
-            else self.finder.find(folder_of(path), module)
-        )
-        if found:
-            return Value(MODULE, found)
+        if kind == "extends":
+            files: Sequence[str | None] = [self.finder.config(path, module)]
+        else:
+            files = self.finder.find(folder_of(path), module)
+        if len(files) == 1 and files[0]:
+            return Value(MODULE, files[0])
+        if found := either(Value(MODULE, file) for file in files if file):
+            return found
         return UNKNOWN if module.startswith((".", "@/", "~", "#", "$")) else EXTERNAL
 
     def imported(self, path: str, binding: Binding, count: int) -> Value:
@@ -102,7 +121,11 @@ class JavaScriptResolver(Resolver):
         )
 
     def ambient(self, path: str, scope: str, name: str, count: int) -> Value | None:
-        return None  # a wildcard only re-exports
+        """A wildcard only re-exports."""
+        if name[0] == "~":  # what a `require` or an `import` gives
+            return self.module(path, self.world.entry(path, "loads", name) or ".", "")
+        found = auto_imports.find(self.world, path, name) if name not in _GLOBALS else None
+        return self.refs.find(Value(MODULE, found[0]), found[1], count) if found else None
 
     def extension(self, path: str, scope: str, receiver: Value, name: str, count: int) -> Value | None:
         """After ``const Jwt = { verify }``, ``Jwt.verify`` is that function."""
@@ -142,7 +165,12 @@ class JavaScriptResolver(Resolver):
             for module, name, kind in self.world.unnamed_imports(path)
             if not name
         )
-        return [module for module in modules if module.kind == MODULE and self._is_script(module.place)]
+        return [
+            it
+            for module in modules
+            for it in options(module)
+            if it.kind == MODULE and self._is_script(it.place)
+        ]
 
     def _is_script(self, path: str) -> bool:
         return family_of(self.world.language(path)) == "javascript"

@@ -19,6 +19,8 @@ _PACKAGES, _OUTER_PACKAGES = "scala package", "scala outer package"
 
 class ScalaResolver(KotlinResolver):
     reads_like_calls = True
+    call_member = "apply"
+    has_local_imports = True
 
     @staticmethod
     def filing(path: str, facts: Facts) -> Iterable[tuple[str, str]]:
