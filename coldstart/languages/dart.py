@@ -27,6 +27,7 @@ _DIRECTIVE = re.compile(
 _URI = re.compile('"+')
 _PREFIX = re.compile(r"\bas\s+([\w$]+)")
 _SHOWN = re.compile(r"\bshow\s+([\w$]+(?:\s*,\s*[\w$]+)*)")
+_HIDDEN = re.compile(r"\bhide\s+([\w$]+(?:\s*,\s*[\w$]+)*)")
 _EXTENSION = re.compile(rf"extension(?! type\b)( [\w$]+)??(?: ?({ANGLES}))?\s+on\s+({TYPE})\s*\{{")
 _TYPEDEF = re.compile(rf"typedef\s+(?:{TYPE}\s+)?([\w$]+)(?:{ANGLES})?\s*(?:=\s*([^;]{{0,300}})|\()")
 _INITIALIZER_END = re.compile(r"[=(,:?]\s*(?:const\s*)?(?:<[^=]*>)?$")
@@ -89,6 +90,8 @@ class _Dart(TypeFirstReader):
                     self.add_import(uri, "", prefix[1], match)
                 for name in () if prefix else split_list(shown[1]) if shown else ["*"]:
                     self.add_import(uri, name, name.strip("*"), match, kind)
+                for name in split_list(hidden[1]) if (hidden := _HIDDEN.search(match[2])) else ():
+                    self.facts.config.setdefault("hidden", {}).setdefault(name, []).append([uri, kind])
             self.header_end = match.end()
 
     def is_exported(self, name: str, modifiers: str) -> bool:

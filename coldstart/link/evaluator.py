@@ -296,7 +296,8 @@ class Evaluator:
         for place, member, definitions in found:
             role = role_of(definitions, count, self.dialect.overloads)
             # Setting what a base has, as `self.tile = None` does, tells less than the base.
-            if role and (role != VARIABLE or member == found[-1][1] or not is_bare_field(definitions)):
+            is_bare = role == VARIABLE and member != found[-1][1] and is_bare_field(definitions)
+            if role and (not is_bare or self.world.members([(place, member)])):
                 return Value(role, place, member)
         return self._extra_member(receiver, name, count) or (EXTERNAL if has_library_base else None)
 

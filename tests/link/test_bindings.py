@@ -285,3 +285,48 @@ class ImportPathTest(LinkTest):
         self.assertEqual(self.link(files).imports("pages/index.vue"), {})
         imports = self.link({**files, "nuxt.config.ts": ""}).imports("pages/index.vue")
         self.assertEqual(imports, dict.fromkeys([*used, "composables/cart.ts"], "auto-imported"))
+
+
+class HiddenNameTest(Case):
+    def test_the_last_wildcard_that_lists_a_name_wins(self):
+        files = {**MODULES, "c.py": "__all__ = ['stay']\ndef go(): pass\ndef open(): pass\n"}
+        text = "from a import *\nfrom b import *\nfrom c import *\ngo()\nopen()\n"
+        self.assert_calls(files, "m.py", text, "4 b.py:go")
+
+    def test_dart_hides_a_name(self):
+        files = {"a.dart": "void go() {}\n", "b.dart": "void go() {}\n"}
+        text = "import 'a.dart' hide go;\nimport 'b.dart';\nvoid f() { go(); }\n"
+        self.assert_calls(files, "m.dart", text, "3 b.dart:go")
+
+    def test_a_ruby_pattern_binds_its_names(self):
+        text = """
+            class Tile
+              def size; end
+              def age; end
+              def read(row)
+                case row
+                in {size:, age: Integer}
+                  size + age
+                end
+              end
+            end
+        """
+        self.assert_calls({}, "m.rb", text, "7 m.rb:Tile.age")
+
+    def test_several_php_namespaces_in_a_file(self):
+        files = {f"{it}.php": f"<?php namespace {it}; class T {{ static function go() {{}} }}" for it in "AB"}
+        files["two.php"] = "<?php\nnamespace X;\nuse A\\T;\nnamespace Y;\nuse B\\T;\nclass U {}\nT::go();\n"
+        project = self.assert_calls(files, "m.php", "<?php\nnew \\Y\\U();\nnew \\X\\U();\n", "2 two.php:U")
+        self.assertEqual((project.calls("two.php"), project.possible("two.php")), ([], ["7 .go"]))
+
+    def test_sql_keeps_to_the_schema(self):
+        files = {f"{it}.sql": f"create function {it}.go() returns int;\n" for it in "ab"}
+        self.assert_calls(files, "m.sql", "select a.go();\nselect c.go();\n", "1 a.sql:go")
+
+    def test_a_field_with_an_inline_type_hides_that_of_its_base(self):
+        text = """
+            interface Base { hooks: Other }
+            interface Own extends Omit<Base, 'hooks'> { hooks: { run(): void } }
+            function f(base: Base) { const own = { ...base } as Own; own.hooks.run() }
+        """
+        self.assert_calls({}, "m.ts", text, "3 m.ts:Own.hooks.run")

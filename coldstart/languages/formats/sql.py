@@ -1,4 +1,8 @@
-"""SQL of any dialect: what is created, the columns of tables, and the tables and routines used."""
+"""SQL of any dialect: what is created, the columns of tables, and the tables and routines used.
+
+A symbol's name leaves out its schema, as it would a package; ``config["schemas"]`` has those of each name.
+In a ref, a schema is the head ``~name``.
+"""
 
 from __future__ import annotations
 
@@ -8,7 +12,7 @@ from coldstart.languages.engine.facts import ANY_COUNT, Facts, Symbol
 from coldstart.languages.engine.line_outline import MAX_SYMBOLS, LineCounter, Outline, word_set
 
 _PART = r"""(?:"[^"\n]{1,128}"|`[^`\n]{1,128}`|\[[^\]\n]{1,128}\]|[^\W\d][\w$]{0,127})"""
-_NAME = rf"(?:{_PART}\.){{0,2}}(?P<name>{_PART})"  # the schema is left out, as a package would be
+_NAME = rf"(?:(?P<schema>{_PART})\.){{0,2}}(?P<name>{_PART})"
 
 # MySQL escapes a quote with a backslash, while to others '\' is a whole string.
 _HIDDEN = re.compile(
@@ -56,18 +60,27 @@ def extract(path: str, text: str, language: str) -> Facts:
     code = _HIDDEN.sub(lambda match: match[1] or " " + "\n" * match[0].count("\n"), text)
     outline, lines = Outline(), LineCounter(code)
     defined_at = set()
+    schemas: dict[str, list[str]] = {}
     position = 0
     while match := _CREATE.search(code, position):
         kind = _KINDS.get(match["kind"].lower(), match["kind"].lower())
         symbol = outline.add(0, None, _unquoted(match["name"]), kind, lines.at(match.start()))
+        schemas.setdefault(symbol.name, []).append(_schema(match))
         defined_at.add(match.start("name"))
         position = _statement_end(code, match.end(), kind in _WITH_BODY)
         if kind == "table":
             _add_columns(outline, symbol, lines, code, match.end(), position)
         symbol.end = lines.last_filled(position)
     facts = outline.facts(MAX_SYMBOLS)
+    if qualified := {name: each for name, each in schemas.items() if all(each)}:
+        facts.config["schemas"] = qualified
     _add_references(facts, code, defined_at)
     return facts
+
+
+def _schema(match: re.Match[str]) -> str:
+    name = _unquoted(match["schema"] or " ").lower()
+    return "~" + name if name.isidentifier() else ""
 
 
 def _unquoted(name: str) -> str:
@@ -114,14 +127,15 @@ def _add_columns(
 
 
 def _add_references(facts: Facts, code: str, defined_at: set[int]) -> None:
-    lines, tables = LineCounter(code), set()
+    lines, tables = LineCounter(code), set[str]()
     for match in _REFERENCE.finditer(code):
-        before, run, name, opening = match.groups()
+        before, run, _, name, opening = match.groups()
         if not (before or run or opening) or name.lower() in _BUILT_IN or match.start("name") in defined_at:
             continue
-        before = (before or "").lower()
+        before, name = (before or "").lower(), _unquoted(name)
+        ref = f"{schema}.{name}" if (schema := _schema(match)) else name
         if before in _TABLE_WORDS and not (opening and before in ("from", "join")):
-            tables.add(_unquoted(name))
+            tables.update([ref] if name.isidentifier() else ())
         elif run or (opening and before not in ("on", "exists", "key", "index", "view")):
-            facts.calls.append((_unquoted(name), lines.at(match.start("name")), ANY_COUNT))
-    facts.uses = sorted(name for name in tables if name.isidentifier())
+            facts.calls.append((ref, lines.at(match.start("name")), ANY_COUNT))
+    facts.uses = sorted(tables)

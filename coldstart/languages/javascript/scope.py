@@ -61,11 +61,14 @@ class ScriptScope(Scope):
         position = self.source.skip_space(position)
         if position in script.functions:
             return "?"
-        if copied := _COPY.match(code, position) or _WRAPPED.match(code, position):
-            return self.read(copied.end())[0]
+        if wrapped := _WRAPPED.match(code, position):
+            return self.read(wrapped.end())[0]
         if script.loads and (lazy := _LAZY.match(code, position)):
             return self._loaded_component(lazy.end())
-        if script.at(position) == "[":
+        if script.at(position) == "{":
+            copied = _COPY.match(code, position)
+            ref, end = self.read(copied.end())[0] if copied else "?", self.source.after(position)
+        elif script.at(position) == "[":
             ref, end = "?*", self.source.after(position)
         elif made := _NEW_CONTAINER.match(code, position):
             return script.type_ref(made.start(1), script.angle_end(made.end() - 1))

@@ -7,6 +7,7 @@ Traits count as bases. Types come from signatures, else from ``@var``, ``@return
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 
 from coldstart.languages.engine.braces.calls import Scope
 from coldstart.languages.engine.braces.outline import Outline
@@ -109,6 +110,7 @@ class _Reader:
         self.outline = Outline(source)
         self.scope = _PhpScope(source, STYLE)
         self.bodies: set[int] = set()  # the `{` of every type
+        self.namespace_lines: list[int] = []
         self.fields: dict[tuple[int, str], Symbol] = {}  # by the `{` of its type, and its name
 
     def read(self) -> Facts:
@@ -132,6 +134,8 @@ class _Reader:
         known = {entry.alias for entry in facts.imports}
         names = set(_CLASS_NAME.findall(code, body_start)) - known
         facts.uses = sorted(name for name in names if not name.isupper() and name.strip("\\"))
+        if len(facts.namespaces) > 1:
+            self.part_namespaces()
         return facts
 
     def start_of(self, keyword: int) -> tuple[int, str]:
@@ -283,7 +287,7 @@ class _Reader:
                 )
                 self.facts.imports.append(entry)
             elif namespace:
-                self.facts.namespaces.append(namespace.replace("\\", "."))
+                self.add_namespace(namespace, found.start(3))
             elif clause:
                 self.read_use(clause, self.source.line(found.start(4)))
         return position
@@ -300,8 +304,27 @@ class _Reader:
             elif keyword == "use":
                 self.read_use(code[position:end], source.line(position))
             else:
-                self.facts.namespaces.append(code[position:end].strip().replace("\\", "."))
+                self.add_namespace(code[position:end].strip(), position)
             position = end
+
+    def add_namespace(self, name: str, position: int) -> None:
+        self.facts.namespaces.append(name.replace("\\", "."))
+        self.namespace_lines.append(self.source.line(position))
+
+    def part_namespaces(self) -> None:
+        """Note that of each definition, and the names that two of them import differently."""
+        facts = self.facts
+        facts.config["homes"] = {
+            symbol.name: facts.namespaces[max(0, bisect_right(self.namespace_lines, symbol.start) - 1)]
+            for symbol in facts.symbols
+            if "." not in symbol.name
+        }
+        meanings: dict[str, set[tuple[str, str]]] = {}
+        for entry in facts.imports:
+            meanings.setdefault(entry.alias, set()).add((entry.module, entry.name))
+        for entry in facts.imports:
+            if entry.alias and len(meanings[entry.alias]) > 1:
+                entry.alias += "~2"
 
     def read_use(self, clause: str, line: int) -> None:
         group, _, items = clause.rpartition("{")

@@ -229,7 +229,9 @@ class _Reader(Expressions):
     def _assign(self, node: ast.Assign) -> None:
         ref = self.handed_on(node.value)
         for target in node.targets:
-            self._store(target, ref, node)
+            if self._store(target, ref, node) == "__all__" and isinstance(node.value, (ast.List, ast.Tuple)):
+                listed = (it.value for it in node.value.elts if isinstance(it, ast.Constant))
+                self.facts.config["all"] = {"*": 1, **{name: 1 for name in listed if isinstance(name, str)}}
 
     def _annotate(self, node: ast.AnnAssign) -> None:
         if dotted(node.annotation) == ALIAS:

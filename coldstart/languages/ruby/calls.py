@@ -40,6 +40,8 @@ _BINDINGS = (
     re.compile(r"for (?<![\w.]for )([\w, ]{1,80}?) in\b"),
     re.compile(r"-> ?\(([\w, *&]{1,200})\)"),
 )
+_PATTERN = re.compile(r"\n {0,80}in ([^\n]{1,200})")
+_NOT_CAPTURED = re.compile(r"\b(?:if|unless|then)\b.*|[\^:]\w+|\w+:(?= *[^ ,})\]])|\b[A-Z]\w*")
 _LAST_TARGET = re.compile(r", \*?\w+ = ")
 _TARGETS = re.compile(r" *(\*?[a-z_]\w*(?:, \*?[a-z_]\w*)+) = ")
 _WORD = re.compile(r"[a-z_]\w*")
@@ -71,6 +73,7 @@ def read_calls(code: str, scopes: list[Scope], facts: Facts) -> None:
 def _bindings(code: str) -> list[tuple[int, list[str]]]:
     """The line and the names of each."""
     found = [(match.start(1), match[1]) for pattern in _BINDINGS for match in pattern.finditer(code)]
+    found += [(match.start(1), _NOT_CAPTURED.sub("", match[1])) for match in _PATTERN.finditer(code)]
     for last in _LAST_TARGET.finditer(code):
         start = code.rfind("\n", max(0, last.start() - MAX_TARGETS_LENGTH), last.start()) + 1
         if start and (targets := _TARGETS.fullmatch(code, start, last.end())):

@@ -90,7 +90,11 @@ class DartResolver(ExtendingResolver):
         if bindings:
             return either(self.imported(library, binding, count) for binding in bindings)
         # Two libraries can bring one name only as the branches of a conditional import.
-        found = (self.module_member(target, name, count) for target in self._targets(library, kind))
+        hiding = self.world.entry(library, "hidden", name) or ()
+        hidden = [self.module(library, uri, kind).place for uri, its_kind in hiding if its_kind == kind]
+        found = (
+            self.module_member(it, name, count) for it in self._targets(library, kind) if it not in hidden
+        )
         return either(value for value in found if value and value.kind in SYMBOLS)
 
     @remembered(())

@@ -32,10 +32,10 @@ class PhpResolver(Resolver):
 
     @staticmethod
     def filing(path: str, facts: Facts) -> Iterable[tuple[str, str]]:
-        namespace = "".join(facts.namespaces[:1])
+        namespace, homes = "".join(facts.namespaces[:1]), facts.config.get("homes", {})
         for symbol in facts.symbols:
             if "." not in symbol.name and symbol.kind not in ("block", "object"):
-                yield _DECLARED, _qualified(namespace, symbol.name)
+                yield _DECLARED, _qualified(homes.get(symbol.name, namespace), symbol.name)
 
     def module(self, path: str, module: str, kind: str) -> Value:
         if kind != "file":
@@ -56,7 +56,11 @@ class PhpResolver(Resolver):
         first, dot, rest = dotted.partition(".")
         for module, imported, _ in self.world.bindings(path, first):
             return self.declared(path, _qualified(module, imported) + dot + rest)
-        value = self.declared(path, _qualified("".join(self.world.namespaces(path)[:1]), dotted))
+        namespaces = self.world.namespaces(path) or [""]
+        found = {self.declared(path, _qualified(namespace, dotted)) for namespace in namespaces} - {None}
+        if len(namespaces) > 1 and (len(found) > 1 or self.world.bindings(path, first + "~2")):
+            return UNKNOWN  # a ref does not say in which of them it stands
+        value = found.pop() if found else None
         if value or dot:
             return value
         value = self.declared(path, name)

@@ -123,7 +123,20 @@ class PythonResolver(Resolver):
         value = self.refs.in_file(path, name, count)
         if value in (None, UNKNOWN) and name_of(path).startswith("__init__."):
             value = self.package_member(Value(PACKAGE, folder_of(path)), name, count) or value
-        return value or self.refs.through_wildcards(path, name, count)
+        return value or self.ambient(path, "", name, count)
+
+    def ambient(self, path: str, scope: str, name: str, count: int) -> Value | None:
+        """The last wildcard that brings it wins. A name outside `__all__` may have been added to that later."""
+        unlisted = None
+        for binding in reversed(self.world.unnamed_imports(path)):
+            module = self.imported(path, binding, NOT_CALLED)
+            value = self.refs.find(module, name, count)
+            if value and value not in (EXTERNAL, UNKNOWN):
+                has_list = self.world.entry(module.place, "all", "*")
+                if self.world.entry(module.place, "all", name) if has_list else name[0] != "_":
+                    return value
+                unlisted = unlisted or value
+        return None if name in _BUILTINS else unlisted
 
     def package_member(self, package: Value, name: str, count: int) -> Value | None:
         stem = join(package.place, name)
