@@ -1,4 +1,4 @@
-"""A model on the loopback interface that follows a script, in the APIs of Claude Code and Codex."""
+"""A model on the loopback interface that follows a script, in the API of each client."""
 
 import json
 import threading
@@ -21,9 +21,11 @@ class MockModel:
         self.server.server_close()
 
     def events_for(self, path, body):
+        write = next(events for mark, events in APIS.items() if mark in path)
+        if write in (chat_events, gemini_events) and not body.get("tools"):
+            return write(0, None)  # a request on the side, as for the session's title
         self.requests.append(json.dumps(body, ensure_ascii=False))
-        step = self.steps.pop(0) if self.steps else None
-        return (messages_events if "/messages" in path else responses_events)(len(self.requests), step)
+        return write(len(self.requests), self.steps.pop(0) if self.steps else None)
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -32,9 +34,9 @@ class Handler(BaseHTTPRequestHandler):
         if "count_tokens" in self.path:
             return self.send("application/json", '{"input_tokens": 1}')
         events = self.server.model.events_for(self.path, body)
-        return self.send(
-            "text/event-stream", "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in events)
-        )
+        heads = (f"event: {event['type']}\n" if "type" in event else "" for event in events)
+        stream = "".join(f"{head}data: {json.dumps(event)}\n\n" for head, event in zip(heads, events))
+        return self.send("text/event-stream", stream + "data: [DONE]\n\n" * ("/chat/" in self.path))
 
     def do_GET(self):
         self.send_error(404)
@@ -86,3 +88,26 @@ def responses_events(number, step):
         {"type": "response.output_item.done", "item": item},
         {"type": "response.completed", "response": {"id": f"resp_{number}", "usage": usage}},
     ]
+
+
+def chat_events(number, step):
+    delta = {"role": "assistant", "content": "done"}
+    if step:
+        function = {"name": step[0], "arguments": json.dumps(step[1])}
+        calls = [{"index": 0, "id": f"call_{number}", "type": "function", "function": function}]
+        delta = {"role": "assistant", "tool_calls": calls}
+    chunk = {"id": f"chat_{number}", "object": "chat.completion.chunk", "created": 1, "model": "mock"}
+    ending = {"index": 0, "delta": {}, "finish_reason": "tool_calls" if step else "stop"}
+    usage = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
+    return [{**chunk, "choices": [{"index": 0, "delta": delta}]}, {**chunk, "choices": [ending], "usage": usage}]
+
+
+def gemini_events(number, step):
+    part = {"functionCall": {"name": step[0], "args": step[1]}} if step else {"text": "done"}
+    candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
+    return [{"candidates": [candidate], "usageMetadata": {"promptTokenCount": 1, "totalTokenCount": 2}}]
+
+
+APIS = {
+    "/messages": messages_events, "/responses": responses_events, "/chat/": chat_events, "/models/": gemini_events,
+}  # fmt: skip
