@@ -1,4 +1,4 @@
-"""``init``, ``kb init``, ``unwire`` and the MCP server, with their options."""
+"""``init``, ``kb init``, ``unwire``, ``doctor`` and the MCP server, with their options."""
 
 from __future__ import annotations
 
@@ -19,13 +19,12 @@ if TYPE_CHECKING:
 
 
 def _init(arguments: Arguments) -> Answer:
-    from coldstart.agents.wiring.init import wire_client
+    from coldstart.agents.wiring.init import wire_clients
 
     request = _request(arguments)
-    experience, client = questions.settle(
-        [(questions.EXPERIENCE, arguments["experience"]), (questions.CLIENT, arguments["client"])]
-    )
-    return wire_client(request, registry.load(client), experience == "mcp")
+    clients = questions.which_clients(request.root), ",".join(arguments["client"])
+    experience, names = questions.settle([(questions.EXPERIENCE, arguments["experience"]), clients])
+    return wire_clients(request, list(map(registry.load, names)), experience == ["mcp"])
 
 
 def _kb_init(arguments: Arguments) -> Answer:
@@ -35,8 +34,8 @@ def _kb_init(arguments: Arguments) -> Answer:
     request = _request(arguments)
     hosts = [host for host in registry.everyone() if host.hooks_file]
     if arguments["client"]:
-        [name] = questions.settle([(questions.CLIENT, arguments["client"])])
-        return wire_notebook(request, [host for host in hosts if host.name == name])
+        [names] = questions.settle([(questions.which_clients(request.root), ",".join(arguments["client"]))])
+        return wire_notebook(request, [host for host in hosts if host.name in names])
     wired = [host for host in hosts if hook_entries.is_wired(request.root, host)]
     return wire_notebook(request, wired or [registry.load("claude")])
 
@@ -54,6 +53,12 @@ def _unwire(arguments: Arguments) -> Answer:
     from coldstart.agents.wiring.unwire import unwire
 
     return unwire(find_root(arguments["root"]), arguments["purge"], arguments["dry_run"])
+
+
+def _doctor(arguments: Arguments) -> Answer:
+    from coldstart.agents.doctor.report import examine
+
+    return examine(find_root(arguments["root"]))
 
 
 def _serve(arguments: Arguments) -> Answer:
@@ -84,16 +89,15 @@ _SETUP_OPTIONS = [
     JSON,
     ROOT,
 ]
-_CLIENT_NAMES = tuple(questions.CLIENT.answers)
 
 INIT = Command(
     "init",
-    "Wire a coding agent to this repository: guidance, hooks, MCP and the notebook.",
+    "Wire coding agents to this repository: guidance, hooks, MCP and the notebook.",
     [
         Option(
             "--experience", TEXT, "how agents call coldstart", choices=tuple(questions.EXPERIENCE.answers)
         ),
-        Option("--client", TEXT, "the client to wire; run init once for each", choices=_CLIENT_NAMES),
+        Option("--client", LIST, "the clients to wire, with commas between them", choices=registry.NAMES),
         *_SETUP_OPTIONS,
     ],
     _init,
@@ -104,7 +108,10 @@ KB_INIT = Command(
     "Set up the notebook and its recall and capture hooks alone.",
     [
         Option(
-            "--client", TEXT, "whose hooks (default: those wired already, else claude)", choices=_CLIENT_NAMES
+            "--client",
+            LIST,
+            "whose hooks (default: those wired already, else claude)",
+            choices=registry.NAMES,
         ),
         *_SETUP_OPTIONS,
     ],
@@ -120,6 +127,13 @@ UNWIRE = Command(
         ROOT,
     ],
     _unwire,
+)
+DOCTOR = Command(
+    "doctor",
+    "Check that the wiring works, and count how much coldstart is used here.",
+    [JSON, ROOT],
+    _doctor,
+    "It exits 1 on a fault. It starts only this coldstart or the one on PATH, never what the repository names.",
 )
 SERVE = Command(
     "mcp",

@@ -8,6 +8,7 @@ import sys
 from coldstart import __version__
 from coldstart.cli import table
 from coldstart.cli.arguments import COMMON_FLAGS, is_set, parse
+from coldstart.repo import tally
 from coldstart.system import portable
 from coldstart.system.errors import Refusal, explain
 from coldstart.text.display import printable
@@ -92,6 +93,7 @@ def _run_command(name: str, words: list[str], as_json: bool) -> int:
     for warning in warnings:
         _warn(warning)
     answer = command.run(arguments)
+    tally.add_command(name, arguments)
     for warning in answer.warnings:
         _warn(warning)
     if as_json:

@@ -30,6 +30,12 @@ def run() -> None:
     os._exit(code)  # tearing the interpreter down would take a tenth of a query's time
 
 
+def run_as_hook() -> None:
+    """``coldstart-hook``, a name that the Node tool does not have."""
+    sys.argv.insert(1, "hook")
+    run()
+
+
 def main(words: list[str]) -> int:
     """Run a command line and return its exit status."""
     if words[:1] == ["hook"]:

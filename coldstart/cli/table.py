@@ -28,6 +28,7 @@ COMMANDS = {
     "kb view": "pages.commands:VIEW",
     "kb init": "agents.commands:KB_INIT",
     "init": "agents.commands:INIT",
+    "doctor": "agents.commands:DOCTOR",
     "unwire": "agents.commands:UNWIRE",
     "mcp": "agents.commands:SERVE",
     "index": "keeper.commands:INDEX",

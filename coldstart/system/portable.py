@@ -194,14 +194,35 @@ def slashed(path: str) -> str:
     return path.replace("\\", "/") if sys.platform == "win32" else path
 
 
-def find_program(name: str) -> str | None:
+def find_program(name: str, windows_suffix: str = ".exe") -> str | None:
     """Look on PATH, never in the working folder, which may be an untrusted repository."""
-    suffix = ".exe" if sys.platform == "win32" else ""
+    suffix = windows_suffix if sys.platform == "win32" else ""
     for folder in os.environ.get("PATH", "").split(os.pathsep):
         path = os.path.join(folder, name + suffix)
         if os.path.isabs(folder) and os.path.isfile(path) and os.access(path, os.X_OK):
             return path
     return None
+
+
+def has_command(name: str) -> bool:
+    """Whether a shell would find it. On Windows, npm installs scripts and not programs."""
+    return bool(find_program(name) or (sys.platform == "win32" and find_program(name, ".cmd")))
+
+
+def python_command() -> str:
+    """What starts Python here: a name on PATH if there is one. The Microsoft Store's stub only opens the Store."""
+    for name in ("python", "py") if sys.platform == "win32" else ("python3", "python"):
+        found = find_program(name)
+        if found and ("windowsapps" not in found.lower() or "windowsapps" in sys.executable.lower()):
+            return name
+    return slashed(sys.executable)
+
+
+def posix_shell() -> str:
+    """One that a client can start, or "". On Windows git's may be on our PATH, but is not on the client's."""
+    if sys.platform == "win32":
+        return ""
+    return "sh" if find_program("sh") else "/bin/sh"
 
 
 def desktop_opener() -> list[str]:

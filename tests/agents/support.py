@@ -25,7 +25,7 @@ def text_of(answer):
     """What a hook's answer says to the model, in any dialect."""
     fields = {**answer, **answer.get("hookSpecificOutput", {})}
     keys = ("additionalContext", "permissionDecisionReason", "reason", "additional_context", "user_message",
-            "followup_message")  # fmt: skip
+            "followup_message", "text")  # fmt: skip
     return next((fields[key] for key in keys if key in fields), "")
 
 

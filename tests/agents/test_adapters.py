@@ -7,6 +7,7 @@ import sys
 import textwrap
 
 from coldstart.agents.hosts import registry
+from coldstart.text import toml
 from tests.agents.support import AgentTest, text_of, write_program
 from tests.support import LAUNCHER, PROJECT
 
@@ -26,6 +27,19 @@ class AdapterTest(AgentTest):
                 shutil.rmtree(self.home / ".coldstart")
                 self.cli("unwire", "--purge")
                 self.assertEqual(self.tree(), before)
+
+    def test_all_at_once_beside_the_users_own_settings(self):
+        self.write({
+            ".gemini/settings.json": '{\n  // ours\n  "theme": "x"\n}', "GEMINI.md": "Rules.",
+            ".vscode/mcp.json": '{"servers": {"x": {}}}', ".opencode/opencode.json": '{"model": "x"}',
+        })  # fmt: skip
+        before = self.tree()
+        self.init(",".join(registry.NAMES), "mcp")
+        self.assertIn("coldstart kb", toml.parse(self.read(".gemini/commands/repair-notes.toml"))["prompt"])
+        self.assertIn("nothing changed", self.cli("kb", "init"))
+        shutil.rmtree(self.home / ".coldstart")
+        self.cli("unwire", "--purge")
+        self.assertEqual(self.tree(), before)
 
     def test_the_recipe_works_as_written(self):
         recipe = (

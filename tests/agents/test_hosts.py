@@ -10,6 +10,7 @@ from coldstart.agents.activity import shell
 from coldstart.agents.hooks.entry import MAX_INPUT_BYTES
 from coldstart.agents.hooks.observe import transcripts
 from coldstart.agents.hosts import registry
+from coldstart.system import portable
 from tests.agents.support import RECORDED, HookTest, text_of
 from tests.support import LAUNCHER
 
@@ -28,8 +29,8 @@ def mutated(rng, value):
 
 class ReplayTest(HookTest):
     def localised(self, name):
-        text = (RECORDED / name).read_text().replace("/home/user", str(self.home))
-        return text.replace('"/repo', f'"{self.root}').replace("///repo", f"//{self.root}")
+        text = (RECORDED / name).read_text().replace("/home/user", self.home.as_posix())
+        return text.replace('"/repo', f'"{self.root.as_posix()}').replace("file:///repo", self.root.as_uri())
 
     def replay(self, host, name="hook-sequence.jsonl"):
         """The answers that were given, with their events."""
@@ -43,6 +44,40 @@ class ReplayTest(HookTest):
             answers.append((event["hook_event_name"], self.send(line.encode(), host)))
         self.assertEqual(self.logged_errors(), "")
         return [(event, answer) for event, answer in answers if answer]
+
+    def test_gemini_opencode_and_copilot(self):
+        for host, edit in (("gemini", "replace"), ("opencode", "edit"), ("copilot", "Edit")):
+            with self.subTest(host):
+                self.write({"shop/cart.py": f"rate = 2\n{host} = 1\n", "shop/pay.py": "paid = 0\n"})
+                self.note("shop/cart.py", "Coupons apply before tax.", ["coupon pricing"])
+                said, as_claude = [], []
+                for line in self.localised(f"{host}/hook-sequence.jsonl").splitlines():
+                    if json.loads(line).get("tool_name") == edit:
+                        self.write({"shop/cart.py": f"rate = 9\n{host} = 1\n"})
+                    said.append(text_of(self.send(line.encode(), host)))
+                    as_claude.append(registry.load("claude").parse(json.loads(line)))
+                self.assertRegex("".join(said), r"(?s)Coupons apply.*evidence changed.*pay.py \(edited")
+                self.assertEqual((self.logged_errors(), any(as_claude)), ("", False))
+
+    def test_copilot_in_vs_code_and_its_subagents(self):
+        def fire(event, **fields):
+            payload = {"hookEventName": event, "sessionId": "s", "cwd": str(self.root), **fields}
+            return self.send(json.dumps(payload).encode(), "copilot")
+
+        edits = {
+            "replacements": [{"filePath": str(self.root / f"src/{n}.py"), "newString": "x"} for n in "ab"]
+        }
+        fire("PostToolUse", tool_name="multi_replace_string_in_file", tool_input=edits)
+        child = {"session_id": "c", "agent_id": "c", "parent_agent_id": "s"}
+        fire("PostToolUse", tool_name="Read", tool_input={"path": "src/c.py"}, **child)
+        verdict = fire("Stop")["hookSpecificOutput"]
+        self.assertEqual(verdict["decision"], "block")
+        self.assertRegex(verdict["reason"], r"(?s)a.py \(edited.*b.py \(edited.*c.py \(read")
+
+    def test_a_root_as_cursor_writes_it_on_windows(self):
+        self.assertEqual(
+            registry.load("cursor").folder_of({"workspace_roots": ["/c:/my work"]}), "c:/my work"
+        )
 
     def test_claude_code_and_codex(self):
         for host in ("claude", "codex"):
@@ -160,7 +195,7 @@ class BadInputTest(HookTest):
         path.write_text("".join(json.dumps(mutated(rng, rng.choice(rows))) + "\n" for _ in range(4000)))
         for event in {event.host: event for event in events if event}.values():
             actions, offset = transcripts.actions_since(event, str(path), 0)
-            self.assertTrue(actions)
+            self.assertEqual(bool(actions), bool(registry.load(event.host).call_marks))
             self.assertEqual(offset, path.stat().st_size)
 
 
@@ -175,12 +210,14 @@ class ShellTest(unittest.TestCase):
             "perl -pi.bak a.py": "edit:a.py",
             "python3 - <<EOF\nopen('a.py', 'w').write('x')\nEOF": "edit:a.py",
             'bash -lc "cat a.py"': "read:a.py",
+            "Set-Location src; Get-Content a.py | Set-Content -Path b.py": "read:src/a.py edit:src/b.py",
+            "& py tools/coldstart.py gs a.py; Select-String x *.py": "query: search:",
             "false || git grep x": "search:",
             "python3 tools/coldstart.pyz gs a.py": "query:",
         }
         for line, expected in cases.items():
             found = " ".join(f"{action.kind}:{action.subject}" for action in shell.actions_of(line, ""))
-            self.assertEqual(found, expected, line)
+            self.assertEqual(portable.slashed(found), expected, line)
 
     def test_no_line_fails_and_no_compound_is_a_lone_find(self):
         rng = random.Random(2)

@@ -90,15 +90,29 @@ class InitTest(WiringTest):
         self.assertIn("--client", self.refusal("init", "--experience", "cli"))
         self.assertIn("not 'vim'", self.refusal("init", "--experience", "cli", "--client", "vim"))
 
-    def test_at_a_terminal_it_asks_until_the_client_is_named(self):
+    def at_a_terminal(self, typed):
+        if os.name != "posix":
+            self.skipTest("needs a terminal")
         ours, theirs = os.openpty()
         self.addCleanup(os.close, ours)
         self.addCleanup(os.close, theirs)
-        os.write(ours, b"\n\nnonsense\n3\n")
+        os.write(ours, typed)
+        self.env["PATH"] = str(self.bin)  # without this machine's own clients
         command = [sys.executable, str(LAUNCHER), "init"]
-        done = subprocess.run(
+        return subprocess.run(
             command, cwd=self.root, env=self.env, stdin=theirs, capture_output=True, timeout=60
         )
+
+    def test_it_offers_the_clients_that_it_finds(self):
+        write_program(self.bin / "opencode", "exit 1")
+        (self.home / ".gemini").mkdir()
+        self.env["PATH"] = str(self.bin)
+        self.assertIn("Found here: --client gemini,opencode", self.refusal("init"))
+        self.assertRegex(self.at_a_terminal(b"\n\n").stdout.decode(), r"(?s)opencode/plugins.*GEMINI.md")
+
+    def test_at_a_terminal_it_asks_until_the_client_is_named(self):
+        done = self.at_a_terminal(b"\n\nnonsense\n3, gemini\n")
+        self.assertTrue((self.root / "GEMINI.md").exists())
         self.assertEqual(done.stderr.count(b"Name or number"), 4)
         self.assertIn(b"approve each hook", done.stdout)
         self.assertFalse((self.root / ".codex/config.toml").exists())
@@ -312,7 +326,8 @@ class CommandLineTest(WiringTest):
                 "tool_input": {"file_path": str(self.root / "src/a.py")}}  # fmt: skip
         self.shell(command, json.dumps({**base, **edit}), cwd)
         stop = json.dumps({**base, "hook_event_name": "Stop", "status": "completed"})
-        done = self.shell(f"{command} <<'END'\n{stop}\nEND", cwd=cwd)  # as Cursor may pass it
+        as_document = f"{command} <<'END'\n{stop}\nEND"  # as Cursor may pass it
+        done = self.shell(as_document, cwd=cwd) if "cursor" in command else self.shell(command, stop, cwd)
         self.assertEqual(done.returncode, 0)
         return text_of(json.loads(done.stdout or "{}"))
 
@@ -324,6 +339,20 @@ class CommandLineTest(WiringTest):
         self.assertEqual(self.edit_then_stop(command, self.root), "")
         (self.bin / "coldstart").unlink()
         self.assertEqual(self.edit_then_stop(command, self.root), "")
+
+    def test_cursor_gets_one_plain_command_where_the_hook_program_is_installed(self):
+        self.assertIn("only on this kind of system", self.init("cursor"))
+        write_program(self.bin / "coldstart-hook", 'exec coldstart hook "$@"')
+        self.assertNotIn("only on this kind of system", self.init("cursor"))
+        self.assertEqual(self.commands("cursor", "stop"), ["coldstart-hook cursor"])
+
+    def test_hooks_of_the_last_release_are_replaced_where_they_stand(self):
+        for client in ("claude", "codex"):
+            old = {"type": "command", "command": f"sh -c 'coldstart hook {client} || true' coldstart"}
+            self.write({HOOK_FILES[client]: json.dumps({"hooks": {"Stop": [{"hooks": [old]}]}})})
+            self.init(client)
+            self.assertEqual(len(self.commands(client, "Stop")), 1)
+            self.assertIn(f"coldstart hook {client} ; exit 0", self.read(HOOK_FILES[client]))
 
     def test_a_vendored_file_works_in_any_clone_and_may_be_deleted(self):
         bundle = self.root / "our tools/coldstart.pyz"
@@ -346,6 +375,9 @@ class CommandLineTest(WiringTest):
             [server["command"], *server["args"]], cwd=folder, env=self.env, input=ping
         )
         self.assertEqual(json.loads(served)["result"], {})
+        (self.bin / "python3").rename(self.bin / "python")
+        write_program(self.bin / "python3", "exit 49")  # the Microsoft Store's stub, as Git Bash sees it
+        self.assertIn("src/a.py", self.edit_then_stop(commands["claude"], self.root / "src"))
         shutil.rmtree(self.root / "our tools")
         for command in commands.values():
             self.assertEqual(self.edit_then_stop(command, self.root), "")

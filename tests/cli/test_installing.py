@@ -74,6 +74,7 @@ class InstallTest(RepoTest):
         for folder in (self.scratch / "venv/bin", self.scratch / "bin"):
             self.assert_works(folder / "coldstart")
             self.assertEqual(self.call(folder / "coldstart-mcp", "--version"), self.cli("--version"))
+            self.assertEqual(self.call(folder / "coldstart-hook", "cursor"), "")
 
     def test_a_vendored_copy(self):
         copy = self.copy_of_project()

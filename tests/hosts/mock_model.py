@@ -99,7 +99,10 @@ def chat_events(number, step):
     chunk = {"id": f"chat_{number}", "object": "chat.completion.chunk", "created": 1, "model": "mock"}
     ending = {"index": 0, "delta": {}, "finish_reason": "tool_calls" if step else "stop"}
     usage = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
-    return [{**chunk, "choices": [{"index": 0, "delta": delta}]}, {**chunk, "choices": [ending], "usage": usage}]
+    return [
+        {**chunk, "choices": [{"index": 0, "delta": delta}]},
+        {**chunk, "choices": [ending], "usage": usage},
+    ]
 
 
 def gemini_events(number, step):

@@ -1,6 +1,6 @@
-"""The real Claude Code and Codex CLIs, after a plain `init`, against a mock model. Linux only.
+"""The clients' real command-line programs, after a plain `init`, against a mock model. Linux only.
 
-    npm install --prefix <folder> @anthropic-ai/claude-code @openai/codex
+    npm install --prefix <folder> @anthropic-ai/claude-code @openai/codex @google/gemini-cli opencode-ai @github/copilot
     python3 -m tests.hosts.run_real_clients <folder> [unittest's arguments]
 
 Everything runs in a new network namespace that has only a loopback interface, with an empty environment
@@ -77,6 +77,8 @@ class ClientTest(AgentTest):
         self.assert_model_saw(FOUND, STALE, TOGETHER, CAPTURE)
         self.assertEqual(sum(CAPTURE in request for request in self.model.requests), 1)
         self.assertIn(NEW_NOTE["summary"], self.cli("kb", "lookup", NEW_NOTE["path"]))
+        [client] = [c for c in self.json("doctor")["clients"].values() if any(c["lastFired"].values())]
+        self.assertEqual({check["status"] for check in client["checks"]}, {"ok"}, client)
 
 
 class ClaudeCodeTest(ClientTest):
@@ -176,15 +178,93 @@ class CodexTest(ClientTest):
         self.assert_model_saw(DENIAL)
 
 
+class SimilarSessions:
+    """For the clients that differ only in their tools' names."""
+
+    def edits(self):
+        for path, old in (("shop/cart.py", "2"), ("shop/pay.py", "0")):
+            yield from self.read_and_edit(str(self.root / path), old, "9")
+
+    def run_session(self, experience, find, write):
+        self.prepare(self.CLIENT, experience, [find, find, *self.edits(), write])
+        self.converse()
+        self.assert_whole_session()
+        self.assert_model_saw(DENIAL)
+
+    def test_cli(self):
+        calls = ((self.SHELL, {"command": line, "description": "run"}) for line in shell_lines())
+        self.run_session("cli", *calls)
+
+    def test_mcp(self):
+        self.init("claude", "mcp")  # whose files some of these read too
+        self.run_session("mcp", *mcp_calls(self.PREFIX))
+
+
+class GeminiTest(SimilarSessions, ClientTest):
+    CLIENT, SHELL, PREFIX = "gemini", "run_shell_command", "mcp_coldstart_"
+
+    def read_and_edit(self, path, old, new):
+        edit = {"file_path": path, "old_string": old, "new_string": new, "instruction": "Change it."}
+        return ("read_file", {"file_path": path}), ("replace", edit)
+
+    def converse(self):
+        (self.home / ".gemini").mkdir()
+        settings = {
+            "security": {"auth": {"selectedType": "gemini-api-key"}},
+            "privacy": {"usageStatisticsEnabled": False},
+        }
+        (self.home / ".gemini/settings.json").write_text(json.dumps(settings))
+        self.run_client(
+            shutil.which("node"), self.program("@google/gemini-cli/bundle/gemini.js"), "-p", PROMPT, "--yolo",
+            "--model", "gemini-2.5-pro", GOOGLE_GEMINI_BASE_URL=self.model.address, GEMINI_API_KEY="dummy",
+            GEMINI_CLI_TRUST_WORKSPACE="true",
+        )  # fmt: skip
+
+
+class CopilotTest(SimilarSessions, ClientTest):
+    CLIENT, SHELL, PREFIX = "copilot", "bash", "coldstart-"
+
+    def read_and_edit(self, path, old, new):
+        return ("view", {"path": path}), ("edit", {"path": path, "old_str": old, "new_str": new})
+
+    def converse(self):
+        self.run_client(
+            self.program("@github/copilot-linux-*/copilot"), "-p", PROMPT, "--allow-all-tools", "--trust-folder",
+            COPILOT_OFFLINE="true", COPILOT_PROVIDER_BASE_URL=self.model.address + "/v1", COPILOT_MODEL="mock",
+        )  # fmt: skip
+
+
+class OpenCodeTest(SimilarSessions, ClientTest):
+    CLIENT, SHELL, PREFIX = "opencode", "bash", "coldstart_"
+
+    def read_and_edit(self, path, old, new):
+        return ("read", {"filePath": path}), ("edit", {"filePath": path, "oldString": old, "newString": new})
+
+    def converse(self):
+        """With a server, as its own interface has one: `opencode run` alone exits before a turn can go on."""
+        options = {"baseURL": self.model.address + "/v1", "apiKey": "dummy"}
+        provider = {"npm": "@ai-sdk/openai-compatible", "options": options, "models": {"mock": {}}}
+        self.env |= {
+            "OPENCODE_CONFIG_CONTENT": json.dumps({"provider": {"mock": provider}, "model": "mock/mock"}),
+            "OPENCODE_DISABLE_MODELS_FETCH": "1", "OPENCODE_DISABLE_AUTOUPDATE": "1", "npm_config_offline": "true",
+        }  # fmt: skip
+        opencode = self.program("opencode-linux-*/bin/opencode")
+        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "text": True}
+        with subprocess.Popen([opencode, "serve"], cwd=self.root, env=self.env, **pipes) as server:
+            try:
+                address = next(line.split()[-1] for line in server.stdout if "http://127.0.0.1" in line)
+                self.run_client(opencode, "run", "--attach", address, PROMPT)
+                self.eventually(lambda: CAPTURE in self.model.requests[-1])
+            finally:
+                server.terminate()
+
+
 def shell_lines():
     return "coldstart find charge card", f"coldstart kb write - <<'EOF'\n{json.dumps(NEW_NOTE)}\nEOF"
 
 
-def mcp_calls():
-    return ("mcp__coldstart__find", {"query": "charge card"}), (
-        "mcp__coldstart__kb_write",
-        {"spec": NEW_NOTE},
-    )
+def mcp_calls(prefix="mcp__coldstart__"):
+    return (prefix + "find", {"query": "charge card"}), (prefix + "kb_write", {"spec": NEW_NOTE})
 
 
 def main():

@@ -7,8 +7,24 @@ import os
 from coldstart.agents.activity.event import EDIT, QUERY, READ, SEARCH, Action
 from coldstart.agents.activity.shell_words import SimpleCommand, split
 
-_READERS = ("cat", "head", "tail", "bat", "less", "more", "nl", "tac", "sed", "awk", "jq", "yq")
-_SEARCHERS = ("grep", "egrep", "rg", "ag", "ack", "find", "fd")
+_READERS = (
+    "cat",
+    "head",
+    "tail",
+    "bat",
+    "less",
+    "more",
+    "nl",
+    "tac",
+    "sed",
+    "awk",
+    "jq",
+    "yq",
+    "get-content",
+    "gc",
+)
+_WRITERS = ("tee", "set-content", "add-content", "out-file")
+_SEARCHERS = ("grep", "egrep", "rg", "ag", "ack", "find", "fd", "select-string", "sls", "findstr")
 _INTERPRETERS = ("python", "node", "ruby")
 _SHELLS = ("sh", "bash", "zsh")
 _PREFIXES = ("env", "time", "nice", "command", "exec", "then", "else", "do", "if", "{", "!")
@@ -20,7 +36,7 @@ def actions_of(line: str, folder: str) -> list[Action]:
     actions = []
     for command in split(line):
         words = _without_prefixes(command.words)
-        if words[:1] == ["cd"] and len(words) > 1:
+        if len(words) > 1 and words[0].lower() in ("cd", "set-location"):
             folder = os.path.join(folder, words[-1])
         elif words:
             actions += _actions_of_program(words, command, folder)
@@ -40,14 +56,14 @@ def lone_find(line: str) -> list[str]:
 
 
 def _actions_of_program(words: list[str], command: SimpleCommand, folder: str) -> list[Action]:
-    program = os.path.basename(words[0])
+    program = os.path.basename(words[0]).lower().removesuffix(".exe")
     flags = [word for word in words[1:] if word.startswith("-")]
     operands = [word for word in words[1:] if not word.startswith("-")]
     ours = _our_arguments(words)
     if ours:
         shows_bodies = ours[0] == "gs" and any(flag.startswith("--symbol") for flag in flags)
         return [Action(QUERY), *_on_files(READ, ours[1:] if shows_bodies else [], folder)]
-    if program == "tee" or (program in ("sed", "perl") and any(map(_is_in_place, flags))):
+    if program in _WRITERS or (program in ("sed", "perl") and any(map(_is_in_place, flags))):
         return _on_files(EDIT, operands, folder)
     if program in _READERS:
         return _on_files(READ, operands, folder)
@@ -86,7 +102,7 @@ def _without_prefixes(words: list[str]) -> list[str]:
 
 def _our_arguments(words: list[str]) -> list[str]:
     """What follows the program, if that is coldstart in any of its forms."""
-    at = 1 if words and os.path.basename(words[0]).startswith("python") else 0
+    at = 1 if words and os.path.basename(words[0]).startswith("py") else 0
     program = words[at] if len(words) > at else ""
     named = os.path.basename(program).partition(".")[0] == "coldstart"
     return words[at + 1 :] if named or program.endswith("coldstart/__main__.py") else []

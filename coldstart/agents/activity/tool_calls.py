@@ -5,44 +5,57 @@ from __future__ import annotations
 import os
 
 from coldstart.agents.activity.event import EDIT, QUERY, READ, SEARCH, Action, list_at, text_at
-from coldstart.system import fastjson
+from coldstart.system import fastjson, portable
 
 SHELL, PATCH = "shell", "patch"  # kinds of tool, as are READ, EDIT and SEARCH
 
 _USUAL_TOOLS = {
-    "Bash": SHELL, "Read": READ, "Grep": SEARCH, "Glob": SEARCH,
+    "Bash": SHELL, "PowerShell": SHELL, "Read": READ, "Grep": SEARCH, "Glob": SEARCH,
     "Edit": EDIT, "MultiEdit": EDIT, "Write": EDIT, "NotebookEdit": EDIT,
 }  # fmt: skip
+# What the clients call the same input.
+_PATH = ("file_path", "filePath", "path", "dir_path", "notebook_path", "file")
+_OLD, _NEW = ("old_string", "oldString", "old_str"), ("new_string", "newString", "new_str")
+_FOLDER = ("workdir", "cwd", "dir_path")
 _PATCH_HEADS = ("*** Add File: ", "*** Update File: ", "*** Move to: ")
 
 
 class Tools:
     """One client's: what it puts before the names of ours, and the kinds of those it has beside the usual."""
 
-    def __init__(self, our_prefix: str, **kinds: str) -> None:
-        self._our_prefix = our_prefix
+    def __init__(self, *our_prefixes: str, **kinds: str) -> None:
+        self._our_prefixes = our_prefixes
         self._kinds = {**_USUAL_TOOLS, **kinds}
 
     def actions_of(self, tool: str, given: object, folder: str) -> list[Action]:
         kind = self._kinds.get(tool)
-        path = os.path.join(folder, text_at(given, "file_path", "path", "notebook_path", "file"))
+        path = os.path.join(folder, text_at(given, *_PATH))
         if kind == SHELL:
             from coldstart.agents.activity import shell
 
-            start = os.path.join(folder, text_at(given, "workdir", "cwd"))
-            return shell.actions_of(text_at(given, "command", "cmd"), start)
-        if kind == PATCH:
-            patch = given if isinstance(given, str) else text_at(given, "command", "patch", "input")
+            start = os.path.join(folder, text_at(given, *_FOLDER))
+            return shell.actions_of(portable.slashed(text_at(given, "command", "cmd")), start)
+        patch = given if isinstance(given, str) else text_at(given, "command", "patch", "patchText", "input")
+        if kind == PATCH or (
+            kind == EDIT and patch.startswith("*** ")
+        ):  # one client reports a patch as an edit
             return _patch_actions(patch, folder)
         if kind == SEARCH:
             return [] if os.path.isfile(path) else [Action(SEARCH)]
+        if kind and list_at(given, "replacements"):  # each in a file of its own
+            edits = (
+                {key: text_at(edit, key) for key in _PATH + _OLD + _NEW}
+                for edit in list_at(given, "replacements")
+            )
+            return [action for edit in edits for action in self.actions_of(tool, edit, folder)]
         if kind:
-            edits = [given, *list_at(given, "edits")]
-            pairs = [(text_at(edit, "old_string"), text_at(edit, "new_string")) for edit in edits]
+            pairs = [
+                (text_at(edit, *_OLD), text_at(edit, *_NEW)) for edit in [given, *list_at(given, "edits")]
+            ]
             return [Action(kind, path, list(filter(any, pairs)))]
-        if tool == self._our_prefix + "gs" and text_at(given, "symbol"):  # a plain `gs` only lists names
+        if self._ours(tool) == "gs" and text_at(given, "symbol"):  # a plain `gs` only lists names
             return [Action(QUERY), Action(READ, path)]
-        return [Action(QUERY)] if tool.startswith(self._our_prefix) else []
+        return [Action(QUERY)] if self._ours(tool) else []
 
     def lone_find(self, tool: str, given: object, folder: str) -> str:
         """A key for a call that is one `find` and nothing else, or ""."""
@@ -51,10 +64,14 @@ class Tools:
             from coldstart.agents.activity import shell
 
             words = shell.lone_find(line)
-            return fastjson.dumps([folder, text_at(given, "cwd"), *words]) if words else ""
-        if tool == self._our_prefix + "find" and isinstance(given, dict):
+            return fastjson.dumps([folder, text_at(given, *_FOLDER), *words]) if words else ""
+        if self._ours(tool) == "find" and isinstance(given, dict):
             return fastjson.dumps(sorted(given.items()))
         return ""
+
+    def _ours(self, tool: str) -> str:
+        """Its own name, if the tool is one of ours."""
+        return next((tool[len(prefix) :] for prefix in self._our_prefixes if tool.startswith(prefix)), "")
 
 
 def _patch_actions(patch: str, folder: str) -> list[Action]:

@@ -20,23 +20,25 @@ _USAGE = b"coldstart: `hook <client>` is run by a client, with an event on stdin
 
 
 def run_hook(words: list[str]) -> int:
+    place = {"client": "".join(words[:1])}  # as much as is known of where a failure happens
     try:
         if not words or words[0] not in registry.NAMES or os.isatty(0):
             os.write(2, _USAGE)
         else:
-            answer = portable.within(TIME_LIMIT_SECONDS, lambda: _answer(registry.load(words[0])))
+            answer = portable.within(TIME_LIMIT_SECONDS, lambda: _answer(registry.load(words[0]), place))
             if answer:
                 print(fastjson.dumps(answer), flush=True)
     except (Exception, portable.OutOfTime) as error:
-        _log(error)
+        _log(error, place)
     return 0
 
 
-def _answer(host: Host) -> dict[str, object] | None:
+def _answer(host: Host, place: dict[str, str]) -> dict[str, object] | None:
     payload = _read_payload()
     event = host.parse(payload) if isinstance(payload, dict) else None
     if event is None or (event.kind == BEFORE_TOOL and not event.lone_find):
         return None
+    place.update(event=event.name, folder=event.folder)
     from coldstart.agents.hooks.respond import respond
 
     text = respond(event)
@@ -61,11 +63,13 @@ def _parse(content: bytearray) -> object:
     return fastjson.loads(decode(bytes(content)) or "")
 
 
-def _log(error: BaseException) -> None:
+def _log(error: BaseException, place: dict[str, str]) -> None:
     try:
         from coldstart.system import files, state
 
-        line = f"{time.strftime('%Y-%m-%d %H:%M:%S')} {type(error).__name__}: {error}"
+        where = fastjson.dumps({**place, "folder": place.get("folder") or os.getcwd(), "time": time.time()})
+        cause = " ".join(f"{type(error).__name__}: {error}".split())
+        line = f"{time.strftime('%Y-%m-%d %H:%M:%S')} {cause}\t{where}"
         if os.environ.get("COLDSTART_DEBUG"):
             import traceback
 

@@ -12,6 +12,7 @@ from coldstart.agents.hooks.observe import touched_files
 from coldstart.agents.hooks.observe.memory import Memory, Session
 from coldstart.agents.wording import MARK
 from coldstart.notebook.store.checkout import is_shared_privately
+from coldstart.repo import tally
 from coldstart.repo.root import find_root
 
 MAX_ANSWER_BYTES = 9_000  # within the cap of every client
@@ -25,14 +26,17 @@ def respond(event: Event) -> str:
         return ""
     root = find_root(start=event.folder)
     enabled = switches.enabled(root)
-    if not enabled:
-        return ""
+    text = _advice(root, event, enabled) if enabled else ""
+    tally.add(root, tally.of_hook(event.host, event.name))
+    return _finish(text) if text else ""
+
+
+def _advice(root: str, event: Event, enabled: set[str]) -> str:
     if not (os.path.isdir(os.path.join(root, _NOTEBOOK)) or is_shared_privately(root)):
         enabled -= {switches.RECALL, switches.CAPTURE, switches.STALE}
     handlers = {START: _on_start, PROMPT: _on_prompt, BEFORE_TOOL: _before_tool, AFTER_TOOL: _after_tool}
     with Session(root, event.session) as memory:
-        text = handlers.get(event.kind, _on_stop)(root, event, memory, enabled)
-    return _finish(text) if text else ""
+        return handlers.get(event.kind, _on_stop)(root, event, memory, enabled)
 
 
 def _on_start(root: str, event: Event, memory: Memory, enabled: set[str]) -> str:

@@ -23,6 +23,7 @@ _COMPACTOR = "acompact"  # opens the id of the agent that compacts the context
 
 class ClaudeCode(Host):
     name, title = "claude", "Claude Code"
+    programs, own_folder = ("claude",), ".claude"
     guidance_file = "coldstart.md"
     rules_files = (RulesFile("CLAUDE.md", "# Project guidance\n", imports=True, hides="AGENTS.md"),)
     command_file = ".claude/commands/{}.md"
@@ -33,8 +34,8 @@ class ClaudeCode(Host):
         "UserPromptSubmit": PROMPT, "Stop": STOP, "SubagentStop": SUBAGENT_STOP,
     }  # fmt: skip
     matchers = {
-        BEFORE_TOOL: "Bash|mcp__coldstart__find",
-        AFTER_TOOL: "^(Bash|Read|Grep|Glob|Edit|MultiEdit|Write|NotebookEdit|mcp__coldstart__.*)$",
+        BEFORE_TOOL: "Bash|PowerShell|mcp__coldstart__find",
+        AFTER_TOOL: "^(Bash|PowerShell|Read|Grep|Glob|Edit|MultiEdit|Write|NotebookEdit|mcp__coldstart__.*)$",
     }
     project_variable = "CLAUDE_PROJECT_DIR"
     compaction_types = ("compact_boundary", "microcompact_boundary")
@@ -49,8 +50,9 @@ class ClaudeCode(Host):
         return {**super().server_entry(words), "alwaysLoad": True}  # or the tools hide behind a tool search
 
     def parse(self, payload: dict[str, object]) -> Event | None:
-        # Cursor runs Claude Code's hooks as well as its own, which would say everything twice.
-        event = None if "cursor_version" in payload else super().parse(payload)
+        # Cursor and Copilot run Claude Code's hooks as well as their own, which would say everything twice.
+        is_copilots = "timestamp" in payload and "permission_mode" not in payload
+        event = None if "cursor_version" in payload or is_copilots else super().parse(payload)
         if event is None or event.agent.startswith(_COMPACTOR):
             return None
         if event.agent != MAIN_AGENT and event.kind != STOP and event.transcript:

@@ -32,6 +32,7 @@ _RULES_BYTES = 32 << 10
 
 class Codex(Host):
     name, title = "codex", "Codex"
+    programs, own_folder = ("codex",), ".codex"
     rules_files = (
         RulesFile("AGENTS.md", "# AGENTS.md\n", read_bytes=_RULES_BYTES),
         RulesFile("AGENTS.override.md", read_bytes=_RULES_BYTES),  # read in place of the first
@@ -39,6 +40,7 @@ class Codex(Host):
     command_file = ".agents/skills/{}/SKILL.md"
     server_files = (ServerFile(".codex/config.toml", "mcp_servers"),)
     hooks_file = ".codex/hooks.json"
+    windows_command_key = "commandWindows"
     events = {
         "SessionStart": START, "PreToolUse": BEFORE_TOOL, "PostToolUse": AFTER_TOOL,
         "UserPromptSubmit": PROMPT, "Stop": STOP, "SubagentStop": SUBAGENT_STOP,

@@ -26,6 +26,7 @@ from coldstart.agents.hosts.host import HOOK_TIMEOUT_SECONDS, Host, ServerFile
 
 class Cursor(Host):
     name, title = "cursor", "Cursor"
+    programs, own_folder = ("cursor", "cursor-agent"), ".cursor"
     guidance_file = ".cursor/rules/coldstart.mdc"
     guidance_head = "---\ndescription: Code navigation and the notebook\nalwaysApply: true\n---\n"
     command_file = ".cursor/commands/{}.md"
@@ -33,6 +34,7 @@ class Cursor(Host):
     server_files = (ServerFile(".cursor/mcp.json", root_variable="workspaceFolder"),)
     hooks_file = ".cursor/hooks.json"
     hooks_file_keys = {"version": 1}
+    wraps_hook_command = True
     events = {
         "sessionStart": START, "preToolUse": BEFORE_TOOL, "postToolUse": AFTER_TOOL,
         "beforeSubmitPrompt": PROMPT, "stop": STOP, "subagentStop": SUBAGENT_STOP,
@@ -53,7 +55,7 @@ class Cursor(Host):
     def server_entry(self, words: list[str]) -> dict[str, object]:
         return {**super().server_entry(words), "type": "stdio"}
 
-    def hook_entry(self, command: str, matcher: str) -> dict[str, object]:
+    def hook_entry(self, command: str, matcher: str, on_windows: str = "") -> dict[str, object]:
         return {
             "command": command,
             "timeout": HOOK_TIMEOUT_SECONDS,

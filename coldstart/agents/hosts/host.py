@@ -57,6 +57,8 @@ class Host:
 
     name: str  # that of its module
     title: str
+    programs: tuple[str, ...] = ()  # one of these on PATH shows that the client is installed
+    own_folder = ""  # and so does this, in the user's home or in the repository
 
     guidance_file = ""  # all ours
     guidance_head = ""  # its front matter
@@ -65,8 +67,13 @@ class Host:
     server_files: tuple[ServerFile, ...] = ()
 
     hooks_file = ""  # JSON, with a list of entries for each event under "hooks"
+    hooks_script = ""  # or else it is a plugin, all ours, made from this file in texts/
     hooks_file_keys: dict[str, object] = {}  # what else it must have at the top
     hook_command_key = "command"
+    windows_command_key = ""  # of a second command, for PowerShell; without one, the first must suit it too
+    wraps_hook_command = False  # it feeds the payload to one simple command, by a pipe or a here-document
+    hook_timeout: dict[str, object] = {"timeout": HOOK_TIMEOUT_SECONDS}
+    groups_hooks = True  # an entry is a matcher with a list of handlers, and not a handler itself
     events: dict[str, str] = {}  # the client's name -> the kind of Event
     matchers: dict[str, str] = {}  # by kind of Event, the tools that matter: each match costs a process
     project_variable = ""  # names the project's folder to a hook
@@ -85,13 +92,20 @@ class Host:
         """The entry that starts this command line. The words go under "command", or that and "args"."""
         return {"command": words[0], "args": words[1:]}
 
-    def hook_entry(self, command: str, matcher: str) -> dict[str, object]:
-        handler = {"type": "command", "command": command, "timeout": HOOK_TIMEOUT_SECONDS}
-        return {**({"matcher": matcher} if matcher else {}), "hooks": [handler]}
+    def hook_entry(self, command: str, matcher: str, on_windows: str = "") -> dict[str, object]:
+        handler = {"type": "command", self.hook_command_key: command, **self.hook_timeout}
+        handler |= {self.windows_command_key: on_windows} if self.windows_command_key and on_windows else {}
+        return {
+            **({"matcher": matcher} if matcher else {}),
+            **({"hooks": [handler]} if self.groups_hooks else handler),
+        }
 
     def parse(self, payload: dict[str, object]) -> Event | None:
         """None for an event that is not for us."""
-        name, session = text_at(payload, "hook_event_name"), text_at(payload, "session_id", "conversation_id")
+        name, session = (
+            text_at(payload, "hook_event_name", "hookEventName"),
+            text_at(payload, "session_id", "sessionId", "conversation_id"),
+        )
         kind = next((kind for known, kind in self.events.items() if known.lower() == name.lower()), "")
         if not kind or not session:
             return None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from coldstart.agents.hosts.host import Host
 
 # Each is a module of this package with a HOST, and a value of --client. `init` offers them in this order.
-NAMES = ("claude", "cursor", "codex", "other")
+NAMES = ("claude", "cursor", "codex", "gemini", "opencode", "copilot", "other")
 
 
 def load(name: str) -> Host:

@@ -15,6 +15,7 @@ from coldstart.navigate.find.command import FIND
 from coldstart.navigate.gs.command import GS
 from coldstart.navigate.impact.command import IMPACT
 from coldstart.notebook import commands as notebook
+from coldstart.repo import tally
 from coldstart.repo.root import find_root
 from coldstart.system import fastjson
 from coldstart.system.command import TEXT, Answer, Command, Option
@@ -125,6 +126,7 @@ class Toolbox:
             values["root"] = self.workspace.root_for(str(values.get("root", "")))
             arguments.update({**values, WATCHER: watcher})
             answer = (tool.run or tool.command.run)(arguments)
+            tally.add_command(tool.command.name, arguments)
         except Exception as error:
             if not isinstance(error, Refusal):
                 _log(explain(error))

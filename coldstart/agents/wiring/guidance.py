@@ -21,7 +21,7 @@ SLASH_COMMANDS = {
     "repair-aliases": "Review the names under which notebook notes are found",
 }
 
-_STAMP = STAMP_OPENING + ", which overwrites it. -->"
+STAMP = STAMP_OPENING + ", which overwrites it. -->"
 # Tells a generated file from a user's own of the same name: our stamp, or the Node tool's title or command.
 _GENERATED = re.compile(
     rf"^{re.escape(STAMP_OPENING)}|^# coldstart — fast codebase navigation"
@@ -37,14 +37,16 @@ def text_for(with_mcp: bool, invocation: Invocation) -> str:
         return wording.load("guidance.md", HOW=wording.load("guidance-mcp.md"), CLI="", EXAMPLE=example)
     how = "Run these in the shell."
     if invocation.kind != ON_PATH:
-        where = ", from the repository's top folder" if invocation.kind == VENDORED else ""
-        how = f"Run these in the shell, typing `{invocation.typed()}` for `coldstart`{where}."
+        where = (
+            ", in the top folder (on Windows, with `py` or `python`)" if invocation.kind == VENDORED else ""
+        )
+        how = f"Run these in the shell, typing `{_for_teammates(invocation)}` for `coldstart`{where}."
     return wording.load("guidance.md", HOW=how, CLI="coldstart ", EXAMPLE=wording.example_call("coldstart"))
 
 
 def add(draft: Draft, host: Host, text: str) -> None:
     if host.guidance_file:
-        _put_own_file(draft, host.guidance_file, f"{host.guidance_head}{_STAMP}\n{text}\n")
+        put_own_file(draft, host.guidance_file, f"{host.guidance_head}{STAMP}\n{text}\n")
     for rules in host.rules_files:
         if not rules.heading and not draft.exists(rules.path):
             continue
@@ -52,7 +54,7 @@ def add(draft: Draft, host: Host, text: str) -> None:
             start = (
                 _start_keeping_hidden(rules) if _says_more_than_us(draft.root, rules.hides) else rules.heading
             )
-            draft.add_line(rules.path, "@" + host.guidance_file, _was_wired(draft, host), start)
+            draft.add_line(rules.path, "@" + host.guidance_file, was_wired(draft, host), start)
         else:
             draft.edit(rules.path, partial(_put_block, text=text, reach=rules.read_bytes), rules.heading)
 
@@ -61,9 +63,9 @@ def add_commands(draft: Draft, host: Host, invocation: Invocation) -> list[str]:
     """Returns the files that were left alone because they are the user's."""
     skipped = []
     for name, path in command_files(host).items():
-        body = f"{_STAMP}\n{wording.load(name + '.md', CLI=invocation.typed())}\n"
+        body = f"{STAMP}\n{wording.load(name + '.md', CLI=_for_teammates(invocation))}\n"
         try:
-            _put_own_file(draft, path, host.command_text(name, SLASH_COMMANDS[name], body))
+            put_own_file(draft, path, host.command_text(name, SLASH_COMMANDS[name], body))
         except Unsuitable:
             skipped.append(path)
     return skipped
@@ -76,13 +78,13 @@ def command_files(host: Host) -> dict[str, str]:
 def remove_from_rules(draft: Draft, host: Host, rules: RulesFile) -> None:
     if rules.imports:
         leftovers = (rules.heading, _start_keeping_hidden(rules))
-        draft.remove_line(rules.path, "@" + host.guidance_file, _was_wired(draft, host), leftovers)
+        draft.remove_line(rules.path, "@" + host.guidance_file, was_wired(draft, host), leftovers)
     else:
         draft.strip(rules.path, markdown.remove_block, (rules.heading,))
 
 
 def remove_own_file(draft: Draft, path: str) -> None:
-    if _is_generated(draft, path):
+    if is_generated(draft, path):
         draft.write(path, None)
 
 
@@ -90,24 +92,29 @@ def was_wired_for_mcp(draft: Draft, host: Host) -> bool:
     """Whether the guidance that an earlier ``init`` left tells agents to use the server."""
     paths = [host.guidance_file] if host.guidance_file else [rules.path for rules in host.rules_files]
     marks = (wording.load("guidance-mcp.md"), _NODE_MCP_MARK)
-    return _was_wired(draft, host) and any(mark in draft.as_found(path) for path in paths for mark in marks)
+    return was_wired(draft, host) and any(mark in draft.as_found(path) for path in paths for mark in marks)
 
 
-def _was_wired(draft: Draft, host: Host) -> bool:
+def _for_teammates(invocation: Invocation) -> str:
+    """The same on whichever system ``init`` runs."""
+    return Invocation(invocation.kind, invocation.everywhere()[0]).typed()
+
+
+def was_wired(draft: Draft, host: Host) -> bool:
     """Going by the commands, where it has any, as several hosts share a file of guidance."""
     commands = command_files(host).values()
-    if host.guidance_file and not _is_generated(draft, host.guidance_file):
+    if host.guidance_file and not is_generated(draft, host.guidance_file):
         return False
-    return not commands or any(_is_generated(draft, path) for path in commands)
+    return not commands or any(is_generated(draft, path) for path in commands)
 
 
-def _is_generated(draft: Draft, path: str) -> bool:
+def is_generated(draft: Draft, path: str) -> bool:
     return not draft.is_link(path) and _GENERATED.search(draft.as_found(path)) is not None
 
 
-def _put_own_file(draft: Draft, path: str, text: str) -> None:
+def put_own_file(draft: Draft, path: str, text: str) -> None:
     present = draft.read(path)
-    if draft.is_link(path) or (present and not _is_generated(draft, path)):
+    if draft.is_link(path) or (draft.as_found(path) and not is_generated(draft, path)):
         raise Unsuitable(f"{path} is a link or a file of your own. Rename it, then run this again.")
     draft.write(path, paragraphs.in_style_of(present or "", text))
 

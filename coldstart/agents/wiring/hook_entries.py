@@ -7,22 +7,29 @@ from __future__ import annotations
 
 import json
 
-from coldstart.agents.activity.event import list_at, text_at
+from coldstart.agents import wording
+from coldstart.agents.activity.event import json_in, list_at, text_at, value_at
 from coldstart.agents.editors import json_text
 from coldstart.agents.editors.json_text import Place
 from coldstart.agents.hosts.host import Host
-from coldstart.agents.wiring import command_lines
+from coldstart.agents.invocation import Invocation
+from coldstart.agents.wiring import command_lines, guidance
 from coldstart.agents.wiring.draft import Draft
 from coldstart.system.errors import Refusal
 
 
-def add(draft: Draft, host: Host, command: str, events: list[str]) -> None:
+def add(draft: Draft, host: Host, invocation: Invocation, events: list[str]) -> None:
+    if host.hooks_script:
+        _put_script(draft, host, invocation, events)
+        return
+    command, on_windows = command_lines.hook(invocation, host)
+
     def change(text: str) -> str:
         for key, value in host.hooks_file_keys.items():
             if key not in json_text.get(text, (), dict):
                 text = json_text.put(text, (key,), value)
         for event in events:
-            entry = host.hook_entry(command, host.matchers.get(host.events[event], ""))
+            entry = host.hook_entry(command, host.matchers.get(host.events[event], ""), on_windows)
             text = _put_entry(text, host, event, entry)
         return text
 
@@ -30,6 +37,10 @@ def add(draft: Draft, host: Host, command: str, events: list[str]) -> None:
 
 
 def remove(draft: Draft, host: Host) -> None:
+    if host.hooks_script:
+        guidance.remove_own_file(draft, host.hooks_file)
+        return
+
     def change(text: str) -> str:
         for event, entries in json_text.get(text, ("hooks",), dict).items():
             if isinstance(entries, list):
@@ -46,6 +57,40 @@ def is_wired(root: str, host: Host) -> bool:
     except Refusal:
         return False
     return bool(trial.changes())
+
+
+def programs(draft: Draft, host: Host) -> dict[str, str]:
+    """Each wired event -> what it starts, as ``program_of_hook`` gives it. Raises ValueError for a broken file."""
+    if host.hooks_script:
+        wiring = _wiring_of_script(draft, host)
+        starts = [
+            str(words[-1]) for words in list_at(wiring, "programs") if words and isinstance(words, list)
+        ]
+        return {
+            event: starts[0]
+            for event in host.events
+            if starts and value_at(wiring, "events", event) is not None
+        }
+    text = draft.read(host.hooks_file) or ""
+    return {
+        event: command_lines.program_of_hook(command)
+        for event in host.events
+        for entry in json_text.get(text if text.strip() else "{}", ("hooks", event), list)
+        for command in _commands(host, entry)
+        if command_lines.is_marked_hook(command) or command_lines.runs_our_hook(command, host)
+    }
+
+
+def _put_script(draft: Draft, host: Host, invocation: Invocation, events: list[str]) -> None:
+    wanted = {*events, *programs(draft, host)}
+    matchers = {event: host.matchers.get(kind, "") for event, kind in host.events.items() if event in wanted}
+    wiring = json.dumps({"programs": invocation.everywhere(), "events": matchers})
+    script = wording.load(host.hooks_script, STAMP=guidance.STAMP, WIRING=wiring)
+    guidance.put_own_file(draft, host.hooks_file, script + "\n")
+
+
+def _wiring_of_script(draft: Draft, host: Host) -> object:
+    return json_in(draft.as_found(host.hooks_file).partition("WIRING = ")[2].partition("\n")[0])
 
 
 def _put_entry(text: str, host: Host, event: str, entry: dict[str, object]) -> str:
@@ -81,14 +126,18 @@ def _our_places(host: Host, event: str, entries: list[object]) -> list[Place]:
     return places
 
 
-def _commands(host: Host, entry: object) -> list[str]:
+def _commands(host: Host, entry: object, key: str = "") -> list[str]:
     """An entry is a group of handlers, or a handler itself."""
-    return [text_at(handler, host.hook_command_key) for handler in list_at(entry, "hooks") or [entry]]
+    return [text_at(handler, key or host.hook_command_key) for handler in list_at(entry, "hooks") or [entry]]
 
 
-def _essentials(host: Host, entry: object) -> tuple[str, list[str]]:
+def _essentials(host: Host, entry: object) -> list[str]:
     """All but what the user may have tuned, such as the timeout."""
-    return text_at(entry, "matcher"), _commands(host, entry)
+    return [
+        text_at(entry, "matcher"),
+        *_commands(host, entry),
+        *_commands(host, entry, host.windows_command_key),
+    ]
 
 
 def _remove_all(text: str, places: list[Place]) -> str:

@@ -1,4 +1,4 @@
-"""Wiring one client into a repository, and setting its notebook up."""
+"""Wiring clients into a repository, and setting its notebook up."""
 
 from __future__ import annotations
 
@@ -38,22 +38,34 @@ class Request(NamedTuple):
     dry_run: bool
 
 
-def wire_client(request: Request, host: Host, with_mcp: bool) -> Answer:
+def wire_clients(request: Request, hosts: list[Host], with_mcp: bool) -> Answer:
     draft, program = Draft(request.root, Receipt(request.root).wrote), invocation.choose(request.root)
-    guidance.add(draft, host, guidance.text_for(with_mcp, program))
-    left = _add_hooks(draft, host, program, list(host.events)) if host.hooks_file else [host.left_to_user]
-    left += [server_entry.update(draft, host, file, program, with_mcp) for file in host.server_files]
-    if with_mcp and not host.server_files:
-        entry = host.server_entry([*invocation.for_folder(request.root, "").words, "--root", request.root])
-        left.append(
-            f"Add this to its MCP servers: {json.dumps({server_entry.NAME: entry}, ensure_ascii=False)}"
-        )
-    skipped = guidance.add_commands(draft, host, program)
-    left += [f"{path} is your own, so that command was not written." for path in skipped]
+    left = [step for host in hosts for step in _wire(draft, host, program, with_mcp)]
     answer = _carry_out(request, draft, program, left)
     if not request.dry_run and control.ensure_running(request.root):
         answer.text += "\n\nThe index is being built in the background."
     return answer
+
+
+def _wire(draft: Draft, host: Host, program: Invocation, with_mcp: bool) -> list[str]:
+    """Returns what is left to the user."""
+    guidance.add(draft, host, guidance.text_for(with_mcp, program))
+    left = _add_hooks(draft, host, program, list(host.events)) if host.hooks_file else [host.left_to_user]
+    left += [server_entry.update(draft, host, file, program, with_mcp) for file in host.server_files]
+    if with_mcp and not host.server_files:
+        entry = host.server_entry([*invocation.for_folder(draft.root, "").words, "--root", draft.root])
+        left.append(
+            f"Add this to its MCP servers: {json.dumps({server_entry.NAME: entry}, ensure_ascii=False)}"
+        )
+    bound = ["hooks"] * (host.wraps_hook_command and command_lines.is_for_one_system(program))
+    bound += ["server"] * (with_mcp and bool(host.server_files) and program.kind == invocation.VENDORED)
+    if bound:
+        left.append(
+            f"For a team on both Windows and other systems, install coldstart with pipx and init again: as wired "
+            f"now, the {' and '.join(bound)} of {host.title} will start only on this kind of system."
+        )
+    skipped = guidance.add_commands(draft, host, program)
+    return left + [f"{path} is your own, so that command was not written." for path in skipped]
 
 
 def wire_notebook(request: Request, hosts: list[Host]) -> Answer:
@@ -67,7 +79,7 @@ def wire_notebook(request: Request, hosts: list[Host]) -> Answer:
 
 def _add_hooks(draft: Draft, host: Host, program: Invocation, events: list[str]) -> list[str]:
     """Returns what is left to the user."""
-    hook_entries.add(draft, host, command_lines.hook(program, host), events)
+    hook_entries.add(draft, host, program, events)
     if not command_lines.names_node_hook(draft.as_found(host.hooks_file)):
         return [host.left_to_user]
     takeover = "The Node tool's hooks were replaced. Run its own `coldstart stop`, or its keeper goes on writing notes."
@@ -85,7 +97,8 @@ def _carry_out(request: Request, draft: Draft, program: Invocation, left: list[s
         _keep_receipt(draft)
         draft.save()
         setup.apply(request.root, notebook_plan)
-    left = [*filter(None, left), *_caveats(request, program), *_unshared(request, shared)]
+    left = [*dict.fromkeys(filter(None, left)), *_caveats(request, program), *_unshared(request, shared)]
+    left.append("After a first session, `coldstart doctor` shows whether it all works.")
     lines = report.lines(outcomes, request.dry_run) or ["Already wired; nothing changed."]
     lines += ["", "Left to you:", *(f"- {step}" for step in left)]
     return Answer("\n".join(lines), {"files": outcomes, "leftToYou": left, "invocation": program.kind})

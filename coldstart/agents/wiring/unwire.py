@@ -79,7 +79,7 @@ def _removals(draft: Draft, purge: bool) -> Iterator[Callable[[], None]]:
         for rules in host.rules_files:
             yield partial(guidance.remove_from_rules, draft, host, rules)
         for file in host.server_files:
-            yield partial(server_entry.remove, draft, host, file)
+            yield partial(server_entry.remove, draft, file)
         if host.hooks_file:
             yield partial(hook_entries.remove, draft, host)
         for path in filter(None, [host.guidance_file, *guidance.command_files(host).values()]):

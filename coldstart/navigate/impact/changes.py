@@ -10,13 +10,13 @@ from coldstart.languages.registry import CODE, category_of, language_of
 from coldstart.navigate.graph.locate import locate_path, readings
 from coldstart.navigate.graph.relations import Relations
 from coldstart.navigate.impact.file_change import NAMED, FileChange, compare
-from coldstart.navigate.impact.own_files import is_wiring
 from coldstart.repo import git, read, vendored
 from coldstart.repo.differences import ADDED, DELETED, Differences
 from coldstart.repo.renames import pair_renames
 from coldstart.repo.unread import Unread
 from coldstart.system.errors import Refusal
 from coldstart.text.display import one_line
+from coldstart.text.own_files import is_wiring
 
 _LARGEST_COMPARED = 16 << 20  # bytes
 

@@ -12,17 +12,12 @@ from coldstart.text.budget import joined
 from coldstart.text.decode import decode, is_whole
 from coldstart.text.display import one_line
 from coldstart.text.globs import PathFilter
-from coldstart.text.marks import BLOCK_END, BLOCK_START
 from coldstart.text.secrets.files import withhold
 from coldstart.text.terms import squash
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from coldstart.notebook.store.note import Note
-
-# What `init` writes is about this tool, not about the project, and is full of common words.
-_WIRING = ("coldstart.md", ".mcp.json", ".claude", ".codex", ".cursor", ".agents")
-_SHARED_WITH_WIRING = ("AGENTS.md", "AGENTS.override.md")
 
 
 class Absence:
@@ -75,12 +70,17 @@ def _read(root: str, path: str, encoding: str, terms: list[str]) -> _Reading:
         return _Reading(set(), "" if reason.kind in (GONE, LINK, IRREGULAR) else str(reason))
     text = decode(content, encoding) or ""
     gap = "" if is_whole(content, text) else UNDECODABLE
-    text = withhold(path, text)
-    if path in _SHARED_WITH_WIRING:
-        before, _, rest = text.partition(BLOCK_START)
-        text = before + rest.split(BLOCK_END, 1)[-1]
-    text = squash(text)
+    text = squash(_users_part(path, withhold(path, text)))
     return _Reading({term for term in terms if squash(term) in text}, gap)
+
+
+def _users_part(path: str, text: str) -> str:
+    """What `init` writes is about this tool, not about the project, and is full of common words."""
+    if "coldstart" not in text:
+        return text
+    from coldstart.text.own_files import without_wiring
+
+    return without_wiring(path, text)
 
 
 class _Search:
@@ -106,23 +106,18 @@ class _Search:
             cache.remember(self._root, self._name, {"terms": self.terms, "clean": sorted(clean)})
         squashed = [squash(term) for term in self.terms]
         matches = [p for p in self._paths if p in holding or any(term in squash(p) for term in squashed)]
-        return Absence([path for path in matches if not self._is_own_spec(path)], len(self._paths), gaps)
+        return Absence([path for path in matches if not self._is_ours(path)], len(self._paths), gaps)
 
-    def _is_own_spec(self, path: str) -> bool:
-        """The file from which the lesson was written often still lies about, and names every term."""
-        text = (read_text(self._root, path) or "") if path.endswith(".json") else ""
-        return '"absence"' in text and '"terms"' in text
+    def _is_ours(self, path: str) -> bool:
+        """All wiring, or the file from which the lesson was written, which often still lies about."""
+        text = read_text(self._root, path) or ""
+        is_spec = path.endswith(".json") and '"absence"' in text and '"terms"' in text
+        return is_spec or (bool(text.strip()) and not _users_part(path, text).strip())
 
 
 def _in_scope(note: Note, marks: dict[str, int]) -> list[str]:
     globs = note.scope.get("globs", [])
-    named = {name for glob in globs if not glob.startswith("!") for name in glob.split("/")}
-    present = [
-        path
-        for path, mark in marks.items()
-        if mark != fingerprint.ABSENT
-        and (path.partition("/")[0] not in _WIRING or named.intersection(path.split("/")))
-    ]
+    present = [path for path, mark in marks.items() if mark != fingerprint.ABSENT]
     return list(filter(_filter_of(globs).admits, present)) if globs else present
 
 

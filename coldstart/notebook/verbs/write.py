@@ -10,6 +10,7 @@ from coldstart.notebook.write import batching, credentials, gate, specs
 from coldstart.notebook.write.draft import Draft
 from coldstart.notebook.write.drafting import Put, stored_path
 from coldstart.notebook.write.session import Session
+from coldstart.repo import tally
 from coldstart.system.command import Answer
 from coldstart.system.errors import Refusal, explain
 from coldstart.text.display import clip, one_line
@@ -69,6 +70,7 @@ def write(root: str, given: object, into: str = "", new: bool = False, force: bo
     for result in results:
         if result["status"] == WRITTEN:
             result["warnings"] = result["warnings"] + session.warnings
+            tally.add(root, tally.WRITTEN)
     if isinstance(given, list):
         return _batch_answer(batch, results, secrets)
     if results[0]["status"] == ERROR:

@@ -182,14 +182,13 @@ class AbsenceTest(NotebookTest):
         self.write({"big.txt": filler + "retry\n"})
         self.assertEqual(self.label(), "[absence STALE: now in big.txt]")
 
-    def test_the_wiring_is_searched_only_when_a_glob_names_it(self):
-        wiring = ("coldstart.md", ".mcp.json", ".claude/settings.json", ".codex/hooks.json", ".cursor/a.json")
-        self.write(dict.fromkeys(wiring, "timeout"))
-        self.write({"AGENTS.md": "Ours.\n<!-- coldstart:start -->\ntimeout\n<!-- coldstart:end -->\n"})
-        for scope in ({}, {"globs": ["**"]}):
-            self.put(absence("timeout", **scope) | {"id": "nothing-is-resent"})
-            self.assertEqual(self.label(), "[absence holds]")
-        self.put(absence("timeout", globs=[".claude/**"]) | {"id": "nothing-is-resent"})
+    def test_what_init_wrote_is_not_searched_but_the_users_settings_are(self):
+        self.cli("init", "--experience", "mcp", "--client", "claude,cursor,codex,gemini,opencode,copilot")
+        for term in ("timeout", "notebook", "skills", "args"):
+            self.put(absence(term) | {"id": "nothing-is-resent"})
+            self.assertEqual(self.label(), "[absence holds]", term)
+        settings = self.root / ".claude/settings.json"
+        settings.write_text(settings.read_text().replace("{", '{"args": 1,', 1))
         self.assertEqual(self.label(), "[absence STALE: now in .claude/settings.json]")
 
     def test_it_holds_only_if_all_of_its_scope_was_read(self):

@@ -8,6 +8,7 @@ from coldstart.agents.hooks.advice.relevance import relevant_notes
 from coldstart.agents.hooks.observe import transcripts
 from coldstart.agents.hooks.observe.memory import Memory
 from coldstart.notebook.read.opening import open_notebook
+from coldstart.repo import tally
 from coldstart.text.display import clip, one_line
 
 TYPE_CHECKING = False
@@ -39,6 +40,7 @@ def notice(root: str, event: Event, memory: Memory) -> str:
     if not notes:
         return ""
     memory.recalled += [note.id for note in notes]
+    tally.add(root, tally.RECALLED, len(notes))
     memory.recalled_at = transcripts.size_of(event.transcript)
     headings = [_heading(notebook, note) for note in notes]
     if event.context_may_be_lost:

@@ -1,7 +1,8 @@
-"""Telling what ``coldstart init`` wrote from a user's change, which is all that ``impact`` is about."""
+"""Telling what ``coldstart init`` wrote from the user's own text, by its looks and so for every client."""
 
 from __future__ import annotations
 
+import json
 import re
 
 from coldstart.text import jsonc
@@ -35,6 +36,25 @@ def is_wiring(path: str, old: str, new: str) -> bool:
     ours = _IN_TOML if path.endswith(".toml") else _IN_LINES
     is_ours_too = is_settings and path.endswith((".toml", "ignore", ".gitattributes"))
     return is_ours_too and ours.sub("", old).split() == ours.sub("", new).split()
+
+
+def without_wiring(path: str, text: str) -> str:
+    """The user's part of a file. Of settings that hold ours, only the keys and values are kept."""
+    if f"\n{STAMP_OPENING}" in "\n" + text[:600]:
+        return ""
+    if path.endswith(".md"):
+        return _IN_RULES.sub("", text)
+    if path in (".gitattributes", ".gitignore"):
+        return "\n".join(line for line in text.split("\n") if f".{_NAME}" not in line)
+    if path.startswith(".") and path.endswith(".toml"):
+        return _IN_TOML.sub("", text)
+    if path.startswith(".") and path.endswith(".json") and _NAME in text:
+        try:
+            rest = _without_ours(jsonc.parse(text))
+        except (ValueError, RecursionError):
+            return text
+        return json.dumps(rest, ensure_ascii=False) if rest else ""
+    return text
 
 
 def _without_ours(value: object) -> object:

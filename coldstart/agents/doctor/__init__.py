@@ -1,0 +1,1 @@
+"""``doctor``: ``checks`` looks at the wiring, ``probes`` starts what it names, and ``report`` prints."""
