@@ -114,6 +114,8 @@ class Evaluator:
                 if role and self._goes_by_bare_name(definitions):
                     return Value(role, place, member)
             if self.dialect.has_local_imports and (local := self.imported_within(path, scope, name, count)):
+                if witness:
+                    witness(None, local)
                 return local
         value = self.in_file(path, name, count)
         if value:
@@ -193,9 +195,14 @@ class Evaluator:
                 own = own or imported
             elif not has_rivals or (len(bindings) == 1 and not ours):
                 return imported
-            elif not ours or (imported.kind == MODULE) == (ours[0].kind == MODULE):
+            elif not ours or self._name_space(imported) == self._name_space(ours[0]):
                 ours.append(imported)
         return either(ours) if ours else own
+
+    def _name_space(self, value: Value) -> str:
+        """In Rust a module, a macro and a function can have one name without being rivals."""
+        is_macro = any(it.kind == "macro" for it in self.world.definitions(value.place, value.name))
+        return "macro" if is_macro else MODULE if value.kind == MODULE else ""
 
     def through_wildcards(self, path: str, name: str, count: int) -> Value | None:
         return self._first_bringing(path, self.world.unnamed_imports(path), name, count)

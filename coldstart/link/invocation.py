@@ -35,7 +35,7 @@ def through_ref(resolver: Resolver, path: str, scope: str, held: str, depth: int
                 if _has_kind(resolver, value, "component"):
                     yield value, True
                 yield from through_variable(resolver, value, depth + 1)
-            elif value.kind == CALLABLE and is_name and not resolver.reads_like_calls:
+            elif value.kind == CALLABLE and is_name and ref != "@" and not resolver.reads_like_calls:
                 yield value, True
             elif value.kind == TYPE:
                 is_made = ref[-1] == ")" and refs.evaluate(path, scope, ref[:-2]).kind == TYPE
@@ -44,7 +44,7 @@ def through_ref(resolver: Resolver, path: str, scope: str, held: str, depth: int
 
 def through_variable(resolver: Resolver, variable: Value, depth: int = 0) -> Invoked:
     definitions = resolver.world.definitions(variable.place, variable.name)
-    if len(definitions) != 1 or not definitions[0].type or depth > _MOST_ALIASES:
+    if len(definitions) != 1 or not definitions[0].type or depth > _MOST_ALIASES or resolver.reads_like_calls:
         return
     scope = variable.name.rpartition(".")[0]
     for value, is_sure in through_ref(resolver, variable.place, scope, definitions[0].type, depth):

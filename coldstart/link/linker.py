@@ -21,11 +21,16 @@ if TYPE_CHECKING:
 class Linker:
     """Serves one unchanging snapshot. A file's links do not depend on which were linked before it."""
 
-    def __init__(self, source: Source, text_of: Callable[[str], str] = lambda path: "") -> None:
+    def __init__(
+        self,
+        source: Source,
+        text_of: Callable[[str], str] = lambda path: "",
+        symlinks: dict[str, str] | None = None,
+    ) -> None:
         """``text_of`` is asked only for the file that is being linked, to tell overloads apart."""
         self._text_of = text_of
         self._source = source
-        self._world = World(source)
+        self._world = World(source, symlinks)
         self._resolvers: dict[type[Resolver], Resolver] = {}
 
     def link(self, path: str) -> Links:

@@ -6,6 +6,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+_MOST_SYMLINKS = 8  # on one path; more is a circle
+
 
 def folder_of(path: str) -> str:
     return path.rpartition("/")[0]
@@ -24,6 +26,15 @@ def join(folder: str, relative: str) -> str:
         elif part and part != ".":
             parts.append(part)
     return "/".join(parts)
+
+
+def through_symlinks(path: str, symlinks: dict[str, str]) -> str:
+    for _ in range(_MOST_SYMLINKS):
+        link = next((above for above in reversed(ancestors(path)) if above in symlinks), None)
+        if link is None:
+            break
+        path = join(folder_of(link), symlinks[link] + path[len(link) :])
+    return path
 
 
 def ancestors(folder: str) -> list[str]:

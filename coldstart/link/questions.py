@@ -9,6 +9,8 @@ from __future__ import annotations
 
 from zlib import crc32
 
+SYMLINKS = "/symlinks"  # they are few and seldom change, so all of them are one question
+
 
 def file_key(path: str) -> str:
     """Files that differ only in their extension share a key, since resolvers try many in turn."""

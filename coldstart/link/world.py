@@ -7,7 +7,8 @@ of their own. To save work, mark a method ``@remembered``: its questions are rep
 from __future__ import annotations
 
 from coldstart.languages.engine.facts import Facts
-from coldstart.link.questions import file_key, filing_key, presence_key, space_key
+from coldstart.link.paths import through_symlinks
+from coldstart.link.questions import SYMLINKS, file_key, filing_key, presence_key, space_key
 from coldstart.link.surface import NAMES, NAMESPACES, Surface, as_table
 from coldstart.system.memo import Memo
 
@@ -53,7 +54,8 @@ class _Answer:
 class World:
     """Results are shared between callers and must not be changed. A missing file is an empty one."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, symlinks: dict[str, str] | None = None) -> None:
+        self._symlinks = symlinks or {}
         self.asked: set[str] = set()
         self._source = source
         self._linking = ""
@@ -94,6 +96,18 @@ class World:
     def has(self, path: str) -> bool:
         self.asked.add(file_key(path))
         return self._source.has(path)
+
+    def real(self, path: str) -> str:
+        """Where a path leads through the repository's symbolic links."""
+        self.asked.add(SYMLINKS)
+        return through_symlinks(path, self._symlinks) if self._symlinks else path
+
+    def first_file(self, paths: Iterable[str]) -> str | None:
+        """The real path of the first of these, as an import writes them, that leads to a file."""
+        for path in paths:
+            if self.has(path) or ((real := self.real(path)) != path and self.has(path := real)):
+                return path
+        return None
 
     def language(self, path: str) -> str:
         return self._source.language(path) if self.has(path) else "text"

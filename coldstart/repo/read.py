@@ -53,6 +53,15 @@ def read_bytes(root: str, path: str, limit: int = MAX_FILE_BYTES) -> bytes:
         os.close(descriptor)
 
 
+def link_target(root: str, path: str) -> str:
+    """Where a symbolic link points, from its folder; "" if it is absolute or gone."""
+    try:
+        target = os.readlink(os.path.join(root, path))
+    except OSError:
+        return ""
+    return "" if os.path.isabs(target) else portable.slashed(target)
+
+
 def is_binary(root: str, path: str, encoding: str = "") -> bool:
     """Whether a file of any size is known not to be text, going by its first bytes."""
     try:

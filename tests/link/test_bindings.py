@@ -120,6 +120,12 @@ class SeveralTargetsTest(Case):
             with self.subTest(text):
                 self.assert_calls(CRATE, "src/lib.rs", text, "4 src/a.rs:go", "4 src/b.rs:go")
 
+    def test_a_macro_is_no_rival_of_a_function(self):
+        files = {"src/a.rs": "macro_rules! go { () => {} }\n"}
+        self.assert_calls(
+            files, "src/lib.rs", "mod a;\nuse a::go;\nfn go() {}\nfn f() { go(); }\n", "4 src/lib.rs:go"
+        )
+
     def test_dart(self):
         files = {"a.dart": "void go() {}\n", "b.dart": "void go() {}\n"}
         text = "import 'a.dart' if (dart.library.io) 'b.dart';\nvoid f() { go(); }\n"

@@ -30,7 +30,7 @@ _MOST_FILING_KEYS = 60_000
 
 def write_link_segment(job: Job, snapshot: Snapshot, files: Iterable[int], seconds_per_file: float) -> Result:
     source = _Source(snapshot, Table(job["filings"]) if "filings" in job else None)
-    linker = Linker(source, source.text)
+    linker = Linker(source, source.text, snapshot.catalog.symlinks)
     segment = _Segment(snapshot.catalog.ids)
     done, problems = [], {}
     with TableWriter(job["out"]) as writer:
@@ -46,9 +46,8 @@ def write_link_segment(job: Job, snapshot: Snapshot, files: Iterable[int], secon
                 raise
             except (Exception, portable.OutOfTime) as error:
                 problems[path] = f"no links: linking it failed with {type(error).__name__}"
-                linker = Linker(
-                    source, source.text
-                )  # it may have been left halfway through remembering something
+                # It may have been left halfway through remembering something.
+                linker = Linker(source, source.text, snapshot.catalog.symlinks)
             segment.add(writer, file, links)
         segment.finish(writer)
     notes = {"link_problems": problems}

@@ -24,7 +24,9 @@ if TYPE_CHECKING:
 
 
 def write_text_segment(job: Job, snapshot: Snapshot, files: Iterable[int], seconds_per_file: float) -> Result:
-    notes: dict[str, dict[str, str]] = {"skipped": {}, "unsearched": {}, "undecodable": {}, "problems": {}}
+    notes: dict[str, dict[str, str]] = {
+        name: {} for name in ("skipped", "unsearched", "undecodable", "problems", "symlinks")
+    }
     result: Result = {"out": job["out"], "files": [], "indexed": [], "notes": notes}
     postings = Postings()
     with TableWriter(job["out"]) as writer:
@@ -39,6 +41,8 @@ def write_text_segment(job: Job, snapshot: Snapshot, files: Iterable[int], secon
                     notes["skipped"][path] = str(error)
                 if error.kind in (read.LARGE, read.DENIED, UNDECODABLE):
                     notes["unsearched"][path] = error.kind
+                if error.kind == read.LINK and (target := read.link_target(job["root"], path)):
+                    notes["symlinks"][path] = target
                 continue
             if not is_whole(content, text):
                 notes["undecodable"][path] = UNDECODABLE

@@ -91,6 +91,7 @@ class _Update:
             history_job = self._start_history(sum(sizes.values()) > _WORTH_WORKERS) if history else None
             before = {file: self._outline(file) for file in changed + gone}
             names = {file: catalog.paths[file] for file in before}
+            symlinks = dict(catalog.symlinks)
             self._unlink([file for file in before if before[file]])
             for file in changed:
                 catalog.unindex(file)
@@ -99,7 +100,9 @@ class _Update:
             recount(snapshot, TEXT)
             self._read(sizes)
             fresh = {file for file in changed if catalog.roles[file] != roles.UNINDEXED}
-            affected = set() if is_first else self._affected(names, before) - fresh
+            affected = (
+                set() if is_first else self._affected(names, before, symlinks != catalog.symlinks) - fresh
+            )
             self._unlink(sorted(affected))
             self._link(sorted(fresh | affected))
             if history_job is not None:
@@ -141,14 +144,17 @@ class _Update:
             self._note(result)
             adopt(self._snapshot, TEXT, result["out"], number, len(result["indexed"]))
 
-    def _affected(self, names: dict[int, str], before: dict[int, tuple[str, Facts] | None]) -> set[int]:
+    def _affected(
+        self, names: dict[int, str], before: dict[int, tuple[str, Facts] | None], symlinks_differ: bool
+    ) -> set[int]:
         """The unchanged files that asked a question whose answer may now differ."""
         from coldstart.link.linker import invalidated
+        from coldstart.link.questions import SYMLINKS
 
         def is_kept(key: str) -> bool:
             return any(file not in before for file in self._snapshot.files_under(keys.FILED + key))
 
-        questions: set[tuple[str, ...]] = set()
+        questions: set[tuple[str, ...]] = {(SYMLINKS,)} if symlinks_differ else set()
         for file, old in before.items():
             new = self._outline(file)
             if old and new and old[0] == new[0]:

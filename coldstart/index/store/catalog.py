@@ -17,7 +17,8 @@ _PER_FILE: dict[str, Any] = {
     "text_homes": NOWHERE, "link_homes": NOWHERE, "roles": roles.UNINDEXED, "plain": "n", "has_symbols": "n",
 }  # fmt: skip
 _CHARACTERS = ("roles", "plain", "has_symbols")
-_BY_PATH = ("skipped", "problems", "link_problems", "unsearched", "undecodable")  # what is known of few files
+# What is known of few files.
+_BY_PATH = ("skipped", "problems", "link_problems", "unsearched", "undecodable", "symlinks")
 _OTHERS = ("folders", "contents", "controls", "heads", "walk", "unread", "encodings", *_BY_PATH)
 
 
@@ -45,6 +46,7 @@ class Catalog:
     link_problems: dict[str, str]
     unsearched: dict[str, str]  # the skipped files that may hold text -> the kind of `Unreadable`
     undecodable: dict[str, str]  # indexed files of which only the ASCII is certain -> the reason
+    symlinks: dict[str, str]  # skipped symbolic links -> their targets, as written
     unread: dict[str, str]  # of the Listing
     encodings: dict[str, str]  # those that are declared to git
 

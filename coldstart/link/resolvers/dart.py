@@ -41,7 +41,8 @@ class DartResolver(ExtendingResolver):
             target = self._in_package(path, package, f"lib/{inside}")
         else:
             target = None if ":" in module else join(folder_of(path), module)
-        return Value(MODULE, target) if target and self.world.has(target) else EXTERNAL
+        found = target and self.world.first_file([target])
+        return Value(MODULE, found) if found else EXTERNAL
 
     def _in_package(self, path: str, package: str, inside: str) -> str | None:
         """A package that the file's pubspec does not depend on is its own. Others go by their folder."""

@@ -41,7 +41,8 @@ class PhpResolver(Resolver):
         if kind != "file":
             return EXTERNAL
         candidates = (join(folder, module) for folder in ancestors(folder_of(path)))
-        return next((Value(MODULE, file) for file in candidates if self.world.has(file)), EXTERNAL)
+        found = self.world.first_file(candidates)
+        return Value(MODULE, found) if found else EXTERNAL
 
     def imported(self, path: str, binding: Binding, count: int) -> Value:
         module, name, kind = binding

@@ -19,9 +19,8 @@ class PlainResolver(Resolver):
 
     @remembered(EXTERNAL)
     def module(self, path: str, module: str, kind: str) -> Value:
-        for folder in ancestors(folder_of(path)):
-            if self.world.has(target := join(folder, module)):
-                return Value(MODULE, target)
+        if found := self.world.first_file(join(folder, module) for folder in ancestors(folder_of(path))):
+            return Value(MODULE, found)
         candidates = self.world.ending_with(join("", module).replace("../", ""))
         return Value(MODULE, candidates[0]) if len(candidates) == 1 else EXTERNAL
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from coldstart.link.paths import closest, folder_of, join, name_of
+from coldstart.link.paths import ancestors, closest, folder_of, join, name_of
 from coldstart.link.resolvers.base import Resolver, name_set
 from coldstart.link.surface import Binding
 from coldstart.link.values import EXTERNAL, MODULE, NOT_CALLED, PACKAGE, UNKNOWN, Value, collection_of
@@ -85,11 +85,8 @@ class PythonResolver(Resolver):
         return targets
 
     def _at(self, stem: str) -> Value | None:
-        for ending in _ENDINGS:
-            path = (stem + ending).lstrip("/")
-            if self.world.has(path):
-                return Value(MODULE, path)
-        return None
+        found = self.world.first_file((stem + ending).lstrip("/") for ending in _ENDINGS)
+        return Value(MODULE, found) if found else None
 
     @remembered()
     def _search(self, folder: str, relative: str) -> str | None:
@@ -101,7 +98,11 @@ class PythonResolver(Resolver):
                 rank = self._rank(folder, stem[1 : -len(relative) - 1], relative, candidate)
                 if rank:
                     by_rank.setdefault(rank, []).append(candidate)
-        return closest(folder + "/", by_rank[min(by_rank)]) if by_rank else None
+        if by_rank:
+            return closest(folder + "/", by_rank[min(by_rank)])
+        stems = (f"{above}/{relative}".lstrip("/") for above in ancestors(folder))
+        linked = (self._at(stem) for stem in stems if self.world.real(stem) != stem)
+        return next((value.place for value in linked if value), None)
 
     def _rank(self, folder: str, root: str, relative: str, candidate: str) -> int:
         """How likely `root` is to be on the path: 1 is best, and 0 is not at all."""

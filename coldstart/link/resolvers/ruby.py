@@ -111,7 +111,7 @@ class RubyResolver(Resolver):
                 join(folder, file)
                 for folder in ((folder_of(path),) if kind == "relative" else (folder_of(path), ""))
             ]
-            found = next(filter(self.world.has, candidates), None)
+            found = self.world.first_file(candidates)
         else:
             on_path = [
                 it for it in self.world.ending_with(file) if name_of(it[: -len(file) - 1]) in _LOAD_PATH

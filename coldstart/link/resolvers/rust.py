@@ -82,7 +82,7 @@ class RustResolver(Resolver):
     @remembered(UNKNOWN)
     def module(self, path: str, module: str, kind: str) -> Value:
         if kind in _FILE_MODULES:
-            found = next((file for file in _module_files(path, module, kind) if self.world.has(file)), None)
+            found = self.world.first_file(_module_files(path, module, kind))
             return Value(MODULE, found) if found else UNKNOWN
         if not module:
             return UNKNOWN

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 class Meanings:
     def __init__(self, relations: Relations, unindexed: dict[str, Facts]) -> None:
         self._relations = relations
-        world = self._world = World(_Source(relations, unindexed))
+        world = self._world = World(_Source(relations, unindexed), relations.snapshot.catalog.symlinks)
         self._resolvers: Memo[type[Resolver], Resolver] = Memo(lambda kind: kind(world))
         self._path = ""
         self._scopes: list[str] = []

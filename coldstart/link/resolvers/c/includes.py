@@ -31,7 +31,7 @@ def is_header(path: str) -> bool:
 
 def included(world: World, folder: str, written: str, is_system: bool) -> str | None:
     """The file that `written` names for a file in this folder."""
-    if not is_system and world.has(beside := join(folder, written)):
+    if not is_system and (beside := world.first_file([join(folder, written)])):
         return beside
     suffix = join("", written).lstrip("./")
     candidates = world.ending_with(suffix)

@@ -104,13 +104,13 @@ class ModuleFinder:
     def _file(self, stem: str) -> Files:
         dot = stem.rfind(".")
         sources = [stem[:dot] + extension for extension in _COMPILED_FROM.get(stem[dot:], ())]
-        found = next(filter(self.world.has, [stem, *sources, *(stem + end for end in _EXTENSIONS)]), None)
+        found = self.world.first_file([stem, *sources, *(stem + end for end in _EXTENSIONS)])
         return (*([found] if found else ()), *self.world.filed(PLATFORMS, stem))
 
     @remembered(())
     def _file_or_folder(self, stem: str) -> Files:
         found = self._file(stem) or self._file(join(stem, "index"))
-        package = join(stem, "package.json")
+        package = self.world.real(join(stem, "package.json"))
         return found or (self._in_package(package, ".") if self.world.has(package) else ())
 
     def _by_ending(self, folder: str, specifier: str) -> Files:
