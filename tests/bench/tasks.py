@@ -9,7 +9,7 @@ SOURCE = re.compile(
 )
 TEST = re.compile(
     r"(^|/)(tests?|specs?|__tests__|__tests_dts__|testdata|playground)/|(^|/)test_|_(test|spec)s?\.|\.(test|spec)\."
-    r"|(Tests?|IT)\.(java|kt|scala|cs)$|(^|/)tests?\.py$"
+    r"|(Tests?|IT)\.(java|kt|scala|cs)$|(^|/)tests?\.py$|(^|[/.])Tests/"
 )
 CHORE = re.compile(
     r"\b(bump|release|revert|typos?|lint(er|ing)?|docs?|javadocs?|format(ting)?|chore|rubocop|clippy|changelog)\b",

@@ -112,7 +112,6 @@ class Snapshot:
         self.manifest = manifest
         # Raises Outdated if a drift check that is under way finds any. Call it before slow work on the tree.
         self.confirm: Callable[[], None] = lambda: None
-        self._mean_length = 0.0
         self.catalog = Catalog(_open(folders, manifest.catalog) if manifest.catalog else None)
         self.segments = {
             kind: [Segment(_open(folders, row[0]), *row[1:]) for row in rows]
@@ -129,11 +128,6 @@ class Snapshot:
 
     def file_count(self) -> int:
         return sum(segment.current for segment in self.segments[TEXT])
-
-    def mean_length(self) -> float:
-        if not self._mean_length:
-            self._mean_length = sum(self.catalog.lengths) / max(self.file_count(), 1)
-        return self._mean_length
 
     def files(self) -> list[int]:
         """The indexed files, in no particular order."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from coldstart.index.store import roles
 from coldstart.navigate import layout
 from coldstart.navigate.find import hit_details
-from coldstart.navigate.find.query import MAIN, Found, Hit
+from coldstart.navigate.find.query import DETAILED, MAIN, Found, Hit
 from coldstart.navigate.find.signals import marks
 from coldstart.navigate.layout import span
 from coldstart.repo import unread
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from coldstart.languages.engine.facts import Symbol
     from coldstart.navigate.find.reading.terms import Term
 
-_LISTED, _SUMMARISED, _DETAILED, _APART = 12, 6, 3, 3
+_LISTED, _SUMMARISED, _APART = 12, 6, 3
 _SYMBOLS, _FEW_SYMBOLS, _LINES = 4, 2, 4  # of a detailed file, and the symbols of another
 _WIRES = 4
 _SUMMARY_WIDTH = 280
@@ -69,7 +69,7 @@ def _is_weak(found: Found, hit: Hit, best: Hit) -> bool:
 def _is_worth_a_mention(found: Found, hit: Hit, main: list[Hit]) -> bool:
     """It has half as many terms as the best file, or one that none of them has. A report has too many for that."""
     if found.query.is_report:
-        return hit not in main and hit.score > main[min(_DETAILED, len(main) - 1)].score
+        return hit not in main and hit.score > main[min(DETAILED, len(main) - 1)].score
     in_main = {term for other in main for term in other.covered}
     enough = len(main[0].covered) if hit.role == roles.BORROWED else len(main[0].covered) // 2
     return hit not in main and (len(hit.covered) >= enough or not in_main.issuperset(hit.covered))
@@ -105,10 +105,9 @@ def _absences(found: Found) -> list[str]:
 def _entry(found: Found, hit: Hit, place: int) -> list[str]:
     heading = f"{one_line(hit.path)} {_coverage(found, hit)}".rstrip()
     summary = _summary(found, hit) if place < _SUMMARISED else []
-    is_read = place < _DETAILED or hit.candidate.passages is not None
-    scored = found.definitions(hit) if is_read else []
+    scored = found.definitions(hit, names_suffice=place >= DETAILED)
     symbols = [symbol for symbol, score in scored if score > scored[0][1] - _HOPELESS_SYMBOL]
-    if place >= _DETAILED:
+    if place >= DETAILED:
         return [f"{heading} {_spans(symbols[:_FEW_SYMBOLS]) or _why(found, hit)}".rstrip(), *summary]
     lines = [f"{heading} {_why(found, hit, in_full=True)}".rstrip()]
     lines += ["  Symbols: " + _spans(symbols[:_SYMBOLS])] if symbols else []
@@ -156,7 +155,7 @@ def _summary(found: Found, hit: Hit) -> list[str]:
 
 
 def _wiring(found: Found, hits: list[Hit], via: bool) -> Section:
-    paths = [hit.path for hit in hits[: _LISTED if via else _DETAILED]]
+    paths = [hit.path for hit in hits[: _LISTED if via else DETAILED]]
     wires = hit_details.wires(found.relations, paths, via)
     wires.sort(key=lambda wire: paths.index(wire[0]) + paths.index(wire[1]))
     if via:
@@ -180,7 +179,7 @@ def _named_wires(found: Found, paths: list[str], wires: list[tuple[str, str, str
         for source, target, reason, names in wires
     ]
     linked = {frozenset(wire[:2]) for wire in wires}
-    for path in paths[:_DETAILED]:
+    for path in paths[:DETAILED]:
         for other, names in sorted(rare_names(found.relations, path).items()):
             if other in paths and frozenset((path, other)) not in linked:
                 linked.add(frozenset((path, other)))

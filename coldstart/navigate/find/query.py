@@ -8,6 +8,7 @@ from coldstart.index.store import keys, roles
 from coldstart.index.store.snapshot import Snapshot
 from coldstart.navigate.find.ranking import Candidate, Ranker
 from coldstart.navigate.find.reading.terms import Query, Term
+from coldstart.navigate.find.signals import weights
 from coldstart.navigate.find.signals.marks import PATH, Mark
 from coldstart.navigate.find.signals.mentions import BY_PATH, BY_QUOTE, pinned
 from coldstart.navigate.find.signals.occurrences import LONGER, TERM, Clue, gather
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 MAIN = "main"  # the group of all roles that are not listed apart
 # How many of each group are scored in full. Past these the rough pass all but never misses an answer.
 _POOL = {MAIN: 60, roles.PROSE: 6, roles.STYLE: 6, roles.BORROWED: 4}
+DETAILED = 3  # so many files are shown with their lines, and so are always read
 _MOST_MARKED = 30  # files that join the pool because something points at them
 _PIN_SCORE = 1000.0  # far above any sum of signals
 _TESTS_DOUBTED = 3
@@ -66,39 +68,37 @@ class Found:
         self.tests: list[str] = []  # those that were left out, the best first
         self.filtered_out = 0  # by --path
 
-    def definitions(self, hit: Hit) -> list[tuple[Symbol, float]]:
+    def definitions(self, hit: Hit, names_suffice: bool) -> list[tuple[Symbol, float]]:
         """Those of the file that fit, the best first. They share the file's odds, so a score is at most its."""
-        passages = self.ranker.passages(hit.candidate)
-        ending = "." + squash(self.query.whole)
         scored = [
-            (p.symbol, p.score + (_asked_for(p.symbol, self.query.whole, ending) if hit.is_pinned else 0))
-            for p in passages
-            if p.symbol
+            (symbol, passage.score + self._lift(symbol, passage.signals))
+            for passage in self.ranker.passages(hit.candidate, names_suffice)
+            if (symbol := passage.symbol)
         ]
         scored.sort(key=lambda pair: -round(pair[1], 6))
-        if not scored:
-            return []
-        best = scored[0][1]
-        total = best + log(sum([exp(score - best) for _, score in scored]))
+        best = scored[0][1] if scored else 0.0
+        total = best + log(sum([exp(score - best) for _, score in scored]) or 1)
         return [(symbol, hit.score + score - total) for symbol, score in scored]
 
     def best_definitions(self, most: int) -> list[tuple[Hit, Symbol, float]]:
-        """Over all the files. No definition outscores its file, so few files need be read."""
+        """Over all the files. No definition outscores its file, so few files need be opened."""
         found: list[tuple[Hit, Symbol, float]] = []
-        for hit in self.hits:
-            if hit.group != MAIN and not hit.is_pinned:
-                continue
-            if len(found) == most and (hit.candidate.passages is None or hit.score < found[-1][2]):
-                continue
-            found += [(hit, symbol, score) for symbol, score in self.definitions(hit)[:most]]
+        for place, hit in enumerate([hit for hit in self.hits if hit.group == MAIN or hit.is_pinned][:most]):
+            if len(found) == most and hit.score < found[-1][2]:
+                break
+            found += [(hit, *scored) for scored in self.definitions(hit, place >= DETAILED)[:most]]
             found = sorted(found, key=lambda each: -round(each[2], 6))[:most]
         return found
 
-
-def _asked_for(symbol: Symbol, name: str, ending: str) -> float:
-    if not ("." + squash(symbol.name)).endswith(ending) and squash(symbol.name) != ending.rpartition(".")[2]:
-        return 0.0
-    return _PIN_SCORE * (2 if symbol.name == name else 1.5 if symbol.name.endswith(name) else 1)
+    def _lift(self, symbol: Symbol, signals: dict[str, float]) -> float:
+        """A name that is all of the query puts its own definitions first."""
+        whole = self.query.whole
+        if whole and squash(symbol.short_name) == squash(whole.rpartition(".")[2]):
+            is_qualified = ("." + squash(symbol.name)).endswith("." + squash(whole))
+            return weights.WHOLE_QUERY * (
+                1 + is_qualified + symbol.name.endswith(whole) + (symbol.name == whole)
+            )
+        return 0.0 if self.query.is_report else weights.total(weights.DEFINITIONS_OF_SHORT_QUERY, signals)
 
 
 def search(snapshot: Snapshot, query: Query, globs: list[str], with_tests: bool, most: int) -> Found:

@@ -11,11 +11,11 @@ from math import exp, log
 from coldstart.index.store import keys, roles
 from coldstart.index.store.history import History
 from coldstart.navigate.find.reading.terms import Query, Term
-from coldstart.navigate.find.signals import definitions, mentions, weights
+from coldstart.navigate.find.signals import definitions, file_names, mentions, weights
 from coldstart.navigate.find.signals.commit_words import Past
 from coldstart.navigate.find.signals.occurrences import LONGER, TERM, Clue
 from coldstart.navigate.graph.relations import Relations
-from coldstart.text.terms import squash, words
+from coldstart.text.terms import words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,11 +25,12 @@ if TYPE_CHECKING:
     from coldstart.notebook.read.notebook import Notebook
 
 _MOST_COMMIT_WORDS = 30
-_CLUES_PER_FILE = 32  # that are looked for in its definitions
+_CLUES_PER_FILE, _CLUES_PER_NAME = 24, 40  # that are looked for in its definitions, and in its name
 # How many files are read again, and how many tokens of them: for a short query, and for a report.
-_READ_FILES, _READ_TOKENS = (10, 30), (60_000, 220_000)
+_READ_FILES, _READ_TOKENS = (6, 20), (25_000, 130_000)
 _ALWAYS_READ = 3
-_BEST_OF_PASSAGES = ("text", "rare text", "title text", "name", "name share", "whole name")
+_NOT_READ = (roles.PROSE, roles.STYLE, roles.BORROWED)
+_BEST_OF_PASSAGES = ("text", "name share", "spelt")
 
 
 class Candidate:
@@ -59,6 +60,7 @@ class Ranker:
         self._query = query
         _weigh(clues, query.is_report)
         self.clues = sorted(filter(None, clues), key=lambda clue: -clue.worth)
+        self._needles = [clue.needle for clue in self.clues[:_CLUES_PER_NAME] if len(clue.needle) > 2]
         self._weights = weights.for_kind(weights.FILES, query.is_report) | weights.UNFITTED
         self._words = {clue: words(clue.term.text) for clue in clues if clue.kind == TERM}
         self._total = sum([clue.worth for clue in self._words if clue]) or 1.0
@@ -131,7 +133,7 @@ class Ranker:
             tests = [f for f in rough if file_roles[f] == roles.TEST and self._catalog.has_symbols[f] == "y"]
             lengths = self._catalog.lengths
             tests.sort(key=lambda f: (-round(rough[f] / log(500 + lengths[f]), 9), paths[f]))
-            found += trails.down_the_calls(relations, named)
+            found += trails.down_the_calls(relations, named) + trails.up_the_types(relations, named)
             found += trails.from_tests(relations, self.past.history, [paths[file] for file in tests])
         return found
 
@@ -148,7 +150,6 @@ class Ranker:
             if candidate:
                 candidate.marks.append(mark)
                 candidate.signals[mark.signal] = max(candidate.signals.get(mark.signal, 0.0), mark.value)
-        self._add_modules(pool)
         ranked = self._sorted([*pool.values()])
         self._read_best(sorted(ranked, key=lambda candidate: candidate.file not in first))
         self._add_leaders(pool, self._sorted(ranked)[: weights.LEADERS])
@@ -160,125 +161,88 @@ class Ranker:
         return sorted(candidates, key=lambda candidate: (-candidate.score, candidate.path))
 
     def _candidate(self, file: int) -> Candidate:
-        candidate = Candidate(file, self._catalog.paths[file])
-        name = candidate.path.rpartition("/")[2]
-        own = words(name.rpartition(".")[0] or name) or [""]
+        catalog = self._catalog
+        candidate = Candidate(file, catalog.paths[file])
         notes = [self._note_rarity(paths) for paths in self._noted.values() if candidate.path in paths]
-        share = sum([self.past.stress.get(word, 0.0) for word in own]) / len(own)
         candidate.signals = {
-            self._catalog.roles[file]: 1.0,
-            "name share": share,
-            "whole name": share**3,
-            "name words": log(len(own)),
-            "has symbols": self._catalog.has_symbols[file] == "y",
-            "length": log(20 + self._catalog.lengths[file]),
-            "tiny": self._catalog.lengths[file] < 100,
-            "importers": log(1 + self._catalog.importers[file]),
-            "depth": log(1 + candidate.path.count("/")),
-            "header": name.endswith((".h", ".d.ts", ".pyi")),
+            catalog.roles[file]: 1.0,
+            "has symbols": catalog.has_symbols[file] == "y",
             "notes": sum(notes) / self._rarity**0.5,
+            **file_names.of_path(candidate.path, self._needles),
             **self.past.signals(candidate.path),
         }
         return candidate
 
     def evidence(self, clue: Clue, files: Container[int]) -> Iterator[tuple[int, str, float]]:
         """(file, signal, value) for one clue, before its worth."""
-        lengths = self._catalog.lengths
-        per_token = weights.LENGTH_EFFECT / max(self._relations.snapshot.mean_length(), 1)
+        lengths, least, per_token = self._catalog.lengths, weights.SATURATION, weights.SATURATION_PER_TOKEN
         for entry in [entry for entry in clue.body if entry >> 4 in files]:
             file, count = entry >> 4, keys.COUNTS[entry & 15]
-            damping = weights.SATURATION * (1 - weights.LENGTH_EFFECT + per_token * lengths[file])
             yield file, "coverage", 1.0
-            yield file, "body", count / (count + damping)
-            yield file, "repeats", count / (count + 8)
-        for entry in [entry for entry in clue.named if entry >> 4 in files]:
+            yield file, "body", count / (count + least + per_token * lengths[file])
+        named = [entry for entry in clue.named if entry >> 4 in files]
+        namesakes = [entry >> 4 for entry in named if entry & keys.IN_FILE_NAME]
+        yield from [(file, "file name", len(namesakes) ** -0.5) for file in namesakes]
+        for entry in named:
             if entry & keys.SYMBOLS_MASK:
                 yield entry >> 4, "symbols", weights.BY_SYMBOL_COUNT[entry & keys.SYMBOLS_MASK]
-            if entry & keys.IN_FILE_NAME:
-                yield entry >> 4, "file name", 1.0
             if entry & keys.IN_FOLDER:
                 yield entry >> 4, "folder", 1.0
             if entry & (keys.IN_FILE_NAME | keys.IN_FOLDER):
                 yield entry >> 4, "path", 1 / (clue.rarity + 0.5)
-        if clue.kind != LONGER and clue.named:
+        if clue.kind != LONGER and named and not self._query.is_report:
             name = clue.term.joined if clue.kind == TERM else clue.needle
             definers = self._relations.snapshot.files_under(keys.definition_key(name))
             yield from [(file, "defines", len(definers) ** -0.5) for file in definers if file in files]
 
-    def _add_modules(self, pool: dict[int, Candidate]) -> None:
-        """``shop.cart.Cart`` names ``shop/cart.py``."""
-        steps = [squash(name).split(".") for name in self._query.names]
-        pairs = {pair for own in steps for pair in zip(own, own[1:])}
-        for candidate in pool.values() if pairs else ():
-            if tuple(squash(candidate.path).rpartition(".")[0].split("/")[-2:]) in pairs:
-                candidate.signals["module named"] = 1.0
-
     def _read_best(self, ranked: list[Candidate]) -> None:
-        left, count = _READ_TOKENS[self._query.is_report], 0
-        for candidate in ranked:
-            if self._catalog.roles[candidate.file] in (roles.PROSE, roles.STYLE, roles.BORROWED):
-                continue
+        is_report = self._query.is_report
+        wanted = [each for each in ranked if self._catalog.roles[each.file] not in _NOT_READ]
+        left = _READ_TOKENS[is_report]
+        for place, candidate in enumerate(wanted[: _READ_FILES[is_report]]):
             left -= self._catalog.lengths[candidate.file]
-            if count >= _READ_FILES[self._query.is_report] or (left < 0 and count >= _ALWAYS_READ):
+            if left < 0 and place >= _ALWAYS_READ:
                 break
-            count += 1
-            passages = self.passages(candidate)
-            candidate.signals["read"] = 1.0
+            passages, signals = self.passages(candidate), candidate.signals
+            signals["read"] = 1.0
             for name in _BEST_OF_PASSAGES:
-                candidate.signals["best " + name] = max(
-                    [p.signals.get(name, 0.0) for p in passages], default=0.0
-                )
-            if passages:
-                candidate.signals["best definition"] = passages[0].score
-                candidate.signals["all definitions"] = log(
-                    sum([exp(p.score - passages[0].score) for p in passages])
-                )
-                candidate.signals["best type"] = max(
-                    [
-                        p.signals.get("name", 0.0) * p.signals.get("name share", 0.0)
-                        for p in passages
-                        if "type" in p.signals
-                    ],
-                    default=0.0,
-                )
+                signals["best " + name] = max([each.signals.get(name, 0.0) for each in passages], default=0.0)
+            # Where no definition stands out, the terms are scattered over the file by chance.
+            signals["scattered"] = log(sum([exp(each.score - passages[0].score) for each in passages]) or 1)
 
-    def passages(self, candidate: Candidate) -> list[definitions.Passage]:
-        if candidate.passages is None:
-            relations, path = self._relations, candidate.path
-            clues = [clue for clue in candidate.clues if clue.kind != LONGER][:_CLUES_PER_FILE]
-            candidate.passages = definitions.read(
-                relations.texts[path], relations.symbols(path), clues or candidate.clues, candidate.marks
-            )
+    def passages(self, candidate: Candidate, names_suffice: bool = False) -> list[definitions.Passage]:
+        """With ``names_suffice``, a file that was not read is judged by its outline alone."""
+        if candidate.passages is not None:
+            return candidate.passages
+        relations, path = self._relations, candidate.path
+        clues = [clue for clue in candidate.clues if clue.kind != LONGER][:_CLUES_PER_FILE] or candidate.clues
+        if names_suffice:
+            return definitions.by_name(relations.symbols(path), clues, candidate.marks)
+        candidate.passages = definitions.read(
+            relations.texts[path], relations.symbols(path), clues, candidate.marks
+        )
         return candidate.passages
 
     def _add_leaders(self, pool: dict[int, Candidate], leaders: list[Candidate]) -> None:
-        """A task seldom ends in one file: those linked to the best ones are likelier too."""
+        """A task seldom ends in one file: those that go with the best ones are likelier too."""
         odds = [exp(leader.score - leaders[0].score) for leader in leaders]
-        for leader, each in zip(leaders, odds):
-            for file in pool.keys() & self._relations.linked_files(leader.path):
-                pool[file].add("linked to a leader", each / sum(odds))
+        for leader, share in zip(leaders, [each / sum(odds) for each in odds]):
+            for file in pool.keys() & self._relations.imported_files(leader.path):
+                pool[file].add("used by a leader", share)
             own = set(self.past.commits_on(leader.path))
-            folder = leader.path.rpartition("/")[0]
-            for other in pool.values():
-                if other is not leader:
-                    theirs = self.past.commits_on(other.path)
-                    other.add(
-                        "edited with a leader",
-                        each / sum(odds) * (len(own.intersection(theirs)) / (len(own) + 3)) ** 0.5,
-                    )
-                    if other.path.rpartition("/")[0] == folder:
-                        other.add("beside a leader", each / sum(odds))
+            for other in [other for other in pool.values() if own and other is not leader]:
+                shared = len(own.intersection(self.past.commits_on(other.path)))
+                other.add("edited with a leader", share * (shared / (len(own) + 3)) ** 0.5)
 
     def _note_rarity(self, paths: dict[str, int]) -> float:
         return log(1 + self._relations.snapshot.file_count() / len(paths))
 
 
 def _weigh(clues: list[Clue], is_report: bool) -> None:
-    """The scale is between a sum, which drowns the other signals in a long query, and a mean, which mutes it."""
     table = weights.for_kind(weights.CLUES, is_report)
     for clue in clues:
         clue.worth = exp(weights.total(table, clue.traits()))
-    scale = sum([clue.worth for clue in clues if clue]) ** 0.5 or 1.0
+    scale = sum([clue.worth for clue in clues if clue]) ** weights.SCALE[is_report] or 1.0
     for clue in clues:
         clue.worth /= scale
 

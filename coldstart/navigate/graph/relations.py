@@ -100,9 +100,8 @@ class Relations:
     def importers(self, path: str) -> dict[str, str]:
         return self._by_path(self.postings(f"{keys.IMPORTERS}{self.ids[path]}"))
 
-    def linked_files(self, path: str) -> set[int]:
-        """The ids of what it imports and of what imports it."""
-        return {file for file, _ in self._rows[path][0] + self.postings(f"{keys.IMPORTERS}{self.ids[path]}")}
+    def imported_files(self, path: str) -> set[int]:
+        return {file for file, _ in self._rows[path][0]}
 
     def calls_from(self, path: str) -> dict[str, Sites]:
         """Called file, this one too -> the resolved calls into it."""

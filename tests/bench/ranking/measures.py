@@ -10,7 +10,8 @@ NOT_CODE = re.compile(r"\.(md|mdx|rst|txt|adoc|rdoc|css|scss|sass|less)$")
 TITLES = {
     "swe-bench": "first / top 5 / functions in top 10",
     "multi-swe-bench": "R@10 / MRR",
-    "titles": "R@10 / MRR",
+    "swe-bench-titles": "R@10 / MRR",
+    "multi-swe-bench-titles": "R@10 / MRR",
     "semble": "NDCG@10",
     "commits": "R@3 / R@10 / MRR",
     "symptoms": "R@3 / R@10 / MRR",

@@ -5,6 +5,8 @@ python3 -m tests.bench.ranking.sets multi-swe-bench FILE.jsonl CLONES
 python3 -m tests.bench.ranking.sets semble BENCHMARKS_FOLDER CLONES
 python3 -m tests.bench.ranking.sets commits CLONE CUT_OFF TIP [ext,ext]
 python3 -m tests.bench.ranking.sets symptoms FILE.json FOLDER
+python3 -m tests.bench.ranking.sets shared TASKS.jsonl DAYS
+python3 -m tests.bench.ranking.sets titles TASKS.jsonl
 
 CLONES is a folder with a clone of each repository under its own name, in lower case.
 """
@@ -95,10 +97,55 @@ def symptoms(path, folder):
         yield Task("symptoms", folder, "", "", " ".join(row["terms"]), {path: [] for path in row["gold"]})
 
 
+def titles(path):
+    """An issue's title is a short query whose right functions are known."""
+    for task in read(path):
+        yield task._replace(kind=task.kind + "-titles", text=task.text.strip().splitlines()[0])
+
+
+def shared(path, days):
+    """Tasks that are close in time share the tree of the earliest, which saves most of the indexing.
+
+    No task gets a later tree than its own. One whose files are not yet there keeps its own.
+    """
+    dated, earliest = [], {}
+    for task in read(path):
+        if date := git(task.clone, "log", "-1", "--ignore-missing", "--format=%ct", task.commit).strip():
+            dated.append((task.clone, int(date), task))
+    for clone, date, task in sorted(dated, key=lambda each: each[:2]):
+        for since, commit in earliest.setdefault(clone, []):
+            if date - since <= int(days) * 86400 and (answer := _answer_at(task, commit)):
+                yield task._replace(commit=commit, answer=answer)
+                break
+        else:
+            earliest[clone].append((date, task.commit))
+            yield task
+
+
+def _answer_at(task, commit):
+    """With its lines as the commit numbers them. None unless that is an ancestor and has the files."""
+    if git(task.clone, "rev-list", "-1", f"{task.commit}..{commit}"):
+        return None
+    answer = {}
+    for path, lines in task.answer.items():
+        patch = git(task.clone, "diff", "-U0", task.commit, commit, "--", path)
+        if "\ndeleted file mode" in patch:
+            return None
+        hunks = re.findall(r"^@@ -(\d+)(?:,(\d+))? \+\d+(?:,(\d+))?", patch, re.M)
+        answer[path] = [
+            line
+            + sum(
+                max(int(new or 1) - int(old or 1), int(at) - line) for at, old, new in hunks if int(at) < line
+            )
+            for line in lines
+        ]
+    return answer
+
+
 def main():
     kind, *arguments = sys.argv[1:]
     readers = {"swe-bench": swe_bench, "multi-swe-bench": multi_swe_bench, "semble": semble,
-               "commits": commits, "symptoms": symptoms}  # fmt: skip
+               "commits": commits, "symptoms": symptoms, "titles": titles, "shared": shared}  # fmt: skip
     for task in readers[kind](*arguments):
         if task.answer:
             print(json.dumps(task._asdict()))

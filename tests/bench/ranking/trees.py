@@ -10,6 +10,7 @@ import os
 import shutil
 import subprocess
 import sys
+from itertools import groupby
 from pathlib import Path
 
 from coldstart.index import refresh
@@ -22,7 +23,20 @@ from tests.bench.tools import git
 
 
 def folder_of(task, kept):
-    return Path(kept, task.kind, task.repository, task.commit or "files")
+    return Path(kept, task.kind.removesuffix("-titles"), task.repository, task.commit or "files")
+
+
+def tree_of(task, kept):
+    return folder_of(task, kept).with_name("tree") if task.commit else Path(task.clone)
+
+
+def opened(tasks, kept):
+    """(task, its index), for the tasks whose index was kept."""
+    for folder, same in groupby(tasks, lambda task: folder_of(task, kept)):
+        same = list(same)
+        if (folder / MANIFEST).exists():
+            snapshot = KeptSnapshot(same[0], kept)
+            yield from ((task, snapshot) for task in same)
 
 
 class KeptSnapshot(Snapshot):
@@ -54,12 +68,16 @@ class KeptSnapshot(Snapshot):
 
 
 def keep(task, kept):
-    folder, tree = folder_of(task, kept), Path(task.clone)
+    folder, tree = folder_of(task, kept), tree_of(task, kept)
     if task.commit:
-        tree = folder.with_name("tree")
         if not tree.exists():
             git(".", "clone", "--shared", "--no-checkout", task.clone, str(tree))
-        git(tree, "checkout", "--force", task.commit)
+        # It fails for a file that the clone lacks, and checks out the rest.
+        subprocess.run(
+            ["git", "checkout", "--force", task.commit], cwd=tree, capture_output=True, check=False
+        )
+        if git(tree, "rev-parse", "HEAD").strip() != task.commit:
+            raise SystemExit(f"cannot check out {task.commit} of {task.repository}")
     place = Place(os.path.realpath(tree / task.folder), str(folder.with_name("cache")))
     snapshot = refresh.current(place, Progress(quiet=True))
     folder.mkdir(parents=True, exist_ok=True)

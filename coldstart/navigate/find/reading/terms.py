@@ -29,9 +29,8 @@ class Term:
         self.needle = stem(self.joined)  # what every form of it contains, once squashed
         self.counts = {TITLE: 0, PROSE: 0, CODE: 0, TRACE: 0}
         self.first = first  # how many different terms come before it
-        self.is_name = (
-            len(self.pieces) > 1
-        )  # it is written as code: a compound, called, dotted or in backticks
+        # It is written as code: a compound, called, dotted or in backticks.
+        self.is_name = len(self.pieces) > 1 or "_" in text
 
 
 class Frame:

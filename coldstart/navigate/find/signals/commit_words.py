@@ -42,16 +42,17 @@ class Past:
         commits = self.commits_on(path)
         if not commits:
             return {}
-        alike, half = self._likeness.keys() & commits, weights.RECENT_COMMITS
+        alike = self._likeness.keys() & commits
         damping = 1 + len(commits) / 30
         counts = [(self._rarity[word], len(alike & saying)) for word, saying in self.saying.items()]
+        likeness = self._likeness
         return {
             "commit words": sum([rarity * n / (n + damping) for rarity, n in counts]) / self._total**0.5,
-            "similar commits": log(1 + self.similar.get(path, 0.0)),
-            "likest commits": log(1 + self.similar.get(path, 0.0) / self._best**2),
-            "likest commit": max(map(self._likeness.__getitem__, alike), default=0.0) / self._best,
-            "last commit": log(20 + commits[0]),
-            "recent commits": log(1 + sum([1 / (1 + (c / half) ** 2) for c in commits[:60]])),
+            "similar commits": log(1 + self.similar.get(path, 0.0) / self._best**2),
+            "recent and similar": log(
+                1 + 4 * sum([likeness[c] ** 2 / (1 + c / weights.LATEST_COMMITS) for c in sorted(alike)])
+            ),
+            "last commit": 1 / (1 + commits[0] / weights.LAST_COMMITS),
             "all commits": log(1 + len(commits)),
         }
 

@@ -10,10 +10,9 @@ from itertools import compress, repeat
 from math import log
 
 from coldstart.languages.engine.facts import CALLABLE_KINDS, TYPE_KINDS, Symbol
-from coldstart.navigate.find.reading.terms import TITLE
 from coldstart.navigate.find.signals import weights
 from coldstart.navigate.find.signals.marks import Mark
-from coldstart.navigate.find.signals.occurrences import TERM, Clue
+from coldstart.navigate.find.signals.occurrences import Clue
 from coldstart.text.terms import fold, normalise, squash, stem
 
 _LONGEST_LEAD = 30  # lines before a definition that are taken for its comment
@@ -22,7 +21,7 @@ _LONGEST_WHOLE = 200  # lines; a longer function with others in it is a module i
 _SHORT_WORD = 4  # letters; one as short is inside too many others, so it must start a word
 _LOWER = bytes(range(256)).lower()
 _SPACED = bytes(code if code > 127 or chr(code).isalnum() or code == 10 else 32 for code in range(256))
-_CONSTRUCTORS = ("__init__", "__new__", "constructor", "initialize", "new")
+_KINDS = dict.fromkeys(CALLABLE_KINDS, "function") | dict.fromkeys(TYPE_KINDS, "type")
 
 
 class Passage:
@@ -57,13 +56,11 @@ class _Texts:
         if len(needle) > _SHORT_WORD or not (needle.isascii() and needle.isalnum()):
             return [*map(bytes.count, self._flat, repeat(word))]
         if not self._spaced:
-            self._spaced = self._cut(
-                (b" " + _encoded(normalise(self._text))).translate(_SPACED).replace(b"\n", b"\n ")
-            )
-        forms = [
-            map(bytes.count, self._spaced, repeat(form)) for form in (b" " + word, word.title(), word.upper())
-        ]
-        return [*map(sum, zip(*forms))]
+            spaced = (b" " + _encoded(normalise(self._text))).translate(_SPACED)
+            self._spaced = self._cut(spaced.replace(b"\n", b"\n "))
+        # In a whole file each form is a pass, so one in capitals is looked for only among names.
+        forms = [b" " + word, word.title(), word.upper()][: 2 if self._spans else 3]
+        return [*map(sum, zip(*[map(bytes.count, self._spaced, repeat(form)) for form in forms]))]
 
 
 def _encoded(text: str) -> bytes:
@@ -74,28 +71,36 @@ def read(text: str, symbols: list[Symbol], clues: list[Clue], marks: list[Mark])
     """The passages that have any evidence, the best first. ``clues`` are those that the file has."""
     passages = _passages(symbols, text.count("\n") + 1, {clue.needle for clue in clues}, marks)
     _add_text(passages, _Texts(text, [(each.start, each.end) for each in passages]), clues)
+    return _scored(passages, clues, marks)
+
+
+def by_name(symbols: list[Symbol], clues: list[Clue], marks: list[Mark]) -> list[Passage]:
+    """The same without the text, which is much cheaper."""
+    names = squash("\0".join([symbol.short_name for symbol in symbols])).split("\0")
+    numbers = {number for clue in clues for number, name in enumerate(names) if clue.needle in name}
+    wanted = symbols if marks else [symbols[number] for number in sorted(numbers)]
+    return _scored([Passage(symbol, symbol.start, symbol.end) for symbol in wanted], clues, marks)
+
+
+def _scored(passages: list[Passage], clues: list[Clue], marks: list[Mark]) -> list[Passage]:
     named = [(passage, passage.symbol) for passage in passages if passage.symbol]
     _add_names(named, clues)
-    for mark in marks:
+    for mark in [mark for mark in marks if mark.name or mark.line]:
         for passage in _marked(passages, mark):
             passage.signals[mark.signal] = max(passage.signals.get(mark.signal, 0.0), mark.value)
+        members = mark.name + "."
+        for passage in [p for p, symbol in named if p.signals and symbol.name.startswith(members)]:
+            passage.signals["member"] = max(passage.signals.get("member", 0.0), mark.value)
     found = [passage for passage in passages if passage.signals]
+    table = weights.DEFINITIONS | weights.UNFITTED
     for passage in found:
         signals, symbol = passage.signals, passage.symbol
-        signals["lines"] = log(2 + passage.end - passage.start)
-        if symbol:
-            signals[
-                "function"
-                if symbol.kind in CALLABLE_KINDS
-                else "type"
-                if symbol.kind in TYPE_KINDS
-                else "value"
-            ] = 1.0
-            if symbol.kind == "constructor" or symbol.short_name in _CONSTRUCTORS:
-                signals["constructor"] = 1.0
-            if not symbol.exported:
-                signals["private"] = 1.0
-        passage.score = weights.total(weights.DEFINITIONS, signals)
+        signals["lines"] = log(2 + min(passage.end - passage.start, _LONGEST_WHOLE))
+        if "name" in signals:
+            signals["spelt"] = signals["name"] * signals["name share"] ** 2
+        if symbol and symbol.kind in _KINDS:
+            signals[_KINDS[symbol.kind]] = 1.0
+        passage.score = weights.total(table, signals)
     return sorted(found, key=lambda passage: -round(passage.score, 6))
 
 
@@ -132,25 +137,16 @@ def _add_text(passages: list[Passage], texts: _Texts, clues: list[Clue]) -> None
     """BM25, with a passage for a document."""
     size = len(passages)
     damping = [0.6 + (passage.end - passage.start) / 50 for passage in passages]
-    anywhere, telling, titled = [0.0] * size, [0.0] * size, [0.0] * size
+    gains = [0.0] * size
     for clue in clues:
         counts = texts.counts(clue.needle)
         holders = [*compress(range(size), counts)]
-        worth = clue.worth
-        rare = log(1 + size / (len(holders) or 1)) / log(1 + size)  # within this file
-        in_title = clue.term.counts[TITLE]
+        worth = clue.worth * log(1 + size / (len(holders) or 1)) / log(1 + size)  # less if all have it
         for number in holders:
-            gain = worth * counts[number] / (counts[number] + damping[number])
-            anywhere[number] += gain
-            telling[number] += gain * rare
-            if in_title:
-                titled[number] += gain
-    for number in compress(range(size), anywhere):
-        passages[number].signals = {
-            "text": anywhere[number],
-            "rare text": telling[number],
-            "title text": titled[number],
-        }
+            gains[number] += worth * counts[number] / (counts[number] + damping[number])
+    best = max(gains, default=0.0)
+    for number in compress(range(size), gains):
+        passages[number].signals = {"text": gains[number], "share of best text": gains[number] / best}
 
 
 def _add_names(named: list[tuple[Passage, Symbol]], clues: list[Clue]) -> None:
@@ -166,8 +162,6 @@ def _add_names(named: list[tuple[Passage, Symbol]], clues: list[Clue]) -> None:
             share = len(clue.needle) / len(name or "_")
             signals["name"] = signals.get("name", 0.0) + clue.worth
             signals["name share"] = min(1.0, signals.get("name share", 0.0) + share)
-            if clue.kind == TERM and share > 0.5 and stem(name) == clue.needle:
-                signals["whole name"] = clue.worth
         for passage, _ in compress(named, owners.counts(clue.needle)):
             if passage.signals:
                 passage.signals["owner"] = passage.signals.get("owner", 0.0) + clue.worth

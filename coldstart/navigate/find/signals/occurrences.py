@@ -6,7 +6,7 @@ from math import log
 
 from coldstart.index.store import keys
 from coldstart.index.store.snapshot import Snapshot
-from coldstart.navigate.find.reading.terms import CODE, PROSE, TITLE, TRACE, Query, Term
+from coldstart.navigate.find.reading.terms import PROSE, TITLE, TRACE, Query, Term
 from coldstart.text.terms import is_unspaced, squash
 
 TYPE_CHECKING = False
@@ -18,9 +18,11 @@ TERM = "term"
 PART = "part"  # one word of a compound term
 PAIR = "pair"  # two neighbouring terms as one identifier: "consumer group" as ConsumerGroup
 LONGER = "longer"  # words that begin with the term: "auth" in authentication
+SHORTER = "shorter"  # words in names that the term begins with: config for "configuration"
 
 _SHORTEST_PREFIX = 3
 _MOST_LONGER = 12
+_SHORTEST_ABBREVIATION, _LONGEST_ABBREVIATION = 4, 7
 _MOST_PARTS = 50
 _MOST_CONFIRMED = 150  # files read to confirm a long term; past that, pairs of its parts stand for it
 
@@ -53,16 +55,8 @@ class Clue:
             "rarity": log(self.rarity + 0.01),
             "in title": min(counts[TITLE], 1),
             "in prose": log(1 + counts[PROSE]),
-            "in code": log(1 + counts[CODE]),
-            "in a trace": log(1 + counts[TRACE]),
+            "in trace": log(1 + counts[TRACE]),
             "late": log(1 + term.first),
-            "opens": not term.first,
-            "written as code": term.is_name,
-            "compound": len(term.pieces) > 1 and self.kind == TERM,
-            "capital": term.text[0].isupper() and term.first > 0,
-            "letters": log(len(self.needle) or 1),
-            "in names": log((1 + len(self.named)) / (2 + len(self.body))) / 2,
-            "bursts": log(1 + sum(map((15).__and__, self.body)) / (1 + len(self.body))),
         }
 
 
@@ -85,11 +79,22 @@ def gather(snapshot: Snapshot, query: Query) -> list[Clue]:
     parts = {key: term for term in reversed(query.terms) for key in _part_keys(term) if key not in seen}
     for key in sorted(parts, key=lambda key: parts[key].first)[:_MOST_PARTS]:
         lesser.append(Clue(PART, parts[key], key[1:], *_under(snapshot, [key]), count))
+    for term in [term for term in query.terms if term.counts[TITLE] and len(term.pieces) == 1]:
+        lesser += _abbreviations(snapshot, term, count)
     for first, second in query.pairs:
         ends = [first.pieces[-1], second.pieces[0]]
-        pair_keys = [keys.compound_key(ends), keys.compound_key(ends[::-1])]
+        pair_keys = [keys.compound_key(ends), keys.compound_key(ends[::-1]), keys.word_key("".join(ends))]
         lesser.append(Clue(PAIR, first, pair_keys[0][1:], *_under(snapshot, pair_keys), count))
     return clues + [clue for clue in lesser if clue]
+
+
+def _abbreviations(snapshot: Snapshot, term: Term, files: int) -> list[Clue]:
+    """The longest start of the word that is itself a word of some name."""
+    for end in range(min(len(term.needle) - 1, _LONGEST_ABBREVIATION), _SHORTEST_ABBREVIATION - 1, -1):
+        key = keys.WORD + term.needle[:end]
+        if named := snapshot.postings(keys.NAMED + key):
+            return [Clue(SHORTER, term, key[1:], snapshot.postings(key), named, files)]
+    return []
 
 
 def _part_keys(term: Term) -> list[str]:

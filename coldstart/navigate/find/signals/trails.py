@@ -6,6 +6,7 @@ from coldstart.index.store.history import History
 from coldstart.navigate.find.signals.marks import CALLED, Mark
 from coldstart.navigate.graph.relations import Relations
 
+INHERITED = "inherited"
 TESTED, EDITED_WITH_TEST, NAMED_AS_TEST = "tested", "edited with a test", "named as a test"
 _STARTS, _DEPTH, _WIDTH = 6, 3, 8  # definitions followed at first, steps down, and definitions at each step
 _TESTS = 6
@@ -32,6 +33,15 @@ def down_the_calls(relations: Relations, starts: list[Mark]) -> list[Mark]:
         seen.update(below)
         level = sorted(below.values(), key=lambda mark: -mark.value)[:_WIDTH]
     return marks
+
+
+def up_the_types(relations: Relations, starts: list[Mark]) -> list[Mark]:
+    """What a type is seen to do is often done by one that it extends."""
+    return [
+        Mark(INHERITED, mark.value / (1 + distance) ** 0.5, *base, cause=mark.name)
+        for mark in sorted(starts, key=lambda mark: -mark.value)[:_STARTS]
+        for distance, base in enumerate(relations.ancestors(mark.path, mark.name.partition(".")[0])[:_WIDTH])
+    ]
 
 
 def _callees(relations: Relations, path: str, name: str) -> list[tuple[str, str]]:

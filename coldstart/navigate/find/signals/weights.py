@@ -1,66 +1,94 @@
 """Every number that decides a ranking. The same serve all repositories.
 
-``python3 -m tests.bench.ranking.tuning`` fits the three tables and prints them. Each row of two
-has the weight for a short query, and that for a report.
+``python3 -m tests.bench.ranking.tuning`` fits CLUES, FILES and DEFINITIONS, and prints them. A pair
+has the weight for a short query, and then that for a report. A score is a logarithm of odds.
 """
 
 from coldstart.index.store import roles
 
-# FITTED
+# A clue's worth is e to the sum of these times its traits: see ``Clue.traits``.
 CLUES = {
-    "rarity": (1.0, 1.0),
-    "part": (-0.8, -0.8),
-    "pair": (-0.4, -0.4),
-    "longer": (-1.2, 0.0),
-    "in title": (0.0, 0.8),
-    "in prose": (0.0, 0.5),
-    "in code": (0.0, 0.2),
-    "written as code": (0.0, 0.3),
-    "in names": (0.0, 0.3),
+    "rarity": (0.61, 0.86),
+    "part": (-0.76, -0.31),
+    "pair": (-0.85, -0.58),
+    "longer": (-1.39, 0.0),
+    "shorter": (-0.67, -0.39),
+    "in title": (0.0, 1.09),
+    "in prose": (0.0, 0.36),
+    "in trace": (0.0, 0.53),
+    "late": (-0.12, -0.39),
 }
+# A file's score is the sum of these times its signals.
 FILES = {
-    "coverage": (0.5, 0.3),
-    "body": (1.0, 0.6),
-    "symbols": (0.15, 0.3),
-    "file name": (0.4, 0.6),
-    "folder": (0.4, 0.4),
-    "name share": (1.4, 1.0),
-    "defines": (0.5, 0.5),
-    "length": (-0.1, -0.1),
-    "commit words": (0.9, 0.6),
-    "similar commits": (0.95, 0.9),
-    "recent commits": (0.63, 0.4),
-    "all commits": (-0.29, 0.0),
-    "linked to a leader": (1.0, 0.5),
-    "has symbols": (1.5, 1.5),
-    "path named": (2.0, 2.0),
-    "frame": (1.0, 1.0),
-    "deepest frame": (1.0, 1.0),
-    "message": (2.0, 2.0),
-    "named in title": (1.0, 1.0),
-    "called": (1.0, 1.0),
-    "edited with a test": (1.0, 1.0),
-    "best text": (0.3, 0.5),
+    # Summed over the clues, each times its worth.
+    "coverage": (0.42, 0.06),  # it has the clue at all
+    "body": (1.61, 0.67),  # how often, against its length
+    "symbols": (0.31, 0.18),
+    "defines": (0.89, 0.0),
+    "file name": (0.54, 0.53),  # less if the names of other good files have it too
+    "folder": (1.07, 0.73),
+    "path": (1.31, 0.31),  # however common the clue is
+    # The file itself.
+    "name letters": (0.36, 0.0),  # the share of its name that the query spells
+    "all name letters": (0.59, 0.33),
+    "header": (-0.62, -0.25),
+    "depth": (-0.57, 0.3),
+    "has symbols": (0.61, 0.09),
+    # Its best definition, if it was read again.
+    "read": (0.0, 0.53),
+    "best text": (0.3, 0.1),
+    "best name share": (0.19, 0.65),
+    "best spelt": (0.3, 0.0),
+    "scattered": (-0.07, -0.14),
+    # Marks.
+    "named in title": (0.57, 0.69),
+    "named in prose": (0.0, 0.4),
+    "inherited": (0.0, 0.45),
+    "edited with a test": (0.0, 0.84),
+    "named as a test": (0.0, 0.6),
+    # History.
+    "commit words": (0.52, 0.61),  # subjects of its commits have the terms
+    "similar commits": (0.4, 0.48),  # it was in the commits whose subjects are most like the query
+    "recent and similar": (0.57, 0.0),
+    "last commit": (0.42, 0.31),
+    "all commits": (-0.07, -0.19),  # offsets those above, which favour any file with a long history
+    # One of the best files imports it, or they share commits.
+    "used by a leader": (0.71, 0.62),
+    "edited with a leader": (0.77, 0.71),
 }
+# The same for a definition, against the others of its file.
 DEFINITIONS = {
-    "text": 1.0,
-    "name": 0.5,
-    "name share": 1.0,
-    "function": 1.0,
-    "frame": 1.0,
+    "text": 0.3,
+    "share of best text": 2.3,
+    "name share": 0.9,
+    "owner": 0.5,  # the name of its type has the clue
+    "member": 1.0,  # its type is marked
+    "lines": 0.52,
+    "function": 0.3,
+    "type": -0.6,
     "named in title": 1.0,
+    "named in prose": 0.6,
+    "named in code": 0.2,
 }
-# END
-
-# Set by judgement: the tasks of the fit have no notes, and only code for answers.
+# Set by judgement, for files and definitions alike. The tasks of the fit have no notes, and only code for
+# answers. The marks here are too rare for the fit to trust, and where a query has nothing else they must decide.
 UNFITTED = {
-    "notes": 1.2,
-    roles.CODE: 0.0, roles.AUXILIARY: -1.0, roles.TEST: -0.3, roles.MARKUP: -0.8, roles.DATA: -2.0,
+    "notes": 1.2, "path named": 1.1, "frame": 1.0, "deepest frame": 1.0, "verbatim": 0.8, "message": 1.4,
+    "pasted line": 0.3, "called": 0.4, "tested": 0.4,
+    roles.CODE: 0.0, roles.AUXILIARY: -1.0, roles.TEST: -0.3, roles.MARKUP: -1.0, roles.DATA: -2.0,
     roles.PROSE: -2.5, roles.STYLE: -2.5, roles.BORROWED: -2.5,
 }  # fmt: skip
 
-# BM25: how soon repeats stop counting, and how much a file's length weighs against them.
-SATURATION, LENGTH_EFFECT = 1.5, 0.6
+# Added to a definition's score, by judgement. DEFINITIONS is fitted to fixes, which are mostly in long
+# functions. Whoever types a few words mostly wants what is called so, and that is often a type.
+DEFINITIONS_OF_SHORT_QUERY = {"type": 0.9, "name": 0.7, "spelt": 0.7, "lines": -0.2}
+WHOLE_QUERY = 8.0
+
+# The worths of a query's clues are divided by this power of their sum. A plain sum would drown the other
+# signals in a long query, and a mean would mute it.
+SCALE = (0.5, 0.5)
+# BM25: so many repeats of a clue earn half of what any number can, and more in a longer file.
+SATURATION, SATURATION_PER_TOKEN = 0.5, 0.002
 BY_SYMBOL_COUNT = (0.0, 0.6, 0.85, 1.0)  # none, one, a few, many
 
 # The rough pass, which only picks the files to score. Its priors are shares of the query's worth.
@@ -68,7 +96,8 @@ ROUGH_PRESENT, ROUGH_SYMBOLS, ROUGH_FOLDER, ROUGH_FILE_NAME = 0.3, 0.5, 0.3, 1.2
 ROUGH_SIMILAR, ROUGH_ROLE, ROUGH_IMPORTERS = 0.3, 0.1, 0.02
 
 SIMILAR_COMMITS = 40
-RECENT_COMMITS = 500  # a commit this far back counts half
+LAST_COMMITS = 50  # a file's last commit counts half if it is this far back
+LATEST_COMMITS = 150  # the same, for one that is like the query
 LEADERS = 4
 
 

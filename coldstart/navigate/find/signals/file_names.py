@@ -1,0 +1,26 @@
+"""What a file's name and place say, apart from the postings of its words."""
+
+from __future__ import annotations
+
+from math import log
+
+from coldstart.text.terms import words
+
+_INDEXES = ("__init__", "index", "mod", "init")  # such a file goes by the name of its folder
+_DECLARATIONS = (".h", ".d.ts", ".pyi")
+
+
+def of_path(path: str, needles: list[str]) -> dict[str, float]:
+    """``needles`` are the query's."""
+    *folders, name = path.split("/")
+    is_index = name.partition(".")[0] in _INDEXES
+    flat = "".join(words(folders[-1] if is_index and folders else name.rpartition(".")[0] or name))
+    spelt: set[int] = set()
+    for needle in [needle for needle in needles if needle in flat]:
+        spelt.update(range(flat.find(needle), flat.find(needle) + len(needle)))
+    return {
+        "name letters": len(spelt) / (len(flat) or 1),
+        "all name letters": 0 < len(spelt) == len(flat),
+        "header": name.endswith(_DECLARATIONS),
+        "depth": log(1 + len(folders)),
+    }
