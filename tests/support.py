@@ -69,10 +69,10 @@ class RepoTest(unittest.TestCase):
         self.git("add", "-A")
         self.git("commit", "-q", "--allow-empty", "-m", message)
 
-    def repository(self, files):
+    def repository(self, files, message="change"):
         """For a test that needs a repository but no history, and so runs without git too."""
         if shutil.which("git"):
-            self.commit(files)
+            self.commit(files, message)
         else:
             self.write(files)
             (self.root / ".git").mkdir(exist_ok=True)

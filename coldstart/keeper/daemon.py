@@ -89,6 +89,8 @@ class _Keeper(Progress):
             files.remove(self._card_file)
         if not os.path.isdir(self._place.root):
             self._lock.release()
+            self._snapshot = None
+            gc.collect()  # closes its files: Windows deletes none that is open
             trees.clear_vanished()
 
     def tick(self, line: str) -> None:

@@ -143,7 +143,7 @@ class FaultTest(RepoTest):
         def cut(path):
             path.write_bytes(path.read_bytes()[: rng.randrange(path.stat().st_size)])
 
-        for kind in ("manifest", "catalog", "text", "links", "history"):
+        for kind in ("manifest", "catalog", "text", "links", *["history"] * git.is_usable(str(self.root))):
             for damage in (cut, Path.unlink, *[garble] * 6):
                 with self.subTest(kind=kind, damage=damage.__name__):
                     update.build(self.place, [], Progress(quiet=True))

@@ -15,7 +15,7 @@ from coldstart.navigate.gs.command import GS
 from coldstart.repo import fingerprint, scan
 from coldstart.system import portable
 from coldstart.system.errors import Refusal
-from tests.support import RepoTest
+from tests.support import RepoTest, needs_git, needs_posix
 
 
 class WithoutKeeperTest(RepoTest):
@@ -46,6 +46,7 @@ class WithoutKeeperTest(RepoTest):
         self.git("checkout", "-q", "main")
         self.assertEqual((self.ranked("omega", "flicker"), self.ranked("alpha")), ([], ["src/a.py"]))
 
+    @needs_git
     def test_ignore_rules_wherever_they_are(self):
         for rules in (".gitignore", "src/.gitignore", ".git/info/exclude"):
             with self.subTest(rules):
@@ -62,6 +63,7 @@ class WithoutKeeperTest(RepoTest):
         self.git("rm", "-q", "--cached", "logs/x.log")
         self.assertEqual(self.ranked("hidden"), [])
 
+    @needs_posix
     def test_a_file_that_becomes_a_folder_and_a_folder_that_becomes_a_link(self):
         (self.root / "src/a.py").unlink()
         self.write({"src/a.py/inner.py": "alpha = 1\n"})
@@ -117,10 +119,10 @@ class WithoutKeeperTest(RepoTest):
 
 
 class WithKeeperTest(WithoutKeeperTest):
-    def commit(self, *args):
+    def repository(self, *args):
         if self.env.pop("COLDSTART_NO_DAEMON", None):
             self.addCleanup(self.cli, "stop", "--all")
-        super().commit(*args)
+        super().repository(*args)
 
     def tearDown(self):
         self.assertTrue(self.report()["alive"])

@@ -9,8 +9,8 @@ from coldstart.index import refresh
 from coldstart.index.build.progress import Progress
 from coldstart.index.store.place import Place
 from coldstart.navigate.find.command import FIND
-from coldstart.system import files, state
-from tests.support import LAUNCHER, PROJECT, RepoTest
+from coldstart.system import files, portable, state
+from tests.support import LAUNCHER, PROJECT, RepoTest, needs_posix
 
 
 class KeeperTest(RepoTest):
@@ -71,6 +71,7 @@ class KeeperTest(RepoTest):
             bystander.communicate(b"\n")
         self.assertEqual(bystander.returncode, 0)
 
+    @needs_posix
     def test_it_exits_without_its_lock_file(self):
         self.start()
         self.state_files("keeper.lock")[0].unlink()
@@ -155,7 +156,7 @@ class ReadOnlyHomeTest(RepoTest):
             self.assertIn("b.py [1/1]", self.find("beta"))
             self.assertEqual({path: path.read_bytes() for path in self.state_files()}, before)
             [private] = (self.scratch / "tmp").iterdir()
-            self.assertEqual(private.stat().st_mode & 0o077, 0)
+            self.assertTrue(portable.is_private(str(private)))
             self.assertEqual(len(list(private.rglob("text.*"))), 1)
             self.cli("index")  # outside the sandbox, the files that the patch rests on are replaced
             self.assertIn("a.py [1/1]", self.find("gamma"))
@@ -170,6 +171,7 @@ class ReadOnlyHomeTest(RepoTest):
         self.assertEqual(self.ranked("alpha", env={"COLDSTART_HOME": str(self.root / "state")}), ["a.py"])
         self.assertFalse((self.root / "state").exists())
 
+    @needs_posix
     def test_state_is_private(self):
         self.repository({"a.py": "alpha = 1\n"})
         self.cli("index")

@@ -30,6 +30,7 @@ from coldstart.system.command import Answer
 from coldstart.text.display import one_line
 
 _NOTEBOOK_EVENTS = (PROMPT, STOP, SUBAGENT_STOP)  # enough for recall and capture
+_ONE_SYSTEM = "{} will start only on this kind of system. For any system, install with pipx and init again."
 
 
 class Request(NamedTuple):
@@ -57,13 +58,10 @@ def _wire(draft: Draft, host: Host, program: Invocation, with_mcp: bool) -> list
         left.append(
             f"Add this to its MCP servers: {json.dumps({server_entry.NAME: entry}, ensure_ascii=False)}"
         )
-    bound = ["hooks"] * (host.wraps_hook_command and command_lines.is_for_one_system(program))
-    bound += ["server"] * (with_mcp and bool(host.server_files) and program.kind == invocation.VENDORED)
-    if bound:
-        left.append(
-            f"For a team on both Windows and other systems, install coldstart with pipx and init again: as wired "
-            f"now, the {' and '.join(bound)} of {host.title} will start only on this kind of system."
-        )
+    if host.wraps_hook_command and command_lines.is_for_one_system(program):
+        left.append(_ONE_SYSTEM.format(f"The hooks of {host.title}"))
+    if with_mcp and host.server_files and program.kind == invocation.VENDORED:
+        left.append(_ONE_SYSTEM.format("The MCP server"))
     skipped = guidance.add_commands(draft, host, program)
     return left + [f"{path} is your own, so that command was not written." for path in skipped]
 

@@ -1,6 +1,6 @@
 import json
 
-from tests.support import RepoTest
+from tests.support import RepoTest, needs_git
 
 SHOP = {
     "shop/session.py": """
@@ -106,6 +106,7 @@ class FindTest(RepoTest):
         self.assertEqual(self.ranked("timeout"), ["shop/cookies.py"])
         self.assertIn("shop/cookies.py [0/1] its commits mention timeout", self.cli("find", "timeout"))
 
+    @needs_git
     def test_notes_are_shown_and_their_words_count(self):
         spec = {"type": "file-single", "path": "shop/cookies.py", "summary": "Guards against tampering."}
         self.cli("kb", "write", "-", stdin=json.dumps(spec))
