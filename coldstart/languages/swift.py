@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 
-from coldstart.languages.engine.braces import scanner
+from coldstart.languages.engine.braces import headers, scanner
 from coldstart.languages.engine.braces.chains import CallStyle
 from coldstart.languages.engine.braces.signatures import Types
 from coldstart.languages.engine.braces.source import stop_at
@@ -201,6 +201,9 @@ class _Swift(KeywordFirstReader):
                 self.outline.add(self.spelling(*name.span()), "constant", start, last, type="@")
                 self.scope.not_calls.add(name.end())
         self.resume = end
+
+    def loop_end(self, start: int) -> int:
+        return headers.end_of_body(self.source, start)
 
     def bind_locals(self) -> None:
         super().bind_locals()

@@ -94,8 +94,44 @@ class ScopeTest(Case):
         chosen = self.link({**files, "M.java": text}).links["M.java"].choices["P.java"]["P.put"]
         self.assertEqual(dict(zip(chosen[::2], chosen[1::2])), {4: 1, 5: 2, 7: 2, 8: 1, 9: 2})
 
+    def test_the_variable_of_a_header_ends_with_its_statement(self):
+        c_like = "class A { public void go() {} };\nclass Box { public void go() {} };\nclass M { A k; void f() {\n"
+        kotlin = (
+            "class A { fun go() {} }\nclass Box { fun go() {} }\nclass M(val k: A) { fun f(bs: List<Box>) {\n"
+        )
+        scala = (
+            kotlin.replace("fun", "def")
+            .replace("<Box>", "[Box]")
+            .replace(" {}", " = 1")
+            .replace("]) {", "]) = {")
+        )
+        swift = "class A { func go() {} }\nclass Box { func go() {} }\n"
+        swift += "class M { var k: A; func f(bs: [Box], b: Box?) {\n"
+        cases = [
+            ("m.cs", c_like, "foreach (Box k in bs) { k.go(); }"),
+            ("m.cs", c_like, "using (Box k = Open()) if (on) Stop(); else k.go();"),
+            ("m.cpp", c_like.replace("public", ""), "for (Box k : bs) k.go();"),
+            ("m.dart", c_like.replace("public", "").replace("};", "}"), "for (Box k in bs) k.go();"),
+            ("m.kt", kotlin, "for (k in bs.filter { on }) k.go()"),
+            ("m.scala", scala, "for { k <- bs } yield k.go()"),
+            ("m.swift", swift, "for k in bs { k.go() }"),
+            ("m.swift", swift, "if let k = b { k.go() }"),
+        ]
+        for path, start, statement in cases:
+            with self.subTest(statement):
+                calls = self.link({path: f"{start}{statement}\nk.go();\n}} }}\n"}).calls(path)
+                self.assertEqual([it for it in calls if ".go" in it], [f"4 {path}:Box.go", f"5 {path}:A.go"])
+
 
 class SeveralTargetsTest(Case):
+    def test_expect_and_actual(self):
+        files = {
+            "src/commonMain/a.kt": "package p\nexpect fun go()\n",
+            "src/jvmMain/a.kt": "package p\nactual fun go() {}\n",
+        }
+        expected = (f"2 {path}:go" for path in files)
+        self.assert_calls(files, "src/commonMain/m.kt", "package p\nfun f() { go() }\n", *expected)
+
     def test_conditional_imports(self):
         texts = (
             "if win:\n from a import go\nelse:\n from b import go\n\ngo()\n",

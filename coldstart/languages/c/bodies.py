@@ -6,6 +6,7 @@ import re
 
 from coldstart.languages.c.callbacks import Callbacks
 from coldstart.languages.c.spelling import ANGLES, PRIMITIVES, is_operator, type_ref, typed_name
+from coldstart.languages.engine.braces import headers
 from coldstart.languages.engine.braces.calls import Scope
 from coldstart.languages.engine.braces.chains import CallStyle
 from coldstart.languages.engine.facts import ANY_COUNT
@@ -119,6 +120,8 @@ class Bodies(Scope):
         source = self.source
         written, name, following = local.groups()
         end = source.block_end(local.end()) if self.is_cpp else function_end
+        if local[0][0] == "(" and self.is_cpp:
+            end = headers.end_after_brackets(source, local.start())
         if written == "auto" and following in "=:(":
             self.infer(name, local.end() + 1, end, "[]" if following == ":" else "")
         else:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from itertools import repeat
 
+from coldstart.languages.engine.braces import headers
 from coldstart.languages.engine.braces.scanner import Rule
 from coldstart.languages.engine.braces.signatures import MAX_TYPE_LENGTH, split_list
 from coldstart.languages.engine.braces.source import any_of
@@ -110,12 +111,15 @@ class KeywordFirstReader(Reader):
 
     def bind_locals(self) -> None:
         for written, start in self.find_loops():
-            names, end = _NAMES.findall(written), self.source.block_end(start)
+            names, end = _NAMES.findall(written), self.loop_end(start)
             for name in names:
                 if len(names) == 1:
                     self.scope.infer(name, start, end, "[]")
                 else:
                     self.scope.bind(name, "?", start, end)
+
+    def loop_end(self, start: int) -> int:
+        return headers.end_of_loop(self.source, start)
 
     def find_loops(self) -> Iterable[tuple[str, int]]:
         """The names of each loop, and the start of what it runs over."""

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 
+from coldstart.languages.engine.braces import headers
 from coldstart.languages.engine.braces.signatures import MAX_TYPE_LENGTH, split_list
 from coldstart.languages.engine.braces.source import any_of, match_end, stop_at
 from coldstart.languages.engine.members.reader import ANGLES, Reader
@@ -251,6 +252,8 @@ class TypeFirstReader(Reader):
                 self._read_local_function(match, block)
             elif block not in self.type_bodies or code[anchor] == "(":
                 end = source.closers.get(block, len(code))
+                if code[anchor] == "(":
+                    end = headers.end_after_brackets(source, anchor)
                 ref = self.ref(written)
                 if ref == "?" and mark in ("=", "in", ":"):
                     scope.infer(name, match.end() + len(mark), end, "" if mark == "=" else "[]")

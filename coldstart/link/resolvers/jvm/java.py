@@ -94,6 +94,10 @@ class JvmResolver(Resolver):
         fitting = [file for file in files if self.refs.defined(file, name, count, True)]
         return self.refs.defined(closest(path, fitting or files) or files[0], name, count)
 
+    def in_same_package(self, path: str, name: str) -> list[str]:
+        """The files that define a top-level name in the package of this one."""
+        return self.world.filed(_SPACE + "".join(self.world.namespaces(path)[-1:]), name)
+
     def package_member(self, package: Value, name: str, count: int) -> Value | None:
         value = self._in_package("", package.place, name, count)
         if value or name[:1].isupper():

@@ -5,7 +5,7 @@ from __future__ import annotations
 from coldstart.link.paths import closest
 from coldstart.link.resolvers.extending import ExtendingResolver, extension_filing
 from coldstart.link.resolvers.jvm.java import JvmResolver
-from coldstart.link.values import EXTERNAL, SYMBOLS, UNKNOWN, library_type
+from coldstart.link.values import EXTERNAL, SYMBOLS, UNKNOWN, Value, library_type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,7 +13,6 @@ if TYPE_CHECKING:
 
     from coldstart.languages.engine.facts import Facts
     from coldstart.link.surface import Binding
-    from coldstart.link.values import Value
 
 
 class KotlinResolver(ExtendingResolver, JvmResolver):
@@ -56,6 +55,23 @@ class KotlinResolver(ExtendingResolver, JvmResolver):
     def extra_member(self, receiver: Value, name: str, count: int) -> Value | None:
         """The compiler gives a data class a ``copy``, which constructs one."""
         return receiver if name == "copy" else super().extra_member(receiver, name, count)
+
+    def variants(self, callee: Value) -> Iterable[Value]:
+        """What the common sources of a module `expect`, those of each platform define again."""
+        module, is_common, _ = ("/" + callee.place).partition("/src/common")
+        if not is_common:
+            return ()
+        own = {(it.kind, it.max_args) for it in self.world.definitions(callee.place, callee.name)}
+        return [
+            Value(callee.kind, file, callee.name)
+            for file in self.in_same_package(callee.place, callee.name.partition(".")[0])
+            if ("/" + file).startswith(module + "/src/")
+            and "/src/common" not in "/" + file
+            and any(
+                it.exported and (it.kind, it.max_args) in own
+                for it in self.world.definitions(file, callee.name)
+            )
+        ]
 
     def sees_extension(self, path: str, place: str, symbol: str) -> bool:
         if not any(definition.exported for definition in self.world.definitions(place, symbol)):
