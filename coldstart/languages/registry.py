@@ -295,6 +295,7 @@ def extract(path: str, text: str) -> Facts:
             facts = jupyter.extract(text, lambda code: extractor.extract(path, code, language))
         else:
             facts = extractor.extract(path, text, language)
+            _add_routes(path, text, LANGUAGES[language], facts)
     except Exception as error:
         facts = Facts()
         facts.problem = f"no symbols: the {language} extractor failed with {type(error).__name__}"
@@ -302,3 +303,13 @@ def extract(path: str, text: str) -> Facts:
     if len(shallow) < len(facts.symbols):
         facts.symbols, facts.problem = shallow, "symbols nested too deeply are left out"
     return facts
+
+
+def _add_routes(path: str, text: str, language: Language, facts: Facts) -> None:
+    from coldstart.languages.routes.declarations import ROUTES, SIGNS
+
+    if not facts.problem and any(sign in text for sign in SIGNS.get(language.family, ())):
+        from coldstart.languages.routes.reading import declarations
+
+        if found := declarations(path, text, language, facts):
+            facts.config[ROUTES] = found

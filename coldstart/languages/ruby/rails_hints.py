@@ -43,13 +43,9 @@ _TEMPLATE_OPTIONS = {"template": "template", "action": "render", "layout": "layo
 
 def add_hints(path: str, source: Source, blocks: list[Block], facts: Facts) -> None:
     if path.endswith("routes.rb") or "config/routes/" in path:
-        from coldstart.languages.ruby.rails_routes import read_routes
+        from coldstart.languages.ruby.rails_routes import add_routes
 
-        facts.hints += read_routes(source, blocks)
-        for _, target, line in facts.hints:
-            controller, _, action = target.partition("#")
-            if action.isidentifier():
-                facts.calls.append((f"::{camelize(controller)}Controller.{action}", line, 0))
+        add_routes(source, blocks, facts)
     elif "render" in source.code or "partial" in source.code:
         read_renders(source, facts)
 

@@ -30,7 +30,7 @@ class Callers:
     def __init__(self, resolved: list[Site], possible: list[Site], via: dict[Site, str]) -> None:
         self.resolved = resolved
         self.possible = possible
-        self.via = via  # of the possible ones: those that call a method which this one overrides
+        self.via = via  # for those that reach it through something: a method that it overrides, a route, a queue
 
     def __bool__(self) -> bool:
         return bool(self.resolved or self.possible)
@@ -57,7 +57,7 @@ class CallFinder:
             doubtful |= misfitting_calls(self._relations, path, self._relations.named(path, symbol.name))
         via: dict[Site, str] = {}
         for place, base in self.overridden(path, symbol):
-            for site in self._dispatched(place, base):
+            for site in self._dispatched(place, base) - resolved:
                 via.setdefault(site, base.name)
         possible = (doubtful | via.keys() | self._by_name_alone(path, symbol)) - resolved
         return Callers(sorted(resolved), sorted(possible), via)

@@ -40,6 +40,11 @@ def answer(snapshot: Snapshot, arguments: Arguments) -> Answer:
             + (why_no_path(relations, given) or "A text with spaces needs quotes around it."),
             NOT_INDEXED,
         )
+    if target is None and "/" in given:
+        from coldstart.navigate.gs.route_page import route_answer
+
+        if routed := route_answer(report, arguments["json"], arguments["max"]):
+            return routed
     if target is None:
         return _of_name(report, "", arguments)
     if target.is_folder and named:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from coldstart.navigate.graph.relations import Relations, Site
     from coldstart.navigate.gs.query import Branch, FileReport, NameReport
     from coldstart.navigate.uses.accounts import Account
+    from coldstart.navigate.wire.table import Route
     from coldstart.notebook.freshness.claims import Claim
 
     Json = dict[str, Any]
@@ -30,6 +31,7 @@ def of_file(report: FileReport, symbols: list[Symbol], in_full: bool, depth: int
         "imports": list(report.imports),
         "importers": list(report.importers),
         "reasons": {path: reason for path, reason in sorted(reasons.items()) if reason},
+        "routes": [of_route(route) for route in report.names.wire.routes_in(report.path)],
         "tests": [test for test, _ in report.tests()],
         "editedTogether": [{"path": p, "commits": n, "of": of} for p, n, of in report.edited_together()],
         "related": [{"path": path, "shared": names} for path, names in report.related()],
@@ -49,6 +51,7 @@ def of_symbol(report: FileReport, symbol: Symbol, in_full: bool, depth: int) -> 
     if in_full:
         entry |= {"path": path, **_of_account(relations, report.names.accountant.of_symbol(path, symbol))}
         entry["body"] = "\n".join(relations.source(path)[symbol.start : symbol.end + 1])
+        entry["routes"] = [route.name for route in report.names.wire.routes_to(path, symbol)]
         entry["callees"] = _of_definitions(finder.callees(path, symbol))
         entry["overrides"] = _of_definitions(finder.overridden(path, symbol))
         entry["overriddenBy"] = _of_definitions(finder.overriding(path, symbol))
@@ -59,15 +62,23 @@ def of_symbol(report: FileReport, symbol: Symbol, in_full: bool, depth: int) -> 
     return entry
 
 
+def of_route(route: Route, relations: Relations | None = None, account: Account | None = None) -> Json:
+    handler = {"path": route.handler[0], "symbol": route.handler[1]} if route.handler else None
+    entry = {"name": route.name, "kind": "route", "path": route.path, "start": route.start, "end": route.end,
+             "handler": handler}  # fmt: skip
+    return entry | (_of_account(relations, account) if relations and account is not None else {})
+
+
 def of_claim(claim: Claim) -> Json:
     return {"id": claim.id, "type": claim.type, "title": claim.title, "symbols": claim.symbols,
             "text": claim.text, "state": claim.state, "freshness": claim.label}  # fmt: skip
 
 
 def of_callers(relations: Relations, callers: Callers) -> list[Json]:
-    return [of_site(relations, site, RESOLVED) for site in callers.resolved] + [
-        of_site(relations, site, POSSIBLE) | ({"via": callers.via[site]} if site in callers.via else {})
-        for site in callers.possible
+    return [
+        of_site(relations, site, certainty) | ({"via": callers.via[site]} if site in callers.via else {})
+        for certainty, sites in ((RESOLVED, callers.resolved), (POSSIBLE, callers.possible))
+        for site in sites
     ]
 
 

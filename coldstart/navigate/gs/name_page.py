@@ -125,7 +125,7 @@ def _in_order(relations: Relations, account: Account, sites: list[Site]) -> list
 def _access_in(account: Account) -> Callable[[Site], str]:
     def remark(site: Site) -> str:
         if site in account.callers.via:
-            return "via " + account.callers.via[site] if site not in account.callers.resolved else ""
+            return "via " + account.callers.via[site]
         return WRITE if account.uses.get(site, ("", ""))[1] == WRITE else ""
 
     return remark

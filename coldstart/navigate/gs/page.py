@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from coldstart.notebook.freshness.claims import Claim
 
 _SURROUNDINGS = 0.36  # the share of the page that all but the symbols may take
-_TESTS, _HABITS, _RELATED, _CLAIMS = 4, 4, 3, 4
+_TESTS, _HABITS, _RELATED, _CLAIMS, _ROUTES = 4, 4, 3, 4, 6
 _CLAIM_WIDTH = 300
 _MATCHED_LINES = 40
 
@@ -46,7 +46,9 @@ def full_page(report: FileReport, most: int) -> list[str]:
     top = heading(report) + claim_lines(report.claims())
     parts = [*imports(report, list(report.imports)), *importers(report, list(report.importers))]
     habits = [f"{path} ({shared} of {total})" for path, shared, total in report.edited_together()]
+    routes = [f"{route.name} {route.start}" for route in report.names.wire.routes_in(report.path)]
     for title, entries, usual in (
+        ("Routes (gs /PATH lists the clients)", routes, _ROUTES),
         ("Tests", [f"{path} ({reason})" for path, reason in report.tests()], _TESTS),
         ("Edited together (commits)", habits, _HABITS),
         (

@@ -10,6 +10,7 @@ from coldstart.navigate.graph.holders import lines_holding
 from coldstart.navigate.graph.reaching_tests import TestFinder
 from coldstart.navigate.graph.relations import Relations
 from coldstart.navigate.graph.shared_names import related
+from coldstart.navigate.wire.links import Wire
 from coldstart.notebook.read.opening import open_notebook
 
 TYPE_CHECKING = False
@@ -32,6 +33,7 @@ class NameReport:
     def __init__(self, relations: Relations, asked: str, admits: Callable[[str], bool] | None) -> None:
         self.relations = relations
         self.finder = CallFinder(relations)
+        self.wire = Wire(relations)
         self.asked = asked
         self.admits = admits
         self.unread = unread_for(relations.snapshot, asked)
@@ -42,7 +44,7 @@ class NameReport:
         if self._accountant is None:
             from coldstart.navigate.uses.accounts import Accountant
 
-            self._accountant = Accountant(self.finder, self.relations, self.admits)
+            self._accountant = Accountant(self.finder, self.wire, self.relations, self.admits)
         return self._accountant
 
 
@@ -109,6 +111,7 @@ class FileReport:
         if branch.symbol is None:
             return []
         callers = self.finder.callers(branch.site[0], branch.symbol)
+        self.names.wire.add_callers(callers, branch.site[0], branch.symbol)
         guesses = callers.possible if len(callers.possible) <= _MOST_GUESSES and branch.is_certain else []
         branch.possible = len(callers.possible) - len(guesses)
         unseen, here = [], set()

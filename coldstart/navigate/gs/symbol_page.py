@@ -50,6 +50,8 @@ def symbol_page(
             abridged.append((symbol, account))
             continue
         parts += ["", one_line(f"{symbol.kind} {symbol.name} {span(symbol)}")]
+        served = [one_line(route.name) for route in report.names.wire.routes_to(report.path, symbol)]
+        parts += [f"Serves {joined(served, 4, '--json')}"] if served else []
         if with_bodies:
             body = _body(
                 report, symbol, max(_BODY_LINES, most) - len(bodies), most > symbol.end - symbol.start

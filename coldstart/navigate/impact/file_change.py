@@ -26,6 +26,7 @@ class FileChange:
         self.renamed_from = self.renamed_to = ""
         self.symbols: list[tuple[Symbol, str]] = []  # a removed one has its old lines
         self.edited: list[tuple[Symbol, Symbol]] = []  # the changed ones, as they were and as they are
+        self.before: Facts | None = None  # its old facts, if they were compared
         self.former: Facts | None = None  # its old facts, if it is gone or has lost a name
         self.moved: list[Symbol] = []  # the top-level symbols that went along to ``renamed_to``
 
@@ -40,6 +41,7 @@ def compare(relations: Relations, origin: FileChange, change: FileChange) -> str
     """Fills both in. ``origin`` is ``change`` itself, unless the file was renamed. Returns any gap's cause."""
     path, old_text, new_text = change.path, origin.old_text, change.new_text
     before = _parsed(origin.path, old_text)
+    origin.before = before if old_text else None
     now = relations.facts(path) if new_text and relations.is_indexed(path) else _parsed(path, new_text)
     if not old_text:
         change.symbols = [(symbol, NAMED if change.status == NAMED else ADDED) for symbol in now.symbols]

@@ -46,7 +46,7 @@ class Impact(Breakage):
             for file in files
             for symbol, change in file.symbols
         ]
-        chooser = TestChooser(self.relations, self.finder, history)
+        chooser = TestChooser(self.relations, self.finder, self.wire, history)
         chooser.add_change(files)
         for path, text in {path: text for text, _, (path, _) in self.left_behind()}.items():
             chooser.add_broken(path, f"needs {text}, which is gone")
@@ -68,6 +68,7 @@ class Impact(Breakage):
             whole = self.accountant.of_symbol(path, symbol)
         else:
             whole = Account(self.finder.callers(path, symbol))
+            self.wire.add_callers(whole.callers, path, symbol)
 
         def outside(sites: list[Site]) -> list[Site]:
             return [site for site in sites if site[1] not in inside.get(site[0], ())]

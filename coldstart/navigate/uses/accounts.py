@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from coldstart.languages.engine.facts import Symbol
     from coldstart.navigate.graph.relations import Relations, Site
     from coldstart.navigate.uses.occurrence import Occurrence
+    from coldstart.navigate.wire.links import Wire
 
     Lines = dict[Site, list[Occurrence]]
 
@@ -70,10 +71,11 @@ class Accountant:
     """Serves one query. ``admits`` narrows it to some paths."""
 
     def __init__(
-        self, finder: CallFinder, relations: Relations, admits: Callable[[str], bool] | None = None
+        self, finder: CallFinder, wire: Wire, relations: Relations, admits: Callable[[str], bool] | None = None
     ) -> None:
         self._relations = relations
         self._finder = finder
+        self._wire = wire
         self._admits = admits
         self.sorter = sorter = Sorter(relations)
         self.lines: Memo[str, Lines] = Memo(
@@ -134,6 +136,7 @@ class Accountant:
         if not self._relations.is_indexed(path):
             return Callers([], [], {})
         callers, admits = self._finder.callers(path, symbol), self._admits
+        self._wire.add_callers(callers, path, symbol)
         if admits:
             callers.resolved = [site for site in callers.resolved if admits(site[0])]
             callers.possible = [site for site in callers.possible if admits(site[0])]

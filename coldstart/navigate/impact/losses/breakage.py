@@ -25,6 +25,8 @@ from coldstart.navigate.impact.losses.text_search import TextSearch
 from coldstart.navigate.impact.losses.visibility import narrowed
 from coldstart.navigate.uses.accounts import Accountant
 from coldstart.navigate.uses.occurrence import CALL
+from coldstart.navigate.impact.losses.routes import lost_routes
+from coldstart.navigate.wire.links import Wire
 from coldstart.repo.differences import DELETED
 
 
@@ -38,7 +40,8 @@ class Breakage:
     def __init__(self, snapshot: Snapshot, paths: list[str], base: str) -> None:
         relations = self.relations = Relations(snapshot)
         self.finder = CallFinder(relations)
-        self.accountant = Accountant(self.finder, relations)
+        self.wire = Wire(relations)
+        self.accountant = Accountant(self.finder, self.wire, relations)
         self.change = find_change(relations, paths, base)
         files, sorter = self.change.files, self.accountant.sorter
         former = {file.path: file.former for file in files if file.former}
@@ -48,11 +51,12 @@ class Breakage:
             TextSearch(relations, sorter, files),
         )
         new_texts = {file.path: file.new_text for file in files}
-        losses: list[Loss] = []
+        losses, declared = lost_routes(relations, self.wire, files)
         for file in files:
             losses += names.losses(file) + narrowed(relations, sorter, file)
             losses += lost_parameters(relations, self.finder, file)
-            losses += _lost_texts(search, file, new_texts[file.renamed_to or file.path])
+            texts = _lost_texts(search, file, new_texts[file.renamed_to or file.path])
+            losses += [loss for loss in texts if (loss.path, loss.line) not in declared]
         self.broken_imports += [
             it for loss in losses if loss.how == NARROWED for it in self._imports_of(loss)
         ]

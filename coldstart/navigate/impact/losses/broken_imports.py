@@ -6,7 +6,8 @@ from coldstart.link.surface import Binding
 from coldstart.link.values import IN_A_FILE, MODULE, NOT_CALLED, PACKAGE, address_of, is_external
 from coldstart.link.world import TooDeep
 from coldstart.navigate.impact.file_change import REMOVED, FileChange
-from coldstart.navigate.impact.losses.prior_links import Comparison, View
+from coldstart.navigate.impact.losses.prior_links import Comparison
+from coldstart.navigate.graph.linking import View
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -16,6 +16,7 @@ SURE, DOUBTFUL, TALK = 0, 1, 2
 # What was done to it, in a page's words.
 GONE, NARROWED, STRANDED = "removed", "no longer visible there", "moved out of reach"
 PARAMETER, KEY, TEXT, FILE = "parameter removed", "key removed", "text removed", "file gone"
+ROUTE = "route removed"
 # Where a word stands. The first is in a parsed language, and only the sorter knows it.
 IN_CODE = "code"
 IN_PROSE, IN_STRING, IN_TEMPLATE, IN_DATA, IN_UNPARSED = "prose", "string", "template", "data", "unparsed"

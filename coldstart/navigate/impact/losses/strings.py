@@ -1,7 +1,7 @@
-"""Strings that a change took away and that stand for something: a route, an event, a queue, a variable.
+"""Strings that a change took away and that stand for something: an event, a queue, a variable.
 
 Whether such a string was the thing or only one of its users is not written anywhere. It surely was the thing if it
-declared a route, or if it gave way to a brand-new one.
+gave way to a brand-new one.
 """
 
 from __future__ import annotations
@@ -29,13 +29,6 @@ _IDENTIFYING = re.compile(
     r"(?!(application|text|image)/|(?i:utf-?\d)|\w+://|v?\d)(?=.*[A-Za-z]{3})[\w/][\w./:@{}<>$*-]{3,150}"
 )
 _BARE_VALUE = re.compile(r"(?:[:=-] +|=)([\w./-]+)(?==|\s*$)")
-_ROUTE = re.compile(
-    r"""^\s*[@\[#]+[\w.\[]*(get|post|put|patch|delete|route|mapping|controller|websocket)\w*\(|prefix\W
-    |(\b(app|api|r|e|g|server|mux|http|\w*rout\w*|bp|group)(\.|::)|^\s*\.?)
-     (get|post|put|patch|delete|route|use|handle\w*|map\w*|group|path|mount)[(\ ]\s*["'`][^"'`]*["'`]\s*(,|=>|do\b)""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_HOLE = re.compile(r"[{<*$]|(?<=/):")
 _IMPORT = re.compile(
     r"\s*(import|from|export .* from|use|#include|\} from)\b|.*\b(require|import)(_relative)?[( ]"
 )
@@ -56,13 +49,7 @@ def lost_strings(search: TextSearch, file: FileChange, new_text: str) -> Iterato
         successors = dict(zip(own, _strings(added.get(_shape(line, is_data), ""), is_data)))
         for text in [text for text in own if text not in seen and _IDENTIFYING.fullmatch(text)]:
             seen.add(text)
-            if "/" in text and not is_data and _ROUTE.search(line):
-                word = "/" + _HOLE.split(text)[0].strip("/")
-                yield Loss(text, word, file.path, number, TEXT, _requests(search, text, word, kept))
-            else:
-                yield Loss(
-                    text, text, file.path, number, TEXT, _users(search, file, text, successors.get(text, ""))
-                )
+            yield Loss(text, text, file.path, number, TEXT, _users(search, file, text, successors.get(text, "")))
 
 
 def _strings(line: str, is_data: bool) -> list[str]:
@@ -77,29 +64,6 @@ def _shape(line: str, is_data: bool) -> str:
     for text in filter(None, _strings(line, is_data)):
         line = line.replace(text, "")
     return line
-
-
-def _requests(search: TextSearch, route: str, fixed: str, kept: set[str]) -> list[Left]:
-    """``fixed`` is what comes before the route's first hole, and so is in the path of every request."""
-    below = [other for other in kept if f"/{other.lstrip('/')}/".startswith(fixed + "/")]
-    has_hole = bool(_HOLE.search(route))
-    if len(fixed) < 4 or (has_hole and any(map(_HOLE.search, below))):
-        return []
-    ending = re.compile(r"/\S" if has_hole else r"""/?(["'`?#\s]|$)""" if below else r"(?!-)")
-    hits = [hit for hit in search.hits(fixed) if ending.match(hit.after) and not _IMPORT.match(hit.line)]
-    declared = [
-        h for h in hits if _ROUTE.search(h.line[:_LONGEST_LINE]) and not search.relations.is_test(h.path)
-    ]
-
-    def weigh(hit: Hit) -> int | None:
-        if hit.setting == IN_PROSE:
-            return TALK
-        if hit in declared or (hit.string is None and hit.setting != IN_DATA):
-            return None
-        return SURE if fixed.count("/") > 1 or hit.before.endswith(('"', "'", "`", "}")) else DOUBTFUL
-
-    is_served = any(hit.string == route for hit in declared)
-    return left_of([(hit, weigh(hit)) for hit in hits], DOUBTFUL if is_served else SURE)
 
 
 def _users(search: TextSearch, file: FileChange, text: str, successor: str) -> list[Left]:

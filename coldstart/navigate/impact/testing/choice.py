@@ -15,6 +15,7 @@ from coldstart.navigate.graph.relations import Relations
 from coldstart.navigate.impact.file_change import REMOVED, FileChange
 from coldstart.navigate.impact.losses.loss import is_telling
 from coldstart.navigate.impact.testing.support import Support
+from coldstart.navigate.wire.links import Wire
 from coldstart.repo.differences import DELETED
 from coldstart.text.display import plural
 from coldstart.text.terms import tokens, words
@@ -28,9 +29,10 @@ _LEAST_SHARED = 2  # commits; one is chance
 
 
 class TestChooser:
-    def __init__(self, relations: Relations, calls: CallFinder, history: History) -> None:
+    def __init__(self, relations: Relations, calls: CallFinder, wire: Wire, history: History) -> None:
         self._relations = relations
         self._calls = calls
+        self._wire = wire
         self._history = history
         self._finder = TestFinder(relations)
         self._support = Support(relations, self._finder)
@@ -104,6 +106,7 @@ class TestChooser:
             for path, symbol, origin in layer:
                 self._add_support(path, symbol, _FARTHER**step)
                 callers = self._calls.callers(path, symbol, closely=False)
+                self._wire.add_callers(callers, path, symbol)
                 likely = [site for site in callers.possible if site in callers.via]
                 for site in callers.resolved + likely:
                     holder = relations.enclosing(*site)

@@ -1,0 +1,75 @@
+"""The routes that a file declares by its path."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+
+from coldstart.languages.engine.facts import Symbol
+from coldstart.languages.routes.declarations import VERBS
+
+_SCRIPT = r"\.[cm]?[jt]sx?"
+# How its configuration file starts -> patterns for a path below that file, each with the route's method. The
+# route is the group "path". Where the method is "exports", each exported function named as one is a route.
+_FRAMEWORKS = {
+    "next.config.": (
+        (rf"(?:src/)?app/(?P<path>.*/)?route{_SCRIPT}", "exports"),
+        (rf"(?:src/)?app/(?P<path>.*/)?page{_SCRIPT}", "GET"),
+        (rf"(?:src/)?pages/(?P<path>api/.*){_SCRIPT}", ""),
+        (rf"(?:src/)?pages/(?!_)(?P<path>.*){_SCRIPT}", "GET"),
+    ),
+    "nuxt.config.": (
+        (
+            rf"server/(?:routes/|(?=api/))(?P<path>.*?)(?:\.(?P<method>{'|'.join(VERBS).lower()}))?{_SCRIPT}",
+            "",
+        ),
+        (r"(?:app/|src/)?pages/(?P<path>.*)\.vue", "GET"),
+    ),
+    "svelte.config.": (
+        (rf"src/routes/(?P<path>.*/)?\+server{_SCRIPT}", "exports"),
+        (r"src/routes/(?P<path>.*/)?\+page(?:@\w*)?\.svelte", "GET"),
+    ),
+}
+_ENDINGS = ("js", "mjs", "cjs", "ts", "mts")
+_PARAMETER = re.compile(r"\[(\[)?(\.\.\.)?(\w*)(?:=\w+)?\]\]?|(?<![^/])_(\w+)(?![^/])")
+
+
+def file_routes(
+    called: Callable[[str], list[str]], paths: Iterable[str], symbols: Callable[[str], list[Symbol]]
+) -> Iterator[tuple[str, str, str, Symbol | None]]:
+    """(file, method, path, handler). ``called`` gives the files that have a base name."""
+    projects = [
+        (config[: config.rfind("/") + 1], rules)
+        for stem, rules in _FRAMEWORKS.items()
+        for config in dict.fromkeys(path for ending in _ENDINGS for path in called(stem + ending))
+    ]
+    for file in sorted(paths) if projects else ():
+        for folder, rules in projects:
+            for pattern, method in rules if file.startswith(folder) and not _is_a_test(file) else ():
+                if found := re.fullmatch(pattern, file[len(folder) :]):
+                    yield from _routes(file, found, method, symbols(file))
+                    break
+
+
+def _routes(
+    file: str, found: re.Match[str], method: str, symbols: list[Symbol]
+) -> Iterator[tuple[str, str, str, Symbol | None]]:
+    names = [it for it in (found["path"] or "").split("/") if not it.startswith(("(", "@"))]
+    path = "/" + _PARAMETER.sub(
+        _parameter, "/".join(names[:-1] if names[-1:] in (["index"], [""]) else names)
+    )
+    if method == "exports":
+        yield from ((file, it.name, path, it) for it in symbols if it.name in VERBS)
+    else:
+        handler = next(
+            (it for it in symbols if it.name in ("default", "handler") or it.kind == "component"), None
+        )
+        yield file, (found.groupdict().get("method") or method).upper(), path, handler
+
+
+def _parameter(found: re.Match[str]) -> str:
+    return f"{{{found[3] or found[4] or ''}{'...' if found[2] else '?' if found[1] else ''}}}"
+
+
+def _is_a_test(file: str) -> bool:
+    return ".test." in file or ".spec." in file or "/__tests__/" in file
