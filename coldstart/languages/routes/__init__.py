@@ -1,1 +1,9 @@
-"""Web routes as one file declares them. ``navigate.wire`` joins their prefixes and finds their clients."""
+"""Web routes as one file declares them. ``navigate.wire`` joins their prefixes and finds their clients.
+
+declarations  the result, as it is stored
+frameworks    the table: a framework is a few rows
+reading       the entry; ``calls`` and ``annotations`` read the two forms, and keep their findings in a ``ledger``
+chains        calls and their arguments, in any language with brackets
+expressions   the text that an expression of strings comes to
+patterns      one spelling for the paths of all frameworks, and whether a request fits one
+"""

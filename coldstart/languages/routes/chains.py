@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 _BRACKET = re.compile(r"[(\[{]|[)\]}]")
@@ -24,6 +25,12 @@ class Link(NamedTuple):
     inside: Span | None
 
 
+def head_of(links: list[Link]) -> tuple[str, list[Link]]:
+    """The dotted names before the first call, and the links from there on."""
+    first = next((number for number, link in enumerate(links) if link.inside), len(links) - 1)
+    return ".".join(link.name for link in links[:first]), links[first:]
+
+
 class Code:
     """A text, and the same with its comments and strings hidden."""
 
@@ -41,10 +48,19 @@ class Code:
     def closer(self, opener: int) -> int:
         return self._partners.get(opener, opener + 1)
 
-    def start_of_chain(self, at: int) -> int:
-        """For a name that starts here."""
+    def written(self, span: Span | None) -> str:
+        return self.text[span[0] : min(span[1], span[0] + _LONGEST_OPTIONS)] if span else ""
+
+    def chain_starts(self, names: Iterable[int]) -> list[int]:
+        """Of the chains that have the names at these offsets, which come in order."""
+        starts: dict[int, int] = {}
+        for at in names:
+            starts[at] = self._start_of_chain(at, starts)
+        return sorted(set(starts.values()))
+
+    def _start_of_chain(self, at: int, known: dict[int, int]) -> int:
         code = self.code
-        while True:
+        while at not in known:
             end = self._skip_back(at)
             separator = next((mark for mark in _SEPARATORS if code.endswith(mark, 0, end)), "")
             end = self._skip_back(end - len(separator))
@@ -56,6 +72,7 @@ class Code:
             if start == end:
                 return at
             at = start
+        return known[at]
 
     def chain(self, start: int) -> tuple[list[Link], int]:
         """Its links, and where it ends."""

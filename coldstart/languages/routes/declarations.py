@@ -28,8 +28,8 @@ VERBS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
 
 # Language family -> a file without any of these declares no route. Ruby's are read by its extractor.
 SIGNS = {
-    "python": ("outer", "route", "urlpatterns", "FastAPI", "Blueprint", "add_url_rule", "add_resource", "@app.",
-               "@bp.", "@api."),
+    "python": ("outer", "route", "urlpatterns", "FastAPI", "lueprint", "add_url_rule", "add_resource", "@app.",
+               "@bp.", "@api.", "detail=True", "detail=False"),
     "javascript": ("outer", "app.", "express", "astify", "Hono", "server.", "@Controller"),
     "java": ("Mapping", "ws.rs"),
     "csharp": (".Map", "[Http", "[Route"),

@@ -46,11 +46,16 @@ def _of_regex(path: str) -> str:
         )
 
     path = re.sub(r"\.[*+]", UNKNOWN, _GROUP.sub(group, path.lstrip("^").rstrip("$")).replace("...", "\0"))
-    return re.sub(r"\\(.)|(?<=/)\?", lambda escape: escape[1] or "", path).replace("\0", "...")
+    return re.sub(r"\\(.)|(?<=/)[?*]", lambda escape: escape[1] or "", path).replace("\0", "...")
 
 
 def joined(*pieces: str) -> str:
     return re.sub("//+", "/", "/" + "/".join(piece for piece in pieces if piece))
+
+
+def shape(path: str) -> str:
+    """Without the names of its holes, or a slash at its end."""
+    return _HOLE.sub("{}", path).rstrip("/")
 
 
 def segments(path: str) -> list[str]:

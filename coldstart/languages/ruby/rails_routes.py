@@ -54,7 +54,7 @@ def add_routes(source: Source, blocks: list[Block], facts: Facts) -> None:
             scopes.pop()
         verb, line, arguments = found[1], source.line_at(found.end()), source.arguments(found.end())
         position, scope = arguments.end, _entered(scopes[-1], verb, arguments)
-        routes = []
+        routes: list[tuple[str, str, str]] = []  # methods, path, controller#action
         if verb.startswith("resource"):
             outer = scope
             for name in arguments.names():

@@ -30,7 +30,9 @@ class Callers:
     def __init__(self, resolved: list[Site], possible: list[Site], via: dict[Site, str]) -> None:
         self.resolved = resolved
         self.possible = possible
-        self.via = via  # for those that reach it through something: a method that it overrides, a route, a queue
+        self.via = (
+            via  # for those that reach it through something: a method that it overrides, a route, a queue
+        )
 
     def __bool__(self) -> bool:
         return bool(self.resolved or self.possible)

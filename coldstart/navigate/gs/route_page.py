@@ -27,7 +27,9 @@ _WITH_CLIENTS = 12  # routes; more are only listed
 def route_answer(report: NameReport, as_json: bool, most: int) -> Answer | None:
     """None if no route fits the path or lies below it. It may follow a method."""
     first, _, rest = report.asked.strip().partition(" ")
-    method, written = (first.upper(), rest.strip()) if first.upper() in (*VERBS, "ANY") else ("", report.asked.strip())
+    method, written = (
+        (first.upper(), rest.strip()) if first.upper() in (*VERBS, "ANY") else ("", report.asked.strip())
+    )
     if "://" in written:
         written = "/" + written.partition("://")[2].partition("/")[2]
     asked = patterns.requested(patterns.spelled(written.partition("?")[0]))
@@ -50,10 +52,16 @@ def route_answer(report: NameReport, as_json: bool, most: int) -> Answer | None:
     parts: list[Part] = [] if routes else [f"No route fits {one_line(report.asked)} itself."]
     for route, account in zip(routes, accounts if most else accounts[:_WITH_CLIENTS]):
         word = next((it for it in reversed(patterns.segments(route.pattern)) if "{" not in it), "")
+        via, plain = account.callers.via, patterns.shape(route.name).partition(" ")[2]
+        account.callers.via = {site: why for site, why in via.items() if why.rpartition(" ")[2] != plain}
         lists = code_lists(relations, account, word, "  ") or ["  No client with a written path was found."]
         parts += [f"route {_heading(report, route)}", *lists]
     further = below if most else [*routes[_WITH_CLIENTS:], *below]
-    parts += [section(f"Routes below it ({len(further):,}):", [_heading(report, it) for it in further])] if further else []
+    parts += (
+        [section(f"Routes below it ({len(further):,}):", [_heading(report, it) for it in further])]
+        if further
+        else []
+    )
     parts += [*remainder(relations, left, written), *unread.caveat(report.unread)]
     return Answer("\n".join(fit(parts, most)))
 
@@ -75,7 +83,9 @@ def _routes(report: NameReport, segments: list[str], method: str) -> tuple[list[
 
 
 def _account(report: NameReport, route: Route) -> Account:
-    clients = [it for it in report.wire.requests.clients(route) if not report.admits or report.admits(it.site[0])]
+    clients = [
+        it for it in report.wire.requests.clients(route) if not report.admits or report.admits(it.site[0])
+    ]
     resolved, possible = ([it.site for it in clients if it.is_certain == sure] for sure in (True, False))
     return Account(Callers(resolved, possible, {it.site: it.reason for it in clients}))
 

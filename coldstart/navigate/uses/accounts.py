@@ -71,7 +71,11 @@ class Accountant:
     """Serves one query. ``admits`` narrows it to some paths."""
 
     def __init__(
-        self, finder: CallFinder, wire: Wire, relations: Relations, admits: Callable[[str], bool] | None = None
+        self,
+        finder: CallFinder,
+        wire: Wire,
+        relations: Relations,
+        admits: Callable[[str], bool] | None = None,
     ) -> None:
         self._relations = relations
         self._finder = finder

@@ -12,6 +12,7 @@ from coldstart.navigate.graph.linking import View
 from coldstart.navigate.graph.relations import Relations
 from coldstart.system.memo import Memo
 
+_UNTOLD = "\0"
 _MOST_STEPS = 6  # from one name to the next
 _LONGEST_DEFINITION = 12  # lines
 _ANNOTATION = r"(?:\s*: *[\w.&'<>\[\]| ]{1,60}?| +string)?"
@@ -50,17 +51,20 @@ class Constants:
             self._known[key] = None
             try:
                 found = self._local(path, line, name)
-                self._known[key] = self._defined(path, line, name) if found is None else found or None
+                self._known[key] = (
+                    self._defined(path, line, name) if found is None else None if found == _UNTOLD else found
+                )
             finally:
                 self._steps -= 1
         return self._known.get(key)
 
     def _local(self, path: str, line: int, name: str) -> str | None:
-        """None if it is no local; "" if it is one of which nothing is known."""
+        """None if it is no local; _UNTOLD if it is one of which nothing is known."""
         if "." in name:
             return None
         lines, around = self.lines[path], enclosing(self._view.outline(path).symbols, line)
-        first = around.start if around and around.kind in CALLABLE_KINDS else max(line - 60, 1)
+        is_inside = bool(around and around.kind in CALLABLE_KINDS)
+        first = around.start if around and is_inside else max(line - 60, 1)
         word = re.escape(name)
         binding = re.compile(rf"(?<![\w$.]){word}{_ANNOTATION}\s*:?=(?![=>])\s*")
         parameter = re.compile(
@@ -70,9 +74,16 @@ class Constants:
             text = lines[number][:1000] if number < len(lines) and name in lines[number] else ""
             found = binding.search(text) if number < line else None
             if found and f"{name}.replace(" not in text:
-                return self._after(path, number, text, found.end()) or ""
+                value = self._after(path, number, text, found.end())
+                is_conditional = _indent(text) > (
+                    _indent(lines[line]) if is_inside else 0
+                )  # then its default counts
+                if value is not None and not (is_conditional and "{}" in value):
+                    return value
+                if not is_conditional:
+                    return _UNTOLD
             if parameter.search(text):
-                return ""
+                return _UNTOLD
         return None
 
     def _defined(self, path: str, line: int, name: str) -> str | None:
@@ -92,3 +103,7 @@ class Constants:
     def _after(self, path: str, line: int, text: str, start: int) -> str | None:
         value = evaluate(text, start, lambda name: self._value(path, line, name))[0]
         return value if value.strip("{}") or text.startswith(('""', "''"), start) else None
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())

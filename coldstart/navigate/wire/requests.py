@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from coldstart.index.store import keys, roles
 from coldstart.languages.engine.facts import CALLABLE_KINDS
+from coldstart.languages.registry import CODE, category_of, language_of
 from coldstart.languages.routes import expressions, patterns
 from coldstart.languages.routes.declarations import VERBS
 from coldstart.navigate.graph.holders import numbers_of, offsets_of
@@ -22,7 +23,7 @@ from coldstart.system.memo import Memo
 from coldstart.text.terms import parts
 
 _LONGEST_LINE, _AROUND, _MOST_STEPS = 1000, 6, 4  # characters; lines read before and after; names followed
-_COMMENTS = ("//", "/*", "* ", "# ", "<!--", "@", "import ", "from ")
+_COMMENTS = ("//", "/*", "* ", "# ", "<!--", "@", "import ", "from ", '"""')
 _BOUND = re.compile(rf"([\w$-]+){BINDS}(?:await |new )?[\"']?\Z")
 _RETURNED = re.compile(r"\breturn\s*\(?\s*\Z")
 _ATTRIBUTE = re.compile(r"""(?:\b(?:href|to|src|routerLink\]?)|(action)|hx-(\w+))=["{]?\Z""")
@@ -44,6 +45,7 @@ class Request(NamedTuple):
     method: str  # "" if it is not known
     is_sent: bool  # by a call that is known to send one
     name: str  # under which the path is kept instead, if it is
+    has_base: bool = False  # it starts with something unknown, such as a base URL
 
     @property
     def text(self) -> str:
@@ -77,14 +79,26 @@ class Requests:
         found: dict[Site, Client] = {}
         for request in self._with_word[fixed[-1]] if fixed else ():
             routes, distance = self.routes_for(request)
-            users = self._users.get(request.site, []) if request.name else []
-            methods = {it.method for it in users if it.segments == request.segments} if users else {""}
-            if route in routes and (not route.method or methods & {"", route.method}):
+            if route in routes and self._is_meant(request, route, distance):
                 is_certain = request.is_sent and request.is_rooted and not distance and len(routes) == 1
                 reason = f"the path of {request.name}" if request.name else request.text
                 is_certain = is_certain and bool(request.method or not route.method)
+                is_certain = is_certain and patterns.UNKNOWN not in route.pattern
                 found.setdefault(request.site, Client(request.site, is_certain, reason, request))
         return [found[site] for site in sorted(found)]
+
+    def _is_meant(self, request: Request, route: Route, distance: int) -> bool:
+        """The less is known of a request, the more its very shape must be the route's."""
+        users = [
+            it for it in self._users.get(request.site, ()) if it.is_sent and it.segments == request.segments
+        ]
+        if users and request.name:
+            return not route.method or any(user.method in ("", route.method) for user in users)
+        pairs = zip(reversed(patterns.segments(route.pattern)), reversed(request.segments))
+        is_alike = all(("{" in ours) == ("{" in theirs) for ours, theirs in pairs)
+        if request.is_sent:
+            return is_alike or not request.has_base
+        return is_alike and (request.has_base or (request.is_rooted and not distance))
 
     def routes_for(self, request: Request) -> tuple[list[Route], int]:
         """Those that fit best, and how many segments had to be added or dropped for that."""
@@ -120,12 +134,14 @@ class Requests:
         return self._fits[key]
 
     def _having(self, segment: str) -> list[Request]:
-        relations, found = self._relations, []
+        relations = self._relations
+        found: list[Request] = []
         wanted = [key for word in re.findall(r"\w+", segment) for key in keys.certain_keys(word)][:3]
         holders = [set(relations.snapshot.files_under(key)) for key in wanted]
         marks = re.compile(rf"(?i)/{re.escape(segment)}(?![\w-])|(?<=[\"'`]){re.escape(segment)}/")
         for path in sorted(relations.paths[file] for file in (set.intersection(*holders) if holders else ())):
-            if relations.role(path) in (roles.CODE, roles.TEST, roles.AUXILIARY, roles.MARKUP):
+            role, is_code = relations.role(path), category_of(language_of(path)) == CODE
+            if role == roles.MARKUP or (is_code and role != roles.BORROWED):
                 text, line, done = relations.texts[path], 1, 0
                 for mark in marks.finditer(text):
                     line, done = line + text.count("\n", done, mark.start()), mark.start()
@@ -189,7 +205,9 @@ class Requests:
             name = bound[1] if bound else around.short_name if around and _RETURNED.search(before) else ""
             if not name and sum("{" not in segment for segment in asked[0]) < 2:
                 return None
-        return Request((path, number), *asked, method or "", method is not None, name)
+        return Request(
+            (path, number), *asked, method or "", method is not None, name, written.startswith("{}/")
+        )
 
 
 def _fit(route: list[str], request: list[str], bare: list[str]) -> tuple[int, int] | None:
@@ -225,10 +243,9 @@ def _sent_with(before: str, after: str) -> str | None:
         depth = max(depth, 0)
     for name, earlier in [(command[1], "")] if command and command[1] != "return" else calls:
         later = _to_closer(after)
-        words = [word.upper() for word in parts(name)]
-        is_plain = len(words) == 1 or words[-1] in ("ASYNC", "JSON", "OBJECT", "ENTITY", "FORM", "REQUEST")
-        if words and words[0] in VERBS and is_plain:
-            return words[0]
+        verbs = [word.upper() for word in parts(name) if word.upper() in VERBS[:5] or name.upper() in VERBS]
+        if verbs:
+            return verbs[0]
         if _VISITORS.match(name):
             return "GET"
         if _FETCHERS.search(name):

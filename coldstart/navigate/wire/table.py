@@ -19,6 +19,7 @@ from coldstart.navigate.wire.constants import Constants
 from coldstart.navigate.wire.file_routes import file_routes
 
 _MOST_PREFIXES, _DEEPEST = 8, 30  # of one router; routers above one
+_WITH_METHOD = re.compile(r"([A-Z]+) +[\w.]*")  # as Go's own router has it, perhaps with a host
 
 
 class Route(NamedTuple):
@@ -76,6 +77,10 @@ class Table:
                         (n for n in range(first, min(last, first + 3) + 1) if opening in lines[n]), first
                     )
                     self.declared.add((path, at))
+                if role == ROUTE and piece == patterns.UNKNOWN and "*" not in written:
+                    continue  # a helper that is given the path
+                if role == ROUTE and (whole := _WITH_METHOD.match(piece)):
+                    method, piece = whole[1], piece[whole.end() :]
                 if role == ROUTE:
                     pending.append((node, piece, Route(method, "", path, first, last, None), targets))
                 elif role == PREFIX:
@@ -84,13 +89,14 @@ class Table:
                     self._global[path[: path.rfind("/") + 1]] = piece
                 else:
                     for child in filter(None, (self._mounted(path, first, target) for target in targets)):
-                        self._mounts.setdefault(child, []).append(_Mount(node, piece, role == REMOUNT))
+                        if not roles.is_test(path) or roles.is_test(child[0]):
+                            self._mounts.setdefault(child, []).append(_Mount(node, piece, role == REMOUNT))
         for node, piece, route, targets in pending:
             handler = next(
                 filter(None, (self._handler(route, target, len(targets)) for target in targets)), None
             )
             is_absolute = (
-                route.path.endswith(".cs") and piece.startswith(("/", "~/")) and bool(self._own.get(node))
+                route.path.endswith(".cs") and piece.startswith(("/", "~/")) and bool(self._own_of(node))
             )
             for prefix in [""] if is_absolute else self._prefixes_of(node, 0):
                 pattern = _with_names(patterns.joined(prefix, piece.lstrip("~")), handler)
@@ -126,10 +132,15 @@ class Table:
     def _called(self, path: str, line: int, name: str) -> Value:
         """What the index has linked on that line, where a ref starts with a local."""
         relations = self._relations
-        for place, calls in relations.calls_from(path).items() if relations.is_indexed(path) else ():
-            for called, sites in calls.items():
-                if called.rpartition(".")[2] == name and any(0 <= at - line < 3 for at in sites[::2]):
-                    return Value(CALLABLE, place, called)
+        linked = [
+            (at, Value(CALLABLE, place, called))
+            for place, calls in (relations.calls_from(path) if relations.is_indexed(path) else {}).items()
+            for called, sites in calls.items()
+            for at in (sites[::2] if called.rpartition(".")[2] == name else ())
+            if line <= at <= line + 2
+        ]
+        if linked:
+            return min(linked)[1]
         homes = [
             (place, symbol) for place in relations.defining(name)[:20] for symbol in relations.symbols(place)
         ]
@@ -172,7 +183,7 @@ class Table:
         if node not in self._prefixes:
             self._prefixes[node] = []  # a router that is mounted on itself gains nothing by it
             path, name = node
-            own = self._own.get(node) or self._inherited(node) or [""]
+            own = self._own_of(node) or [""]
             found = [
                 patterns.joined(prefix, mount.prefix, "" if mount.replaces else piece)
                 for mount in (self._mounts.get(node, ()) if depth < _DEEPEST else ())
@@ -187,14 +198,15 @@ class Table:
                 found = [
                     patterns.joined(*shared[-1:], prefix, piece) for prefix in outer or [""] for piece in own
                 ]
+            found = [prefix for prefix in found if patterns.UNKNOWN not in prefix] or found
             self._prefixes[node] = list(dict.fromkeys(found))[:_MOST_PREFIXES]
         return self._prefixes[node]
 
-    def _inherited(self, node: Address) -> list[str]:
+    def _own_of(self, node: Address) -> list[str]:
         """A controller's base may hold its prefix."""
         has_bases = node[1] and "#" not in node[1] and self._relations.is_indexed(node[0])
         bases = self._relations.ancestors(*node) if has_bases else []
-        return next((self._own[base] for base in bases if base in self._own), [])
+        return next((self._own[base] for base in (node, *bases) if base in self._own), [])
 
 
 def _with_names(pattern: str, handler: Address | None) -> str:

@@ -20,12 +20,12 @@ from coldstart.navigate.impact.losses.names import NameTracer
 from coldstart.navigate.impact.losses.parameters import lost_parameters
 from coldstart.navigate.impact.losses.paths import lost_path
 from coldstart.navigate.impact.losses.prior_links import Comparison
+from coldstart.navigate.impact.losses.routes import lost_routes
 from coldstart.navigate.impact.losses.strings import lost_strings
 from coldstart.navigate.impact.losses.text_search import TextSearch
 from coldstart.navigate.impact.losses.visibility import narrowed
 from coldstart.navigate.uses.accounts import Accountant
 from coldstart.navigate.uses.occurrence import CALL
-from coldstart.navigate.impact.losses.routes import lost_routes
 from coldstart.navigate.wire.links import Wire
 from coldstart.repo.differences import DELETED
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from coldstart.link.surface import Binding
 from coldstart.link.values import IN_A_FILE, MODULE, NOT_CALLED, PACKAGE, address_of, is_external
 from coldstart.link.world import TooDeep
+from coldstart.navigate.graph.linking import View
 from coldstart.navigate.impact.file_change import REMOVED, FileChange
 from coldstart.navigate.impact.losses.prior_links import Comparison
-from coldstart.navigate.graph.linking import View
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from coldstart.languages.engine.facts import Facts
-from coldstart.languages.registry import CODE, category_of, extract, language_of
+from coldstart.languages.registry import CODE, category_of, language_of
 from coldstart.languages.routes.declarations import ROUTES
+from coldstart.languages.routes.patterns import shape
 from coldstart.navigate.graph.relations import Relations, Site
 from coldstart.navigate.impact.file_change import FileChange
 from coldstart.navigate.impact.losses.loss import DOUBTFUL, ROUTE, SURE, Left, Loss
@@ -15,24 +16,32 @@ from coldstart.repo.differences import ADDED
 
 def lost_routes(relations: Relations, wire: Wire, files: list[FileChange]) -> tuple[list[Loss], set[Site]]:
     """Also the old lines that declared routes, whose strings need no other tracing."""
-    code = [it for it in files if category_of(language_of(it.path)) == CODE and (it.before or it.status == ADDED)]
+    code = [
+        it for it in files if category_of(language_of(it.path)) == CODE and (it.before or it.status == ADDED)
+    ]
     before = {file.path: file.before for file in code}
     if not any(_may_matter(relations, wire, path, facts) for path, facts in before.items()):
         return [], set()
     from coldstart.navigate.wire.requests import Requests
     from coldstart.navigate.wire.table import Table
 
-    then = Requests(relations, Table(relations, before, {file.path: file.old_text for file in code}), wire.requests.table)
-    kept = {(route.method, _shape(route.pattern)) for route in wire.requests.table.routes}
+    then = Requests(
+        relations, Table(relations, before, {file.path: file.old_text for file in code}), wire.requests.table
+    )
+    kept = {shape(route.name) for route in wire.requests.table.routes}
     losses = []
     for route in then.table.routes:
-        if (route.method, _shape(route.pattern)) in kept or relations.is_indexed(route.path) and relations.is_test(route.path):
+        if shape(route.name) in kept or (relations.is_indexed(route.path) and relations.is_test(route.path)):
             continue
         left = []
         for client in then.clients(route):
             distance = then.routes_for(client.request)[1]
             served, further = wire.requests.routes_for(client.request)
-            if served and further <= distance and not all(_is_vaguer(it.pattern, route.pattern) for it in served):
+            if (
+                served
+                and further <= distance
+                and not all(_is_vaguer(it.pattern, route.pattern) for it in served)
+            ):
                 continue
             is_sure = client.request.is_sent and not distance and not served
             left.append(Left(*client.site, SURE if is_sure else DOUBTFUL, CALL))
@@ -46,10 +55,6 @@ def _may_matter(relations: Relations, wire: Wire, path: str, before: Facts | Non
     if wire.may_declare(path) or (before and ROUTES in before.config):
         return True
     return relations.is_indexed(path) and bool(wire.declaring & relations.linked_files(path))
-
-
-def _shape(pattern: str) -> list[str]:
-    return ["{}" if "{" in segment else segment for segment in pattern.rstrip("/").split("/")]
 
 
 def _is_vaguer(pattern: str, former: str) -> bool:

@@ -49,7 +49,9 @@ def lost_strings(search: TextSearch, file: FileChange, new_text: str) -> Iterato
         successors = dict(zip(own, _strings(added.get(_shape(line, is_data), ""), is_data)))
         for text in [text for text in own if text not in seen and _IDENTIFYING.fullmatch(text)]:
             seen.add(text)
-            yield Loss(text, text, file.path, number, TEXT, _users(search, file, text, successors.get(text, "")))
+            yield Loss(
+                text, text, file.path, number, TEXT, _users(search, file, text, successors.get(text, ""))
+            )
 
 
 def _strings(line: str, is_data: bool) -> list[str]:
