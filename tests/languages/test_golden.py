@@ -37,7 +37,9 @@ def describe(sample):
         lines.append(f"call {line} {ref}" + (f" /{count}" if count >= 0 else ""))
     lines += ["uses " + " ".join(sorted(facts.uses))] if facts.uses else []
     lines += [f"hint {line} {kind} {value}" for kind, value, line in facts.hints]
-    lines += [f"config {key} {json.dumps(value, sort_keys=True)}" for key, value in facts.config.items()]
+    for key, value in facts.config.items():
+        rows = value if key == "routes" else [value]
+        lines += [f"config {key} {json.dumps(row, sort_keys=True)}" for row in rows]
     return "".join(line.rstrip() + "\n" for line in lines)
 
 

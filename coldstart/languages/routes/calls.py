@@ -78,7 +78,8 @@ class Calls:
     def _new_router(self, link: Link, row: Row, around: _Place | None) -> _Place:
         ledger = self._ledger
         router, arguments = ledger.fresh(link.start), self._source.arguments(link.inside)
-        ledger.add(PREFIX, link, router, self._source.written(ledger.path_of(row, arguments)))
+        if prefix := self._source.written(ledger.path_of(row, arguments)):
+            ledger.add(PREFIX, link, router, prefix)
         given = [ref for span in row.pick(arguments, row.target) for ref in self._refs(span)[:1]]
         for parent in (
             [around.router] if around else [ledger.lookup(it[1:], link.start) or it for it in given]

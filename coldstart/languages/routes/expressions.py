@@ -17,6 +17,10 @@ _HOLE = re.compile(
 )
 _FORMAT_HOLE = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 _FORMATTER = re.compile(r"(?:[\w.]+\.)?(?:Sprintf|[fF]ormat!?|sprintf)\(\s*")
+ANNOTATION = r"(?:\s*: *[\w.&'<>\[\]| ]{1,60}?| +string)?"
+_ARROW = r"(?:(?:\([^()]{0,300}\)|\w+)(?:: *\w+)?\s*=>\s*|lambda[^:\n]*:\s*)?\(?\s*"
+# What stands between a name and its value.
+BINDS = rf"""["']?(?:{ANNOTATION}\s*:?=(?![=>])|\s*=>|\s*:(?![:=]))\s*{_ARROW}"""
 
 # Given a dotted name, the text that it stands for, or None.
 Lookup = Callable[[str], "str | None"]

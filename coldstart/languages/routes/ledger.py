@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
+from itertools import count
 
 from coldstart.languages.engine.facts import CALLABLE_KINDS, FIELD, Symbol
 from coldstart.languages.engine.line_outline import LineCounter
@@ -31,6 +32,7 @@ class Ledger:
         self.bound: dict[str, list[tuple[int, str, str]]] = {}  # a variable -> (offset, scope, router)
         self.line_at = LineCounter(source.text).at
         self._rows = rows
+        self._numbers = count()
         self._symbols = [it for it in symbols if it.kind != FIELD]
         self._starts = [symbol.start for symbol in self._symbols]
         self._named: set[str] = set()
@@ -74,7 +76,7 @@ class Ledger:
     def fresh(self, offset: int) -> str:
         """A router that has no name yet."""
         scope = self.around(self.line_at(offset), CALLABLE_KINDS)
-        return f"={scope.name + '.' if scope else ''}#{len(self.found)}"
+        return f"={scope.name + '.' if scope else ''}#{next(self._numbers)}"
 
     def bind(self, name: str, offset: int, router: str, since: int) -> str:
         """It takes the variable's dotted name, by which other files know it, unless that is taken."""

@@ -10,6 +10,7 @@ import re
 from collections.abc import Sequence
 
 UNKNOWN = "{...}"
+FIXED, PARTLY_FIXED = 10, 5  # what a segment that fits is worth
 
 _GROUP = re.compile(r"\((?:\?P?<(\w+)>)?((?:[^()\\]|\\.|\((?:[^()\\]|\\.|\([^()]*\))*\))*)\)(\?)?")
 _PARAMETER = re.compile(
@@ -62,7 +63,7 @@ def segments(path: str) -> list[str]:
     return [segment for segment in path.split("/") if segment]
 
 
-def requested(written: str) -> tuple[list[str], bool] | None:
+def requested(written: str) -> tuple[tuple[str, ...], bool] | None:
     """The segments of a request, and whether they are known to start at the root. None for another host's."""
     host = _HOST.match(written)
     if host and not _LOCAL.match(host[1]):
@@ -74,7 +75,7 @@ def requested(written: str) -> tuple[list[str], bool] | None:
     found = segments(rest)
     if found and found[-1] != "{}":  # what is added at the very end is mostly a query
         found[-1] = found[-1].removesuffix("{}") if re.search(r"\w\{\}$", found[-1]) else found[-1]
-    return [re.sub(r"^:\w+$", "{}", segment) for segment in found], path.startswith("/") and not host
+    return tuple(re.sub(r"^:\w+$", "{}", segment) for segment in found), path.startswith("/") and not host
 
 
 def fit(route: Sequence[str], request: Sequence[str]) -> int | None:
@@ -95,7 +96,7 @@ def fit(route: Sequence[str], request: Sequence[str]) -> int | None:
 
 def _segment_fit(route: str, request: str) -> int | None:
     if "{" not in route:
-        return 10 if route.lower() == request.lower() else None
+        return FIXED if route.lower() == request.lower() else None
     pieces = _HOLE.split(route)
     if not any(pieces):
         return 2 if "{" in request else 1
@@ -103,7 +104,7 @@ def _segment_fit(route: str, request: str) -> int | None:
     for piece in pieces[:-1]:
         at = request.find(piece, at) + len(piece) if piece in request[at:] else len(request) + 1
     return (
-        5
+        PARTLY_FIXED
         if request.startswith(pieces[0]) and request[at:].endswith(pieces[-1]) and at < len(request)
         else None
     )

@@ -9,7 +9,7 @@ from coldstart.navigate.graph.callers import Callers
 from coldstart.navigate.gs import json_page
 from coldstart.navigate.gs.name_page import code_lists, remainder
 from coldstart.navigate.uses.accounts import Account
-from coldstart.navigate.wire.requests import Request
+from coldstart.navigate.wire.fitting import Request
 from coldstart.repo import unread
 from coldstart.system.command import Answer
 from coldstart.text.budget import fit, section
@@ -66,10 +66,10 @@ def route_answer(report: NameReport, as_json: bool, most: int) -> Answer | None:
     return Answer("\n".join(fit(parts, most)))
 
 
-def _routes(report: NameReport, segments: list[str], method: str) -> tuple[list[Route], list[Route]]:
+def _routes(report: NameReport, segments: tuple[str, ...], method: str) -> tuple[list[Route], list[Route]]:
     """Those that fit, and the others whose paths start so."""
     requests = report.wire.requests
-    routes = requests.routes_for(Request(("", 0), segments, True, method, True, ""))[0]
+    routes = requests.routes_for(Request(("", 0), segments, True, method))[0]
     routes = [it for it in routes if not report.relations.is_test(it.path)] or routes
     below = [
         route

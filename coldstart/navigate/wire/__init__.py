@@ -6,6 +6,7 @@ links        what the rest of ``navigate`` asks. It loads the others only where 
 table        every route, with its prefixes joined and its handler
 file_routes  those that a file's path declares
 constants    the text that a name stands for
+fitting      which routes a request would reach
 requests     the lines that ask for a route
 deferred     the lines that queue a task, a job or a message
 """

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 
 from coldstart.languages.engine.facts import CALLABLE_KINDS, enclosing
-from coldstart.languages.routes.expressions import evaluate
+from coldstart.languages.routes.expressions import ANNOTATION, BINDS, evaluate
 from coldstart.link.values import CALLABLE, VARIABLE
 from coldstart.navigate.graph.linking import View
 from coldstart.navigate.graph.relations import Relations
@@ -15,10 +15,6 @@ from coldstart.system.memo import Memo
 _UNTOLD = "\0"
 _MOST_STEPS = 6  # from one name to the next
 _LONGEST_DEFINITION = 12  # lines
-_ANNOTATION = r"(?:\s*: *[\w.&'<>\[\]| ]{1,60}?| +string)?"
-_ARROW = r"(?:(?:\([^()]{0,300}\)|\w+)(?:: *\w+)?\s*=>\s*|lambda[^:\n]*:\s*)?\(?\s*"
-# What stands between a name and its value.
-BINDS = rf"""["']?(?:{_ANNOTATION}\s*:?=(?![=>])|\s*=>|\s*:(?![:=]))\s*{_ARROW}"""
 _RETURNS = re.compile(r"(?:\breturn\b|=>)\s*\(?\s*")
 
 
@@ -66,7 +62,7 @@ class Constants:
         is_inside = bool(around and around.kind in CALLABLE_KINDS)
         first = around.start if around and is_inside else max(line - 60, 1)
         word = re.escape(name)
-        binding = re.compile(rf"(?<![\w$.]){word}{_ANNOTATION}\s*:?=(?![=>])\s*")
+        binding = re.compile(rf"(?<![\w$.]){word}{ANNOTATION}\s*:?=(?![=>])\s*")
         parameter = re.compile(
             rf"(?:\b(?:def|func|function|fn|fun)\b.*[(,]|^[^=]*[:=] *(?:async )?\((?:.*,)?) *{word}\b"
         )

@@ -8,26 +8,27 @@ from collections.abc import Callable, Iterable, Iterator
 from coldstart.languages.engine.facts import Symbol
 from coldstart.languages.routes.declarations import VERBS
 
+PAGE = "PAGE"  # in place of a method
 _SCRIPT = r"\.[cm]?[jt]sx?"
 # How its configuration file starts -> patterns for a path below that file, each with the route's method. The
 # route is the group "path". Where the method is "exports", each exported function named as one is a route.
 _FRAMEWORKS = {
     "next.config.": (
         (rf"(?:src/)?app/(?P<path>.*/)?route{_SCRIPT}", "exports"),
-        (rf"(?:src/)?app/(?P<path>.*/)?page{_SCRIPT}", "GET"),
+        (rf"(?:src/)?app/(?P<path>.*/)?page{_SCRIPT}", PAGE),
         (rf"(?:src/)?pages/(?P<path>api/.*){_SCRIPT}", ""),
-        (rf"(?:src/)?pages/(?!_)(?P<path>.*){_SCRIPT}", "GET"),
+        (rf"(?:src/)?pages/(?!_)(?P<path>.*){_SCRIPT}", PAGE),
     ),
     "nuxt.config.": (
         (
             rf"server/(?:routes/|(?=api/))(?P<path>.*?)(?:\.(?P<method>{'|'.join(VERBS).lower()}))?{_SCRIPT}",
             "",
         ),
-        (r"(?:app/|src/)?pages/(?P<path>.*)\.vue", "GET"),
+        (r"(?:app/|src/)?pages/(?P<path>.*)\.vue", PAGE),
     ),
     "svelte.config.": (
         (rf"src/routes/(?P<path>.*/)?\+server{_SCRIPT}", "exports"),
-        (r"src/routes/(?P<path>.*/)?\+page(?:@\w*)?\.svelte", "GET"),
+        (r"src/routes/(?P<path>.*/)?\+page(?:@\w*)?\.svelte", PAGE),
     ),
 }
 _ENDINGS = ("js", "mjs", "cjs", "ts", "mts")

@@ -45,15 +45,18 @@ class Wire:
         )
         return is_routed or self._relations.ids.get(path) in self.declaring
 
+    def may_concern(self, path: str) -> bool:
+        """Whether it may declare routes, or hold a handler or a constant for a file that does."""
+        relations = self._relations
+        importers = relations.importers(path) if self.declaring and relations.is_indexed(path) else ()
+        return self.may_declare(path) or any(relations.ids[it] in self.declaring for it in importers)
+
     def routes_in(self, path: str) -> list[Route]:
         return [it for it in self.requests.table.routes if it.path == path] if self.may_declare(path) else []
 
     def routes_to(self, path: str, symbol: Symbol) -> list[Route]:
         """Those that it handles or holds. A class that handles one does so by its method of that verb."""
-        relations = self._relations
-        if not relations.is_indexed(path) or not (
-            self.may_declare(path) or (self.declaring and self.declaring & relations.linked_files(path))
-        ):
+        if not self.may_concern(path):
             return []
         owner, verb = (path, symbol.name.rpartition(".")[0]), symbol.short_name.upper()
         return [

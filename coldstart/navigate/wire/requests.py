@@ -13,43 +13,16 @@ from typing import NamedTuple
 from coldstart.index.store import keys, roles
 from coldstart.languages.engine.facts import CALLABLE_KINDS
 from coldstart.languages.registry import CODE, category_of, language_of
-from coldstart.languages.routes import expressions, patterns
-from coldstart.languages.routes.declarations import VERBS
+from coldstart.languages.routes import expressions, patterns, sending
 from coldstart.navigate.graph.holders import numbers_of, offsets_of
 from coldstart.navigate.graph.relations import Relations, Site
-from coldstart.navigate.wire.constants import BINDS
+from coldstart.navigate.wire.fitting import Fitter, Request
 from coldstart.navigate.wire.table import Route, Table
 from coldstart.system.memo import Memo
-from coldstart.text.terms import parts
 
 _LONGEST_LINE, _AROUND, _MOST_STEPS = 1000, 6, 4  # characters; lines read before and after; names followed
 _COMMENTS = ("//", "/*", "* ", "# ", "<!--", "@", "import ", "from ", '"""')
-_BOUND = re.compile(rf"([\w$-]+){BINDS}(?:await |new )?[\"']?\Z")
 _RETURNED = re.compile(r"\breturn\s*\(?\s*\Z")
-_ATTRIBUTE = re.compile(r"""(?:\b(?:href|to|src|routerLink\]?)|(action)|hx-(\w+))=["{]?\Z""")
-_COMMAND = re.compile(r"(?:^\s*|\w\s*= |[{;] )(\w+) \Z", re.MULTILINE)
-_CALLEE = re.compile(r"([\w$]+)!?(?:<[^()]*>)?\Z")
-_FETCHERS = re.compile(
-    r"(?i)fetch|^(ajax|axios|ky|got|urlopen|open|uri|json|call|useSWR|EventSource|WebSocket)$|request"
-)
-_VISITORS = re.compile(r"(?i)^(visit|goto|navigate(To|ByUrl)?|redirect\w*|push)$")
-_NAMED_VERB = re.compile(rf"""(?i)(?:["':]|Method\.?|Method::)({"|".join(VERBS)})\b(?![/:-])""")
-_URL_KEYS = ("url", "uri", "path", "href", "endpoint")
-_PROXIED = re.compile(r"(?i)api|v\d+|rest|backend|\{\}")  # what a proxy or a base URL may add or take
-
-
-class Request(NamedTuple):
-    site: Site
-    segments: list[str]
-    is_rooted: bool
-    method: str  # "" if it is not known
-    is_sent: bool  # by a call that is known to send one
-    name: str  # under which the path is kept instead, if it is
-    has_base: bool = False  # it starts with something unknown, such as a base URL
-
-    @property
-    def text(self) -> str:
-        return f"{self.method} /{'/'.join(self.segments)}".lstrip()
 
 
 class Client(NamedTuple):
@@ -68,11 +41,7 @@ class Requests:
         self._read: dict[tuple[str, int, int], Request | None] = {}
         self._with_word: Memo[str, list[Request]] = Memo(self._having)
         self._users: dict[Site, list[Request]] = {}
-        self._fits: dict[tuple[str, ...], list[tuple[int, int, Route]]] = {}
-        self._by_word: dict[str, list[int]] = {}
-        for number, own in enumerate(table.segments):
-            for word in {segment.lower() for segment in own}:
-                self._by_word.setdefault(word, []).append(number)
+        self.routes_for = Fitter(table).routes_for
 
     def clients(self, route: Route) -> list[Client]:
         fixed = [segment for segment in patterns.segments(route.pattern) if "{" not in segment]
@@ -93,45 +62,12 @@ class Requests:
             it for it in self._users.get(request.site, ()) if it.is_sent and it.segments == request.segments
         ]
         if users and request.name:
-            return not route.method or any(user.method in ("", route.method) for user in users)
+            return any(user.suits(route) for user in users)
         pairs = zip(reversed(patterns.segments(route.pattern)), reversed(request.segments))
         is_alike = all(("{" in ours) == ("{" in theirs) for ours, theirs in pairs)
         if request.is_sent:
             return is_alike or not request.has_base
         return is_alike and (request.has_base or (request.is_rooted and not distance))
-
-    def routes_for(self, request: Request) -> tuple[list[Route], int]:
-        """Those that fit best, and how many segments had to be added or dropped for that."""
-        place, is_test = request.site[0], self._relations.is_test
-        fits = [
-            (route.path != place or not is_test(place), distance, -score, route)
-            for distance, score, route in self.fitting(request.segments)
-            if not (
-                request.method
-                and route.method
-                and request.method.replace("HEAD", "GET") != route.method.replace("HEAD", "GET")
-            )
-            and (route.path == place or not roles.is_test(route.path) or not place)
-            and (request.is_sent or not distance or not request.is_rooted or request.name)
-        ]
-        best = min((entry[:3] for entry in fits), default=(False, 0, 0))
-        if not request.method:  # each method has its own best
-            near = [entry for entry in fits if entry[:2] == best[:2]]
-            tops = {route.method: score for _, _, score, route in sorted(near, key=lambda it: -it[2])}
-            return [it[3] for it in near if it[2] == tops[it[3].method] and it[2] - best[2] < 5], best[1]
-        return [entry[3] for entry in fits if entry[:3] == best], best[1]
-
-    def fitting(self, segments: list[str]) -> list[tuple[int, int, Route]]:
-        """(segments added or dropped, score, route) for each route that has a fixed segment of the request."""
-        key = tuple(segments)
-        if key not in self._fits:
-            bare = [*segments[:-1], re.sub(r"\.(\w{2,4}|\{\})$", "", segments[-1])] if segments else []
-            numbers = {n for word in {*segments, *bare} for n in self._by_word.get(word.lower(), ())}
-            found = (
-                (_fit(self.table.segments[n], segments, bare), self.table.routes[n]) for n in sorted(numbers)
-            )
-            self._fits[key] = [(*how, route) for how, route in found if how]
-        return self._fits[key]
 
     def _having(self, segment: str) -> list[Request]:
         relations = self._relations
@@ -199,68 +135,12 @@ class Requests:
             return None
         before = "\n".join([*source[max(number - _AROUND, 1) : number], line[:start]])[-_LONGEST_LINE:]
         after = "\n".join([line[end:], *source[number + 1 : number + _AROUND]])[:_LONGEST_LINE]
-        method, name = _sent_with(before, after), ""
+        method, name = sending.method_between(before, after), ""
         if method is None:
-            bound, around = _BOUND.search(before[-400:]), self._relations.enclosing(path, number)
-            name = bound[1] if bound else around.short_name if around and _RETURNED.search(before) else ""
+            around = self._relations.enclosing(path, number) if _RETURNED.search(before) else None
+            name = around.short_name if around else sending.name_before(before)
             if not name and sum("{" not in segment for segment in asked[0]) < 2:
                 return None
         return Request(
             (path, number), *asked, method or "", method is not None, name, written.startswith("{}/")
         )
-
-
-def _fit(route: list[str], request: list[str], bare: list[str]) -> tuple[int, int] | None:
-    """Failing an exact fit, the client may have a base URL, or a proxy may take one off."""
-    ways = [(0, route, request)] + ([(0, route, bare)] if bare != request else [])
-    ways += [
-        (n, route[n:], bare) for n in range(1, min(len(route), 4)) if all(map(_PROXIED.fullmatch, route[:n]))
-    ]
-    ways += [
-        (n, route, bare[n:]) for n in range(1, min(len(bare), 3)) if all(map(_PROXIED.fullmatch, bare[:n]))
-    ]
-    scores = ((distance, patterns.fit(ours, theirs)) for distance, ours, theirs in ways)
-    # A route that ends in a catch-all fits much by its first segment alone, and yields to any other.
-    return next(((distance, score) for distance, score in scores if score is not None and score > 5), None)
-
-
-def _sent_with(before: str, after: str) -> str | None:
-    """The method with which the path between these is sent, "" if it is not known, or None if it is not sent."""
-    attribute, bound = _ATTRIBUTE.search(before[-40:]), _BOUND.search(before[-400:])
-    if attribute:
-        tag = before.rpartition("<")[2] + after.partition(">")[0]
-        named = _NAMED_VERB.search(tag) if attribute[1] else None
-        return named[1].upper() if named else (attribute[2] or "GET").upper() if not attribute[1] else ""
-    if bound and bound[1].lower() not in _URL_KEYS:
-        return None
-    command, depth, calls = _COMMAND.search(before[-40:]), 0, []
-    for at in range(len(before) - 1, -1, -1):
-        depth += (before[at] == ")") - (before[at] == "(")
-        if depth < 0 and (callee := _CALLEE.search(before[max(at - 120, 0) : at])):
-            calls.append((callee[1], before[at:]))
-        if before[at] == ";" or len(calls) > 1 or (not depth and before.endswith(("=> {", ") {"), 0, at + 1)):
-            break
-        depth = max(depth, 0)
-    for name, earlier in [(command[1], "")] if command and command[1] != "return" else calls:
-        later = _to_closer(after)
-        verbs = [word.upper() for word in parts(name) if word.upper() in VERBS[:5] or name.upper() in VERBS]
-        if verbs:
-            return verbs[0]
-        if _VISITORS.match(name):
-            return "GET"
-        if _FETCHERS.search(name):
-            named = _NAMED_VERB.search(earlier) or re.search(
-                r"(?i)(?:method|type)\W+" + _NAMED_VERB.pattern[4:], later
-            )
-            is_default = not earlier.strip("( \n") and not re.search(r"method|\.\.\.|^\s*, *\w", later)
-            return named[1].upper() if named else "GET" if is_default and "fetch" in name.lower() else ""
-    return None
-
-
-def _to_closer(after: str) -> str:
-    depth = 0
-    for at, character in enumerate(after):
-        depth += (character == "(") - (character == ")")
-        if depth < 0:
-            return after[:at]
-    return after

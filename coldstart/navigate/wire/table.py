@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from coldstart.index.store import roles
-from coldstart.languages.engine.facts import ANY_COUNT, Facts, Symbol, enclosing
+from coldstart.languages.engine.facts import ANY_COUNT, Facts, enclosing
 from coldstart.languages.registry import language_of
 from coldstart.languages.routes import patterns
 from coldstart.languages.routes.declarations import GLOBAL, PREFIX, REMOUNT, ROUTE, ROUTES
@@ -16,7 +16,7 @@ from coldstart.link.values import CALLABLE, MODULE, SYMBOLS, TYPE, VARIABLE, Val
 from coldstart.navigate.graph.linking import View
 from coldstart.navigate.graph.relations import Address, Relations, Site
 from coldstart.navigate.wire.constants import Constants
-from coldstart.navigate.wire.file_routes import file_routes
+from coldstart.navigate.wire.file_routes import PAGE, file_routes
 
 _MOST_PREFIXES, _DEEPEST = 8, 30  # of one router; routers above one
 _WITH_METHOD = re.compile(r"([A-Z]+) +[\w.]*")  # as Go's own router has it, perhaps with a host
@@ -29,14 +29,11 @@ class Route(NamedTuple):
     start: int
     end: int
     handler: Address | None
+    is_page: bool = False  # of a front end, which is visited and not fetched
 
     @property
     def name(self) -> str:
         return f"{self.method or 'ANY'} {self.pattern}"
-
-    @property
-    def symbol(self) -> Symbol:
-        return Symbol(self.name, "route", self.start, self.end)
 
 
 class _Mount(NamedTuple):
@@ -111,7 +108,8 @@ class Table:
             relations.called, paths, lambda path: self.view.outline(path).symbols
         ):
             span = (handler.start, handler.end) if handler else (1, 1)
-            yield Route(method, pattern, file, *span, (file, handler.name) if handler else None)
+            address = (file, handler.name) if handler else None
+            yield Route(method.replace(PAGE, "GET"), pattern, file, *span, address, method == PAGE)
 
     def _piece(self, path: str, line: int, written: str) -> str:
         """Of a list of paths, the first."""

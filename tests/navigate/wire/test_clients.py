@@ -52,6 +52,13 @@ class ClientsTest(RepoTest):
         self.assertIn("web/a.js:1 (via GET /api/orders/{id})", page)
         self.assertIn("GET /api/orders/export 5", self.cli("gs", "orders.py"))
 
+    def test_a_page_is_visited_and_its_namesake_in_the_api_is_fetched(self):
+        self.write({"ui/next.config.js": "", "ui/app/cats/page.tsx": "",
+                    "ui/app/api/cats/route.ts": "export const GET = 1",
+                    "ui/use.tsx": "get('/cats')\nrouter.push('/cats')\n"})  # fmt: skip
+        self.assertEqual(sites(self.json("gs", "/cats")["symbols"][0]), {("ui/use.tsx", 2): "resolved"})
+        self.assertEqual(sites(self.json("gs", "/api/cats")["symbols"][0]), {("ui/use.tsx", 1): "possible"})
+
     def left_by(self, old, new):
         self.commit()
         self.write({"orders.py": SERVER.replace(old, new)})

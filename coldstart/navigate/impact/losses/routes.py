@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from coldstart.languages.engine.facts import Facts
 from coldstart.languages.registry import CODE, category_of, language_of
 from coldstart.languages.routes.declarations import ROUTES
 from coldstart.languages.routes.patterns import shape
@@ -20,7 +19,9 @@ def lost_routes(relations: Relations, wire: Wire, files: list[FileChange]) -> tu
         it for it in files if category_of(language_of(it.path)) == CODE and (it.before or it.status == ADDED)
     ]
     before = {file.path: file.before for file in code}
-    if not any(_may_matter(relations, wire, path, facts) for path, facts in before.items()):
+    if not any(
+        wire.may_concern(path) or (facts and ROUTES in facts.config) for path, facts in before.items()
+    ):
         return [], set()
     from coldstart.navigate.wire.requests import Requests
     from coldstart.navigate.wire.table import Table
@@ -48,13 +49,6 @@ def lost_routes(relations: Relations, wire: Wire, files: list[FileChange]) -> tu
         word = next((it for it in reversed(route.pattern.split("/")) if it and "{" not in it), route.pattern)
         losses.append(Loss(route.name, word, route.path, route.start, ROUTE, left))
     return losses, then.table.declared
-
-
-def _may_matter(relations: Relations, wire: Wire, path: str, before: Facts | None) -> bool:
-    """Whether it declares routes or did, or may hold a constant for a file that does."""
-    if wire.may_declare(path) or (before and ROUTES in before.config):
-        return True
-    return relations.is_indexed(path) and bool(wire.declaring & relations.linked_files(path))
 
 
 def _is_vaguer(pattern: str, former: str) -> bool:
