@@ -309,7 +309,6 @@ def _add_routes(path: str, text: str, language: Language, facts: Facts) -> None:
     from coldstart.languages.routes.declarations import ROUTES, SIGNS
 
     if not facts.problem and any(sign in text for sign in SIGNS.get(language.family, ())):
-        from coldstart.languages.routes.reading import declarations
-
-        if found := declarations(path, text, language, facts):
+        reading = __import__("coldstart.languages.routes.reading", fromlist=["*"])
+        if found := reading.declarations(path, text, language, facts):
             facts.config[ROUTES] = found

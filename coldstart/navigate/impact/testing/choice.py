@@ -18,7 +18,7 @@ from coldstart.navigate.impact.testing.support import Support
 from coldstart.navigate.wire.links import Wire
 from coldstart.repo.differences import DELETED
 from coldstart.text.display import plural
-from coldstart.text.terms import tokens, words
+from coldstart.text.terms import tokens
 
 _MOST_NAMES, _MOST_SHARERS = 120, 40  # of a change that are looked up; files that have a rare one
 _MOST_CALLS = 4  # between a test and a changed symbol
@@ -47,27 +47,16 @@ class TestChooser:
         ]
         self._add_calls([(path, symbol) for path, symbol in changed if _is_code(path)])
         self._add_words([file for file in files if category_of(language_of(file.path)) != "prose"])
-
         self._add_history(files)
 
     def _add_history(self, files: list[FileChange]) -> None:
-        """Which tests are alive, and which were lately edited with these files or for these words."""
-        history, evidence, relations = self._history, self.evidence, self._relations
+        """A test that was lately edited with these files is nearer."""
+        history, evidence = self._history, self.evidence
         near = {commit for file in files for commit in history.small_commits_on(file.path)}
-        names = [s.short_name for file in files for s, _ in file.symbols] + [
-            f.path.rpartition("/")[2] for f in files
-        ]
-        said: dict[int, float] = {}
-        for word in sorted({word for name in names[:_MOST_NAMES] for word in words(name)}):
-            commits = history.commits_saying(word)
-            said.update({commit: said.get(commit, 0.0) + 1 / (len(commits) + 5) for commit in commits})
-        for test in list(evidence.strengths):
-            commits = history.small_commits_on(test)
-            recency = {commit: _HALF_LIFE / (_HALF_LIFE + commit) for commit in commits}
-            evidence.add(test, "alive", log1p(sum(recency.values())), "")
-            evidence.add(test, "lately", log1p(4 * sum(recency[it] for it in commits if it in near)), "")
-            evidence.add(test, "said", log1p(20 * sum(said.get(commit, 0.0) for commit in commits)), "")
-            evidence.add(test, "long", log1p(relations.snapshot.catalog.lines[relations.ids[test]]) / 5, "")
+        for test in evidence.strengths:
+            shared = near.intersection(history.small_commits_on(test))
+            recency = log1p(4 * sum(_HALF_LIFE / (_HALF_LIFE + commit) for commit in sorted(shared)))
+            evidence.add(test, "lately", recency, "")
 
     def add_broken(self, path: str, reason: str) -> None:
         if self._relations.is_indexed(path) and self._finder.is_runnable(path):
