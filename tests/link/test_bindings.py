@@ -25,6 +25,12 @@ class ScopeTest(Case):
         """
         self.assert_calls(SCRIPTS, "m.js", text, "1 a.js:run", "2 b.js:run", "3 b.js:run", "5 m.js:run")
 
+    def test_local_classes_of_one_name(self):
+        text = (
+            "it('a', () => { class Oops {}\n new Oops() })\nit('b', () => { class Oops {}\n new Oops() })\n"
+        )
+        self.assert_calls({}, "m.ts", text, "2 m.ts:Oops", "4 m.ts:local2.Oops")
+
     def test_a_reexport_is_not_in_sight(self):
         text = "export { run } from './a'\nimport { run } from './b'\nrun()\n"
         self.assert_calls(SCRIPTS, "m.js", text, "3 b.js:run")
@@ -245,6 +251,14 @@ class BoundAgainTest(Case):
             {}, "m.go", "package m\nfunc do() {}\nfunc f() {\n\tg := do\n\tg()\n}\n", "5 m.go:do"
         )
         self.assert_calls({}, "m.rs", "fn go() {}\nfn f() {\n    let g = go;\n    g();\n}\n", "4 m.rs:go")
+
+    def test_a_conditional_type_with_one_known_branch(self):
+        text = """
+            interface Plain { go(): void }
+            type Chosen = Settings extends Record<'go', infer Own> ? Own : Plain
+            function f(it: Chosen) { it.go() }
+        """
+        self.assert_calls({}, "m.ts", text, "3 m.ts:Plain.go")
 
     def test_a_callback_is_no_call_of_its_type(self):
         self.assert_calls({}, "m.ts", "type Go = () => void\nfunction f(go: Go) { go() }\n")

@@ -61,6 +61,7 @@ _MODIFIERS = "export default declare abstract async const"
 _REVERSED_MODIFIERS = re.compile(rf"(?:\s+{backwards(_MODIFIERS)}(?![.$#]|[ \t]+sa\b))*")
 _CALLBACK = re.compile(r"[\s:]*(?:<[^()]{0,300}>)?\((?=\s*\w+\??:)")
 _RETURN_TYPE = re.compile(r"\s*ReturnType<\s*typeof ([\w$.]+)\s*>")
+_CONDITIONAL = re.compile(r"([^?]*)\?([^?:]*):([^?:]*)")
 _MEMBER_TYPE = re.compile(r'\s*([\w$.]+)\[("+)\]\s*')
 
 # Steps through one type, and `<` within each other; none written in earnest has more.
@@ -227,6 +228,10 @@ class Script:
         if end - start > MAX_TYPE_LENGTH:
             return "?"
         text = self.code[start:end]
+        if "extends" in text and (conditional := _CONDITIONAL.fullmatch(text)):
+            inferred = f"infer {conditional[2].strip()}" in conditional[1]
+            branches = {TYPES.ref(it, self.generics) for it in conditional.groups()[1 + inferred :]} - {"!"}
+            return branches.pop() if len(branches) == 1 else "?"
         if "typeof" in text and (returned := _RETURN_TYPE.match(text)):
             return returned[1] + "()"
         if '["' in text and (member := _MEMBER_TYPE.fullmatch(text)):

@@ -15,6 +15,7 @@ from coldstart.languages.javascript.script import NAME, TYPES, Function
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from coldstart.languages.engine.facts import Symbol
     from coldstart.languages.javascript.script import Script
 
 # What follows each keyword.
@@ -86,9 +87,9 @@ def _add(
     end: int,
     bases: list[str] | None = None,
     type: str = "",
-) -> None:
+) -> Symbol:
     start, modifiers = script.modifiers_before(keyword)
-    script.outline.add(name, kind, start, end, "export" in modifiers, type, bases)
+    return script.outline.add(name, kind, start, end, "export" in modifiers, type, bases)
 
 
 def _read_alias(script: Script, match: re.Match[str]) -> None:
@@ -143,7 +144,9 @@ def _read_class(script: Script, keyword: int, name: str, position: int, kind: st
     bases = [base[1] for base in map(_BASE.match, clauses) if base and TYPES.ref(base[1]) != "!"]
     name = name or _name_from_context(script, keyword)
     if name:
-        _add(script, name, kind, keyword, source.after(body), bases)
+        symbol = _add(script, name, kind, keyword, source.after(body), bases)
+        if kind == "class" and script.at(source.trim(keyword) - 1) not in "=(,:":
+            script.note_local(symbol, keyword)
         script.classes.add(keyword)
     _read_members(script, body, kind == "class")
     if kind != "class":

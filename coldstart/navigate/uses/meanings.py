@@ -160,10 +160,13 @@ class Meanings:
         """The member of each type of a union. Code may have narrowed it, unless this is how it does so."""
         resolver, held = self._resolver, self._resolver.refs.held(receiver)
         own = resolver.alternatives(receiver) if receiver.kind == values.VARIABLE else ()
-        parts = own or (resolver.alternatives(held) if held.kind == values.TYPE else ())
-        found = [resolver.refs.member(part, name, NOT_CALLED) for part in parts]
-        addresses = list(dict.fromkeys(values.address_of(it) for it in found if it.kind in values.SYMBOLS))
-        is_sure = own or len(addresses) == 1 or form in (KEY, COMPARED)
+        types = [it for it in values.options(held) if it.kind == values.TYPE]
+        unions = [own] if own else [resolver.alternatives(it) or [it] * bool(held.others) for it in types]
+        members = ([resolver.refs.member(part, name, NOT_CALLED) for part in parts] for parts in unions)
+        found = [[values.address_of(it) for it in each if it.kind in values.SYMBOLS] for each in members]
+        addresses = list(dict.fromkeys(address for each in found for address in each))
+        is_one_type = len({tuple(each) for each in found if each}) == 1  # overloads may expect several
+        is_sure = own or len(addresses) == 1 or (form in (KEY, COMPARED) and is_one_type)
         return (RESOLVED if is_sure else POSSIBLE, False, addresses, ()) if addresses else None
 
     def _of_typed_name(self, value: Value, owners: Sequence[Address]) -> Verdict:

@@ -19,6 +19,18 @@ class SorterTest(RepoTest):
         found = self.sorter.sort(path, self.relations.texts[path], symbol.short_name)
         return [self.sorter.means(it, home, symbol, **options) for it in found]
 
+    def test_globals_enum_siblings_and_keys_given_to_overloads_are_resolved(self):
+        files = {
+            "global.d.ts": "declare var DEV: boolean\n",
+            "m.ts": "export enum Score { unit = 1,\n root = 9 * unit }\ninterface Row { size: number }\n"
+            "function add(parent: Score, row: Row): void\nfunction add(row: Row): void\nadd({ size: DEV })\n",
+        }
+        self.index(files)
+        for home, name in (("global.d.ts", "DEV"), ("m.ts", "Score.unit"), ("m.ts", "Row.size")):
+            with self.subTest(name):
+                symbol = self.relations.named(home, name)[0]
+                self.assertEqual(self.verdicts("m.ts", home, symbol)[-1], "resolved")
+
     def test_a_removed_field_is_told_from_a_living_namesake(self):
         self.index(
             {

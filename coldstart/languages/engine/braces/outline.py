@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 
+from coldstart.languages.engine.choices import any_of
 from coldstart.languages.engine.facts import ANY_COUNT, FIELD, TYPE_KINDS, Facts, Symbol
 
 TYPE_CHECKING = False
@@ -83,7 +84,7 @@ class Outline:
                 continue
             if symbol.kind == _TYPED:
                 if facts.fields.setdefault(symbol.name, symbol.type) != symbol.type:
-                    facts.fields[symbol.name] = "?"  # overloads that disagree
+                    facts.fields[symbol.name] = any_of((facts.fields[symbol.name], symbol.type))  # overloads
                 continue
             if symbol.kind == _ANONYMOUS:
                 # Directly in a type it keeps its `$Base`, or its members would pass for that type's.

@@ -49,6 +49,7 @@ _GLOBALS = name_set(
 
 
 class JavaScriptResolver(Resolver):
+    open_kinds = Resolver.open_kinds | {"enum"}
     structural_kinds = frozenset({"interface", "type"})
     element_members = name_set("get at find findLast pop shift")
     collection_members = name_set("values filter slice concat sort reverse toSorted toReversed")
@@ -174,6 +175,16 @@ class JavaScriptResolver(Resolver):
 
     def _is_script(self, path: str) -> bool:
         return family_of(self.world.language(path)) == "javascript"
+
+    def unfiled(self, path: str, name: str, definers: list[str]) -> Value | None:
+        """A global that a declaration file of the same package announces."""
+        package = self.world.nearest(folder_of(path), "package.json")
+        homes = [
+            file
+            for file in definers
+            if file.endswith(".d.ts") and self.world.nearest(folder_of(file), "package.json") == package
+        ]
+        return self.refs.defined(homes[0], name, NOT_CALLED) if len(homes) == 1 else None
 
     def constructs(self, function: Value) -> bool:
         return function.name[:1].isupper() and "." not in function.name
