@@ -73,7 +73,7 @@ def either(values: Iterable[Value | None]) -> Value | None:
     found = [it for it in each if it != UNKNOWN and not is_external(it)][:MAX_OPTIONS]
     if not found:
         return UNKNOWN if UNKNOWN in each else next(iter(each), None)
-    first, *others = found + [UNKNOWN] * (UNKNOWN in each)
+    first, *others = [*found, UNKNOWN] if UNKNOWN in each else found
     return Value(first.kind, first.place, first.name, first.inner, tuple(others))
 
 

@@ -65,7 +65,7 @@ def _confine(script: Script, local: list[tuple[Import, int]]) -> None:
     for entry, block in local:
         name = entry.alias
         known = meanings.setdefault(name, {})
-        number = known.setdefault((entry.module, entry.name), len(known) + 1 + (name in taken))
+        number = known.setdefault((entry.module, entry.name), len(known) + (2 if name in taken else 1))
         entry.alias += f"~{number}" if number > 1 else ""
         script.scope.bind(name, entry.alias, block + 1, script.source.closers[block])
 

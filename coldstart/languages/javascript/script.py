@@ -229,8 +229,9 @@ class Script:
             return "?"
         text = self.code[start:end]
         if "extends" in text and (conditional := _CONDITIONAL.fullmatch(text)):
-            inferred = f"infer {conditional[2].strip()}" in conditional[1]
-            branches = {TYPES.ref(it, self.generics) for it in conditional.groups()[1 + inferred :]} - {"!"}
+            test, first, second = conditional.groups()
+            written = [second] if f"infer {first.strip()}" in test else [first, second]
+            branches = {TYPES.ref(it, self.generics) for it in written} - {"!"}
             return branches.pop() if len(branches) == 1 else "?"
         if "typeof" in text and (returned := _RETURN_TYPE.match(text)):
             return returned[1] + "()"

@@ -86,7 +86,8 @@ def read_variables(script: Script) -> list[tuple[str, int, int, int]]:
     for match in script.find_keyword("catch", _CATCH):
         script.scope.bind(match[1], "?", match.start(), script.source.closers[match.end() - 1])
     for match in _EXPORTED_RESULT.finditer(script.code) if "exports." in script.code else ():
-        start = match.start() - len("module.") * script.code.endswith("module.", 0, match.start())
+        start = match.start()
+        start -= len("module.") if script.code.endswith("module.", 0, start) else 0
         if script.starts_word(start) and script.is_top_level(start) and match.end() not in script.functions:
             symbol = script.outline.add(match[1], "constant", start, script.expression_end(match.end()))
             script.pending_types.append((symbol, match.end(), ""))

@@ -7,19 +7,21 @@ from coldstart.languages.engine.facts import CALLABLE_KINDS, FIELD, TYPE_KINDS
 from coldstart.languages.engine.passed_names import NOT_CALLED
 from coldstart.languages.registry import LANGUAGES, family_of
 from coldstart.link.records import possible_key
+from coldstart.navigate.graph.namesakes import look_again
 from coldstart.navigate.graph.relations import Relations
 from coldstart.navigate.graph.unlinked_calls import misfitting_calls
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from coldstart.languages.engine.facts import Symbol
-    from coldstart.navigate.graph.relations import Site
+    from coldstart.navigate.graph.relations import Address, Site
 
     Definition = tuple[str, Symbol]
 
 RESOLVED, POSSIBLE = "resolved", "possible"
 # An extension shares its name with its type, which has the callers.
 _NEVER_CALLED = frozenset({"key", "heading", "element", "block", "extension"})
+_MOST_HEIRS = 200  # of one type, whose other bases are looked at
 
 
 class Callers:
@@ -43,6 +45,7 @@ class CallFinder:
         self._relations = relations
         self._incoming: dict[str, dict[str, list[tuple[str, list[int]]]]] = {}
         self._by_count: dict[tuple[str, str], dict[int, list[Site]]] = {}
+        self._mixtures: dict[Address, list[list[Address]]] = {}
         self._ancestors: dict[tuple[str, str], list[tuple[str, str]]] = {}
 
     def callers(self, path: str, symbol: Symbol, closely: bool = True) -> Callers:
@@ -55,10 +58,11 @@ class CallFinder:
         resolved, doubtful = self._linked(path, symbol)
         if doubtful and symbol.kind in CALLABLE_KINDS and self._has_overloading(path):
             self._choose_overloads(path, symbol, resolved, doubtful)
+        look_again(self._relations, path, symbol, resolved, doubtful)
         if closely and not resolved and symbol.kind == "method" and self._has_overloading(path):
             doubtful |= misfitting_calls(self._relations, path, self._relations.named(path, symbol.name))
         via: dict[Site, str] = {}
-        for place, base in self.overridden(path, symbol):
+        for place, base in self.overridden(path, symbol) + self._met_in_heirs(path, symbol):
             for site in self._dispatched(place, base) - resolved:
                 via.setdefault(site, base.name)
         possible = (doubtful | via.keys() | self._by_name_alone(path, symbol)) - resolved
@@ -114,6 +118,28 @@ class CallFinder:
         if (path, owner) not in self._ancestors:
             self._ancestors[path, owner] = self._relations.ancestors(*self._class_of(path, owner))
         return self._counterparts(path, symbol, self._ancestors[path, owner])
+
+    def _met_in_heirs(self, path: str, symbol: Symbol) -> list[Definition]:
+        """The methods that it overrides only in a type that inherits both: a mixin's, or an interface's."""
+        owner = _owner(symbol)
+        if symbol.kind != "method" or self._is_constructor(path, symbol) or self._is_interface(path, owner):
+            return []
+        if (path, owner) not in self._mixtures:
+            relations = self._relations
+            heirs = relations.descendants(path, owner)[:_MOST_HEIRS]
+            family = {(path, owner), *heirs, *relations.ancestors(path, owner)}
+            lines = [relations.lineage(*heir) for heir in heirs]
+            self._mixtures[path, owner] = [line for line in lines if not family.issuperset(line)]
+        found: list[Definition] = []
+        for line in self._mixtures[path, owner]:
+            defined = self._counterparts(path, symbol, line)
+            winner = next((it for place, it in defined if not self._is_interface(place, _owner(it))), None)
+            if winner and winner.name == symbol.name:
+                found += [it for it in defined if it[1].name != symbol.name and it not in found]
+        return found
+
+    def _is_interface(self, path: str, name: str) -> bool:
+        return any(it.kind == "interface" for it in self._relations.named(path, name))
 
     def overriding(self, path: str, symbol: Symbol) -> list[Definition]:
         owner = _owner(symbol)

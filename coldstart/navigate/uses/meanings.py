@@ -161,7 +161,9 @@ class Meanings:
         resolver, held = self._resolver, self._resolver.refs.held(receiver)
         own = resolver.alternatives(receiver) if receiver.kind == values.VARIABLE else ()
         types = [it for it in values.options(held) if it.kind == values.TYPE]
-        unions = [own] if own else [resolver.alternatives(it) or [it] * bool(held.others) for it in types]
+        unions = (
+            [own] if own else [resolver.alternatives(it) or ([it] if held.others else []) for it in types]
+        )
         members = ([resolver.refs.member(part, name, NOT_CALLED) for part in parts] for parts in unions)
         found = [[values.address_of(it) for it in each if it.kind in values.SYMBOLS] for each in members]
         addresses = list(dict.fromkeys(address for each in found for address in each))

@@ -11,7 +11,7 @@ _CLOSER = stop_at(r"\Z")
 _END = stop_at(r";|\n")
 _BODY = stop_at(r"\{")
 _GOES_ON = re.compile(r"\s*(?:else\b|yield\b|do\b|\{)")
-_ELSE = re.compile(r"\s*else\b")
+_ELSE = re.compile(r";?\s*else\b")
 _INDENT = re.compile(r"\s*?([ \t]*)(?=\S)")
 _MOST_LINES, _REACH = 200, 2000  # of a body without braces; characters of a header
 
@@ -31,7 +31,7 @@ def end_after_brackets(source: Source, opener: int) -> int:
             if code.startswith("\n", end) and (_indent(code, end) > indent or _GOES_ON.match(code, end)):
                 position = end
                 continue
-        following = _ELSE.match(code, end + code.startswith(";", end))
+        following = _ELSE.match(code, end)
         if not following:
             return end
         position = following.end()
