@@ -193,7 +193,7 @@ def _left_out(found: Found, listed: list[Hit]) -> list[str]:
     if unlisted > 0:
         lines.append(f"+{plural(unlisted, 'more file')} with a term (--max N).")
     if found.tests:
-        best = joined(list(map(one_line, found.tests[:2])), 2, total=len(found.tests))
+        best = ", ".join([*map(one_line, found.tests[:2]), *["..."][: len(found.tests) > 2]])
         lines.append(f"Left out, {plural(len(found.tests), 'test file')} with a term (--tests): {best}")
     if found.filtered_out:
         which = (

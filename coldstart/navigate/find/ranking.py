@@ -216,6 +216,8 @@ class Ranker:
             return candidate.passages
         relations, path = self._relations, candidate.path
         clues = [clue for clue in candidate.clues if clue.kind != LONGER][:_CLUES_PER_FILE] or candidate.clues
+        if self._query.whole:  # where the name itself is, its parts would only point away from it
+            clues = [clue for clue in clues if clue.kind == TERM] or clues
         if names_suffice:
             return definitions.by_name(relations.symbols(path), clues, candidate.marks)
         candidate.passages = definitions.read(

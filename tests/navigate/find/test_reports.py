@@ -102,6 +102,18 @@ class ReportTest(RepoTest):
             with self.subTest(query):
                 self.assertEqual(self.ranked(query)[0], "shop/stock.py")
 
+    def test_a_message_that_the_source_wraps_is_first(self):
+        wrapped = (
+            'def f():\n    raise Bad("The basket total must be settled "\n "before a refund is issued.")\n'
+        )
+        self.write({"shop/z.py": wrapped})
+        for number in range(6):
+            self.write({f"shop/refund_total{number}.py": "def refund_issued(basket):\n    basket.settled\n"})
+        message = "The basket total must be settled before a refund is issued."
+        for query in (message, f'No refund\nAll that I get is "{message}"'):
+            with self.subTest(query):
+                self.assertEqual(self.ranked(query)[0], "shop/z.py")
+
     def test_the_calls_lead_from_a_public_function_to_the_work(self):
         report = "`checkout()` is a cent off\nWe call it and are charged one cent too much."
         paths, names = self.answer(report)
@@ -171,6 +183,10 @@ class ExactTest(RepoTest):
         data = self.json("find", "Tile.save")
         self.assertEqual((data["ranked"][0]["path"], data["symbols"][0]["name"]), ("tiles.py", "Tile.save"))
         self.assertEqual(self.cli("find", "Tile.save").split("\n")[-2], "Every use: coldstart gs Tile.save")
+
+    def test_a_function_with_only_a_part_of_the_name_is_not_offered(self):
+        self.write({"store.py": "def create():\n    pass\n\n\ndef load(rows):\n    rows.get_or_create()\n"})
+        self.assertEqual([row["name"] for row in self.json("find", "get_or_create")["symbols"]], ["load"])
 
     def test_one_definition_lifts_a_large_file(self):
         filler = "".join(

@@ -6,7 +6,7 @@ from math import log
 
 from coldstart.index.store import keys
 from coldstart.index.store.snapshot import Snapshot
-from coldstart.navigate.find.reading.terms import PROSE, TITLE, TRACE, Query, Term
+from coldstart.navigate.find.reading.terms import PROSE, TITLE, Query, Term
 from coldstart.text.terms import is_unspaced, squash
 
 TYPE_CHECKING = False
@@ -55,7 +55,6 @@ class Clue:
             "rarity": log(self.rarity + 0.01),
             "in title": min(counts[TITLE], 1),
             "in prose": log(1 + counts[PROSE]),
-            "in trace": log(1 + counts[TRACE]),
             "late": log(1 + term.first),
         }
 

@@ -37,7 +37,7 @@ def of_quotes(relations: Relations, query: Query, rough: dict[int, float]) -> li
             else:
                 marks[-1].is_exact = quote.kind == QUOTED or len(lines) <= _MOST_EXACT
         if not lines and quote.kind != PASTED and (query.is_report or _is_a_sentence(whole)):
-            marks += _in_pieces(finder, whole.split()[:_MOST_WORDS], _MOST_TRIED if query.is_report else 2)
+            marks += _in_pieces(finder, whole.split()[:_MOST_WORDS], is_exact)
     return marks
 
 
@@ -57,12 +57,14 @@ def _is_a_sentence(text: str) -> bool:
     )
 
 
-def _in_pieces(finder: _Finder, words: list[str], most: int) -> list[Mark]:
+def _in_pieces(finder: _Finder, words: list[str], is_exact: bool) -> list[Mark]:
+    """The source may have holes in the message, or wrap it over lines."""
+    fullness = finder.fullness(" ".join(words))
     held: dict[str, set[int]] = {}
     lines: dict[str, int] = {}
     for start in range(len(words) - _PIECE_WORDS + 1):
         piece = " ".join(words[start : start + _PIECE_WORDS]).strip(_EDGES)
-        for path, line in finder.lines_with(piece, most).items():
+        for path, line in finder.lines_with(piece, _MOST_TRIED, fullness).items():
             held.setdefault(path, set()).update(range(start, start + _PIECE_WORDS))
             lines.setdefault(path, line)
     marks = []
@@ -70,7 +72,13 @@ def _in_pieces(finder: _Finder, words: list[str], most: int) -> list[Mark]:
         rivals = sum([len(other) >= len(places) for other in held.values()])
         sureness = min(len(places) / _CONVINCING_WORDS, 1) ** 2
         marks.append(Mark(MESSAGE, sureness / rivals, path, line=lines[path]))
+        marks[-1].is_exact = is_exact and marks[-1].value == 1
     return marks
+
+
+def _keys_of(text: str) -> list[str]:
+    words = [word for token in tokens(text) if (word := token.decode()).lower() not in STOP_WORDS]
+    return [key for word in words for key in keys.token_keys(word)[-1:]]
 
 
 class _Finder:
@@ -81,21 +89,27 @@ class _Finder:
         snapshot = relations.snapshot
         self._holders: Memo[str, set[int]] = Memo(lambda key: set(snapshot.files_under(key)))
 
-    def lines_with(self, text: str, most: int) -> dict[str, int]:
-        """Path -> the first line with the text."""
-        relations, rough = self._relations, self._rough
-        words = [word for token in tokens(text) if (word := token.decode()).lower() not in STOP_WORDS]
-        wanted = [key for word in words for key in keys.token_keys(word)[-1:]]
+    def fullness(self, text: str) -> dict[int, int]:
+        """File -> how many of the words it has."""
+        found: dict[int, int] = {}
+        for key in set(_keys_of(text)):
+            for file in self._holders[key]:
+                found[file] = found.get(file, 0) + 1
+        return found
+
+    def lines_with(self, text: str, most: int, fullness: dict[int, int] | None = None) -> dict[str, int]:
+        """Path -> the first line with the text. Only the fullest files, and the best matches, are tried."""
+        relations, rough, wanted = self._relations, self._rough, _keys_of(text)
         if not wanted or self._left < 0:
             return {}
         file_roles = relations.snapshot.catalog.roles
         files = [
-            (-rough.get(file, 0.0), relations.paths[file])
+            (-fullness[file] if fullness else 0, -rough.get(file, 0.0), relations.paths[file])
             for file in set.intersection(*sorted([self._holders[key] for key in wanted[:8]], key=len))
             if file_roles[file] not in _ECHOES
         ]
         found = {}
-        for _, path in sorted(files)[:most]:
+        for *_, path in sorted(files)[:most]:
             content = relations.texts[path]
             self._left -= len(content)
             at = content.find(text)

@@ -8,67 +8,66 @@ from coldstart.index.store import roles
 
 # A clue's worth is e to the sum of these times its traits: see ``Clue.traits``.
 CLUES = {
-    "rarity": (0.61, 0.86),
-    "part": (-0.76, -0.31),
-    "pair": (-0.85, -0.58),
-    "longer": (-1.39, 0.0),
-    "shorter": (-0.67, -0.39),
-    "in title": (0.0, 1.09),
-    "in prose": (0.0, 0.36),
-    "in trace": (0.0, 0.53),
-    "late": (-0.12, -0.39),
+    "rarity": (0.68, 1.16),
+    "part": (-0.74, -0.17),
+    "pair": (-0.91, -0.44),
+    "longer": (-1.38, 0.0),
+    "shorter": (-0.73, -0.28),
+    "in title": (0.0, 0.71),
+    "in prose": (0.0, 0.43),
+    "late": (-0.14, 0.03),
 }
 # A file's score is the sum of these times its signals.
 FILES = {
     # Summed over the clues, each times its worth.
-    "coverage": (0.42, 0.06),  # it has the clue at all
-    "body": (1.61, 0.67),  # how often, against its length
-    "symbols": (0.31, 0.18),
-    "defines": (0.89, 0.0),
-    "file name": (0.54, 0.53),  # less if the names of other good files have it too
-    "folder": (1.07, 0.73),
-    "path": (1.31, 0.31),  # however common the clue is
+    "coverage": (0.38, 0.01),  # it has the clue at all
+    "body": (1.62, 0.5),  # how often, against its length
+    "symbols": (0.36, 0.0),
+    "defines": (0.8, 0.0),
+    "file name": (0.54, 0.54),  # less if the names of other good files have it too
+    "folder": (1.05, 0.88),
+    "path": (1.37, 0.21),  # however common the clue is
     # The file itself.
-    "name letters": (0.36, 0.0),  # the share of its name that the query spells
-    "all name letters": (0.59, 0.33),
-    "header": (-0.62, -0.25),
-    "depth": (-0.57, 0.3),
-    "has symbols": (0.61, 0.09),
+    "name letters": (0.38, 0.24),  # the share of its name that the query spells
+    "all name letters": (0.57, 0.32),
+    "header": (-0.7, -0.23),
+    "depth": (-0.57, 0.2),
+    "has symbols": (0.62, 0.06),
     # Its best definition, if it was read again.
-    "read": (0.0, 0.53),
-    "best text": (0.3, 0.1),
-    "best name share": (0.19, 0.65),
-    "best spelt": (0.3, 0.0),
-    "scattered": (-0.07, -0.14),
+    "read": (0.42, 0.22),
+    "best text": (0.28, 0.51),
+    "best name share": (0.38, 0.59),
+    "best spelt": (0.0, 0.23),
+    "scattered": (-0.14, -0.13),
     # Marks.
-    "named in title": (0.57, 0.69),
+    "named in title": (0.71, 0.84),
     "named in prose": (0.0, 0.4),
-    "inherited": (0.0, 0.45),
-    "edited with a test": (0.0, 0.84),
-    "named as a test": (0.0, 0.6),
+    "inherited": (0.0, 0.39),
+    "edited with a test": (0.0, 0.8),
+    "named as a test": (0.0, 0.83),
     # History.
-    "commit words": (0.52, 0.61),  # subjects of its commits have the terms
-    "similar commits": (0.4, 0.48),  # it was in the commits whose subjects are most like the query
-    "recent and similar": (0.57, 0.0),
-    "last commit": (0.42, 0.31),
-    "all commits": (-0.07, -0.19),  # offsets those above, which favour any file with a long history
+    "commit words": (0.48, 0.67),  # subjects of its commits have the terms
+    "similar commits": (0.4, 0.41),  # it was in the commits whose subjects are most like the query
+    "recent and similar": (0.65, 0.31),
+    "last commit": (0.42, 0.4),
+    "all commits": (-0.06, -0.14),  # offsets those above, which favour any file with a long history
     # One of the best files imports it, or they share commits.
-    "used by a leader": (0.71, 0.62),
-    "edited with a leader": (0.77, 0.71),
+    "used by a leader": (0.72, 0.52),
+    "edited with a leader": (0.9, 0.61),
 }
 # The same for a definition, against the others of its file.
 DEFINITIONS = {
-    "text": 0.3,
-    "share of best text": 2.3,
-    "name share": 0.9,
-    "owner": 0.5,  # the name of its type has the clue
-    "member": 1.0,  # its type is marked
-    "lines": 0.52,
-    "function": 0.3,
-    "type": -0.6,
-    "named in title": 1.0,
-    "named in prose": 0.6,
-    "named in code": 0.2,
+    "text": 0.38,
+    "share of best text": 2.24,
+    "name share": 1.15,
+    "owner": 0.79,  # the name of its type has the clue
+    "member": 0.75,  # its type is marked
+    "lines": 0.51,
+    "function": 0.28,
+    "type": -0.45,
+    "named in title": 1.18,
+    "named in prose": 1.01,
+    "named in code": 0.93,
 }
 # Set by judgement, for files and definitions alike. The tasks of the fit have no notes, and only code for
 # answers. The marks here are too rare for the fit to trust, and where a query has nothing else they must decide.
