@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from math import exp, log
+from os.path import commonpath
 
 from coldstart.index.store import keys, roles
 from coldstart.index.store.snapshot import Snapshot
 from coldstart.navigate.find.ranking import Candidate, Ranker
 from coldstart.navigate.find.reading.terms import Query, Term
-from coldstart.navigate.find.signals import weights
+from coldstart.navigate.find.signals import file_names, weights
 from coldstart.navigate.find.signals.marks import PATH, Mark
 from coldstart.navigate.find.signals.mentions import BY_PATH, BY_QUOTE, pinned
 from coldstart.navigate.find.signals.occurrences import LONGER, TERM, Clue, gather
@@ -29,7 +30,7 @@ _POOL = {MAIN: 60, roles.PROSE: 6, roles.STYLE: 6, roles.BORROWED: 4}
 DETAILED = 3  # so many files are shown with their lines, and so are always read
 _MOST_MARKED = 30  # files that join the pool because something points at them
 _PIN_SCORE = 1000.0  # far above any sum of signals
-_TESTS_DOUBTED = 3
+_TESTS_DOUBTED, _IMPORTERS_TRIED = 3, 4
 
 
 class Hit:
@@ -196,11 +197,17 @@ def _tests_asked_for(found: Found, tests: list[int], marks: list[Mark], pins: di
             definers = relations.snapshot.files_under(keys.definition_key(term.joined))
             if all(catalog.roles[file] in (roles.TEST, roles.PROSE) for file in definers):
                 asked.update(definers)
-    for file in [file for file in tests[:_TESTS_DOUBTED] if catalog.importers[file]]:
-        importers = relations.importers(relations.paths[file])
-        if any(relations.role(path) == roles.CODE and not reason for path, reason in importers.items()):
-            asked.add(file)
-    return asked
+    return asked | {file for file in tests[:_TESTS_DOUBTED] if _is_imported_by_product(relations, file)}
+
+
+def _is_imported_by_product(relations: Relations, file: int) -> bool:
+    """Asked of the nearest files that have the words of its name, as incoming links may not be known yet."""
+    snapshot, path = relations.snapshot, relations.paths[file]
+    wanted = keys.token_keys(file_names.own_name(path).partition(".")[0])
+    holders = set.intersection(*[set(snapshot.files_under(key)) for key in wanted] or [set()])
+    product = sorted([relations.paths[f] for f in holders if snapshot.catalog.roles[f] == roles.CODE])
+    product.sort(key=lambda other: -len(commonpath([path, other])))
+    return any(relations.imports(other).get(path) == "" for other in product[:_IMPORTERS_TRIED])
 
 
 def _pool(snapshot: Snapshot, order: list[int], most: int) -> list[int]:

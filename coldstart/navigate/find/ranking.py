@@ -101,12 +101,8 @@ class Ranker:
             if file is not None:
                 scores[file] += worth
         by_role = {role: weights.ROUGH_ROLE * weight for role, weight in weights.UNFITTED.items()}
-        file_roles, importers, central = self._catalog.roles, self._catalog.importers, weights.ROUGH_IMPORTERS
-        return {
-            file: found + by_role[file_roles[file]] + central * log(1 + importers[file])
-            for file, found in enumerate(scores)
-            if found
-        }
+        file_roles = self._catalog.roles
+        return {file: found + by_role[file_roles[file]] for file, found in enumerate(scores) if found}
 
     def is_remembered(self, path: str) -> bool:
         """Whether a note on the file, or a commit like the query, has all the words of some term."""

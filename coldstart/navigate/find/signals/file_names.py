@@ -10,17 +10,20 @@ _INDEXES = ("__init__", "index", "mod", "init")  # such a file goes by the name 
 _DECLARATIONS = (".h", ".d.ts", ".pyi")
 
 
+def own_name(path: str) -> str:
+    *folders, name = path.split("/")
+    return folders[-1] if folders and name.partition(".")[0] in _INDEXES else name.rpartition(".")[0] or name
+
+
 def of_path(path: str, needles: list[str]) -> dict[str, float]:
     """``needles`` are the query's."""
-    *folders, name = path.split("/")
-    is_index = name.partition(".")[0] in _INDEXES
-    flat = "".join(words(folders[-1] if is_index and folders else name.rpartition(".")[0] or name))
+    flat = "".join(words(own_name(path)))
     spelt: set[int] = set()
     for needle in [needle for needle in needles if needle in flat]:
         spelt.update(range(flat.find(needle), flat.find(needle) + len(needle)))
     return {
         "name letters": len(spelt) / (len(flat) or 1),
         "all name letters": 0 < len(spelt) == len(flat),
-        "header": name.endswith(_DECLARATIONS),
-        "depth": log(1 + len(folders)),
+        "header": path.endswith(_DECLARATIONS),
+        "depth": log(1 + path.count("/")),
     }

@@ -92,7 +92,7 @@ BY_SYMBOL_COUNT = (0.0, 0.6, 0.85, 1.0)  # none, one, a few, many
 
 # The rough pass, which only picks the files to score. Its priors are shares of the query's worth.
 ROUGH_PRESENT, ROUGH_SYMBOLS, ROUGH_FOLDER, ROUGH_FILE_NAME = 0.3, 0.5, 0.3, 1.2
-ROUGH_SIMILAR, ROUGH_ROLE, ROUGH_IMPORTERS = 0.3, 0.1, 0.02
+ROUGH_SIMILAR, ROUGH_ROLE = 0.3, 0.1
 
 SIMILAR_COMMITS = 40
 LAST_COMMITS = 50  # a file's last commit counts half if it is this far back
