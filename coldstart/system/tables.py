@@ -112,15 +112,22 @@ def write_table(path: str, entries: Iterable[tuple[str, object]]) -> None:
 
 
 class Table:
-    """An open table. It stays readable even if the file is then deleted or replaced."""
+    """An open table. It stays readable even if the file is then deleted or replaced.
 
-    def __init__(self, path: str) -> None:
+    Windows replaces no file that is open, so a small one that ``is_replaced`` in place is read whole and closed.
+    """
+
+    def __init__(self, path: str, is_replaced: bool = False) -> None:
         self.path = path
         self._descriptor = -1
         self._offsets: list[Any] | None = None
         self._kept: dict[int, bytes] = {}
+        self._whole: bytes | None = None
         try:
             self._descriptor = os.open(path, os.O_RDONLY | portable.BINARY)
+            if is_replaced:
+                self._whole = self._read(0, self.size())
+                self.close()
         except OSError as error:
             raise Damaged(f"{path}: {error.strerror}") from None
 
@@ -165,7 +172,7 @@ class Table:
             self._block(number)
 
     def size(self) -> int:
-        return os.fstat(self._descriptor).st_size
+        return os.fstat(self._descriptor).st_size if self._whole is None else len(self._whole)
 
     def close(self) -> None:
         if self._descriptor >= 0:
@@ -202,4 +209,6 @@ class Table:
         return content
 
     def _read(self, start: int, length: int) -> bytes:
+        if self._whole is not None:
+            return self._whole[start : start + length]
         return portable.read_at(self._descriptor, start, length)

@@ -174,7 +174,7 @@ class CaptureTest(HookTest):
         self.write({"t.jsonl": json.dumps({"message": {"content": [call]}}) + "\n"})
         stop = self.payload("Stop", transcript_path=str(self.root / "t.jsonl"))
         self.assertEqual([self.send(stop), self.send(stop)], [{}, {}])
-        self.assertIn("IsADirectoryError", self.logged_errors())
+        self.assertRegex(self.logged_errors(), "IsADirectoryError|PermissionError")
         memory.rmdir()
         self.assertIn("src/a.py", text_of(self.send(stop)))
 

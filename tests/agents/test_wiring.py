@@ -10,7 +10,7 @@ import time
 
 from coldstart.text import jsonc, toml
 from tests.agents.support import HOOK_FILES, AgentTest, text_of, write_program
-from tests.support import LAUNCHER, PROJECT
+from tests.support import LAUNCHER, PROJECT, needs_posix
 
 USERS_SETTINGS = """{
 \t// the team's settings
@@ -297,6 +297,7 @@ class UsersFilesTest(WiringTest):
         self.write({"coldstart.md": "Why our lambdas have a slow coldstart.\n"})
         self.assertIn("coldstart.md is a link or a file of your own", self.refused_init())
 
+    @needs_posix
     def test_links_do_not_lead_out_of_the_tree(self):
         outside = self.scratch / "outside"
         outside.mkdir()
@@ -313,12 +314,14 @@ class UsersFilesTest(WiringTest):
                 self.assertEqual(self.tree(outside), before)
                 (self.root / name).unlink()
 
+    @needs_posix
     def test_a_link_inside_the_tree_is_followed(self):
         self.write({"AGENTS.md": "Rules.\n"})
         (self.root / "CLAUDE.md").symlink_to("AGENTS.md")
         self.assert_round_trip()
 
 
+@needs_posix
 class CommandLineTest(WiringTest):
     def edit_then_stop(self, command, cwd):
         base = {"session_id": str(cwd), "cwd": str(cwd)}

@@ -2,6 +2,7 @@
 
 import copy
 import json
+import os
 import random
 import shutil
 
@@ -41,10 +42,9 @@ class UntrustedTest(NotebookTest):
 
     def link(self, path, target):
         (self.root / path).parent.mkdir(parents=True, exist_ok=True)
-        try:
-            (self.root / path).symlink_to(target)
-        except OSError:
+        if os.name != "posix":  # Windows takes a privilege for it, and Wine only pretends
             self.skipTest("needs symbolic links")
+        (self.root / path).symlink_to(target)
 
     def use_everything(self):
         """Run every reader. A refusal is an answer; any other failure is not."""

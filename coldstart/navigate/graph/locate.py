@@ -100,7 +100,9 @@ def _exact_path(relations: Relations, text: str) -> Target | None:
             raise Refusal(f"{one_line(path)} is not indexed: {snapshot.catalog.skipped[path]}.", NOT_INDEXED)
         if (path or ".") in snapshot.catalog.folders:
             return Target(path, is_folder=True)
-        if os.path.isfile(os.path.join(snapshot.root, path)) and not portable.CASE_BLIND_PATHS:
+        if os.path.isfile(os.path.join(snapshot.root, path)) and not (
+            portable.CASE_BLIND_PATHS and fold(path) in map(fold, relations.paths)
+        ):
             raise Refusal(
                 f"{one_line(path)} is not indexed: git ignores it, or --include or --exclude leaves it out, "
                 "or it belongs to a vendored coldstart or to installed packages.",

@@ -120,7 +120,7 @@ class Catalog:
         self._unsaved = False
 
     def _open_saved(self) -> None:
-        saved = Table(cache.newest(self._root, _RECENT))
+        saved = Table(cache.newest(self._root, _RECENT), is_replaced=True)
         about = saved.get(_ABOUT, {})
         if about.get("format") == cache.FORMAT:
             self._base = Table(about["base"]) if about["base"] else None
