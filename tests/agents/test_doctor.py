@@ -43,6 +43,12 @@ class DoctorTest(HookTest):
         (self.bin / "coldstart").unlink()
         self.assertIn("`coldstart` is not on PATH", self.fault())
 
+    def test_the_node_tools_hooks(self):
+        self.write(
+            {".codex/hooks.json": json.dumps({"hooks": {"Stop": [{"command": "node kb-elicit.mjs"}]}})}
+        )
+        self.assertIn("has the Node tool's", self.fault())
+
     def test_wiring_that_was_damaged(self):
         self.init("gemini", "mcp")
         settings = json.loads(self.read(".gemini/settings.json"))

@@ -151,7 +151,8 @@ class FuzzTest(unittest.TestCase):
 
     def test_quadratic_work_is_noticed(self):
         with mock.patch(f"{__name__}.extract", lambda path, text: re.search("a*b", text)):
-            self.assertIn("times as long", growth_fault("", "", "a", QUICK_SIZE))
+            size = QUICK_SIZE * (10 if CLOCK_STEP > 0.001 else 1)  # to outlast a coarse clock's step
+            self.assertIn("times as long", growth_fault("", "", "a", size))
 
     def test_what_was_slow_stays_linear(self):
         by_language = samples_by_language()

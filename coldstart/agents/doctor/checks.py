@@ -48,6 +48,8 @@ def of_client(root: str, host: Host) -> Client:
         if "coldstart" not in (read_text(root, host.hooks_file) or ""):
             return Client(host, [], {})
         return Client(host, [Finding("hooks", FAULT, f"{host.hooks_file}, {error}", "Mend the file.")], {})
+    if programs and command_lines.names_node_hook(draft.as_found(host.hooks_file)):
+        return Client(host, [Finding("hooks", FAULT, f"{host.hooks_file} has the Node tool's", again)], {})
     is_guided = bool(host.command_file) and guidance.was_wired(draft, host)
     fired = {event: tally.read(root, tally.of_hook(host.name, event))[1] for event in programs}
     findings = [
