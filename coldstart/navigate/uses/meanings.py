@@ -118,6 +118,8 @@ class Meanings:
 
     def _of_key(self, scope: str, receiver: Value, name: str) -> Verdict:
         refs = self._resolver.refs
+        if self._resolver.members_are_keys and receiver.kind == values.MODULE:  # it is being taken apart
+            return self._verdict(refs.member(receiver, name, NOT_CALLED), receiver, name)
         if self._resolver.members_are_keys and receiver.kind != values.VARIABLE:
             receiver = refs.held(receiver) if receiver.kind == values.TYPE else UNKNOWN
         if values.is_collection(receiver) and self._path.endswith(".go"):  # the key of a map is an expression

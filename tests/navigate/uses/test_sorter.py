@@ -31,6 +31,11 @@ class SorterTest(RepoTest):
                 symbol = self.relations.named(home, name)[0]
                 self.assertEqual(self.verdicts("m.ts", home, symbol)[-1], "resolved")
 
+    def test_a_key_that_takes_a_module_apart_is_its_export(self):
+        text = "import * as lib from './a'\nconst { one: first } = lib\n"
+        self.index({"a.js": "export function one() {}\n", "m.js": text})
+        self.assertEqual(self.verdicts("m.js", "a.js", self.relations.named("a.js", "one")[0]), ["resolved"])
+
     def test_a_removed_field_is_told_from_a_living_namesake(self):
         self.index(
             {
