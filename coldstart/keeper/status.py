@@ -99,7 +99,7 @@ def describe(report: dict[str, Any]) -> str:
             more = f" and {len(paths) - _PATHS_SHOWN:,} more (--json)" if len(paths) > _PATHS_SHOWN else ""
             lines.append(f"  {key} ({reason}): {', '.join(paths[:_PATHS_SHOWN])}{more}")
     lines += [f"  repair: {line}" for line in report["repairs"]]
-    return "\n".join(lines + [f"  log: {report['log']}"] * os.path.exists(report["log"]))
+    return "\n".join([*lines, f"  log: {report['log']}"] if os.path.exists(report["log"]) else lines)
 
 
 def _ago(when: float) -> str:

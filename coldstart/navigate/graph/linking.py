@@ -30,7 +30,7 @@ class View:
                 self._filings.setdefault(key, []).append(path)
         self._resolvers: dict[type[Resolver], Resolver] = {}
         self._scopes: dict[str, list[str]] = {}
-        self.world = World(self)
+        self.world = World(self, relations.snapshot.catalog.symlinks)
 
     def has(self, path: str) -> bool:
         return path in self._outlines or self._is_indexed(path)
@@ -57,9 +57,10 @@ class View:
         return self._resolvers[kind]
 
     def meaning(self, path: str, line: int, ref: str, count: int = NOT_CALLED) -> Value:
-        """What a ref stands for on a line of an indexed file."""
+        """What a ref stands for on a line of a file."""
         if path not in self._scopes:
-            self._scopes[path] = scopes_by_line(self._relations.symbols(path))
+            facts = self._relations.facts(path) if self._is_indexed(path) else self.outline(path)
+            self._scopes[path] = scopes_by_line(facts.symbols, facts.config.get("scoped", ()))
         scope = "".join(self._scopes[path][line : line + 1])
         try:
             return self.resolver(path).refs.evaluate(path, scope, ref, count)
