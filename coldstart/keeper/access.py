@@ -39,12 +39,17 @@ def scope_of(arguments: Arguments) -> list[str]:
     return [*arguments["include"], *("!" + pattern for pattern in arguments["exclude"])]
 
 
-def with_index(arguments: Arguments, question: Callable[[Snapshot], T], is_quick: bool = False) -> T:
+def with_index(arguments: Arguments, question: Callable[[Snapshot], T], is_quick: bool = False, needs_links: bool = True) -> T:
     """Answer from a current index, for a command that has INDEX_OPTIONS. The question may be asked twice."""
     place = Place(find_root(arguments["root"]), arguments["cache_dir"], scope_of(arguments))
     wants_keeper = place.is_default and not arguments["no_daemon"]
     progress = Progress(arguments["quiet"], arguments.get(WATCHER))
-    if wants_keeper and not _exists(place) and control.ensure_running(place.root):
+    is_new = not _exists(place)
+    if is_new and not place.cache_dir:
+        from coldstart.keeper import trees
+
+        trees.clear_unwanted()
+    if wants_keeper and is_new and control.ensure_running(place.root):
         # A first build may outlast the patience of whoever runs us. In the keeper it is not lost then.
         progress.tick("building the index")
         deadline = time.monotonic() + _HANDOVER_SECONDS
@@ -53,7 +58,7 @@ def with_index(arguments: Arguments, question: Callable[[Snapshot], T], is_quick
         ):
             time.sleep(0.005)
     try:
-        return answer_from(place, progress, question, is_quick)
+        return answer_from(place, progress, question, is_quick, needs_links)
     finally:
         progress.finish()
         if wants_keeper:

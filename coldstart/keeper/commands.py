@@ -30,7 +30,7 @@ def _index(arguments: Arguments) -> Answer:
     )
     with Writing(place, progress):
         snapshot = build(place, scope_of(arguments), progress)
-    trees.clear_vanished()
+    trees.clear_unwanted()
     skipped, partial = len(snapshot.catalog.skipped), len(snapshot.catalog.partial())
     text = f"Indexed {snapshot.manifest.events['rebuild'][1]}."
     if skipped or partial:

@@ -78,7 +78,7 @@ class _Keeper(Progress):
             self._check_dismissal()
             self._card["reconciled"] = time.time()
             files.write_json(self._card_file, self._card)
-            trees.clear_vanished()
+            trees.clear_unwanted()
             self._warm_notebook()
             while True:
                 was_asked = self._rest(pause)
@@ -91,7 +91,7 @@ class _Keeper(Progress):
             self._lock.release()
             self._snapshot = None
             gc.collect()  # closes its files: Windows deletes none that is open
-            trees.clear_vanished()
+            trees.clear_unwanted()
 
     def tick(self, line: str) -> None:
         self._check_dismissal()
@@ -125,10 +125,10 @@ class _Keeper(Progress):
 
     def _poll(self) -> bool:
         try:
-            if self._snapshot is None or drift.measure(self._snapshot):
+            if self._snapshot is None or not self._snapshot.is_linked() or drift.measure(self._snapshot):
                 self._snapshot = load(self._place)  # a reader may have done the work
                 changes = drift.measure(self._snapshot) if self._snapshot else None
-                if changes is None or changes:
+                if not self._snapshot or changes or not self._snapshot.is_linked():
                     self._settle(changes)
                     self._refresh()
                 self._changed_at = time.monotonic()
@@ -165,7 +165,7 @@ class _Keeper(Progress):
         """Merge the patches, and check the files that no query has happened to read."""
         with refresh.Writing(self._place, self):
             self._snapshot = snapshot = load(self._place)
-            if snapshot is None:
+            if snapshot is None or not snapshot.is_linked():
                 return
             if any(compact.untidy(snapshot, kind) for kind in snapshot.segments):
                 compact.tidy(self._place, snapshot)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import time
 
+from coldstart.index.refresh import is_being_written
 from coldstart.index.store import drift
 from coldstart.index.store.place import REPAIR_LOG, WRITER_LOCK, Place
 from coldstart.index.store.snapshot import load
@@ -45,7 +46,7 @@ def inspect(place: Place) -> dict[str, Any]:
             _add_index(report, place)
     except Damaged as error:
         report.update(fresh=False, reason=f"the cache is damaged ({error})")
-    if not report["fresh"] and any(files.is_locked(os.path.join(f, WRITER_LOCK)) for f in place.folders()):
+    if not report["fresh"] and is_being_written(place):
         report["reason"] += "; an update is under way"
     return report
 
@@ -55,8 +56,9 @@ def _add_index(report: dict[str, Any], place: Place) -> None:
     if snapshot is None:
         return
     changes, manifest = drift.measure(snapshot), snapshot.manifest
+    reason = changes.describe() or ("" if snapshot.is_linked() else "not all files are linked yet")
     report.update(
-        fresh=not changes, reason=changes.describe(), files=snapshot.file_count(), scope=manifest.scope
+        fresh=not reason, reason=reason, files=snapshot.file_count(), scope=manifest.scope
     )
     report["bytes"] = sum(table.size() for table in snapshot.tables())
     report["last"].update({name: _event(*event) for name, event in manifest.events.items()})

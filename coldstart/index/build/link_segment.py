@@ -19,6 +19,7 @@ from coldstart.system.tables import Table, TableWriter
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
+    from typing import Any
 
     from coldstart.index.build.job import Job, Result
 
@@ -29,29 +30,48 @@ _MOST_FILING_KEYS = 60_000
 
 
 def write_link_segment(job: Job, snapshot: Snapshot, files: Iterable[int], seconds_per_file: float) -> Result:
-    source = _Source(snapshot, Table(job["filings"]) if "filings" in job else None)
-    linker = Linker(source, source.text, snapshot.catalog.symlinks)
-    segment = _Segment(snapshot.catalog.ids)
-    done, problems = [], {}
+    linking = Linking(snapshot, seconds_per_file, Table(job["filings"]) if "filings" in job else None)
+    segment, done = _Segment(snapshot.catalog.ids), []
     with TableWriter(job["out"]) as writer:
         for file in files:
             done.append(file)
-            path, links = snapshot.catalog.paths[file], Links()
-            try:
-                if file in job.get("spared", ()):
-                    problems[path] = "no links: linking it crashed a worker"
-                else:
-                    links = portable.within(seconds_per_file, lambda: linker.link(path))  # noqa: B023
-            except (Damaged, OSError):
-                raise
-            except (Exception, portable.OutOfTime) as error:
-                problems[path] = f"no links: linking it failed with {type(error).__name__}"
-                # It may have been left halfway through remembering something.
-                linker = Linker(source, source.text, snapshot.catalog.symlinks)
-            segment.add(writer, file, links)
+            path, is_spared = snapshot.catalog.paths[file], file in job.get("spared", ())
+            if is_spared:
+                linking.problems[path] = "no links: linking it crashed a worker"
+            segment.add(writer, file, Links() if is_spared else linking.links_of(path))
         segment.finish(writer)
-    notes = {"link_problems": problems}
+    notes = {"link_problems": linking.problems}
     return {"out": job["out"], "files": done, "imported": segment.importer_counts(), "notes": notes}
+
+
+class Linking:
+    """Links files of one snapshot. One that fails or takes too long gets no links, and a line in ``problems``."""
+
+    def __init__(self, snapshot: Snapshot, seconds_per_file: float, filings: Table | None = None) -> None:
+        self.problems: dict[str, str] = {}
+        self._catalog, self._seconds = snapshot.catalog, seconds_per_file
+        self._source = _Source(snapshot, filings)
+        self._linker: Linker | None = None
+
+    def links_of(self, path: str) -> Links:
+        linker = self._linker = self._linker or Linker(self._source, self._source.text, self._catalog.symlinks)
+        try:
+            return portable.within(self._seconds, lambda: linker.link(path))
+        except (Damaged, OSError):
+            raise
+        except (Exception, portable.OutOfTime) as error:
+            self.problems[path] = f"no links: linking it failed with {type(error).__name__}"
+            self._linker = None  # it may have been left halfway through remembering something
+            return Links()
+
+    def row_of(self, path: str) -> list[Any]:
+        """What a segment would hold for it."""
+        links, ids = self.links_of(path), self._catalog.ids
+        return [
+            [[ids[target], reason] for target, reason in links.imports.items()],
+            [[ids[target], symbols] for target, symbols in links.calls.items()],
+            [[name, ids[target], base] for name, target, base in links.bases],
+        ]
 
 
 class _Segment:

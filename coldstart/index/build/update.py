@@ -28,95 +28,133 @@ if TYPE_CHECKING:
     from coldstart.languages.engine.facts import Facts
 
 # Past this many changed files, and this share of all, patching saves too little over a rebuild.
-_MOST_PATCHED_FILES, _MOST_PATCHED_SHARE = 30, 0.2
+_MOST_PATCHED_FILES, _MOST_PATCHED_SHARE = 30, 0.5
+_WORTH_A_DONOR = 200  # changed files; with fewer, comparing every file with another tree's index costs more
 # Work is measured in bytes of source. Below the first figure, workers would take longer to start
 # than it takes to do; the second bounds a worker's memory.
 _WORTH_WORKERS = 700_000
+WORTH_DEFERRING = 3_000_000  # less is linked in the time that `find` would take to link its own few files
 _MOST_PER_WORKER = {TEXT: 48_000_000, LINKS: 120_000_000}
 # A linker would ask every text segment for each name, so past this many its time grows with their square.
-_MOST_SEGMENTS_ASKED = 3
+_MOST_SEGMENTS_ASKED, _WIDE_SHARE = 3, 0.2
 _BYTES_PER_FILE = 1500  # what a file costs however short it is
 _BYTES_PER_TOKEN = 9
 
 
 def build(
-    place: Place, scope: list[str], progress: Progress, events: dict[str, tuple[float, str]] | None = None
+    place: Place,
+    scope: list[str],
+    progress: Progress,
+    events: dict[str, tuple[float, str]] | None = None,
+    needs_links: bool = True,
 ) -> Snapshot:
-    started = time.monotonic()
+    """Without ``needs_links``, much linking is left to the next patch."""
+    update = _Update(place, Snapshot(Manifest(place.root, scope, events), []), progress, needs_links)
     progress.tick("building the index")
     sweep(place)
-    snapshot = Snapshot(Manifest(place.root, scope, events), [])
-    changed, _ = survey(place, snapshot, None)
-    _Update(place, snapshot, progress).apply(changed, [], history=True)
-    return _finish(place, snapshot, "rebuild", plural(snapshot.file_count(), "file"), started)
+    changed, _ = survey(place, update.snapshot, None)
+    return update.apply(changed, [], history=True)
 
 
-def patch(place: Place, snapshot: Snapshot, drift: Drift, progress: Progress) -> Snapshot:
+def start(place: Place, scope: list[str], progress: Progress, needs_links: bool) -> Snapshot:
+    """For a tree that has no index: from that of another working tree if there is one, else a build."""
+    from coldstart.index.build import donors
+
+    if borrowed := donors.borrow(place, scope, float("inf")):
+        try:
+            return patch(place, *borrowed, progress, needs_links, may_borrow=False)
+        except Damaged:
+            pass  # its owner will find that out too
+    return build(place, scope, progress, needs_links=needs_links)
+
+
+def patch(
+    place: Place, snapshot: Snapshot, drift: Drift, progress: Progress, needs_links: bool, may_borrow: bool = True
+) -> Snapshot:
     """Changes the snapshot in place. Raises Damaged if it, or the result, is not sound."""
-    started = time.monotonic()
+    update, manifest = _Update(place, snapshot, progress, needs_links), snapshot.manifest
     changed, gone = survey(place, snapshot, drift)
-    count = len(changed) + len(gone)
-    is_large = count > max(_MOST_PATCHED_FILES, _MOST_PATCHED_SHARE * snapshot.file_count())
-    if is_large:
-        return build(place, snapshot.manifest.scope, progress, snapshot.manifest.events)
+    catalog, total = snapshot.catalog, snapshot.file_count()
+    count = len(gone) + sum(catalog.paths[file] not in catalog.skipped for file in changed)
+    if may_borrow and drift.head and count > _WORTH_A_DONOR:
+        from coldstart.index.build import donors
+
+        if borrowed := donors.borrow(place, manifest.scope, count / 2):
+            return patch(place, *borrowed, progress, needs_links, may_borrow=False)
+    dead = sum(segment.written - segment.current for segment in snapshot.segments[TEXT])
+    if count > max(_MOST_PATCHED_FILES, min(_MOST_PATCHED_SHARE * total, total - dead)):
+        return build(place, manifest.scope, progress, manifest.events, needs_links)
     # A change to git's settings may be what lets it answer.
-    history = drift.head or (bool(drift.controls) and snapshot.history is None)
-    relinked = _Update(place, snapshot, progress).apply(changed, gone, history)
-    compact.keep_segments_few(place, snapshot)
-    check.after_patch(snapshot, changed + gone)
-    detail = f"{plural(count, 'file')} changed, {relinked:,} linked"
-    return _finish(place, snapshot, "patch" if count else "", detail, started)
-
-
-def _finish(place: Place, snapshot: Snapshot, event: str, detail: str, started: float) -> Snapshot:
-    if event:
-        snapshot.manifest.events[event] = time.time(), f"{detail} in {time.monotonic() - started:.2f} s"
-    publish(place, snapshot)
-    return snapshot
+    return update.apply(changed, gone, history=drift.head or (bool(drift.controls) and snapshot.history is None))
 
 
 class _Update:
-    def __init__(self, place: Place, snapshot: Snapshot, progress: Progress) -> None:
+    def __init__(self, place: Place, snapshot: Snapshot, progress: Progress, needs_links: bool) -> None:
         self._place = place
-        self._snapshot = snapshot
+        self.snapshot = snapshot
         self._catalog = snapshot.catalog
         self._jobs = Jobs(place, progress)
+        self._needs_links = needs_links
+        self._started = time.monotonic()
 
-    def apply(self, changed: list[int], gone: list[int], history: bool) -> int:
-        """Read and link the changed files, and link those that they affect. Returns how many were linked."""
-        snapshot, catalog = self._snapshot, self._catalog
-        sizes = {file: _size(snapshot.root, catalog.paths[file]) for file in changed}
-        is_first = not snapshot.segments[TEXT]
+    def apply(self, changed: list[int], gone: list[int], history: bool) -> Snapshot:
+        """Read the changed files, and link them, those that they affect, and any that were left unlinked.
+
+        Before much linking, a generation without those links is published, from which ``find`` can answer.
+        """
+        snapshot, catalog = self.snapshot, self._catalog
+        is_first, count = not snapshot.segments[TEXT], len(changed) + len(gone)
         try:
-            history_job = self._start_history(sum(sizes.values()) > _WORTH_WORKERS) if history else None
-            before = {file: self._outline(file) for file in changed + gone}
-            names = {file: catalog.paths[file] for file in before}
-            symlinks = dict(catalog.symlinks)
-            self._unlink([file for file in before if before[file]])
-            for file in changed:
-                catalog.unindex(file)
-            for file in gone:
-                catalog.remove(file)
-            recount(snapshot, TEXT)
-            self._read(sizes)
-            fresh = {file for file in changed if catalog.roles[file] != roles.UNINDEXED}
-            affected = (
-                set() if is_first else self._affected(names, before, symlinks != catalog.symlinks) - fresh
-            )
-            self._unlink(sorted(affected))
-            self._link(sorted(fresh | affected))
-            if history_job is not None:
-                self._adopt_history(self._jobs.result_of(history_job, "reading git history"))
-            return len(fresh | affected)
+            self._take_in(changed, gone, history, is_first)
+            unlinked = [file for file in snapshot.files() if catalog.link_homes[file] == NOWHERE]
+            sizes = {file: catalog.lengths[file] * _BYTES_PER_TOKEN + _BYTES_PER_FILE for file in unlinked}
+            event = "rebuild" if is_first else "patch" if count else ""
+            detail = plural(snapshot.file_count(), "file")
+            detail = detail if is_first else f"{plural(count, 'file')} changed, {len(unlinked):,} linked"
+            if sum(sizes.values()) > WORTH_DEFERRING and (count or not self._needs_links):
+                self._publish(event, detail)
+                if not self._needs_links:
+                    return snapshot
+            self._link(sizes)
+            if not is_first:
+                compact.keep_segments_few(self._place, snapshot)
+                check.after_patch(snapshot, changed + gone)
         except BaseException:
             self._jobs.cancel()
             sweep(self._place)
             raise
+        self._publish(event, detail)
+        return snapshot
+
+    def _publish(self, event: str, detail: str) -> None:
+        if event:
+            seconds = time.monotonic() - self._started
+            self.snapshot.manifest.events[event] = time.time(), f"{detail} in {seconds:.2f} s"
+        publish(self._place, self.snapshot)
+
+    def _take_in(self, changed: list[int], gone: list[int], history: bool, is_first: bool) -> None:
+        snapshot, catalog = self.snapshot, self._catalog
+        sizes = {file: _size(snapshot.root, catalog.paths[file]) for file in changed}
+        history_job = self._start_history(sum(sizes.values()) > _WORTH_WORKERS) if history else None
+        before = {file: self._outline(file) for file in changed + gone}
+        names = {file: catalog.paths[file] for file in before}
+        symlinks = dict(catalog.symlinks)
+        self._unlink(list(before))
+        for file in changed:
+            catalog.unindex(file)
+        for file in gone:
+            catalog.remove(file)
+        recount(snapshot, TEXT)
+        self._read(sizes)
+        if before and not is_first:
+            self._unlink(sorted(self._affected(names, before, symlinks != catalog.symlinks)))
+        if history_job is not None:
+            self._adopt_history(self._jobs.result_of(history_job, "reading git history"))
 
     def _start_history(self, in_background: bool) -> Job:
-        watch_head(self._snapshot.root, self._catalog)
-        earlier = self._snapshot.history.path if self._snapshot.history else ""
-        job: Job = {"kind": "history", "root": self._snapshot.root, "earlier": earlier,
+        watch_head(self.snapshot.root, self._catalog)
+        earlier = self.snapshot.history.path if self.snapshot.history else ""
+        job: Job = {"kind": "history", "root": self.snapshot.root, "earlier": earlier,
                "out": self._place.file(new_name("history"))}  # fmt: skip
         if in_background:
             self._jobs.start_beside(job)
@@ -126,23 +164,23 @@ class _Update:
         self._catalog.problems.pop(HISTORY, None)
         self._note(result)
         if not result["is_same"]:
-            self._snapshot.history = Table(result["out"]) if result["out"] else None
+            self.snapshot.history = Table(result["out"]) if result["out"] else None
 
     def _note(self, result: Result) -> None:
         for column, notes in result["notes"].items():
             getattr(self._catalog, column).update(notes)
 
     def _outline(self, file: int) -> tuple[str, Facts] | None:
-        return None if self._catalog.roles[file] == roles.UNINDEXED else self._snapshot.outline(file)
+        return None if self._catalog.roles[file] == roles.UNINDEXED else self.snapshot.outline(file)
 
     def _read(self, sizes: dict[int, int]) -> None:
         catalog = self._catalog
         for result in self._run("reading", TEXT, sizes):
-            number = next_number(self._snapshot, TEXT)
+            number = next_number(self.snapshot, TEXT)
             for file, values in result["indexed"]:
                 catalog.describe(file, {**values, "text_homes": number})
             self._note(result)
-            adopt(self._snapshot, TEXT, result["out"], number, len(result["indexed"]))
+            adopt(self.snapshot, TEXT, result["out"], number, len(result["indexed"]))
 
     def _affected(
         self, names: dict[int, str], before: dict[int, tuple[str, Facts] | None], symlinks_differ: bool
@@ -152,7 +190,7 @@ class _Update:
         from coldstart.link.questions import SYMLINKS
 
         def is_kept(key: str) -> bool:
-            return any(file not in before for file in self._snapshot.files_under(keys.FILED + key))
+            return any(file not in before for file in self.snapshot.files_under(keys.FILED + key))
 
         questions: set[tuple[str, ...]] = {(SYMLINKS,)} if symlinks_differ else set()
         for file, old in before.items():
@@ -163,7 +201,7 @@ class _Update:
             questions.update(invalidated(names[file], old[0], old[1], None, is_kept) if old else ())
             questions.update(invalidated(names[file], new[0], None, new[1], is_kept) if new else ())
         askers = {
-            key: set(self._snapshot.files_under(keys.ASKED + key, LINKS))
+            key: set(self.snapshot.files_under(keys.ASKED + key, LINKS))
             for key in {key for question in questions for key in question}
         }
         return {
@@ -172,16 +210,15 @@ class _Update:
 
     def _unlink(self, files: list[int]) -> None:
         catalog = self._catalog
-        for file in files:
-            for target, _ in self._snapshot.row(LINKS, file)[0]:
+        for file in [file for file in files if catalog.link_homes[file] != NOWHERE]:
+            for target, _ in self.snapshot.row(LINKS, file)[0]:
                 catalog.importers[target] -= 1
             catalog.link_homes[file] = NOWHERE
             catalog.link_problems.pop(catalog.paths[file], None)
-        recount(self._snapshot, LINKS)
+        recount(self.snapshot, LINKS)
 
-    def _link(self, files: list[int]) -> None:
-        snapshot, catalog = self._snapshot, self._catalog
-        sizes = {file: catalog.lengths[file] * _BYTES_PER_TOKEN + _BYTES_PER_FILE for file in files}
+    def _link(self, sizes: dict[int, int]) -> None:
+        snapshot, catalog = self.snapshot, self._catalog
         for result in self._run("linking", LINKS, sizes):
             number = next_number(snapshot, LINKS)
             for file in result["files"]:
@@ -192,7 +229,7 @@ class _Update:
             adopt(snapshot, LINKS, result["out"], number, len(result["files"]))
 
     def _run(self, verb: str, kind: str, sizes: dict[int, int]) -> list[Result]:
-        snapshot = self._snapshot
+        snapshot = self.snapshot
         job: Job = {"kind": kind, "root": snapshot.root}
         if sum(sizes.values()) <= _WORTH_WORKERS:
             return self._jobs.here(job, sorted(sizes), snapshot)
@@ -201,7 +238,7 @@ class _Update:
         rows = [segment.row() for segment in snapshot.segments[TEXT]]
         manifest = Manifest(snapshot.root, [], catalog=draft, segments={TEXT: rows, LINKS: []})
         job["manifest"], job["folders"] = manifest.row(), self._place.folders()
-        is_wide = len(sizes) > _MOST_PATCHED_SHARE * snapshot.file_count()
+        is_wide = len(sizes) > _WIDE_SHARE * snapshot.file_count()
         if kind == LINKS and is_wide and len(rows) > _MOST_SEGMENTS_ASKED:
             job["filings"] = compact.merge_filings(self._place, snapshot)
         return self._jobs.in_workers(verb, job, sizes, _WORTH_WORKERS, _MOST_PER_WORKER[kind])

@@ -10,6 +10,7 @@ from coldstart.system.errors import Refusal
 
 FORMAT = 38  # raise it when the store, or what any extractor or resolver yields, changes within a version
 FOLDER_PREFIX = "index-"
+FOLDER = f"{FOLDER_PREFIX}{__version__}-{FORMAT}"
 MANIFEST, WRITER_LOCK, PROGRESS, REPAIR_LOG = "manifest.jsonl", "writer.lock", "progress.txt", "repairs.log"
 
 
@@ -27,7 +28,7 @@ class Place:
         self.cache_dir = os.path.realpath(os.path.expanduser(cache_dir)) if cache_dir else ""
         self.scope = scope or []
         variant = "-" + state.key_for("\n".join(self.scope))[-16:] if self.scope else ""
-        self._name = os.path.join(state.tree_name(root), f"{FOLDER_PREFIX}{__version__}-{FORMAT}{variant}")
+        self._name = os.path.join(state.tree_name(root), FOLDER + variant)
         self._writable = ""
 
     @property

@@ -28,6 +28,7 @@ history.*
 
 A patch adds segments that hold only the files concerned. What older segments say of those files
 stays on disk and is skipped, since the catalog names each file's one current segment of each kind.
+A generation may leave files unlinked, with no home among the link segments; the next one links them.
 Ids depend on the order of past patches, so nothing shown to a user may depend on them.
 """
 
@@ -128,6 +129,10 @@ class Snapshot:
 
     def file_count(self) -> int:
         return sum(segment.current for segment in self.segments[TEXT])
+
+    def is_linked(self) -> bool:
+        """If not, what points at a file is not known, and a file without a home must be linked on demand."""
+        return self.file_count() == sum(segment.current for segment in self.segments[LINKS])
 
     def files(self) -> list[int]:
         """The indexed files, in no particular order."""

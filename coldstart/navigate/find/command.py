@@ -29,7 +29,7 @@ def _find(arguments: Arguments) -> Answer:
             return Answer("", as_json(result, arguments["max"], arguments["via"]))
         return Answer("\n".join(page.page(result, arguments["max"], arguments["via"])))
 
-    return with_index(arguments, answer, is_quick=True)
+    return with_index(arguments, answer, is_quick=True, needs_links=False)
 
 
 FIND = Command(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from coldstart.index.store import keys, roles
-from coldstart.index.store.snapshot import LINKS, TEXT, Snapshot
+from coldstart.index.store.snapshot import LINKS, TEXT, Outdated, Snapshot
 from coldstart.languages.engine.facts import FIELD, Facts, enclosing
 from coldstart.languages.registry import category_of, language_of
 from coldstart.repo.read import MAX_SCANNED_BYTES, read_text
@@ -12,6 +12,7 @@ from coldstart.text.terms import parts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
     from coldstart.languages.engine.facts import Symbol
@@ -38,8 +39,8 @@ class Relations:
         self.ids = snapshot.catalog.ids
         ids = self.ids
         self._outlines: Memo[str, tuple[str, Facts]] = Memo(lambda path: _outline(snapshot, path))
-        self._rows: Memo[str, Any] = Memo(lambda path: snapshot.row(LINKS, ids[path]))
-        self._reverse: Memo[str, list[Any]] = Memo(lambda key: snapshot.postings(key, LINKS))
+        self._rows: Memo[str, Any] = Memo(_rows_of(snapshot))
+        self._reverse: Memo[str, list[Any]] = Memo(lambda key: _incoming(snapshot, key))
         self.texts: Memo[str, str] = Memo(lambda path: _text(snapshot, path))
         texts, outlines = self.texts, self._outlines
         self._by_name: Memo[str, dict[str, list[Symbol]]] = Memo(
@@ -166,6 +167,26 @@ class Relations:
     def _by_path(self, pairs: list[Any]) -> dict[str, Any]:
         paths = self.paths
         return dict(sorted([(paths[file], value) for file, value in pairs]))
+
+
+def _rows_of(snapshot: Snapshot) -> Callable[[str], Any]:
+    """Where a file points. If the generation has left it unlinked, that is worked out now, to the same result."""
+    catalog = snapshot.catalog
+    if snapshot.is_linked():
+        return lambda path: snapshot.row(LINKS, catalog.ids[path])
+    from coldstart.index.build.link_segment import Linking
+    from coldstart.index.build.worker import FILE_SECONDS
+
+    linking = Linking(snapshot, FILE_SECONDS)
+    return lambda path: (
+        snapshot.row(LINKS, catalog.ids[path]) if catalog.link_homes[catalog.ids[path]] else linking.row_of(path)
+    )
+
+
+def _incoming(snapshot: Snapshot, key: str) -> list[Any]:
+    if not snapshot.is_linked():
+        raise Outdated("the links")  # so the question is asked again when all are there
+    return snapshot.postings(key, LINKS)
 
 
 def _by_name(symbols: list[Symbol]) -> dict[str, list[Symbol]]:
