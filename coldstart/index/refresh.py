@@ -81,7 +81,11 @@ def is_being_written(place: Place) -> bool:
 
 
 def _checked(
-    place: Place, progress: Progress, needs_links: bool, saved: Snapshot | None, changes: drift.Drift | None = None
+    place: Place,
+    progress: Progress,
+    needs_links: bool,
+    saved: Snapshot | None,
+    changes: drift.Drift | None = None,
 ) -> Snapshot:
     """The saved generation if it still holds, else the next. ``changes`` is its drift, if that is known."""
     while True:
@@ -137,7 +141,10 @@ def refresh(
     """
     from coldstart.index.build import update
 
-    with Writing(place, progress, yields=not needs_links):
+    writing = Writing(place, progress, yields=not needs_links)
+    if not needs_links and not seen and (saved := _saved(place, False)) and not saved.is_linked():
+        raise _Overtaken  # just before we began to watch for that
+    with writing:
         scope = place.scope
         try:
             snapshot = load(place)

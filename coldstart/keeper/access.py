@@ -39,7 +39,9 @@ def scope_of(arguments: Arguments) -> list[str]:
     return [*arguments["include"], *("!" + pattern for pattern in arguments["exclude"])]
 
 
-def with_index(arguments: Arguments, question: Callable[[Snapshot], T], is_quick: bool = False, needs_links: bool = True) -> T:
+def with_index(
+    arguments: Arguments, question: Callable[[Snapshot], T], is_quick: bool = False, needs_links: bool = True
+) -> T:
     """Answer from a current index, for a command that has INDEX_OPTIONS. The question may be asked twice."""
     place = Place(find_root(arguments["root"]), arguments["cache_dir"], scope_of(arguments))
     wants_keeper = place.is_default and not arguments["no_daemon"]

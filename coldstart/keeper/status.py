@@ -7,10 +7,9 @@ import time
 
 from coldstart.index.refresh import is_being_written
 from coldstart.index.store import drift
-from coldstart.index.store.place import REPAIR_LOG, WRITER_LOCK, Place
+from coldstart.index.store.place import REPAIR_LOG, Place
 from coldstart.index.store.snapshot import load
 from coldstart.keeper import control
-from coldstart.system import files
 from coldstart.system.errors import Damaged
 from coldstart.text.display import one_line, plural
 
@@ -57,9 +56,7 @@ def _add_index(report: dict[str, Any], place: Place) -> None:
         return
     changes, manifest = drift.measure(snapshot), snapshot.manifest
     reason = changes.describe() or ("" if snapshot.is_linked() else "not all files are linked yet")
-    report.update(
-        fresh=not reason, reason=reason, files=snapshot.file_count(), scope=manifest.scope
-    )
+    report.update(fresh=not reason, reason=reason, files=snapshot.file_count(), scope=manifest.scope)
     report["bytes"] = sum(table.size() for table in snapshot.tables())
     report["last"].update({name: _event(*event) for name, event in manifest.events.items()})
     report["last"]["save"] = _event(manifest.saved)

@@ -9,7 +9,9 @@ import time
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any
+    from typing import Any, TypeVar
+
+    T = TypeVar("T")
 
 # Flags for os.open: no newline translation; and for a repository's files, no following of a
 # link and no waiting on a pipe.
@@ -269,7 +271,7 @@ class OutOfTime(BaseException):
     """Raised inside ``within``. Not an Exception, so that no catch-all on the way swallows it."""
 
 
-def within(seconds: float, work: Callable[[], Any]) -> Any:
+def within(seconds: float, work: Callable[[], T]) -> T:
     """Run the work, raising OutOfTime past the limit. Regular expressions are interrupted too.
 
     There is no limit off the main thread, which alone takes signals.

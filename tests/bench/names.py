@@ -50,13 +50,14 @@ def grep(root, name):
 
 
 def compare(root, cache, relations, names):
-    """The lines in all, those of them that are withheld as secrets, and those that are missed."""
+    """The lines in all, those that are withheld as secrets or have it inside a word that is not ASCII,
+    and those that are missed."""
     total = withheld = missed = 0
     for name in names:
         answer = GS.call(symbol=[name], root=root, cache_dir=cache, quiet=True, json=True)
         lines = grep(root, name)
         left = sorted(lines - accounted(json.loads(json.dumps(answer.data))))
-        lost = [site for site in left if name in relations.line(*site)]
+        lost = [site for site in left if re.search(rf"\b{name}\b", relations.line(*site))]
         total, withheld, missed = total + len(lines), withheld + len(left) - len(lost), missed + len(lost)
         if lost:
             print(name, len(lost), lost[:3], flush=True)
@@ -90,7 +91,9 @@ def main():
             counts = compare(root, cache, relations, symbols + words) if options.names else ("", "", "")
         times = median_times(root, symbols[: options.timed], options.other) if options.timed else ("", "")
         rows.append([Path(root).name, *counts, *times])
-    tools.print_table(["Repository", "Lines", "Withheld", "Missed", "gs NAME", "The other"], rows)
+    tools.print_table(
+        ["Repository", "Lines", "Withheld, or no whole word", "Missed", "gs NAME", "The other"], rows
+    )
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import errno
 import itertools
 import os
 import random
+import shutil
 import signal
 import subprocess
 import sys
@@ -121,6 +122,8 @@ class FaultTest(RepoTest):
         import resource
 
         self.write({"words.txt": " ".join(f"word{number}" for number in range(3000))})
+        self.cli("find", "word7")  # or the limit would cut Python's own bytecode short
+        shutil.rmtree(self.state_files("manifest.jsonl")[0].parent)
         done = subprocess.run(
             [sys.executable, LAUNCHER, "find", "word7"], cwd=self.root, env=self.env, capture_output=True, text=True,
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000)),

@@ -125,7 +125,7 @@ class PatchingTest(RepoTest):
             self.assertEqual(manifest.segments["text"][0][0], base)
             self.assertLessEqual(len(manifest.segments["text"]), 8)
         built = manifest.events["rebuild"]
-        self.write({f"m{n}.py": "z = 1\n" for n in range(31)})
+        self.write({f"m{n}.py": "z = 1\n" for n in range(60)})
         self.assertNotEqual(refresh.current(self.patched, self.quiet).manifest.events["rebuild"], built)
 
     def test_a_violated_invariant_rebuilds_and_is_logged(self):

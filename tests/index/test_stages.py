@@ -73,8 +73,8 @@ class StagesTest(RepoTest):
 
     def find(self):
         def question(snapshot):
-            found = query.search(Relations(snapshot), parse_query(["Cart.total is wrong", "tax rate"]), [], False, True)
-            return snapshot.is_linked(), page.page(found, 0)
+            found = query.search(snapshot, parse_query("Cart.total has the wrong tax rate"), [], False, 0)
+            return snapshot.is_linked(), page.page(found, 0, True)
 
         return refresh.answer_from(self.place, QUIET, question, needs_links=False)
 
@@ -96,10 +96,10 @@ class StagesTest(RepoTest):
 
     @mock.patch.object(update, "WORTH_DEFERRING", 0)
     def test_find_does_not_wait_for_another_writers_links(self):
-        link, waiting, answered = update._Update._link, threading.Event(), threading.Event()
+        link, answered = update._Update._link, threading.Event()
+        time.sleep(0.05)  # a file of this clock tick would count as changed
 
         def link_late(*arguments):
-            waiting.set()
             answered.wait(20)
             link(*arguments)
 
@@ -128,4 +128,6 @@ class ClearingTest(RepoTest):
         os.utime(idle, (0, 0))
         for number in range(5):
             self.cli("find", "tax", "--exclude", f"lib/m{number}.py")
-        self.assertEqual((len(self.state_files("manifest.jsonl")), used.exists(), idle.exists()), (4, True, False))
+        self.assertEqual(
+            (len(self.state_files("manifest.jsonl")), used.exists(), idle.exists()), (4, True, False)
+        )

@@ -45,7 +45,14 @@ def _candidates(place: Place, scope: list[str]) -> list[tuple[int, Snapshot]]:
             continue
     found.sort(key=lambda entry: -entry[2].manifest.saved)
     return [
-        (len(git.listed(place.root, "diff-tree", "-r", "-z", "--name-only", "--relative", indexed or now, head)), donor)
+        (
+            len(
+                git.listed(
+                    place.root, "diff-tree", "-r", "-z", "--name-only", "--relative", indexed or now, head
+                )
+            ),
+            donor,
+        )
         for indexed, now, donor in found[:_MOST_COMPARED]
     ]
 

@@ -54,7 +54,9 @@ class Linking:
         self._linker: Linker | None = None
 
     def links_of(self, path: str) -> Links:
-        linker = self._linker = self._linker or Linker(self._source, self._source.text, self._catalog.symlinks)
+        linker = self._linker = self._linker or Linker(
+            self._source, self._source.text, self._catalog.symlinks
+        )
         try:
             return portable.within(self._seconds, lambda: linker.link(path))
         except (Damaged, OSError):

@@ -19,6 +19,7 @@ from coldstart.index.store.drift import Drift
 from coldstart.index.store.place import Place
 from coldstart.index.store.snapshot import LINKS, TEXT, Manifest, Snapshot
 from coldstart.repo.read import MAX_FILE_BYTES
+from coldstart.system.errors import Damaged
 from coldstart.system.tables import Table
 from coldstart.text.display import plural
 
@@ -69,7 +70,12 @@ def start(place: Place, scope: list[str], progress: Progress, needs_links: bool)
 
 
 def patch(
-    place: Place, snapshot: Snapshot, drift: Drift, progress: Progress, needs_links: bool, may_borrow: bool = True
+    place: Place,
+    snapshot: Snapshot,
+    drift: Drift,
+    progress: Progress,
+    needs_links: bool,
+    may_borrow: bool = True,
 ) -> Snapshot:
     """Changes the snapshot in place. Raises Damaged if it, or the result, is not sound."""
     update, manifest = _Update(place, snapshot, progress, needs_links), snapshot.manifest
@@ -85,7 +91,9 @@ def patch(
     if count > max(_MOST_PATCHED_FILES, min(_MOST_PATCHED_SHARE * total, total - dead)):
         return build(place, manifest.scope, progress, manifest.events, needs_links)
     # A change to git's settings may be what lets it answer.
-    return update.apply(changed, gone, history=drift.head or (bool(drift.controls) and snapshot.history is None))
+    return update.apply(
+        changed, gone, history=drift.head or (bool(drift.controls) and snapshot.history is None)
+    )
 
 
 class _Update:

@@ -37,7 +37,6 @@ class Relations:
         self.snapshot = snapshot
         self.paths = snapshot.catalog.paths
         self.ids = snapshot.catalog.ids
-        ids = self.ids
         self._outlines: Memo[str, tuple[str, Facts]] = Memo(lambda path: _outline(snapshot, path))
         self._rows: Memo[str, Any] = Memo(_rows_of(snapshot))
         self._reverse: Memo[str, list[Any]] = Memo(lambda key: _incoming(snapshot, key))
@@ -179,7 +178,9 @@ def _rows_of(snapshot: Snapshot) -> Callable[[str], Any]:
 
     linking = Linking(snapshot, FILE_SECONDS)
     return lambda path: (
-        snapshot.row(LINKS, catalog.ids[path]) if catalog.link_homes[catalog.ids[path]] else linking.row_of(path)
+        snapshot.row(LINKS, catalog.ids[path])
+        if catalog.link_homes[catalog.ids[path]]
+        else linking.row_of(path)
     )
 
 
