@@ -149,8 +149,8 @@ class Facts:
         self.problem = ""  # why the symbols are missing or partial, for `status`
 
     def outline_row(self) -> list[Any]:
-        """Symbols and imports go by columns, which take fewer lists to write and to read than rows."""
-        symbols, imports = _columns(self.symbols, Symbol.__slots__), _columns(self.imports, Import.__slots__)
+        """Symbols and imports go by columns, and what many of them share is written once."""
+        symbols, imports = _packed_symbols(self.symbols), _packed_imports(self.imports)
         return [symbols, imports, self.namespaces, self.fields, self.config, self.hints]
 
     def body_row(self) -> list[Any]:
@@ -168,17 +168,60 @@ class Facts:
         """Hints come back as lists, which unpack as the tuples did, and calls as ``call_groups``."""
         facts = cls()
         symbols, imports, facts.namespaces, facts.fields, facts.config, facts.hints = outline
-        facts.symbols = list(map(Symbol, *symbols)) if symbols else []
-        facts.imports = list(map(Import, *imports)) if imports else []
+        facts.symbols = _unpacked_symbols(*symbols) if symbols else []
+        facts.imports = _unpacked_imports(*imports) if imports else []
         if body is not None:
             facts.call_groups, facts.uses = body
         return facts
 
 
-def _columns(records: list[Any], fields: tuple[str, ...]) -> list[tuple[Any, ...]]:
-    from operator import attrgetter
+def _packed_symbols(symbols: list[Symbol]) -> list[Any]:
+    owners: dict[str, int] = {}
+    shapes: dict[tuple[str, bool, int, int], int] = {}
+    rows = [
+        (
+            owners.setdefault(it.name[:cut], len(owners)), it.name[cut:], it.start, it.end - it.start, it.type,
+            shapes.setdefault((it.kind, it.exported, it.min_args, it.max_args), len(shapes)),
+        )
+        for it in symbols
+        for cut in [it.name.rfind(".") + 1]
+    ]  # fmt: skip
+    bases = [(number, it.bases) for number, it in enumerate(symbols) if it.bases]
+    return [list(owners), list(shapes), bases, *zip(*rows)] if rows else []
 
-    return list(zip(*map(attrgetter(*fields), records)))
+
+def _unpacked_symbols(owners: list[str], shapes: list[Any], bases: list[Any], *columns: Any) -> list[Symbol]:
+    symbols = [
+        Symbol(owners[owner] + name, kind, start, start + more, exported, type, None, least, most)
+        for owner, name, start, more, type, shape in zip(*columns)
+        for kind, exported, least, most in [shapes[shape]]
+    ]
+    for number, own in bases:
+        symbols[number].bases = own
+    return symbols
+
+
+def _packed_imports(imports: list[Import]) -> list[Any]:
+    """An alias that is the name itself is 0."""
+    sources: dict[tuple[str, str], int] = {}
+    rows = [
+        (
+            sources.setdefault((it.module, it.kind), len(sources)),
+            it.name,
+            0 if it.alias == it.name else it.alias,
+            it.line,
+        )
+        for it in imports
+    ]
+    return [list(sources), *zip(*rows)] if rows else []
+
+
+def _unpacked_imports(sources: list[Any], *columns: Any) -> list[Import]:
+    return [
+        Import(module, name, name if alias == 0 else alias, line, kind)
+        for source, name, alias, line in zip(*columns)
+        for module, kind in [sources[source]]
+    ]
 
 
 def enclosing(symbols: list[Symbol], line: int) -> Symbol | None:

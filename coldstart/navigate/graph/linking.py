@@ -5,7 +5,6 @@ from __future__ import annotations
 from coldstart.index.store import keys
 from coldstart.languages.engine.facts import Facts
 from coldstart.languages.registry import language_of
-from coldstart.link import filing
 from coldstart.link.registry import resolver_class
 from coldstart.link.scopes import scopes_by_line
 from coldstart.link.values import NOT_CALLED, UNKNOWN
@@ -26,6 +25,8 @@ class View:
         self._outlines = outlines
         self._filings: dict[str, list[str]] = {}
         for path, facts in outlines.items():
+            from coldstart.link import filing
+
             for key in filing.keys(path, self.language(path), facts):
                 self._filings.setdefault(key, []).append(path)
         self._resolvers: dict[type[Resolver], Resolver] = {}
@@ -50,8 +51,8 @@ class View:
         )
         return sorted([path for path in indexed if path not in self._outlines] + self._filings.get(key, []))
 
-    def resolver(self, path: str) -> Resolver:
-        kind = resolver_class(self.language(path))
+    def resolver(self, path: str, language: str = "") -> Resolver:
+        kind = resolver_class(language or self.language(path))
         if kind not in self._resolvers:
             self._resolvers[kind] = kind(self.world)
         return self._resolvers[kind]

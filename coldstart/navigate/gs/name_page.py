@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 # Product code comes before what is only about it.
 _LATER = {roles.AUXILIARY: 1, roles.TEST: 2, roles.PROSE: 3, roles.BORROWED: 4}
 _COMMENT_OPENINGS = ("//", "/*", "*", "#", "--", "<!--")
-_RIVALS, _NAMESAKES_WITH_LINES = 3, 6
+_RIVALS, _NAMESAKES_WITH_LINES, _FEW_OTHERS = 3, 6, 4
 
 
 def text_page(report: NameReport, text: str, account: Account, like: list[str], most: int) -> list[str]:
@@ -98,6 +98,8 @@ def remainder(relations: Relations, account: Account, word: str, asked: str = ""
         rivals = sorted(account.rivals, key=lambda site: _LATER.get(relations.role(site[0]), 0))
         named = [one_line(f"{account.rivals[site]} {site[0]}:{site[1]}") for site in rivals[:_RIVALS]]
         which = joined(named, _RIVALS, total=len(rivals)) if rivals else "a local, a library's, or another's"
+        rest = [site for site in account.others if site not in account.rivals]
+        which += f"; at {one_line(' '.join(layout.places(rest)))}" if 0 < len(rest) <= _FEW_OTHERS else ""
         parts.append(f"Others of this name, {plural(len(account.others), 'line')} (--json): {which}")
     return parts
 

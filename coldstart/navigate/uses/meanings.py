@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from coldstart.index.store import keys
 from coldstart.languages.engine.facts import ANY_COUNT, FIELD
-from coldstart.languages.registry import language_of
 from coldstart.languages.sightings.sighting import COMPARED, KEY, LABEL
 from coldstart.link import values
-from coldstart.link.registry import resolver_class
 from coldstart.link.scopes import scopes_by_line
 from coldstart.link.surface import TYPED_NAME, Binding
 from coldstart.link.values import NOT_CALLED, UNKNOWN
-from coldstart.link.world import TooDeep, World
+from coldstart.link.world import TooDeep
+from coldstart.navigate.graph.linking import View
 from coldstart.navigate.uses.occurrence import IMPORT, LIBRARY, LOCAL, POSSIBLE, RESOLVED, TYPE, USE
-from coldstart.system.memo import Memo
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,7 +18,6 @@ if TYPE_CHECKING:
 
     from coldstart.languages.engine.facts import Facts, Import
     from coldstart.languages.sightings.sighting import Sighting
-    from coldstart.link.resolvers.base import Resolver
     from coldstart.link.surface import Definition
     from coldstart.link.values import Value
     from coldstart.navigate.graph.relations import Relations
@@ -34,8 +30,8 @@ if TYPE_CHECKING:
 class Meanings:
     def __init__(self, relations: Relations, unindexed: dict[str, Facts]) -> None:
         self._relations = relations
-        world = self._world = World(_Source(relations, unindexed), relations.snapshot.catalog.symlinks)
-        self._resolvers: Memo[type[Resolver], Resolver] = Memo(lambda kind: kind(world))
+        self._view = View(relations, unindexed)
+        self._world = self._view.world
         self._path = ""
         self._scopes: list[str] = []
         self._verdicts: dict[tuple[str, str, str, bool], Verdict] = {}
@@ -48,7 +44,7 @@ class Meanings:
         if path != self._path:
             self._path, self._verdicts = path, {}
             self._scopes = scopes_by_line(facts.symbols, facts.config.get("scoped", ()))
-            self._resolver = self._resolvers[resolver_class(language)]
+            self._resolver = self._view.resolver(path, language)
             self._shares_fields = language in ("python", "javascript", "ruby", "php")
             self._world.begin(path, facts)
         scope = self._scopes[line] if line < len(self._scopes) else ""
@@ -209,29 +205,3 @@ class Meanings:
 
     def _definitions(self, value: Value) -> Sequence[Definition]:
         return self._world.definitions(value.place, value.name)
-
-
-class _Source:
-    """The index as ``link.records.Source``, with the files that were parsed for this query."""
-
-    def __init__(self, relations: Relations, unindexed: dict[str, Facts]) -> None:
-        self._relations = relations
-        self._unindexed = unindexed
-
-    def has(self, path: str) -> bool:
-        return path in self._unindexed or self._relations.snapshot.id_of(path) is not None
-
-    def language(self, path: str) -> str:
-        language = language_of(path)
-        return (
-            self._relations.language(path) if language == "text" and path not in self._unindexed else language
-        )
-
-    def outline(self, path: str) -> Facts:
-        return self._unindexed.get(path) or self._relations.facts(path)
-
-    facts = outline
-
-    def filed_under(self, key: str) -> list[str]:
-        relations = self._relations
-        return sorted(relations.paths[file] for file in relations.snapshot.files_under(keys.FILED + key))

@@ -38,6 +38,12 @@ _FEW_DEFINERS = 8
 _CODE_KINDS = TYPE_KINDS | CALLABLE_KINDS
 
 
+def is_setting(path: str, symbol: Symbol) -> bool:
+    """Whether a library may hand it back as a member of its own object, as Django's ``settings`` does."""
+    is_constant = "." not in symbol.name and symbol.name.isupper()
+    return is_constant and any(word in path.lower() for word in ("setting", "conf"))
+
+
 class Sorter:
     """Serves one query, of any number of names and files."""
 
@@ -137,6 +143,8 @@ class Sorter:
             "text",
         ):
             return ""
+        if occurrence.is_member and is_setting(path, symbol):
+            return POSSIBLE
         if occurrence.standing == LIBRARY:
             return POSSIBLE if is_gone and not occurrence.is_member else ""
         if occurrence.is_member:

@@ -30,7 +30,7 @@ _BLOCK_WORDS = frozenset(
 _BINDING = {
     operator: (low, high)
     for low, high, operators in (
-        (0, 0, "( [ { ) ] } ; ${ return throw del while elif for with except"),
+        (0, 0, "( [ { ) ] } ; ${ return throw del while elif for with except extends"),
         (1, 1, ", yield assert"),
         (2, 2, "= += -= *= /= %= |= &= := => -> lambda async"),
         (3, 3, "? : if else"),

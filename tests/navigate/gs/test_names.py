@@ -44,6 +44,13 @@ def accounted(data):
 
 
 class NameTest(RepoTest):
+    def test_a_setting_is_read_through_the_frameworks_object(self):
+        view = "from django.conf import settings\nif settings.OPEN_SIGNUP:\n    pass\n"
+        self.commit({"site/settings.py": "OPEN_SIGNUP = False\n", "views.py": view})
+        self.assertEqual(places(self.json("gs", "OPEN_SIGNUP")["symbols"][0]["uses"]), [("views.py", 2)])
+        self.write({"site/settings.py": "DEBUG = False\n"})
+        self.assertEqual(places(self.json("impact")["leftBehind"]), [("views.py", 2)])
+
     def test_a_field_with_its_writes_reads_mentions_and_namesakes(self):
         self.commit(ORDERS)
         [field] = self.json("gs", "retry_count")["symbols"]

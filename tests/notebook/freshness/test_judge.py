@@ -31,6 +31,7 @@ ALIKE = {
         ("g({'k': 1.0, b: `x${ h('y') }`})", 'g({\n  k: 1,\n  b: `x${h("y")}`,\n});'),
         ("f(() => { x = `${a}${b}`\n y = <p>a <b/></p> })",
          'f(() => {\nx = `${a}${b}`;\ny = (<p>a{" "}\n<b /></p>);\n})'),
+        ("x = class A extends B {}", "x = class A extends (\n  B\n) {};"),
         ("type T = A | B", "type T =\n  | A\n  | B;"),
     ],
     "go": [("func f() { g(a,b) }", "func f() {\n\tg(\n\t\ta,\n\t\tb,\n\t)\n}")],

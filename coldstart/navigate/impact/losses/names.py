@@ -42,7 +42,7 @@ from coldstart.navigate.uses.occurrence import (
     USE,
     Occurrence,
 )  # fmt: skip
-from coldstart.navigate.uses.sorter import Sorter
+from coldstart.navigate.uses.sorter import Sorter, is_setting
 from coldstart.system.memo import Memo
 from coldstart.text.terms import squash
 
@@ -188,6 +188,8 @@ class _Name:
         qualifier = self._qualifier(found)
         if any(it.entry.alias == qualifier for it in self._broken_in(found.path)):
             return SURE if self._how == GONE else None
+        if is_setting(self._file.path, self._symbol) and qualifier in self._file.path:
+            return SURE if self._is_alone and self._how == GONE and self._is_telling else DOUBTFUL
         is_from_ours = any(not name for _, name in found.owners)
         if is_from_ours and (self._is_alone or any(self._is_near[path] for path, _ in found.owners)):
             return SURE if not self._has_kin else DOUBTFUL
