@@ -167,6 +167,8 @@ class Ranker:
             **file_names.of_path(candidate.path, self._needles),
             **self.past.signals(candidate.path),
         }
+        if len(self.past.history) < weights.FEWEST_COMMITS:  # large files are edited most
+            candidate.signals["length, for want of history"] = log(1 + catalog.lengths[file] / 1000)
         return candidate
 
     def evidence(self, clue: Clue, files: Container[int]) -> Iterator[tuple[int, str, float]]:

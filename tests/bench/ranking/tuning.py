@@ -8,6 +8,7 @@ files are scored and read depends on the present weights, so run it again after 
 
 import argparse
 import json
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -171,13 +172,19 @@ def tables(models, fits, of_definitions):
 
 def folds_of(samples):
     """Sets of repositories, with about as many reports, and as many short queries, in each."""
-    folds = [set() for _ in range(FOLDS)]
+    folds, names = [set() for _ in range(FOLDS)], {each.task.repository for each in samples}
     for is_report in (True, False):
         sizes = Counter(each.task.repository for each in samples if each.is_report == is_report)
         for repository, _ in sizes.most_common():
             if not any(repository in fold for fold in folds):
-                min(folds, key=lambda fold: sum(sizes[name] for name in fold)).add(repository)
+                kin = [name for name in names if _family(name) == _family(repository)]
+                min(folds, key=lambda fold: sum(sizes[name] for name in fold)).update(kin)
     return folds
+
+
+def _family(repository):
+    """The sets name one repository in several ways, and a wheel of it is the same code."""
+    return re.split(r"[-.]", repository)[0]
 
 
 def tune(samples, held_out="", worth=()):
