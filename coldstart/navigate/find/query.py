@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from math import exp, log
-from os.path import commonpath
 
 from coldstart.index.store import keys, roles
 from coldstart.index.store.snapshot import Snapshot
@@ -26,7 +25,7 @@ if TYPE_CHECKING:
 
 MAIN = "main"  # the group of all roles that are not listed apart
 # How many of each group are scored in full. Past these the rough pass all but never misses an answer.
-_POOL = {MAIN: 60, roles.PROSE: 6, roles.STYLE: 6, roles.BORROWED: 4}
+_POOL = {MAIN: 60, roles.PROSE: 5, roles.STYLE: 3, roles.BORROWED: 3}
 DETAILED = 3  # so many files are shown with their lines, and so are always read
 _MOST_MARKED = 30  # files that join the pool because something points at them
 _PIN_SCORE = 1000.0  # far above any sum of signals
@@ -201,13 +200,17 @@ def _tests_asked_for(found: Found, tests: list[int], marks: list[Mark], pins: di
 
 
 def _is_imported_by_product(relations: Relations, file: int) -> bool:
-    """Asked of the nearest files that have the words of its name, as incoming links may not be known yet."""
+    """Asked of a few files that have its name, as incoming links may not be known yet."""
     snapshot, path = relations.snapshot, relations.paths[file]
-    wanted = keys.token_keys(file_names.own_name(path).partition(".")[0])
-    holders = set.intersection(*[set(snapshot.files_under(key)) for key in wanted] or [set()])
-    product = sorted([relations.paths[f] for f in holders if snapshot.catalog.roles[f] == roles.CODE])
-    product.sort(key=lambda other: -len(commonpath([path, other])))
-    return any(relations.imports(other).get(path) == "" for other in product[:_IMPORTERS_TRIED])
+    top = path.partition("/")[0] + "/"
+    product = [
+        relations.paths[holder]
+        for key in keys.token_keys(file_names.own_name(path).partition(".")[0])[-1:]
+        for holder in snapshot.files_under(key)
+        if snapshot.catalog.roles[holder] == roles.CODE
+    ]
+    nearest = sorted([other for other in product if other.startswith(top)] or product)[:_IMPORTERS_TRIED]
+    return any(relations.imports(other).get(path) == "" for other in nearest)
 
 
 def _pool(snapshot: Snapshot, order: list[int], most: int) -> list[int]:

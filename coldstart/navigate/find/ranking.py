@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 _MOST_COMMIT_WORDS = 30
 _CLUES_PER_FILE, _CLUES_PER_NAME = 24, 40  # that are looked for in its definitions, and in its name
 # How many files are read again, and how many tokens of them: for a short query, and for a report.
-_READ_FILES, _READ_TOKENS = (6, 20), (25_000, 130_000)
+_READ_FILES, _READ_TOKENS = (5, 20), (15_000, 130_000)
 _ALWAYS_READ = 3
 _NOT_READ = (roles.PROSE, roles.STYLE, roles.BORROWED)
 _BEST_OF_PASSAGES = ("text", "name share", "spelt")

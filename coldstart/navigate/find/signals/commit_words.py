@@ -42,19 +42,21 @@ class Past:
         commits = self.commits_on(path)
         if not commits:
             return {}
-        alike = self._likeness.keys() & commits
-        damping = 1 + len(commits) / 30
-        counts = [(self._rarity[word], len(alike & saying)) for word, saying in self.saying.items()]
-        likeness = self._likeness
-        return {
-            "commit words": sum([rarity * n / (n + damping) for rarity, n in counts]) / self._total**0.5,
-            "similar commits": log(1 + self.similar.get(path, 0.0) / self._best**2),
-            "recent and similar": log(
-                1 + 4 * sum([likeness[c] ** 2 / (1 + c / weights.LATEST_COMMITS) for c in sorted(alike)])
-            ),
+        found = {
             "last commit": 1 / (1 + commits[0] / weights.LAST_COMMITS),
             "all commits": log(1 + len(commits)),
         }
+        likeness = self._likeness
+        if alike := likeness.keys() & commits:
+            damping = 1 + len(commits) / 30
+            counts = [(self._rarity[word], len(alike & saying)) for word, saying in self.saying.items()]
+            recent = [likeness[c] ** 2 / (1 + c / weights.LATEST_COMMITS) for c in sorted(alike)]
+            found["commit words"] = (
+                sum([rarity * n / (n + damping) for rarity, n in counts]) / self._total**0.5
+            )
+            found["similar commits"] = log(1 + self.similar.get(path, 0.0) / self._best**2)
+            found["recent and similar"] = log(1 + 4 * sum(recent))
+        return found
 
     def _paths_of_similar_commits(self) -> dict[str, float]:
         found: dict[str, float] = {}

@@ -15,6 +15,10 @@ from coldstart.navigate.find.signals.marks import Mark
 from coldstart.navigate.find.signals.occurrences import Clue
 from coldstart.text.terms import fold, normalise, squash, stem
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 _LONGEST_LEAD = 30  # lines before a definition that are taken for its comment
 _WINDOW = 50  # lines to a passage, where no definition holds them
 _LONGEST_WHOLE = 200  # lines; a longer function with others in it is a module in all but name
@@ -42,7 +46,7 @@ class _Texts:
 
     def __init__(self, text: str, spans: list[tuple[int, int]] | None = None) -> None:
         self._text, self._spans = text, spans
-        self._flat = self._cut(_encoded(text if text.isascii() else fold(text)).translate(_LOWER, b"_- \t"))
+        self._flat = self._cut(_encoded(_where_not_ascii(fold, text)).translate(_LOWER, b"_- \t"))
         self._spaced: list[bytes] = []
 
     def _cut(self, content: bytes) -> list[bytes]:
@@ -56,11 +60,18 @@ class _Texts:
         if len(needle) > _SHORT_WORD or not (needle.isascii() and needle.isalnum()):
             return [*map(bytes.count, self._flat, repeat(word))]
         if not self._spaced:
-            spaced = (b" " + _encoded(normalise(self._text))).translate(_SPACED)
+            spaced = (b" " + _encoded(_where_not_ascii(normalise, self._text))).translate(_SPACED)
             self._spaced = self._cut(spaced.replace(b"\n", b"\n "))
         # In a whole file each form is a pass, so one in capitals is looked for only among names.
         forms = [b" " + word, word.title(), word.upper()][: 2 if self._spans else 3]
         return [*map(sum, zip(*[map(bytes.count, self._spaced, repeat(form)) for form in forms]))]
+
+
+def _where_not_ascii(change: Callable[[str], str], text: str) -> str:
+    """One dash in a comment would otherwise send the whole file through the slow tables of Unicode."""
+    if text.isascii():
+        return text
+    return "\n".join([line if line.isascii() else change(line) for line in text.split("\n")])
 
 
 def _encoded(text: str) -> bytes:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import log
 
-from coldstart.text.terms import words
+from coldstart.text.terms import squash, words
 
 _INDEXES = ("__init__", "index", "mod", "init")  # such a file goes by the name of its folder
 _DECLARATIONS = (".h", ".d.ts", ".pyi")
@@ -17,7 +17,10 @@ def own_name(path: str) -> str:
 
 def of_path(path: str, needles: list[str]) -> dict[str, float]:
     """``needles`` are the query's."""
-    flat = "".join(words(own_name(path)))
+    name = own_name(path)
+    squashed = squash(name)
+    # Splitting and stemming is the dear part, and most names have nothing of the query.
+    flat = "".join(words(name)) if any(needle[:3] in squashed for needle in needles) else ""
     spelt: set[int] = set()
     for needle in [needle for needle in needles if needle in flat]:
         spelt.update(range(flat.find(needle), flat.find(needle) + len(needle)))

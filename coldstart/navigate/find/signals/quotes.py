@@ -28,7 +28,8 @@ def of_quotes(relations: Relations, query: Query, rough: dict[int, float]) -> li
         if quote.kind == QUOTED and not query.is_report:
             lines = _everywhere(relations, quote.text)
         else:
-            lines = finder.lines_with(whole, _MOST_TRIED_WHOLE if is_exact else _MOST_TRIED)
+            is_likely = is_exact and (query.is_report or _is_a_sentence(whole))
+            lines = finder.lines_with(whole, _MOST_TRIED_WHOLE if is_likely else _MOST_TRIED)
         signal = VERBATIM if is_exact else PASTED_LINE if quote.kind == PASTED else MESSAGE
         for path, line in lines.items():
             marks.append(Mark(signal, 1 / len(lines), path, line=line, cause=whole))

@@ -73,7 +73,7 @@ DEFINITIONS = {
 # answers. The marks here are too rare for the fit to trust, and where a query has nothing else they must decide.
 UNFITTED = {
     "notes": 1.2, "path named": 1.1, "frame": 1.0, "deepest frame": 1.0, "verbatim": 0.8, "message": 1.4,
-    "pasted line": 0.3, "called": 0.4, "tested": 0.4, "length, for want of history": 0.25,
+    "pasted line": 0.3, "called": 0.4, "tested": 0.4, "length, for want of history": 0.15,
     roles.CODE: 0.0, roles.AUXILIARY: -1.0, roles.TEST: -0.3, roles.MARKUP: -1.0, roles.DATA: -2.0,
     roles.PROSE: -2.5, roles.STYLE: -2.5, roles.BORROWED: -2.5,
 }  # fmt: skip
