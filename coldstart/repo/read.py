@@ -39,7 +39,9 @@ def read_bytes(root: str, path: str, limit: int = MAX_FILE_BYTES) -> bytes:
     try:
         descriptor = os.open(full, portable.READ_UNTRUSTED)
     except (OSError, ValueError):
-        raise Unreadable(LINK if os.path.islink(full) else DENIED if os.path.exists(full) else GONE) from None
+        # Windows opens no folder.
+        cause = IRREGULAR if os.path.isdir(full) else DENIED if os.path.exists(full) else GONE
+        raise Unreadable(LINK if os.path.islink(full) else cause) from None
     try:
         status = os.fstat(descriptor)
         if not stat.S_ISREG(status.st_mode):

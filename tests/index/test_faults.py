@@ -1,6 +1,7 @@
 """Killed writers, damaged caches, full disks and dying workers. The next query is right or fails clearly."""
 
 import errno
+import gc
 import itertools
 import os
 import random
@@ -150,6 +151,7 @@ class FaultTest(RepoTest):
             for damage in (cut, Path.unlink, *[garble] * 6):
                 with self.subTest(kind=kind, damage=damage.__name__):
                     update.build(self.place, [], Progress(quiet=True))
+                    gc.collect()  # closes the index, or Windows would not delete it
                     damage(next(Path(self.cache).rglob(kind + ".*")))
                     self.assertEqual(self.answers(), truth)
         self.assertIn("garbled", next(Path(self.cache).rglob("repairs.log")).read_text())

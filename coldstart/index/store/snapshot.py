@@ -89,7 +89,7 @@ class Manifest:
 
 
 def read_manifest(folder: str) -> Manifest:
-    return Manifest(*Table(os.path.join(folder, MANIFEST)).get("manifest"))
+    return Manifest(*Table(os.path.join(folder, MANIFEST), is_replaced=True).get("manifest"))
 
 
 class Segment:

@@ -5,6 +5,7 @@ from unittest import mock
 from coldstart.notebook.store import layout, setup
 from coldstart.system.errors import Refusal
 from tests.notebook.support import NotebookTest, absence, file_note, filled_in, flow, hub, lesson
+from tests.support import needs_git
 
 
 class UpkeepTest(NotebookTest):
@@ -66,6 +67,7 @@ class UpkeepTest(NotebookTest):
         self.assertIn(".gitattributes", self.kb("commit").warnings[0])
         self.assertNotIn(".gitattributes", self.committed())
 
+    @needs_git
     def test_commit_outside_git_and_when_private(self):
         self.init(private=True)
         with self.assertRaisesRegex(Refusal, "not a git repository"):
