@@ -2,8 +2,10 @@
 
     ["key",value]                       entries in key order, in blocks of about BLOCK_BYTES
     ...
-    [[first keys],[ends],[CRC-32s]]     the offset table: one item per block
-    [offset of that table,its CRC-32]   padded to FOOTER_BYTES
+    [[first keys],[bounds],[CRC-32s]]   pages of the offset table, each for up to PAGE_BLOCKS blocks
+    ...
+    [[first keys],[bounds],[CRC-32s]]   the same for those pages
+    [offset of that line,its CRC-32]    padded to FOOTER_BYTES
 
 Everything is ASCII. A file may be cut short or garbled at any byte: a reader checks each block
 that it relies on, also to say that a key is absent, and raises Damaged.
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 BLOCK_BYTES = 16_384  # reading and checking one takes about as long as parsing a short line
+PAGE_BLOCKS = 64
 FOOTER_BYTES = 32
 _LISTS_AT_ONCE = 4096  # bounds the text that is held while writing
 _KEPT_BLOCKS = 64  # look-ups come in runs of nearby keys
@@ -39,7 +42,7 @@ class TableWriter:
         self._lines: list[str] = []
         self._pending = self._written = 0
         self._first_keys: list[str] = []
-        self._ends: list[int] = []
+        self._bounds = [0]
         self._checksums: list[int] = []
 
     def add(self, key: str, value: object) -> None:
@@ -77,9 +80,22 @@ class TableWriter:
             block = ("\n".join(self._lines) + "\n").encode()
             self._file.write(block)
             self._written += len(block)
-            self._ends.append(self._written)
+            self._bounds.append(self._written)
             self._checksums.append(crc32(block))
             self._lines, self._pending = [], 0
+
+    def _write_offsets(self) -> None:
+        keys, bounds, checksums = self._first_keys, self._bounds, self._checksums
+        self._first_keys, self._bounds, self._checksums = keys[::PAGE_BLOCKS], [self._written], []
+        for first in range(0, len(keys), PAGE_BLOCKS):
+            after = first + PAGE_BLOCKS
+            self._lines = [
+                fastjson.dumps([keys[first:after], bounds[first : after + 1], checksums[first:after]])
+            ]
+            self._end_block()
+        top = fastjson.dumps([self._first_keys, self._bounds, self._checksums]).encode() + b"\n"
+        footer = fastjson.dumps([self._written, crc32(top)]).ljust(FOOTER_BYTES - 1) + "\n"
+        self._file.write(top + footer.encode())
 
     def __enter__(self) -> TableWriter:
         return self
@@ -89,9 +105,7 @@ class TableWriter:
             with self._file:
                 if failure is None:
                     self._end_block()
-                    offsets = fastjson.dumps([self._first_keys, self._ends, self._checksums]).encode() + b"\n"
-                    footer = fastjson.dumps([self._written, crc32(offsets)]).ljust(FOOTER_BYTES - 1) + "\n"
-                    self._file.write(offsets + footer.encode())
+                    self._write_offsets()
         except OSError as error:
             failure = error
             raise
@@ -120,7 +134,8 @@ class Table:
     def __init__(self, path: str, is_replaced: bool = False) -> None:
         self.path = path
         self._descriptor = -1
-        self._offsets: list[Any] | None = None
+        self._top: list[Any] = []
+        self._pages: dict[int, list[Any]] = {}
         self._kept: dict[int, bytes] = {}
         self._whole: bytes | None = None
         try:
@@ -132,7 +147,7 @@ class Table:
             raise Damaged(f"{path}: {error.strerror}") from None
 
     def get(self, key: str, default: Any = None) -> Any:
-        number = bisect_right(self._offset_table()[0], key) - 1
+        number = self._number_of(key)
         if number < 0:
             return default
         block = self._block(number)
@@ -155,11 +170,11 @@ class Table:
             yield fastjson.loads(line)[0] if b"\\" in key else key.decode()
 
     def lines(self, prefix: str = "") -> Iterator[bytes]:
-        first_keys = self._offset_table()[0]
         opening = b"[" + fastjson.dumps(prefix).encode()[:-1]
-        first = max(bisect_right(first_keys, prefix) - 1, 0)
-        for number in range(first, len(first_keys)):
-            if number > first and not first_keys[number].startswith(prefix):
+        first = max(self._number_of(prefix), 0)
+        for number in range(first, self._block_count()):
+            first_keys = self._page(number // PAGE_BLOCKS)[0]
+            if number > first and not first_keys[number % PAGE_BLOCKS].startswith(prefix):
                 return
             for line in self._block(number).splitlines():
                 if line.startswith(opening):
@@ -168,7 +183,8 @@ class Table:
     def verify(self) -> None:
         """Raise Damaged unless every block is sound."""
         self._kept.clear()
-        for number in range(len(self._offset_table()[0])):
+        self._pages.clear()
+        for number in range(self._block_count()):
             self._block(number)
 
     def size(self) -> int:
@@ -181,21 +197,41 @@ class Table:
 
     __del__ = close
 
-    def _offset_table(self) -> list[Any]:
-        if self._offsets is None:
+    def _top_page(self) -> list[Any]:
+        if not self._top:
             end = self.size() - FOOTER_BYTES
             try:
                 start, checksum = fastjson.loads(self._read(end, FOOTER_BYTES))
-                self._offsets = fastjson.loads(self._checked(start, end, checksum))
+                top = fastjson.loads(self._checked(start, end, checksum))
+                if len(top[1]) != len(top[0]) + 1:
+                    raise ValueError
+                self._top = top
             except (ValueError, TypeError, OverflowError, OSError):
                 raise Damaged(f"{self.path} is cut short or garbled") from None
-        return self._offsets
+        return self._top
+
+    def _page(self, number: int) -> list[Any]:
+        page = self._pages.get(number)
+        if page is None:
+            _, bounds, checksums = self._top_page()
+            content = self._checked(bounds[number], bounds[number + 1], checksums[number])
+            page = self._pages[number] = fastjson.loads(content)
+        return page
+
+    def _number_of(self, key: str) -> int:
+        """That of the block that would hold it, or -1."""
+        page = bisect_right(self._top_page()[0], key) - 1
+        return page if page < 0 else page * PAGE_BLOCKS + bisect_right(self._page(page)[0], key) - 1
+
+    def _block_count(self) -> int:
+        last = len(self._top_page()[0]) - 1
+        return 0 if last < 0 else last * PAGE_BLOCKS + len(self._page(last)[0])
 
     def _block(self, number: int) -> bytes:
         block = self._kept.get(number)
         if block is None:
-            _, ends, checksums = self._offset_table()
-            block = self._checked(ends[number - 1] if number else 0, ends[number], checksums[number])
+            (_, bounds, checksums), at = self._page(number // PAGE_BLOCKS), number % PAGE_BLOCKS
+            block = self._checked(bounds[at], bounds[at + 1], checksums[at])
             if len(self._kept) >= _KEPT_BLOCKS:
                 del self._kept[next(iter(self._kept))]
             if len(block) <= 2 * BLOCK_BYTES:

@@ -8,6 +8,7 @@ from unittest import mock
 from coldstart.index import refresh
 from coldstart.index.build import update
 from coldstart.index.build.progress import Progress
+from coldstart.index.store import catalog, columns
 from coldstart.index.store.place import Place
 from coldstart.index.store.snapshot import load
 from coldstart.navigate.find import page, query
@@ -70,6 +71,18 @@ class StagesTest(RepoTest):
             table.write_bytes(b"garbled" * 50)
         self.git("worktree", "add", "-q", "--detach", str(self.scratch / "third"))
         self.assert_as_built(refresh.current(self.place_of(self.scratch / "third"), QUIET))
+
+    def test_a_paged_catalog_answers_and_is_patched_as_a_whole_one_is(self):
+        with mock.patch.object(catalog, "_MOST_WHOLE", 2), mock.patch.object(columns, "PAGE", 4):
+            refresh.current(self.place, QUIET)
+            self.write({"shop/tax.py": "class Tax: ...\n", "new.py": "import shop.tax\n"})
+            (self.root / "lib/m3.py").unlink()
+            refresh.current(self.place, QUIET)
+            paged = load(self.place)
+            self.assertIsInstance(paged.catalog.paths, columns.Column)
+            self.assertEqual(paged.catalog.paths[3:11], list(paged.catalog.paths)[3:11])
+            self.assertEqual([paged.id_of(path) for path in ("", "lib/m3.py", "nowhere")], [None] * 3)
+            self.assert_as_built(paged)
 
     def find(self):
         def question(snapshot):

@@ -1,7 +1,8 @@
 import json
 import random
+from unittest import mock
 
-from coldstart.system import fastjson
+from coldstart.system import fastjson, tables
 from coldstart.system.errors import Damaged
 from coldstart.system.tables import Table, write_table
 from tests.support import RepoTest
@@ -10,6 +11,9 @@ from tests.support import RepoTest
 class TableTest(RepoTest):
     def setUp(self):
         super().setUp()
+        few_blocks = mock.patch.object(tables, "PAGE_BLOCKS", 2)
+        few_blocks.start()
+        self.addCleanup(few_blocks.stop)
         rng = random.Random(5)
         letters = 'ab",\\\n語\udc80😀'
         self.entries = {
@@ -29,7 +33,7 @@ class TableTest(RepoTest):
 
     def test_every_line_is_json(self):
         rows = [json.loads(line) for line in self.path.read_text().splitlines()]
-        self.assertEqual(dict(rows[:-2]), self.entries)
+        self.assertEqual(dict(row for row in rows[:-1] if len(row) == 2), self.entries)
 
     def test_a_garbled_key_is_damage_and_not_absence(self):
         self.path.write_bytes(self.path.read_bytes().replace(b'["a",', b'["c",', 1))

@@ -101,6 +101,7 @@ class _Update:
         self._place = place
         self.snapshot = snapshot
         self._catalog = snapshot.catalog
+        self._catalog.make_writable()
         self._jobs = Jobs(place, progress)
         self._needs_links = needs_links
         self._started = time.monotonic()

@@ -27,6 +27,7 @@ def perform(job: Job, members: Iterable[int], snapshot: Snapshot | None) -> Resu
 
         return write_history(job["root"], job["earlier"], job["out"])
     snapshot = snapshot or Snapshot(Manifest(*job["manifest"]), job["folders"])
+    snapshot.catalog.make_writable()
     if job["kind"] == TEXT:
         from coldstart.index.build.text_segment import write_text_segment
 

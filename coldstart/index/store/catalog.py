@@ -17,15 +17,21 @@ _PER_FILE: dict[str, Any] = {
     "text_homes": NOWHERE, "link_homes": NOWHERE, "roles": roles.UNINDEXED, "plain": "n", "has_symbols": "n",
 }  # fmt: skip
 _CHARACTERS = ("roles", "plain", "has_symbols")
+_PAGED = ("paths", "prints", "digests")
+_MOST_WHOLE = 12_000  # files; up to here, reading a paged column whole is quicker
 # What is known of few files.
 _BY_PATH = ("skipped", "problems", "link_problems", "unsearched", "undecodable", "symlinks")
 _OTHERS = ("folders", "contents", "controls", "heads", "walk", "unread", "encodings", *_BY_PATH)
 
 
 class Catalog:
-    """A file's id is its place in the columns, and is never reused. A column is read on first use."""
+    """A file's id is its place in the columns, and is never reused. A column is read on first use.
+
+    In a large catalog the largest columns, and ``ids``, are those of ``columns`` until ``make_writable``.
+    """
 
     paths: list[str]  # "" once the file has left the listing
+    ids: dict[str, int]  # by path, for every listed file, indexed or not
     prints: list[int]  # fingerprints
     digests: list[int]
     lengths: list[int]  # in tokens
@@ -52,25 +58,40 @@ class Catalog:
 
     def __init__(self, table: Table | None = None) -> None:
         self.table = table
-        self._ids: dict[str, int] | None = None
+        self._count: int = table.get("count") if table else 0
+        self._is_paged = self._count > _MOST_WHOLE
 
     def __getattr__(self, name: str) -> Any:
-        if name not in _PER_FILE and name not in _OTHERS:
+        if name not in _PER_FILE and name not in _OTHERS and name != "ids":
             raise AttributeError(name)
-        stored = self.table.get(name) if self.table else None
-        value = stored if name not in _CHARACTERS else list(stored or "")
-        if value is None:
-            value = [] if name in _PER_FILE else {}
-        setattr(self, name, value)
+        setattr(self, name, value := self._read(name))
         return value
 
-    @property
-    def ids(self) -> dict[str, int]:
-        """Path -> id, for every listed file, indexed or not."""
-        if self._ids is None:
-            self._ids = dict(zip(self.paths, range(len(self.paths))))
-            self._ids.pop("", None)
-        return self._ids
+    def _read(self, name: str) -> Any:
+        table = self.table
+        if table and self._is_paged and name in (*_PAGED, "ids"):
+            from coldstart.index.store.columns import Column, Ids
+
+            return Ids(table, self.paths) if name == "ids" else Column(table, name, self._count)
+        if name == "ids":
+            ids = dict(zip(self.paths, range(len(self.paths))))
+            ids.pop("", None)
+            return ids
+        if not table:
+            return [] if name in _PER_FILE else {}
+        if name in _PAGED:
+            values: list[Any] = []
+            for _, page in table.items(name + " "):
+                values += page
+            return values
+        return list(table.get(name)) if name in _CHARACTERS else table.get(name)
+
+    def make_writable(self) -> None:
+        """Also for one who will look at most files."""
+        if self._is_paged:
+            self._is_paged = False
+            for name in (*_PAGED, "ids"):
+                vars(self).pop(name, None)
 
     def add(self, path: str) -> int:
         file = self.ids[path] = len(self.paths)
@@ -104,7 +125,11 @@ class Catalog:
         return all(len(getattr(self, name)) == len(self.paths) for name in _PER_FILE)
 
     def save(self, path: str) -> None:
-        columns = ((name, getattr(self, name)) for name in sorted([*_PER_FILE, *_OTHERS]))
-        write_table(
-            path, ((name, "".join(value) if name in _CHARACTERS else value) for name, value in columns)
-        )
+        from coldstart.index.store import columns
+
+        entries = [("count", len(self.paths))]
+        for name in (*_PER_FILE, *_OTHERS):
+            value: Any = "".join(getattr(self, name)) if name in _CHARACTERS else getattr(self, name)
+            entries += columns.pages_of(name, value) if name in _PAGED else [(name, value)]
+        entries += columns.buckets_of(self.paths) if len(self.paths) > _MOST_WHOLE else []
+        write_table(path, sorted(entries, key=lambda entry: entry[0]))

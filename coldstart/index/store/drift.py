@@ -43,7 +43,8 @@ class Drift:
 
 def measure(snapshot: Snapshot) -> Drift:
     drift = _apart_from_files(snapshot)
-    drift.files = _differing(snapshot.root, snapshot.catalog.paths, snapshot.catalog.prints)
+    shares = _SHARES if snapshot.file_count() >= _WORTH_A_FORK else 1
+    drift.files = [path for number in range(shares) for path in _in_share(snapshot, number, shares)]
     return drift
 
 
@@ -96,12 +97,16 @@ def _apart_from_files(snapshot: Snapshot) -> Drift:
 
 
 def _in_claimed_shares(snapshot: Snapshot, tickets: int) -> list[str]:
-    catalog, found = snapshot.catalog, []
+    found = []
     while ticket := os.read(tickets, 1):
-        count = len(catalog.paths)
-        share = slice(count * ticket[0] // _SHARES, count * (ticket[0] + 1) // _SHARES)
-        found += _differing(snapshot.root, catalog.paths[share], catalog.prints[share])
+        found += _in_share(snapshot, ticket[0], _SHARES)
     return found
+
+
+def _in_share(snapshot: Snapshot, number: int, shares: int) -> list[str]:
+    catalog = snapshot.catalog
+    share = slice(len(catalog.paths) * number // shares, len(catalog.paths) * (number + 1) // shares)
+    return _differing(snapshot.root, catalog.paths[share], catalog.prints[share])
 
 
 def _differing(root: str, paths: list[str], stored: list[int]) -> list[str]:

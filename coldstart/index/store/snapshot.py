@@ -6,7 +6,7 @@ written. A generation is published by renaming a new manifest into place.
 manifest.jsonl
     "manifest"    the fields of ``Manifest``, in order
 catalog.*
-    One key per column of ``catalog.Catalog``.
+    "count", and one key per column of ``catalog.Catalog``; for the largest columns, see ``columns``.
 text.*            what was read from a set of files
     #<id>o        the outline of the file's facts, after its language; symbols and imports by columns
     #<id>b        their body: [[[ref, argument count, line, line, ...]], uses]
