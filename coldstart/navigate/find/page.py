@@ -24,7 +24,7 @@ _SUMMARY_WIDTH = 280
 _SPELLED_TERMS = 4
 # Differences of score, which is a logarithm of odds.
 _CLOSE = 1.0  # a file this near a full match is kept, however few terms it has
-_HOPELESS, _HOPELESS_SYMBOL = 7.0, 3.0  # from the best file, and from a file's best definition
+_HOPELESS, _HOPELESS_SYMBOL = 5.5, 3.0  # from the best file, and from a file's best definition
 _APART_TITLES = {roles.PROSE: "Prose", roles.STYLE: "Stylesheets", roles.BORROWED: "Vendored or generated"}
 _REASONS = {
     marks.VERBATIM: 'has "{}"',
@@ -63,7 +63,8 @@ def _is_weak(found: Found, hit: Hit, best: Hit) -> bool:
         return False
     if found.query.is_report:
         return behind > _HOPELESS
-    return len(best.covered) == count and len(hit.covered) <= count // 2
+    enough = count if behind > _HOPELESS else count // 2 + 1
+    return len(best.covered) == count and len(hit.covered) < enough
 
 
 def _is_worth_a_mention(found: Found, hit: Hit, main: list[Hit]) -> bool:

@@ -199,6 +199,13 @@ class ExactTest(RepoTest):
             (data["ranked"][0]["path"], data["symbols"][0]["name"]), ("models.py", "SavedSearch")
         )
 
+    def test_most_of_the_terms_are_not_enough_far_behind_a_full_match(self):
+        self.write({"retry/upload_backoff.py": "def retry_upload_backoff():\n    pass\n"})
+        self.write({"a/b/c/misc.py": "# upload\n" + "x = y\n" * 3000 + "# retry\n"})
+        self.write({f"other{n}.py": "def run():\n    pass\n" for n in range(20)})
+        self.assertIn("a/b/c/misc.py", self.ranked("retry", "upload", "backoff"))
+        self.assertNotIn("misc.py", self.cli("find", "retry", "upload", "backoff"))
+
     def test_weak_matches_are_dropped_beside_a_full_one(self):
         self.write({"retry.py": "def retry_upload(backoff):\n    return backoff\n"})
         self.write({f"other{n}.py": "def run():\n    return upload\n" for n in range(5)})
