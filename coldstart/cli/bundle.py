@@ -51,15 +51,36 @@ def _package_files() -> dict[str, bytes]:
 
 
 def _pack(package: dict[str, bytes]) -> bytes:
-    """The same sources give the same bytes: nothing is compressed, since versions of zlib differ."""
     import hashlib
+    import zipfile
 
-    content_id = hashlib.sha256(_zip(package)).hexdigest()[:20].encode()
+    from coldstart.cli.bundle_loader import PACKAGE
+
+    package = {name: _bare(content) if name.endswith(".py") else content for name, content in package.items()}
+    inner = _zip(package, zipfile.ZIP_STORED)
+    content_id = hashlib.sha256(inner).hexdigest()[:20].encode()
     starter = package["coldstart/cli/bundle_start.py"].replace(b"<content id>", content_id)
-    return _SHEBANG + _zip({"__main__.py": starter, **package})
+    members = {
+        "__main__.py": starter,
+        "bundle_loader.py": package["coldstart/cli/bundle_loader.py"],
+        PACKAGE: inner,
+    }
+    return _SHEBANG + _zip(members, zipfile.ZIP_DEFLATED)
 
 
-def _zip(members: dict[str, bytes]) -> bytes:
+def _bare(source: bytes) -> bytes:
+    """With empty docstrings, on the same lines. They are an eighth of the compressed size."""
+    import ast
+
+    lines = source.split(b"\n")
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, (ast.Module, ast.ClassDef, ast.FunctionDef)) and ast.get_docstring(node):
+            first, last = node.body[0].lineno - 1, node.body[0].end_lineno or 0
+            lines[first:last] = [lines[first][: node.body[0].col_offset] + b'""'] + [b""] * (last - first - 1)
+    return b"\n".join(lines)
+
+
+def _zip(members: dict[str, bytes], compression: int) -> bytes:
     import io
     import zipfile
 
@@ -68,20 +89,21 @@ def _zip(members: dict[str, bytes]) -> bytes:
         for name, content in members.items():
             info = zipfile.ZipInfo(name, _EPOCH)
             info.create_system, info.external_attr = 3, 0o100644 << 16
-            archive.writestr(info, content)
+            archive.writestr(info, content, compression if name != "__main__.py" else None, compresslevel=9)
     return buffer.getvalue()
 
 
 def unpack(bundle: str, folder: str) -> None:
     """Copy the package out of the bundle, to where Python can keep its bytecode. Never fails."""
     import shutil
-    import zipfile
+
+    from coldstart.cli.bundle_loader import open_package
 
     draft = f"{folder}.{files.unique_name()}.tmp"
     if not state.can_write(draft):
         return
     try:
-        with zipfile.ZipFile(bundle) as archive:
+        with open_package(bundle) as archive:
             archive.extractall(draft)
         os.rename(draft, folder)
     except OSError:

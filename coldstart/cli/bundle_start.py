@@ -12,6 +12,8 @@ if __name__ == "__main__":
     copy = os.path.join(home, "bundles", "<content id>")
     is_unpacked = os.path.isabs(home) and os.path.isfile(os.path.join(copy, "coldstart", "__main__.py"))
     sys.path.insert(0, copy if is_unpacked else bundle)
+    if not is_unpacked:
+        sys.meta_path.insert(0, __import__("bundle_loader").Importer(bundle))
     vars(__import__("coldstart"))["BUNDLE"] = bundle
     del sys.path[0]
     if not is_unpacked and os.path.isabs(home):

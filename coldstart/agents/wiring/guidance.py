@@ -21,6 +21,7 @@ SLASH_COMMANDS = {
     "repair-aliases": "Review the names under which notebook notes are found",
 }
 
+_IN_POWERSHELL = " In PowerShell, pipe a here-string in place of `<<'EOF'`."
 STAMP = STAMP_OPENING + ", which overwrites it. -->"
 # Tells a generated file from a user's own of the same name: our stamp, or the Node tool's title or command.
 _GENERATED = re.compile(
@@ -41,7 +42,9 @@ def text_for(with_mcp: bool, invocation: Invocation) -> str:
             ", in the top folder (on Windows, with `py` or `python`)" if invocation.kind == VENDORED else ""
         )
         how = f"Run these in the shell, typing `{_for_teammates(invocation)}` for `coldstart`{where}."
-    return wording.load("guidance.md", HOW=how, CLI="coldstart ", EXAMPLE=wording.example_call("coldstart"))
+    return wording.load(
+        "guidance.md", HOW=how + _IN_POWERSHELL, CLI="coldstart ", EXAMPLE=wording.example_call("coldstart")
+    )
 
 
 def add(draft: Draft, host: Host, text: str) -> None:
