@@ -68,6 +68,11 @@ class LayoutTest(unittest.TestCase):
             if source[0] == target[0] and source[1] in parts and target[1] in parts:
                 self.assertGreaterEqual(parts.index(source[1]), parts.index(target[1]), (source, target))
 
+    def test_a_folders_init_has_only_a_docstring_since_the_command_does_not_read_it(self):
+        for path in (PROJECT / "coldstart").glob("*/**/__init__.py"):
+            module = ast.parse(path.read_text(encoding="utf-8"))
+            self.assertTrue(ast.get_docstring(module) and len(module.body) == 1, path)
+
     def test_there_is_no_circle_of_imports(self):
         order = graphlib.TopologicalSorter()
         for source, target in our_imports():

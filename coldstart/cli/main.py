@@ -6,6 +6,8 @@ import gc
 import os
 import sys
 
+from coldstart.cli import importer
+
 _INTERRUPTED = 130
 # Young objects between collections. We make many and free few, so the default of 700 only costs time.
 _COLLECT_AFTER = 200_000
@@ -13,6 +15,7 @@ _COLLECT_AFTER = 200_000
 
 def run() -> None:
     """Run ``sys.argv`` and end the process."""
+    importer.install()
     if hasattr(gc, "set_threshold"):  # PyPy's collector has none
         gc.set_threshold(_COLLECT_AFTER)
     try:
