@@ -157,7 +157,7 @@ def refresh(
             if suspect and suspect in snapshot.catalog.ids and suspect not in changes.files:
                 changes.files.append(suspect)
             if changes or not is_linked:
-                return update.patch(place, snapshot, changes, progress, needs_links or not is_linked)
+                return update.patch(place, snapshot, changes, progress, needs_links)
             return snapshot
         except Damaged as error:
             log_repair(place, str(error))

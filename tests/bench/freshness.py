@@ -46,6 +46,16 @@ def after_switches(tool, root, other, query):
     return statistics.median(times)
 
 
+def in_new_worktree(tool, root, query):
+    """The first query, 20 commits away."""
+    with tempfile.TemporaryDirectory() as folder:
+        tools.git(root, "worktree", "add", "-q", "--detach", folder, "HEAD~20")
+        try:
+            return tool.seconds(folder, *query), tool.seconds(folder, "gs", "README.md", "--no-daemon")
+        finally:
+            tools.git(root, "worktree", "remove", "--force", folder)
+
+
 def idle_keeper(tool, root, query):
     """Its share of a core and its memory, once it has built the index and had time to back off."""
     tool.run(root, *query)
@@ -73,12 +83,17 @@ def main():
             full = statistics.median(tool.seconds(root, "index") for _ in range(3))
             warm = statistics.median(tool.seconds(root, *query) for _ in range(9))
             edit = after_edits(tool, root, Path(root, options.file), query)
+            new, new_gs = in_new_worktree(tool, root, query)
             other, count = commit_far_enough(root)
             switch = after_switches(tool, root, other, query)
         rows = [
             [
                 "query after a one-file edit, no keeper",
                 f"{edit * 1000:.0f} ms, {edit / warm:.1f} times a warm one",
+            ],
+            [
+                "first query in a new worktree",
+                f"{new:.2f} s, {new / full:.2f} of a build; gs then {new_gs:.2f} s",
             ],
             [
                 f"query after a switch of {count} files, no keeper",

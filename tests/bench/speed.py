@@ -32,13 +32,13 @@ def resident_bytes(pid):
     return own + sum(map(resident_bytes, children))
 
 
-def build(tool, root):
-    """Seconds, and the peak of the memory of all its processes together."""
+def build(tool, root, words=("index",)):
+    """From no index: seconds, and the peak of the memory of all its processes together."""
     is_codegraph = tool.name == "codegraph"
     for cache in (Path(tool.home, ".coldstart", "trees"), Path(tool.home, ".coldstart", "indexes")):
         shutil.rmtree(cache, ignore_errors=True)
     started, peak = time.perf_counter(), 0
-    process = tool.start(root, "init" if is_codegraph else "index")
+    process = tool.start(root, *(["init"] if is_codegraph else words))
     while process.poll() is None:
         peak = max(peak, resident_bytes(process.pid))
         if time.perf_counter() - started > tools.TIME_LIMIT:
@@ -68,7 +68,7 @@ def time_queries(rivals, root, command, texts, runs):
         for tool, by_text in times.items():
             for text, seconds in by_text.items():
                 taken = tool.seconds(root, *query_words(tool, command, text))
-                seconds += [taken] * (run >= 2)
+                seconds += [taken] if run >= 2 else []
         time.sleep(8 if run == 0 else 0)  # keepers that have just started are still busy
     return {
         tool: statistics.mean(map(statistics.median, by_text.values())) for tool, by_text in times.items()
@@ -113,7 +113,9 @@ def main():
     with contextlib.ExitStack() as stack:
         rivals = rivals_from(options, stack)
         builds = {tool: [] for tool in rivals if tool.name != "rg"}
+        firsts = []
         for run in range(options.builds):
+            firsts.append(build(rivals[0], root, ["find", options.find[0], "--no-daemon"])[0])
             for tool, results in builds.items():
                 results += [build(tool, root)] if not run or tool.name in ("coldstart", "Node tool") else []
         if options.codegraph:
@@ -130,6 +132,7 @@ def main():
             row = [f"{seconds:.1f} s, {peak / 1e6:,.0f} MB" * bool(seconds)]
             row += [f"{times[tool] * 1000:,.0f} ms" if tool in times else "" for times in (finds, details)]
             rows.append([tool.name, *row, f"{peak_megabytes(tool, root, filter(None, asked)):.0f} MB"])
+        print(f"From no index to the first answer of find: {statistics.median(firsts):.1f} s")
         print(rivals[0].run(root, "status").split("\n")[3].strip())
     tools.print_table([Path(root).name, "index", "find", "gs", "query memory"], rows)
 

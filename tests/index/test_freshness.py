@@ -157,7 +157,7 @@ class CheckedBesideTest(RepoTest):
         for name in "ad":
             self.write({f"{name}.py": f"def {name}_new(): pass\n"})
             self.assertEqual((self.found(f"{name}_new"), self.found(f"{name}_old")), ([f"{name}.py"], []))
-        self.assertEqual(self.forks.call_count, 4)
+        self.assertEqual(self.forks.call_count, 2)  # the query after an edit makes its links
 
     def test_a_refusal_counts_only_if_nothing_changed(self):
         self.assertRaises(Refusal, GS.call, file="e.py", **self.options)

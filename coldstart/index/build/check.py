@@ -16,9 +16,8 @@ def after_patch(snapshot: Snapshot, touched: list[int]) -> None:
     for kind in (TEXT, LINKS):
         homes = snapshot.homes(kind)
         held = sum(segment.current for segment in snapshot.segments[kind])
-        _require(
-            indexed == held == len(homes) - homes.count(NOWHERE), f"not every file has one {kind} segment"
-        )
+        _require(held == len(homes) - homes.count(NOWHERE), f"not every file has one {kind} segment")
+    _require(indexed == snapshot.file_count(), "not every file was read")
     for file in touched:
         name = catalog.paths[file] or "a removed file"
         importers = snapshot.postings(f"{keys.IMPORTERS}{file}", LINKS)
@@ -26,7 +25,7 @@ def after_patch(snapshot: Snapshot, touched: list[int]) -> None:
         if catalog.roles[file] == roles.UNINDEXED:
             others = (snapshot.postings(f"{prefix}{file}", LINKS) for prefix in (keys.CALLERS, keys.SUBTYPES))
             _require(not importers and not any(others), f"links still point to {name}")
-        else:
+        elif catalog.link_homes[file] != NOWHERE:
             imports, calls, _ = snapshot.row(LINKS, file)
             targets = {catalog.roles[target] for target, _ in imports + calls}
             _require(roles.UNINDEXED not in targets, f"{name} links to a file that is not indexed")

@@ -49,7 +49,7 @@ def build(
     events: dict[str, tuple[float, str]] | None = None,
     needs_links: bool = True,
 ) -> Snapshot:
-    """Without ``needs_links``, much linking is left to the next patch."""
+    """Without ``needs_links``, linking is left to a later patch, unless it takes next to no time."""
     update = _Update(place, Snapshot(Manifest(place.root, scope, events), []), progress, needs_links)
     progress.tick("building the index")
     sweep(place)
@@ -109,7 +109,8 @@ class _Update:
     def apply(self, changed: list[int], gone: list[int], history: bool) -> Snapshot:
         """Read the changed files, and link them, those that they affect, and any that were left unlinked.
 
-        Before much linking, a generation without those links is published, from which ``find`` can answer.
+        ``find`` needs no links. It leaves them to a later patch, and another writer publishes for it before it
+        begins on many.
         """
         snapshot, catalog = self.snapshot, self._catalog
         is_first, count = not snapshot.segments[TEXT], len(changed) + len(gone)
@@ -120,11 +121,11 @@ class _Update:
             event = "rebuild" if is_first else "patch" if count else ""
             detail = plural(snapshot.file_count(), "file")
             detail = detail if is_first else f"{plural(count, 'file')} changed, {len(unlinked):,} linked"
-            if sum(sizes.values()) > WORTH_DEFERRING and (count or not self._needs_links):
-                self._publish(event, detail)
-                if not self._needs_links:
-                    return snapshot
-            self._link(sizes)
+            is_much = sum(sizes.values()) > WORTH_DEFERRING
+            if self._needs_links or not count or (is_first and not is_much):
+                if is_much and count:
+                    self._publish(event, detail)
+                self._link(sizes)
             if not is_first:
                 compact.keep_segments_few(self._place, snapshot)
                 check.after_patch(snapshot, changed + gone)

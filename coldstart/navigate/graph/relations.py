@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from coldstart.index.store import keys, roles
+from coldstart.index.store.catalog import NOWHERE
 from coldstart.index.store.snapshot import LINKS, TEXT, Outdated, Snapshot
 from coldstart.languages.engine.facts import FIELD, Facts, enclosing
 from coldstart.languages.registry import category_of, language_of
@@ -170,18 +171,19 @@ class Relations:
 
 def _rows_of(snapshot: Snapshot) -> Callable[[str], Any]:
     """Where a file points. If the generation has left it unlinked, that is worked out now, to the same result."""
-    catalog = snapshot.catalog
-    if snapshot.is_linked():
-        return lambda path: snapshot.row(LINKS, catalog.ids[path])
-    from coldstart.index.build.link_segment import Linking
-    from coldstart.index.build.worker import FILE_SECONDS
+    linkings: list[Any] = []
 
-    linking = Linking(snapshot, FILE_SECONDS)
-    return lambda path: (
-        snapshot.row(LINKS, catalog.ids[path])
-        if catalog.link_homes[catalog.ids[path]]
-        else linking.row_of(path)
-    )
+    def row_of(path: str) -> Any:
+        file = snapshot.catalog.ids[path]
+        if snapshot.catalog.link_homes[file] != NOWHERE:
+            return snapshot.row(LINKS, file)
+        from coldstart.index.build.link_segment import Linking
+        from coldstart.index.build.worker import FILE_SECONDS
+
+        linkings[:] = linkings or [Linking(snapshot, FILE_SECONDS)]
+        return linkings[0].row_of(path)
+
+    return row_of
 
 
 def _incoming(snapshot: Snapshot, key: str) -> list[Any]:
