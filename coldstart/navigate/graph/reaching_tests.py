@@ -13,6 +13,7 @@ WEIGHTS = {
     "edited": 1000.0, "broken": 8.0, "named": 10.0, "partly named": 6.0, "calls change": 6.0, "calls": 2.0,
     "imports": 2.0, "may call": 1.0, "supported": 5.0, "chain": 3.0, "through named": 1.0, "through imports": 0.1,
     "habit": 8.0, "mentions": 4.0, "package": 1.0, "words": 6.0, "one commit": 6.0, "beside": 1.0, "lately": 4.0,
+    "requests": 5.0,
 }  # fmt: skip
 _FARTHER = 0.4  # the share of its strength that evidence keeps for each further file in between
 _MOST_STEPS = 2

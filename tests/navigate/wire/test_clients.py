@@ -70,6 +70,11 @@ class ClientsTest(RepoTest):
     def test_a_changed_prefix_leaves_all_of_them(self):
         self.assertEqual(len(self.left_by("/api/orders", "/api/purchases")), 6)
 
+    def test_a_change_beside_the_handlers_names_their_clients_tests(self):
+        self.left_by("router = ", "LIMIT = 3\nrouter = ")
+        [test] = self.json("impact")["tests"]
+        self.assertEqual(test, {"path": "tests/test_api.py", "reason": "asks for GET /api/orders/{id}"})
+
     def test_a_renamed_parameter_leaves_none_and_the_handlers_tests_are_named(self):
         self.assertEqual(self.left_by("get('/{id}')", "get('/{key}')"), set())
         self.assertEqual([it["path"] for it in self.json("impact")["tests"]], ["tests/test_api.py"])

@@ -69,6 +69,7 @@ class TestChooser:
             if finder.is_runnable(path):
                 evidence.add(path, "edited", 1.0, "part of the change")
             finder.add_indirect(evidence, path)
+            self._add_clients(path)
             if not file.symbols and _is_code(path):
                 self._add_support(path, None, 1.0)
         for test, shared, total in self._history.edited_together(path, least=1):
@@ -82,6 +83,17 @@ class TestChooser:
                 evidence.add(test, "package", 1.0, "in the same package")
             else:
                 evidence.add(test, "beside", 1.0, "")
+
+    def _add_clients(self, path: str) -> None:
+        """A test that asks for a route which the file serves runs it, whichever part of it changed."""
+        routes = self._wire.requests.table.routes if self._wire.may_concern(path) else []
+        served = [route for route in routes if route.handler and route.handler[0] == path]
+        asking = {
+            it.site[0]: route for route in reversed(served) for it in self._wire.requests.clients(route)
+        }
+        tests = sorted(filter(self._finder.is_runnable, asking))
+        for test in tests:
+            self.evidence.add(test, "requests", len(tests) ** -0.25, f"asks for {asking[test].name}")
 
     def _add_calls(self, changed: list[tuple[str, Symbol]]) -> None:
         """Up through callers, until a test, a fixture or a base class of tests is met."""
