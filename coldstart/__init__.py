@@ -3,4 +3,4 @@
 This file imports nothing: it runs before the launcher has cleaned ``sys.path``.
 """
 
-__version__ = "3.0.0"
+__version__ = "3.1.0"
