@@ -20,13 +20,20 @@ def caveat(unread: Unread, verb: str = "searched") -> list[str]:
     by_reason: dict[str, list[str]] = {}
     for path in sorted(unread):
         by_reason.setdefault(unread[path], []).append(one_line(path))
-    groups = [
-        ", ".join(paths[:_NAMED])
-        + (f" and {len(paths) - _NAMED:,} more" if paths[_NAMED:] else "")
-        + f" ({reason})"
-        for reason, paths in by_reason.items()
-    ]
+    groups = [f"{_in_brief(paths)} ({reason})" for reason, paths in by_reason.items()]
     return [f"Not {verb}: {'; '.join(groups)}."] if groups else []
+
+
+def _in_brief(paths: list[str]) -> str:
+    """They are in order. The line is on every page, so many are given by the folder that they share."""
+    if len(paths) <= _NAMED:
+        return ", ".join(paths)
+    folder = paths[0]
+    while folder and not paths[-1].startswith(folder + "/"):
+        folder = folder.rpartition("/")[0]
+    if folder:
+        return f"{len(paths):,} paths in {folder}/"
+    return f"{', '.join(paths[:_NAMED])} and {len(paths) - _NAMED:,} more"
 
 
 def none(unread: Unread, certain: str, hedged: str) -> str:

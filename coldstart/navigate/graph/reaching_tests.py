@@ -72,7 +72,13 @@ class TestFinder:
         return [path for path in self._by_folder.get(folder, ()) if self._holds_tests[path]]
 
     def is_runnable(self, path: str) -> bool:
-        return self._relations.is_test(path) and self._holds_tests[path]
+        if not (self._relations.is_test(path) and self._holds_tests[path]):
+            return False
+        # Cargo builds a file that lies deeper in `tests` only if a `mod` names it. Any other is a sample.
+        is_nested = path.endswith(".rs") and "/" in f"/{path}".partition("/tests/")[2].removesuffix(
+            "/main.rs"
+        )
+        return not is_nested or bool(self._relations.importers(path))
 
     def add_direct(self, evidence: Evidence, path: str, called: str) -> None:
         """``called`` is how a reason speaks of the file, which may be one that was deleted."""

@@ -22,7 +22,7 @@ def holds_tests(path: str) -> bool:
         name.partition(".")[0] in _SUPPORT_WORDS and not roles.is_test(name)
     ):
         return False
-    if is_setup(path):
+    if is_setup(path) or (language == "go" and not name.endswith("_test.go")):
         return False
     if not TEST_WORDS.isdisjoint(words):
         return True

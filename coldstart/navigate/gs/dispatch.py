@@ -11,6 +11,7 @@ from coldstart.repo import unread
 from coldstart.system import portable
 from coldstart.system.command import Answer
 from coldstart.system.errors import Refusal
+from coldstart.text.budget import fit
 from coldstart.text.display import clip, one_line
 
 TYPE_CHECKING = False
@@ -125,7 +126,11 @@ def _of_name(report: NameReport, folder: str, arguments: Arguments) -> Answer:
 
 
 def _nowhere(report: NameReport, data: dict[str, object], arguments: Arguments) -> Answer:
-    given = report.asked
+    from coldstart.navigate.gs.name_page import formats_page, styles
+
+    given, formats = report.asked, report.formats()
+    if formats and not arguments["json"]:
+        return Answer("\n".join(formats_page(report, formats, arguments["max"])), code=NOT_INDEXED)
     where = " within --path" if report.admits else unread.none(report.unread, "", " that was searched")
     hint = why_no_path(report.relations, given) or "`coldstart find` also looks inside words, in any case."
     message = (
@@ -133,7 +138,9 @@ def _nowhere(report: NameReport, data: dict[str, object], arguments: Arguments) 
     )
     message = " ".join([message, *unread.caveat(report.unread)])
     if arguments["json"]:
-        return Answer("", {"error": message, **data}, NOT_INDEXED)
+        return Answer("", {"error": message, **data, "formats": json_page.of_places(formats)}, NOT_INDEXED)
+    if styled := fit(styles(report, given, []), arguments["max"]):
+        return Answer("\n".join(["N" + message[1:], *styled]), code=NOT_INDEXED)
     raise Refusal(message, NOT_INDEXED)
 
 

@@ -41,7 +41,8 @@ def of_file(report: FileReport, symbols: list[Symbol], in_full: bool, depth: int
 
 
 def of_text(report: NameReport, account: Account) -> Json:
-    return {"symbols": [], **_of_account(report.relations, account), "unread": unread.as_json(report.unread)}
+    found = {"symbols": [], **_of_account(report.relations, account), **_of_styles(report, report.asked, [])}
+    return found | {"unread": unread.as_json(report.unread)}
 
 
 def of_symbol(report: FileReport, symbol: Symbol, in_full: bool, depth: int) -> Json:
@@ -50,6 +51,7 @@ def of_symbol(report: FileReport, symbol: Symbol, in_full: bool, depth: int) -> 
                    "exported": symbol.exported, "bases": symbol.bases}  # fmt: skip
     if in_full:
         entry |= {"path": path, **_of_account(relations, report.names.accountant.of_symbol(path, symbol))}
+        entry |= _of_styles(report.names, symbol.short_name.lstrip("@#"), [path])
         entry["body"] = "\n".join(relations.source(path)[symbol.start : symbol.end + 1])
         entry["routes"] = [route.name for route in report.names.wire.routes_to(path, symbol)]
         entry["callees"] = _of_definitions(finder.callees(path, symbol))
@@ -101,6 +103,11 @@ def _of_account(relations: Relations, account: Account) -> Json:
         "mentions": of_places(account.mentions),
         "others": of_places(account.others),
     }
+
+
+def _of_styles(report: NameReport, word: str, homes: list[str]) -> Json:
+    found = report.other_styles(word, homes)
+    return {"otherStyles": [{"name": name, **it} for name in sorted(found) for it in of_places(found[name])]}
 
 
 def _of_definitions(definitions: list[Definition]) -> list[Json]:

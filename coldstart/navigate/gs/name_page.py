@@ -7,7 +7,7 @@ from coldstart.navigate import layout
 from coldstart.navigate.uses.accounts import ACCESSES, Account, word_of
 from coldstart.navigate.uses.occurrence import POSSIBLE, READ, RESOLVED, WRITE
 from coldstart.repo import unread
-from coldstart.text.budget import Section, fit, joined
+from coldstart.text.budget import Section, fit, joined, more, section
 from coldstart.text.display import clip, one_line, plural
 
 TYPE_CHECKING = False
@@ -24,17 +24,17 @@ if TYPE_CHECKING:
 # Product code comes before what is only about it.
 _LATER = {roles.AUXILIARY: 1, roles.TEST: 2, roles.PROSE: 3, roles.BORROWED: 4}
 _COMMENT_OPENINGS = ("//", "/*", "*", "#", "--", "<!--")
-_RIVALS, _NAMESAKES_WITH_LINES, _FEW_OTHERS = 3, 6, 4
+_RIVALS, _NAMESAKES_WITH_LINES, _FEW_OTHERS, _STYLED_LINES = 3, 6, 4, 4
 
 
 def text_page(report: NameReport, text: str, account: Account, like: list[str], most: int) -> list[str]:
     """For a name or a text that nothing defines. ``like`` has what is only named like it."""
     relations, word = report.relations, text
     where = unread.none(report.unread, "this repository", "what was searched")
-    parts: list[Part] = [
-        f"No symbol in {where} is called {clip(one_line(text), 200)}. The lines that have it:"
-    ]
+    denial = "" if " " in text else f"No symbol in {where} is called {clip(one_line(text), 200)}. "
+    parts: list[Part] = [f"{denial}The lines that have it:"]
     parts += [*code_lists(relations, account, word), *remainder(relations, account, word)]
+    parts += styles(report, word, [])
     parts += [f"Named like it: {joined([*map(one_line, like)], _RIVALS)}"] if like else []
     return fit([*parts, *unread.caveat(report.unread)], most)
 
@@ -62,7 +62,29 @@ def namesakes_page(report: NameReport, given: str, definitions: list[Definition]
             listed = layout.sites_section(relations, "", sites, word, _access_in(account), indent="    ")
             parts += [*heading(number), listed]
     parts += [*code_lists(relations, rest, word), *remainder(relations, rest, word)]
+    parts += styles(report, word, [path for path, _ in definitions])
     return fit([*parts, *unread.caveat(report.unread)], most)
+
+
+def formats_page(report: NameReport, sites: list[Site], most: int) -> list[str]:
+    where = " within --path" if report.admits else unread.none(report.unread, "", " that was searched")
+    title = f"No line{where} has it letter for letter. These may write it, or a part of it ({len(sites):,}):"
+    return fit(
+        [layout.sites_section(report.relations, title, sites, ""), *unread.caveat(report.unread)], most
+    )
+
+
+def styles(report: NameReport, word: str, homes: list[str]) -> list[Part]:
+    def lateness(site: Site) -> int:
+        return _LATER.get(report.relations.role(site[0]), 0)
+
+    found = {name: sorted(sites, key=lateness) for name, sites in report.other_styles(word, homes).items()}
+    entries = [
+        f"{name}: {' '.join(layout.places(found[name][:_STYLED_LINES]))}"
+        + "".join(more(len(found[name]) - _STYLED_LINES, "--json", " "))
+        for name in sorted(found, key=lambda name: (lateness(found[name][0]), name))
+    ]
+    return [section("In another style (gs NAME shows the lines):", entries, least=_RIVALS, share=0.5)]
 
 
 def code_lists(relations: Relations, account: Account, word: str, indent: str = "") -> list[Part]:

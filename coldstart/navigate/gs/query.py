@@ -47,6 +47,19 @@ class NameReport:
             self._accountant = Accountant(self.finder, self.wire, self.relations, self.admits)
         return self._accountant
 
+    def other_styles(self, word: str, homes: list[str]) -> dict[str, list[Site]]:
+        from coldstart.navigate.uses.styles import other_styles
+
+        return other_styles(self.relations, word, homes, self.admits)
+
+    def formats(self) -> list[Site]:
+        """The lines that may write what was asked for, if that is a message."""
+        if " " not in self.asked.strip():
+            return []
+        from coldstart.navigate.uses.messages import formats_of
+
+        return formats_of(self.relations, self.asked.strip(), self.admits)
+
 
 class FileReport:
     """Each part is worked out when it is asked for, since a view needs only some."""

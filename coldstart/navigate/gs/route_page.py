@@ -51,7 +51,7 @@ def route_answer(report: NameReport, as_json: bool, most: int) -> Answer | None:
         return Answer("", data | {"routes": [json_page.of_route(route) for route in below]})
     parts: list[Part] = [] if routes else [f"No route fits {one_line(report.asked)} itself."]
     for route, account in zip(routes, accounts if most else accounts[:_WITH_CLIENTS]):
-        word = next((it for it in reversed(patterns.segments(route.pattern)) if "{" not in it), "")
+        word = "".join(route.fixed[-1:])
         via, plain = account.callers.via, patterns.shape(route.name).partition(" ")[2]
         account.callers.via = {site: why for site, why in via.items() if why.rpartition(" ")[2] != plain}
         lists = code_lists(relations, account, word, "  ") or ["  No client with a written path was found."]
@@ -79,6 +79,8 @@ def _routes(report: NameReport, segments: tuple[str, ...], method: str) -> tuple
         and route not in routes
         and all(a.lower() == b.lower() or ("{" in a and "{" in b) for a, b in zip(own, segments))
     ]
+    if below:  # a part of their path was meant, and not the route that takes whatever is left
+        routes = [it for it in routes if not it.pattern.endswith("...}") or len(it.fixed) >= len(segments)]
     return routes, sorted(below, key=lambda it: (report.relations.is_test(it.path), it.pattern))
 
 

@@ -7,7 +7,7 @@ from coldstart.languages.engine.spelling import dotted, ends_with
 from coldstart.languages.registry import family_of
 from coldstart.navigate import layout
 from coldstart.navigate.graph.callers import RESOLVED
-from coldstart.navigate.gs.name_page import code_lists, remainder
+from coldstart.navigate.gs.name_page import code_lists, remainder, styles
 from coldstart.navigate.gs.page import claim_lines, heading, matched_lines
 from coldstart.navigate.layout import span
 from coldstart.navigate.uses.accounts import Account, is_data, word_of
@@ -69,6 +69,7 @@ def symbol_page(
     parts += _overloads(report, abridged)
     for word, own in accounts.items():
         parts += remainder(relations, _left_over(report.path, own), word, report.names.asked)
+        parts += styles(report.names, word, [report.path])
     for name in missing:
         parts += ["", *_no_such_symbol(report, name)]
     return fit(

@@ -9,7 +9,7 @@ from coldstart.navigate import layout
 from coldstart.navigate.graph.relations import Site
 from coldstart.navigate.impact.file_change import NAMED, REMOVED, FileChange
 from coldstart.navigate.impact.losses.breakage import Breakage
-from coldstart.navigate.impact.losses.loss import DOUBTFUL, SURE, TALK, Loss
+from coldstart.navigate.impact.losses.loss import DOUBTFUL, ROUTE, SURE, TALK, Loss
 from coldstart.navigate.impact.query import Impact, Touched
 from coldstart.navigate.impact.testing.runners import TestCommand
 from coldstart.navigate.uses.accounts import word_of
@@ -71,7 +71,7 @@ def _gaps(breakage: Breakage) -> list[str]:
 
 def _broken(breakage: Breakage, most: int) -> list[Part]:
     parts: list[Part] = [_imports(breakage, most)] if breakage.broken_imports else []
-    losses = [loss for loss in breakage.losses if any(it.level != TALK for it in loss.left)]
+    losses = [loss for loss in _distinct(breakage) if any(it.level != TALK for it in loss.left)]
     sure = [loss for loss in losses if any(it.level == SURE for it in loss.left)]
     doubtful = [loss for loss in losses if not any(it.level == SURE for it in loss.left)]
     for title, group, share in (
@@ -86,6 +86,14 @@ def _broken(breakage: Breakage, most: int) -> list[Part]:
         ]
         parts += [section("", brief, share=share)] if brief else []
     return parts
+
+
+def _distinct(breakage: Breakage) -> list[Loss]:
+    """Of namesakes that went together and leave the same lines, the first."""
+    firsts: dict[object, Loss] = {}
+    for loss in breakage.losses:
+        firsts.setdefault((loss.word, loss.how == ROUTE and loss.text, *loss.left), loss)
+    return list(firsts.values())
 
 
 def _imports(breakage: Breakage, most: int) -> Section:
@@ -127,7 +135,7 @@ def _loss(breakage: Breakage, loss: Loss, share: float) -> Section:
 def _talk(impact: Impact) -> list[Part]:
     entries = [
         f"{one_line(clip(loss.text, 120))}: {joined(layout.places(sites), 4, '--json')}"
-        for loss in impact.losses
+        for loss in _distinct(impact)
         if (sites := [it[:2] for it in loss.left if it.level == TALK])
     ]
     return [section("Still named in prose, comments or other copies:", entries)] if entries else []

@@ -44,7 +44,7 @@ class Requests:
         self.routes_for = Fitter(table).routes_for
 
     def clients(self, route: Route) -> list[Client]:
-        fixed = [segment for segment in patterns.segments(route.pattern) if "{" not in segment]
+        fixed = route.fixed
         found: dict[Site, Client] = {}
         for request in self._with_word[fixed[-1]] if fixed else ():
             routes, distance = self.routes_for(request)

@@ -35,6 +35,11 @@ class Route(NamedTuple):
     def name(self) -> str:
         return f"{self.method or 'ANY'} {self.pattern}"
 
+    @property
+    def fixed(self) -> list[str]:
+        """Its segments that have no hole."""
+        return [segment for segment in patterns.segments(self.pattern) if "{" not in segment]
+
 
 class _Mount(NamedTuple):
     parent: Address

@@ -16,12 +16,14 @@ from coldstart.navigate.impact.file_change import FileChange
 from coldstart.navigate.impact.losses.broken_imports import BrokenImport, broken_imports
 from coldstart.navigate.impact.losses.keys import lost_declarations, lost_keys
 from coldstart.navigate.impact.losses.loss import DOUBTFUL, GONE, NARROWED, SURE, Left, Loss
+from coldstart.navigate.impact.losses.modules import lost_modules
 from coldstart.navigate.impact.losses.names import NameTracer
 from coldstart.navigate.impact.losses.parameters import lost_parameters
 from coldstart.navigate.impact.losses.paths import lost_path
 from coldstart.navigate.impact.losses.prior_links import Comparison
 from coldstart.navigate.impact.losses.routes import lost_routes
 from coldstart.navigate.impact.losses.strings import lost_strings
+from coldstart.navigate.impact.losses.templates import lost_variables
 from coldstart.navigate.impact.losses.text_search import TextSearch
 from coldstart.navigate.impact.losses.visibility import narrowed
 from coldstart.navigate.uses.accounts import Accountant
@@ -45,16 +47,18 @@ class Breakage:
         self.change = find_change(relations, paths, base)
         files, sorter = self.change.files, self.accountant.sorter
         former = {file.path: file.former for file in files if file.former}
-        self.broken_imports = broken_imports(Comparison(relations, former), files) if former else []
+        comparison = Comparison(relations, former)
+        self.broken_imports = broken_imports(comparison, files) if former else []
         names, search = (
             NameTracer(relations, sorter, self.broken_imports),
             TextSearch(relations, sorter, files),
         )
         new_texts = {file.path: file.new_text for file in files}
-        losses, declared = lost_routes(relations, self.wire, files)
+        losses, declared = lost_routes(search, self.wire, files)
         for file in files:
             losses += names.losses(file) + narrowed(relations, sorter, file)
             losses += lost_parameters(relations, self.finder, file)
+            losses += [*lost_variables(search, file), *lost_modules(search, comparison, file)]
             texts = _lost_texts(search, file, new_texts[file.renamed_to or file.path])
             losses += [loss for loss in texts if (loss.path, loss.line) not in declared]
         self.broken_imports += [

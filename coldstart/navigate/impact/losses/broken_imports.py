@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from coldstart.link.surface import Binding
-from coldstart.link.values import IN_A_FILE, MODULE, NOT_CALLED, PACKAGE, address_of, is_external
+from coldstart.link.values import IN_A_FILE, MODULE, NOT_CALLED, PACKAGE, Value, address_of, is_external
 from coldstart.link.world import TooDeep
 from coldstart.navigate.graph.linking import View
 from coldstart.navigate.impact.file_change import REMOVED, FileChange
@@ -12,7 +12,6 @@ from coldstart.navigate.impact.losses.prior_links import Comparison
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from coldstart.languages.engine.facts import Import
-    from coldstart.link.values import Value
 
 
 class BrokenImport:
@@ -61,10 +60,28 @@ def _loss(
             return address_of(old_value)
         if module.kind == MODULE and _stopped_passing_on(comparison, module.place, entry.name):
             return module.place, entry.name
+        if step := _lost_step(comparison, path, entry):
+            return step
     if _exists(now, value) or _targets(now, path, entry, module):
         return None
     gone = comparison.gone.intersection(_targets(then, path, entry, old_module))
     return (min(gone), "") if gone else None
+
+
+def _lost_step(comparison: Comparison, path: str, entry: Import) -> tuple[str, str] | None:
+    """A module on the way that no longer offers the next, as when Rust's ``mod x;`` is gone."""
+    steps, resolver = entry.module.split("."), comparison.now.resolver(path)
+    for number, name in enumerate(steps):
+        outer = resolver.module(path, ".".join(steps[:number]), entry.kind) if number else Value(MODULE, path)
+        if outer.kind == MODULE and name and _stopped_passing_on(comparison, outer.place, name):
+            inner = comparison.then.resolver(path).module(path, ".".join(steps[: number + 1]), entry.kind)
+            return None if is_part_of(path, inner.place) else (outer.place, name)
+    return None
+
+
+def is_part_of(path: str, module: str) -> bool:
+    """Whether the file is that module's own or one of its children's."""
+    return path == module or path.startswith(module.rpartition(".")[0].removesuffix("/mod") + "/")
 
 
 def _left_behind(comparison: Comparison, origin: str, path: str, entry: Import) -> tuple[str, str] | None:

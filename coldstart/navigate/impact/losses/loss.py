@@ -16,7 +16,7 @@ SURE, DOUBTFUL, TALK = 0, 1, 2
 # What was done to it, in a page's words.
 GONE, NARROWED, STRANDED = "removed", "no longer visible there", "moved out of reach"
 PARAMETER, KEY, TEXT, FILE = "parameter removed", "key removed", "text removed", "file gone"
-ROUTE = "route removed"
+ROUTE, UNPASSED = "route removed", "no longer passed to the template"
 # Where a word stands. The first is in a parsed language, and only the sorter knows it.
 IN_CODE = "code"
 IN_PROSE, IN_STRING, IN_TEMPLATE, IN_DATA, IN_UNPARSED = "prose", "string", "template", "data", "unparsed"
@@ -52,6 +52,11 @@ def is_telling(word: str) -> bool:
     return len(pieces) > 1 and sum(map(len, pieces)) > 6
 
 
+def is_history(path: str) -> bool:
+    """Whether it tells of what was, and so may keep any name."""
+    return bool(_HISTORY.search(path))
+
+
 def string_around(line: str, column: int) -> str | None:
     """The text between the quotes that hold this column."""
     start = max(column - _NEARBY, 0) if len(line) > 4 * _NEARBY else 0
@@ -64,7 +69,7 @@ def string_around(line: str, column: int) -> str | None:
 def setting_of(relations: Relations, path: str, number: int, column: int) -> str:
     """For a word that is not IN_CODE."""
     language, line = LANGUAGES[relations.language(path)], relations.line(path, number)
-    if language.category == PROSE or relations.role(path) == roles.PROSE or _HISTORY.search(path):
+    if language.category == PROSE or relations.role(path) == roles.PROSE or is_history(path):
         return IN_PROSE
     before = STRING.sub("", line[max(column - _NEARBY, 0) : column]).replace("://", "")
     openings = [mark.partition("…")[0] for mark in language.comments] or ["<!--", "{#", "# ", "/*", "// "]

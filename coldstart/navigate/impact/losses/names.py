@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 
 from coldstart.index.store import roles
-from coldstart.languages.engine.facts import CALLABLE_KINDS, Symbol
+from coldstart.languages.engine.facts import CALLABLE_KINDS, FIELD, Symbol
 from coldstart.languages.registry import LANGUAGES, family_of, language_of
 from coldstart.navigate.graph.holders import lines_holding, numbers_of
 from coldstart.navigate.graph.relations import Relations
@@ -27,6 +27,7 @@ from coldstart.navigate.impact.losses.loss import (
     TALK,
     Left,
     Loss,
+    is_history,
     is_telling,
     setting_of,
 )  # fmt: skip
@@ -43,12 +44,14 @@ from coldstart.navigate.uses.occurrence import (
     Occurrence,
 )  # fmt: skip
 from coldstart.navigate.uses.sorter import Sorter, is_setting
+from coldstart.navigate.uses.styles import other_styles
 from coldstart.system.memo import Memo
 from coldstart.text.terms import squash
 
 _INHERITED = re.compile(r"(?i)\b(override|super)\b")
 _QUALIFIER = re.compile(r"(\w+)(?:\.|::?|#|->|@)$")
 _OWN_MODULES = (".", "@/", "~", "#", "crate", "super", "self")
+_NOT_MENDED = (roles.BORROWED, roles.PROSE)
 _FOLDER_STEMS = ("index", "__init__", "mod")  # such a file is imported by its folder's name
 
 
@@ -108,7 +111,21 @@ class _Name:
                 is_generated = self._relations.role(path) == roles.BORROWED  # nobody mends it by hand
                 if not is_generated or (self._is_alone and self._is_telling):
                     found.append(Left(path, line, max(level, DOUBTFUL if is_generated else least), role))
-        return found + self._under_aliases(least)
+        return found + self._under_aliases(least) + self._in_other_styles()
+
+    def _in_other_styles(self) -> list[Left]:
+        """A field crosses the wire, and all that a schema declares does, under each language's own spelling."""
+        relations = self._relations
+        crosses = self._symbol.kind == FIELD or self._language.extractor.startswith("formats.")
+        if not (crosses and self._symbol.exported and self._how == GONE) or self._has_kin:
+            return []
+        styles = other_styles(relations, self._word, [self._file.path])
+        return [
+            Left(path, line, DOUBTFUL if relations.role(path) not in _NOT_MENDED else TALK, MENTION)
+            for path, line in sorted({site for sites in styles.values() for site in sites})
+            if not relations.line(path, line).lstrip().startswith(("//", "# ", "*", "/*"))
+            and not is_history(path)
+        ]
 
     def _is_surely_gone(self) -> bool:
         """Not if a base class may have it too, or a new line may define it in a way that is not parsed."""

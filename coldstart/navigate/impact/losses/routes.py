@@ -2,19 +2,32 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator
+
 from coldstart.languages.registry import CODE, category_of, language_of
 from coldstart.languages.routes.declarations import ROUTES
 from coldstart.languages.routes.patterns import shape
-from coldstart.navigate.graph.relations import Relations, Site
+from coldstart.navigate.graph.relations import Site
 from coldstart.navigate.impact.file_change import FileChange
-from coldstart.navigate.impact.losses.loss import DOUBTFUL, ROUTE, SURE, Left, Loss
+from coldstart.navigate.impact.losses.loss import DOUBTFUL, ROUTE, SURE, TALK, Left, Loss
+from coldstart.navigate.impact.losses.text_search import TextSearch, left_of
 from coldstart.navigate.uses.occurrence import CALL
 from coldstart.navigate.wire.links import Wire
 from coldstart.repo.differences import ADDED
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from coldstart.navigate.wire.requests import Requests
+    from coldstart.navigate.wire.table import Route
 
-def lost_routes(relations: Relations, wire: Wire, files: list[FileChange]) -> tuple[list[Loss], set[Site]]:
+# What stands before a path that starts at the root: no path, or a host.
+_AT_THE_ROOT = re.compile(r"(?:^|[^\w./@~<*-]|\$\w+|//[\w.:-]+)\Z")
+
+
+def lost_routes(search: TextSearch, wire: Wire, files: list[FileChange]) -> tuple[list[Loss], set[Site]]:
     """Also the old lines that declared routes, whose strings need no other tracing."""
+    relations = search.relations
     code = [
         it for it in files if category_of(language_of(it.path)) == CODE and (it.before or it.status == ADDED)
     ]
@@ -29,28 +42,48 @@ def lost_routes(relations: Relations, wire: Wire, files: list[FileChange]) -> tu
     then = Requests(
         relations, Table(relations, before, {file.path: file.old_text for file in code}), wire.requests.table
     )
-    kept = {shape(route.name) for route in wire.requests.table.routes}
+    now = wire.requests
+    kept, had = ({shape(route.name) for route in it.table.routes} for it in (now, then))
+    gainers = {route.path for route in now.table.routes if shape(route.name) not in had}
+    stretches = {
+        "/" + "/".join(own[start:end])
+        for own in now.table.segments
+        for end in range(len(own) + 1)
+        for start in range(end)
+    }
     losses = []
     for route in then.table.routes:
         if shape(route.name) in kept or (relations.is_indexed(route.path) and relations.is_test(route.path)):
             continue
-        left = []
-        for client in then.clients(route):
-            distance = then.routes_for(client.request)[1]
-            served, further = wire.requests.routes_for(client.request)
-            if (
-                served
-                and further <= distance
-                and not all(_is_vaguer(it.pattern, route.pattern) for it in served)
-            ):
-                continue
-            is_sure = client.request.is_sent and not distance and not served
-            left.append(Left(*client.site, SURE if is_sure else DOUBTFUL, CALL))
-        word = next((it for it in reversed(route.pattern.split("/")) if it and "{" not in it), route.pattern)
+        levels = dict(_verdicts(then, now, route, had if route.path in gainers else set()))
+        left = [Left(*site, level, CALL) for site, level in levels.items() if level is not None]
+        stem = route.pattern.partition("{")[0].rpartition("/")[0] if "{" in route.pattern else route.pattern
+        stem = stem.rstrip("/")
+        if stem and stem not in stretches:
+            stretches.add(stem)  # its lines are listed once
+            left += [it for it in _spelling_out(search, stem) if it[:2] not in levels]
+        word = "".join(route.fixed[-1:]) or route.pattern
         losses.append(Loss(route.name, word, route.path, route.start, ROUTE, left))
     return losses, then.table.declared
 
 
-def _is_vaguer(pattern: str, former: str) -> bool:
-    """As ``/orders/{id}`` is, which now gets what was meant for ``/orders/export``."""
-    return pattern.count("{") > former.count("{")
+def _verdicts(
+    then: Requests, now: Requests, route: Route, older: set[str]
+) -> Iterator[tuple[Site, int | None]]:
+    """For each client. If the route gave way to a new one, the ``older`` ones were not meant to take its place."""
+    for client in then.clients(route):
+        distance = then.routes_for(client.request)[1]
+        served, further = now.routes_for(client.request)
+        # `/orders/{id}` now gets what was meant for `/orders/export`.
+        vaguer = [it for it in served if len(it.fixed) < len(route.fixed)]
+        if further <= distance and len(vaguer) < len(served):
+            yield client.site, None
+        else:
+            is_unserved = vaguer == served and all(shape(it.name) in older for it in served)
+            yield client.site, SURE if client.request.is_sent and not distance and is_unserved else DOUBTFUL
+
+
+def _spelling_out(search: TextSearch, stem: str) -> list[Left]:
+    """What is no request may rest on a path too: a proxy's rule, a probe, a test of a link's start."""
+    hits = (it for it in search.hits(stem) if _AT_THE_ROOT.search(it.before) and not it.is_in_a_longer_name)
+    return left_of([(hit, TALK if hit.is_talk else DOUBTFUL) for hit in hits])

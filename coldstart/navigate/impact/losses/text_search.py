@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import islice
 
 from coldstart.index.store import roles
@@ -12,13 +13,26 @@ from coldstart.languages.registry import CODE, category_of
 from coldstart.navigate.graph.holders import lines_holding, numbers_of, offsets_of
 from coldstart.navigate.graph.relations import Relations
 from coldstart.navigate.impact.file_change import FileChange
-from coldstart.navigate.impact.losses.loss import IN_CODE, TALK, Left, setting_of, string_around
+from coldstart.navigate.impact.losses.loss import IN_CODE, IN_PROSE, TALK, Left, setting_of, string_around
 from coldstart.navigate.uses.occurrence import LOCAL, MENTION, RESOLVED
 from coldstart.navigate.uses.sorter import Sorter
 from coldstart.system.memo import Memo
 
 FEW_FILES = 6  # a text in more files than this is common property, unless something says otherwise
 _MOST_ON_A_LINE = 20
+# Those that are indexed as plain text.
+_TEMPLATES = (
+    ".ejs",
+    ".hbs",
+    ".handlebars",
+    ".mustache",
+    ".njk",
+    ".liquid",
+    ".pug",
+    ".tmpl",
+    ".gohtml",
+    ".heex",
+)
 _HYPHENATED = re.compile(r"\w-\w")
 
 
@@ -34,7 +48,13 @@ class Hit:
         self.after = line[column + len(text) : column + len(text) + 200]
         self.setting = IN_CODE if is_code else setting_of(relations, path, number, column)
         self.is_generated = relations.role(path) == roles.BORROWED  # so nobody mends it by hand
+        self._is_in_prose = relations.role(path) == roles.PROSE
         self.string = string_around(line, column)  # what stands between the quotes around it
+
+    @property
+    def is_talk(self) -> bool:
+        """In prose or a comment. A string with spaces may still be a command or a template."""
+        return self.setting == IN_PROSE and (self._is_in_prose or self.string is None)
 
     @property
     def is_in_a_longer_name(self) -> bool:
@@ -51,8 +71,21 @@ class TextSearch:
             lambda path: {(key.line, key.names[-1]) for key in keys_of(path, relations.texts[path])}
         )
 
-    def hits(self, text: str) -> Iterator[Hit]:
-        """Not where it is a name that code defines."""
+    @cached_property
+    def templates(self) -> dict[str, list[str]]:
+        """By each end of their paths, with and without the extensions."""
+        catalog = self.relations.snapshot.catalog
+        found: dict[str, list[str]] = {}
+        files = (it for it in zip(catalog.paths, catalog.roles) if it[1] != roles.UNINDEXED)
+        for path in sorted(path for path, role in files if role == roles.MARKUP or path.endswith(_TEMPLATES)):
+            *folders, name = path.split("/")
+            for depth in range(len(folders) + 1):
+                for end in {name, name.partition(".")[0]}:
+                    found.setdefault("/".join([*folders[depth:], end]), []).append(path)
+        return found
+
+    def hits(self, text: str, with_defined: bool = False) -> Iterator[Hit]:
+        """Where it is a name that code defines, only if that is asked for."""
         relations = self.relations
         for path, numbers in self.holders[text].items():
             is_name = text.isidentifier() and category_of(relations.language(path)) == CODE
@@ -61,7 +94,7 @@ class TextSearch:
             for number in numbers:
                 for column in islice(offsets_of(relations.line(path, number), text), _MOST_ON_A_LINE):
                     standing = standings.get((number, column))
-                    if standing not in (LOCAL, RESOLVED):
+                    if with_defined or standing not in (LOCAL, RESOLVED):
                         yield Hit(relations, path, number, column, text, standing is not None)
 
     def is_key(self, hit: Hit, text: str) -> bool:
