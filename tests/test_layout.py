@@ -16,7 +16,7 @@ FORBIDDEN = {"pickle", "marshal", "sqlite3", "shelve", "socket", "http", "ssl", 
 
 # Within a package, the parts in the order in which they may import each other: each only those before it.
 PARTS = {
-    "agents": "activity editors hosts hooks wiring mcp",
+    "agents": "activity editors hosts hooks wiring mcp doctor",
     "navigate": "graph wire uses find gs impact",
     "index": "store build",
     "link": "resolvers conventions",

@@ -24,7 +24,7 @@ def parse(command: Command, words: list[str]) -> tuple[Arguments, list[str]]:
     """The arguments, and warnings about what was ignored."""
     flags = {name: o for o in command.options if not o.is_operand for name in (o.name, o.short) if name}
     arguments = command.defaults()
-    operands, warnings = [], []
+    operands, unknown = [], []
     pending = words[::-1]
     while pending:
         word = pending.pop()
@@ -46,9 +46,13 @@ def parse(command: Command, words: list[str]) -> tuple[Arguments, list[str]]:
                 arguments[option.key] = _convert(option, value, arguments[option.key])
         elif word.startswith("--") and " " not in word:
             _refuse_a_mistyped_guard(command, name)
-            warnings.append(f"ignored the unknown flag {name}. To give it as a word, put -- before it.")
+            unknown.append(word)
         else:
             operands.append(word)
+    if command.name in _SEARCHES and len(unknown) == 1 and not (operands or arguments.get("symbol")):
+        operands, unknown = unknown, []  # a flag of the repository's own program is what is sought
+    names = (word.partition("=")[0] for word in unknown)
+    warnings = [f"ignored the unknown flag {name}. To give it as a word, put -- before it." for name in names]
     for option in command.options:
         if option.is_operand and operands:
             taken = len(operands) if option.kind == WORDS else 1

@@ -7,6 +7,10 @@ from tests.support import PROJECT, RepoTest
 
 
 class CommandLineTest(RepoTest):
+    def test_a_search_for_nothing_but_an_unknown_flag_seeks_that(self):
+        self.write({"run.sh": "bat --squeeze-limit 2\n"})
+        self.assertIn("run.sh:1", self.cli("gs", "--squeeze-limit"))
+
     def test_every_command_has_help_that_names_its_flags(self):
         overview = self.cli("--help")
         for name in table.COMMANDS:
