@@ -84,6 +84,16 @@ class ReportTest(RepoTest):
         self.assertEqual((paths[0], names[0]), ("shop/pricing.py", "work_out"))
         self.assertIn("shop/pricing.py deepest frame", self.cli("find", report))
 
+    def test_colour_codes_change_nothing(self):
+        for query in (
+            'It crashes\nTraceback (most recent call last):\n  File <"/srv/shop/pricing.py">, line <9>, in <work_out>',
+            "<coupon> <discount>",
+        ):
+            with self.subTest(query):
+                coloured = query.replace("<", "\x1b[1;35m").replace(">", "\x1b[0m\x1b[K")
+                plain = query.replace("<", "").replace(">", "")
+                self.assertEqual(self.cli("find", "-", stdin=coloured), self.cli("find", plain))
+
     def test_a_message_is_found_in_a_format_string(self):
         self.write({"shop/shelf.py": "def shelf(left):\n    return left  # only the shelf\n"})
         paths, names = self.answer(

@@ -30,7 +30,7 @@ def parse_query(text: str) -> Query:
         raise Refusal(
             f"the query is over {LONGEST_QUERY:,} characters. Keep the description and the error, without the logs."
         )
-    text = normalise(text).strip()
+    text = normalise(_without_colours(text)).strip()
     query = None
     if len(words_in(text[:4000])) > (_MOST_WORDS_ON_LINES if "\n" in text else _MOST_WORDS) or text[4000:]:
         from coldstart.navigate.find.reading.report import read_report
@@ -41,6 +41,15 @@ def parse_query(text: str) -> Query:
     if not query.terms:
         raise Refusal("find needs words or names to look for, such as `coldstart find session cookie`.")
     return query
+
+
+def _without_colours(text: str) -> str:
+    """Or a terminal's other escape sequences, which come along with output that is piped or pasted."""
+    if "\x1b" not in text:
+        return text
+    import re
+
+    return re.sub(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\([B0])", "", text)
 
 
 def _read_words(text: str) -> Query:
