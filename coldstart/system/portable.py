@@ -262,7 +262,7 @@ def use_utf8_when_piped() -> None:
         reconfigure = getattr(stream, "reconfigure", None)
         if reconfigure is None:
             continue
-        if sys.platform == "win32" and not stream.isatty():
+        if not stream.isatty():
             reconfigure(encoding="utf-8", newline="\n")
         reconfigure(errors="backslashreplace")
 

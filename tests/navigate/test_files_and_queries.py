@@ -235,10 +235,10 @@ class PlaceTest(RepoTest):
         self.assertEqual(self.json("gs", "tile.py", cwd=self.root / "models")["path"], "models/tile.py")
         self.assertIn("Near: move_to_tile.py", self.run_cli("gs", "move_to").stderr)
 
-    def test_closed_pipes_and_ascii_terminals(self):
+    def test_closed_pipes_and_utf8_in_any_locale(self):
         self.commit({"在庫.py": "# 在庫 needle\n"})
         page = self.cli("find", "needle", env={"PYTHONIOENCODING": "ascii"})
-        self.assertIn("\\u5728\\u5eab.py [1/1]", page)
+        self.assertIn("在庫.py [1/1]", page)
         reading, writing = os.pipe()
         os.close(reading)
         done = subprocess.run(
