@@ -28,17 +28,17 @@ class Viewer(NamedTuple):
     files: str  # its styles and scripts, in the order in which they are joined, after the shared ones
 
 
-_SHARED = "base.css controls.css text.js dom.js freshness.js route.js shell.js"
+_SHARED = "base.css controls.css text.js dom.js freshness.js place.js route.js shell.js"
 GRAPH = Viewer(
     "graph",
-    "Find a file or symbol",
+    "Find a file, symbol or route",
     "graph.css trail.css model.js connections.js vectors.js layout.js camera.js labels.js painter.js "
-    "globe.js wires.js trail.js panel.js search.js main.js",
+    "globe.js wires.js remarks.js trail.js panel.js search.js main.js",
 )
 NOTEBOOK = Viewer(
     "notebook",
     "Search the notes",
-    "notebook.css note.css model.js prose.js list.js overview.js claims.js note.js main.js",
+    "notebook.css note.css model.js words.js search.js prose.js list.js overview.js claims.js note.js main.js",
 )
 
 

@@ -8,7 +8,8 @@ from __future__ import annotations
 
 from collections import Counter
 
-_MOST_GROUPS = 44  # about half show at a time, and their names must not crowd
+SMALL_FOLDERS = "/"  # the group of the top folders that are too small for a name; no folder is called so
+_MOST_GROUPS = 43  # about half show at a time, and their names must not crowd
 _MOST_NEW_GROUPS = 20  # from one split; the smaller subfolders stay with their parent
 _LARGE_SHARE = 0.07  # of all files: a group above it is worth splitting
 _SMALL_SHARE = 0.008  # a folder below it is not worth a name
@@ -17,7 +18,7 @@ _WHOLE_LABEL = 24  # characters; a shorter path is its own label
 
 
 def group_by_folder(paths: list[str]) -> dict[str, list[str]]:
-    """Folder ("" for the top) -> its paths, less those of groups below it. The largest comes first."""
+    """Folder ("" for the top's own files) -> its paths, less those of groups below it. The largest comes first."""
     least = max(1, round(len(paths) * _SMALL_SHARE))
     large = max(_FEWEST_TO_SPLIT, len(paths) * _LARGE_SHARE)
     groups = {"": paths}
@@ -38,6 +39,9 @@ def group_by_folder(paths: list[str]) -> dict[str, list[str]]:
             splittable.add(folder)
         elif len(groups[folder]) < least / 2:
             _dissolve(folder, groups)
+    top = groups.pop("", [])
+    for path in top:
+        groups.setdefault(SMALL_FOLDERS if "/" in path else "", []).append(path)
     return dict(sorted(groups.items(), key=lambda item: (-len(item[1]), item[0])))
 
 
@@ -53,9 +57,7 @@ def labels_for(groups: dict[str, list[str]]) -> list[str]:
         labels.update({folder: _label(short[folder], twins) for folder in twins})
     while still_alike := _sharing_a_label(labels):
         labels.update({folder: folder for twins in still_alike for folder in twins})
-    if "" in groups:
-        labels[""] = "other files" if any("/" in path for path in groups[""]) else "top level"
-    return list(labels.values())
+    return [{"": "top level", SMALL_FOLDERS: "small folders"}.get(*item) for item in labels.items()]
 
 
 def _dissolve(folder: str, groups: dict[str, list[str]]) -> None:

@@ -1,7 +1,10 @@
 """What the notebook page shows.
 
 name        of the repository's folder
-notes       each as ``Notebook.describe`` gives it, with ``path`` (a file note's file) and ``absence``
+notes       each as ``Notebook.describe`` gives it, with ``path`` (a file note's file), ``absence``, and ``mends``:
+            {claim, state, label, text, commands: [[when, command]]}
+review      [note, mend]: the stale claims, in the order of ``kb review``
+search      the tables of ``kb search``
 unnoted     [path, files that use it, commits]: much-used files on which no note rests
 warnings    what is wrong with the logs
 """
@@ -9,10 +12,16 @@ warnings    what is wrong with the logs
 from __future__ import annotations
 
 import os
+import shlex
 
 from coldstart.index.store import roles
 from coldstart.index.store.history import History
+from coldstart.notebook.freshness.claims import label_of, once_each, state_of
+from coldstart.notebook.freshness.verdicts import CHANGED, MOVED, UNVERIFIED
+from coldstart.notebook.read import search
 from coldstart.notebook.read.unnoted import ignore_rules
+from coldstart.notebook.store.note import ANCHOR
+from coldstart.notebook.verbs.review import Item, stale_items
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,9 +40,18 @@ _UNSHOWN = ("anchors", "steps", "behaviors", "extra", "label")
 def gather(snapshot: Snapshot, notebook: Notebook) -> dict[str, Any]:
     notes = notebook.notes()
     notebook.check_absences(notes)
+    numbers = {note.id: number for number, note in enumerate(notes)}
+    described = [_describe(notebook, note) for note in notes]
+    review = []
+    for item in stale_items(notebook):
+        mends = described[numbers[item.note.id]]["mends"]
+        review.append([numbers[item.note.id], len(mends)])
+        mends.append(_mend(notebook, item))
     return {
         "name": os.path.basename(snapshot.root),
-        "notes": [_describe(notebook, note) for note in notes],
+        "notes": described,
+        "review": review,
+        "search": search.as_tables(notebook, numbers),
         "unnoted": [row for row in unnoted_files(snapshot, notebook.noted_paths()) if row[1]][:_MOST_UNNOTED],
         "warnings": notebook.warnings(),
     }
@@ -41,6 +59,12 @@ def gather(snapshot: Snapshot, notebook: Notebook) -> dict[str, Any]:
 
 def _describe(notebook: Notebook, note: Note) -> dict[str, Any]:
     described = {key: value for key, value in notebook.describe(note).items() if key not in _UNSHOWN}
+    for claim, row in zip(once_each(notebook.claims_of(note)), described["claims"]):
+        # An absence lesson's search is shown apart, as it is no fault of these files.
+        grounds = [claim] if claim.kind == ANCHOR else claim.grounds
+        row.update(state=state_of(grounds, None), label=label_of(grounds, with_rivals=False))
+    is_behind = note.is_active and described["state"] in (MOVED, UNVERIFIED)
+    described["mends"] = [_upkeep(notebook, note)] if is_behind else []
     if note.own_anchor:
         described["path"] = notebook.current_path(note.own_anchor["path"])
     absence = notebook.absence(note)
@@ -52,6 +76,29 @@ def _describe(notebook: Notebook, note: Note) -> dict[str, Any]:
             "paths": matches[:_MOST_MATCHES],
         }
     return described
+
+
+def _mend(notebook: Notebook, item: Item) -> dict[str, Any]:
+    """The diff is left to a command, since a page holds no source."""
+    claim = item.claim
+    state = state_of(item.stale, None) if claim else notebook.state_of(item.note)
+    look = [("to see what changed", item.diff_command)] if claim and state == CHANGED else []
+    return {
+        "claim": claim.name if claim and claim.kind != ANCHOR else "",
+        "state": state,
+        "label": item.label,
+        "text": item.text,
+        "commands": [*look, item.command],
+    }
+
+
+def _upkeep(notebook: Notebook, note: Note) -> dict[str, Any]:
+    """For a note that is not stale, and so not up for review, but has moved or was never checked."""
+    mend, absence = _mend(notebook, Item(notebook, note, None)), notebook.absence(note)
+    if note.paths and not (absence and absence.state == UNVERIFIED):
+        when = "to record the move" if mend["state"] == MOVED else "if it holds"
+        mend["commands"] = [(when, shlex.join(["coldstart", "kb", "verify", note.id]))]
+    return mend
 
 
 def unnoted_files(snapshot: Snapshot, noted: set[str]) -> list[tuple[str, int, int]]:

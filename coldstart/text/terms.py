@@ -22,7 +22,7 @@ _WORD_BYTES = bytes(
 )
 
 # Tried in order; the first that leaves a stem of the given length wins.
-_SUFFIXES = (
+SUFFIXES = (
     ("izations", "", 4), ("ization", "", 4), ("isation", "", 4), ("ification", "if", 3), ("ability", "", 4),
     ("ations", "", 4), ("ation", "", 4), ("ators", "", 4), ("ator", "", 4), ("ating", "", 4), ("ated", "", 4),
     ("ates", "", 4), ("ate", "", 4), ("izing", "", 4), ("izers", "", 4), ("izer", "", 4), ("ized", "", 4),
@@ -31,7 +31,7 @@ _SUFFIXES = (
     ("ied", "", 3), ("ers", "", 4), ("er", "", 4), ("ally", "al", 3), ("ed", "", 3), ("es", "", 3),
     ("ss", "ss", 1), ("us", "us", 1), ("is", "is", 3), ("s", "", 2), ("e", "", 3), ("y", "", 3),
 )  # fmt: skip
-_SUFFIXES_BY_LETTER = {last: [rule for rule in _SUFFIXES if rule[0][-1] == last] for last in "sngdetry"}
+_SUFFIXES_BY_LETTER = {last: [rule for rule in SUFFIXES if rule[0][-1] == last] for last in "sngdetry"}
 
 
 def normalise(text: str) -> str:

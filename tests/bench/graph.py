@@ -68,11 +68,11 @@ def time_opening(browser, page):
 
 def time_turning(browser):
     x, y = browser.middle("#sphere")
-    browser.mouse("mousePressed", x, y, button="left", clickCount=1)
+    browser.mouse("down", x, y)
     before = cpu_seconds(browser)
     seconds, has_turned = browser.run(TURN % (FRAMES, x, y))
     script, whole = (1000 * (end - start) / FRAMES for start, end in zip(before, cpu_seconds(browser)))
-    browser.mouse("mouseReleased", x, y, button="left", clickCount=1)
+    browser.mouse("up", x, y)
     if not has_turned or browser.errors:
         sys.exit(f"the sphere did not turn: {browser.errors}")
     return FRAMES / seconds, script, whole

@@ -9,8 +9,8 @@ import signal
 import subprocess
 import sys
 import tempfile
-import time
-from pathlib import Path
+
+from tests.pages.browser import PATIENCE_SECONDS, Browser
 
 PROGRAM = (
     os.environ.get("COLDSTART_TEST_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
@@ -26,7 +26,7 @@ _MOVE_PIPE = (
     "import os, sys; os.dup2(0, 3); os.dup2(1, 4); os.dup2(os.open(os.devnull, os.O_RDONLY), 0); "
     "os.dup2(2, 1); os.execv(sys.argv[1], sys.argv[1:])"
 )
-_PATIENCE_SECONDS = 60
+_MOUSE_EVENTS = {"down": "mousePressed", "move": "mouseMoved", "up": "mouseReleased", "wheel": "mouseWheel"}
 _KEY_CODES = {
     "Enter": 13,
     "Escape": 27,
@@ -38,9 +38,7 @@ _KEY_CODES = {
 }
 
 
-class Chromium:
-    """One browser with one tab. ``errors`` and ``requests`` are those since the last ``open``."""
-
+class Chromium(Browser):
     def __init__(self):
         self._profile = tempfile.mkdtemp(prefix="coldstart-chromium-")
         flags = _FLAGS + [f"--user-data-dir={self._profile}"] + ["--no-sandbox"] * (os.geteuid() == 0)
@@ -49,7 +47,7 @@ class Chromium:
             stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, bufsize=0,
             env={**os.environ, "HOME": self._profile}, start_new_session=True,
         )  # fmt: skip
-        self._unread, self._sent, self._session = b"", 0, None
+        self._unread, self._sent, self._session, self._is_pressed = b"", 0, None, False
         self.errors, self.requests = [], []
         try:
             tab = self.send("Target.createTarget", url="about:blank")["targetId"]
@@ -79,7 +77,7 @@ class Chromium:
 
     def _receive(self):
         while b"\0" not in self._unread:
-            is_ready = select.select([self._process.stdout], [], [], _PATIENCE_SECONDS)[0]
+            is_ready = select.select([self._process.stdout], [], [], PATIENCE_SECONDS)[0]
             chunk = self._process.stdout.read(1 << 20) if is_ready else b""
             if not chunk:
                 raise RuntimeError("Chromium does not answer")
@@ -107,13 +105,11 @@ class Chromium:
         wishes = {"prefers-color-scheme": theme, "prefers-reduced-motion": motion}
         self.send("Emulation.setEmulatedMedia", features=[{"name": k, "value": v} for k, v in wishes.items()])
 
-    def open(self, path, fragment=""):
-        self.send("Page.navigate", url="about:blank")
-        self.wait_for("location.href === 'about:blank'")
-        self.errors, self.requests = [], []
-        self.send("Page.navigate", url=Path(path).as_uri() + fragment)
-        self.wait_for("document.body?.dataset.ready === ''")
-        self.settle()
+    def visit(self, url):
+        self.send("Page.navigate", url=url)
+
+    def refresh(self):
+        self.send("Page.reload")
 
     def run(self, script):
         reply = self.send("Runtime.evaluate", expression=script, awaitPromise=True, returnByValue=True)
@@ -121,67 +117,22 @@ class Chromium:
             raise RuntimeError(f"{script}: {reply['result'].get('description')}")
         return reply["result"].get("value")
 
-    def wait_for(self, condition):
-        deadline = time.monotonic() + _PATIENCE_SECONDS
-        while not self.run(f"Boolean({condition})"):
-            if self.errors or time.monotonic() > deadline:
-                raise AssertionError(f"never true: {condition} {self.errors}")
-            time.sleep(0.02)
+    def mouse(self, action, x, y):
+        """``down``, ``move`` or ``up``, of the left button; or ``wheel``, away from the user."""
+        self._is_pressed = action == "down" or (self._is_pressed and action != "up")
+        button = {"button": "left", "clickCount": 1} if self._is_pressed or action == "up" else {}
+        wheel = {"deltaX": 0, "deltaY": -300} if action == "wheel" else {}
+        self.send("Input.dispatchMouseEvent", type=_MOUSE_EVENTS[action], x=x, y=y, **button, **wheel)
 
-    def settle(self):
-        """Let pending events run, and the frame that they ask for be drawn."""
-        self.run(
-            "new Promise((done) => setTimeout(() => requestAnimationFrame(() => requestAnimationFrame(done))))"
-        )
-
-    def texts(self, selector):
-        """The text of each visible element that matches."""
-        return self.run(f"{_visible(selector)}.map((node) => node.textContent.replaceAll('\\u00a0', ' '))")
-
-    def middle(self, selector, text=""):
-        """The middle of the first visible element that matches and has the text, scrolled into view."""
-        return self.run(f"""{{
-            const node = {_visible(selector)}.find((node) => node.textContent.includes({json.dumps(text)}));
-            node.scrollIntoView({{block: "nearest"}});
-            const box = node.getBoundingClientRect();
-            [box.x + box.width / 2, box.y + box.height / 2];
-        }}""")
-
-    def mouse(self, action, x, y, **more):
-        self.send("Input.dispatchMouseEvent", type=action, x=x, y=y, **more)
-
-    def click(self, selector, text=""):
-        self.click_at(*self.middle(selector, text))
-
-    def click_at(self, x, y):
-        for action in ("mousePressed", "mouseReleased"):
-            self.mouse(action, x, y, button="left", clickCount=1)
-        self.settle()
-
-    def press(self, *keys):
-        for key in keys:
-            text = "\r" if key == "Enter" else key if len(key) == 1 else ""
-            code = _KEY_CODES.get(key, 0)
-            self.send(
-                "Input.dispatchKeyEvent", type="keyDown", key=key, text=text, windowsVirtualKeyCode=code
-            )
-            self.send("Input.dispatchKeyEvent", type="keyUp", key=key, windowsVirtualKeyCode=code)
-            self.settle()
+    def key(self, key):
+        text = "\r" if key == "Enter" else key if len(key) == 1 else ""
+        code = _KEY_CODES.get(key, 0)
+        self.send("Input.dispatchKeyEvent", type="keyDown", key=key, text=text, windowsVirtualKeyCode=code)
+        self.send("Input.dispatchKeyEvent", type="keyUp", key=key, windowsVirtualKeyCode=code)
 
     def type(self, text):
         self.send("Input.insertText", text=text)
         self.settle()
 
-    def travel(self, steps):
-        """Go back (-1) or forward (1) in the history."""
-        self.run(
-            f"new Promise((done) => {{ addEventListener('hashchange', () => done()); history.go({steps}); }})"
-        )
-        self.settle()
-
     def screenshot(self):
         return base64.b64decode(self.send("Page.captureScreenshot")["data"])
-
-
-def _visible(selector):
-    return f"[...document.querySelectorAll({json.dumps(selector)})].filter((node) => node.checkVisibility())"

@@ -1,18 +1,23 @@
 """A small shop with history and notes, and ways to read the pages made from it."""
 
+import atexit
 import base64
+import functools
 import json
+import os
 import re
 import unittest
 import zlib
 from pathlib import Path
 
-from tests.pages import chromium
+from tests.pages import chromium, firefox
 from tests.support import RepoTest
 
 HOSTILE_TEXT = '</script><img src=x onerror="document.title=1"> [[x" onfocus="document.title=1]] <!-- $data'
 HOSTILE_PATH = "odd/<img src=x onerror=alert(1)>\"'&#=%.py"
 HUB_USERS = 60
+PHONE = (390, 844)
+IN_FIREFOX = os.environ.get("COLDSTART_TEST_BROWSER") == "firefox"
 
 SHOP = {
     "shop/cart.py": """
@@ -102,9 +107,16 @@ class PageTest(RepoTest):
         return self.json("kb", "view", "--no-open")["path"]
 
 
-@unittest.skipUnless(chromium.AVAILABLE, "needs chromium")
+@functools.cache
+def shared_browser():
+    browser = firefox.Firefox() if IN_FIREFOX else chromium.Chromium()
+    atexit.register(browser.close)
+    return browser
+
+
+@unittest.skipUnless(IN_FIREFOX or chromium.AVAILABLE, "needs chromium")
 class BrowserTest(unittest.TestCase):
-    """One browser, and one set of pages from ``make_pages``, for a whole class.
+    """One set of pages from ``make_pages`` for a whole class, and one browser for all classes.
 
     Every test also checks that the page reported no error and asked for nothing but itself.
     """
@@ -117,15 +129,16 @@ class BrowserTest(unittest.TestCase):
         repository.setUp()
         cls.addClassCleanup(repository.doCleanups)
         cls.make_pages(repository)
-        cls.browser = chromium.Chromium()
-        cls.addClassCleanup(cls.browser.close)
+        cls.repository, cls.browser = repository, shared_browser()
 
     def setUp(self):
         self.browser.look()
 
     def tearDown(self):
         self.assertEqual(self.browser.errors, [])
-        self.assertEqual([url.partition(":")[0] for url in self.browser.requests], ["file"])
+        # Firefox reports no request for a file.
+        schemes = [url.partition(":")[0] for url in self.browser.requests]
+        self.assertEqual(schemes, [] if IN_FIREFOX else ["file"])
 
     def assert_texts(self, selector, expected):
         self.assertEqual(self.browser.texts(selector), expected)
@@ -133,6 +146,23 @@ class BrowserTest(unittest.TestCase):
     def assert_no_markup_got_in(self):
         self.assertEqual(self.browser.run("document.querySelectorAll('img, [onfocus], [onerror]').length"), 0)
         self.assertEqual(self.browser.run("document.scripts.length"), 2)
+
+    def assert_in_sight(self, selector):
+        """The middle of the first that matches is on the screen, and nothing covers it."""
+        script = f"""{{
+            const node = document.querySelector({json.dumps(selector)}), box = node.getBoundingClientRect();
+            node.contains(document.elementFromPoint(box.x + box.width / 2, box.y + Math.min(box.height / 2, 40)));
+        }}"""
+        self.assertTrue(self.browser.run(script), selector)
+
+    def scrolled(self, selector="main"):
+        return self.browser.run(f"Math.round(document.querySelector({json.dumps(selector)}).scrollTop)")
+
+    def search(self, query):
+        self.browser.run(
+            "document.getElementById('search').focus(); document.getElementById('search').select()"
+        )
+        self.browser.type(query)
 
     def assert_fits_the_window(self):
         overflow = "[...document.querySelectorAll('html, main')].map((n) => n.scrollWidth - n.clientWidth)"

@@ -33,7 +33,7 @@ class DataTest(PageTest):
                 bases,
             )
             for source, own in enumerate(data["links"])
-            for target, imported, convention, called, bases in own
+            for target, imported, convention, called, bases, _ in own
         }
         self.assertEqual(links["shop/cart.py", "shop/store.py"], ("imports", "", ["save", "load"], ["Store"]))
         self.assertEqual(links["shop/views.py", "shop/templates/shop/cart.html"][0], "")
@@ -42,7 +42,7 @@ class DataTest(PageTest):
 
     def test_a_link_that_the_language_implies_is_an_import_and_no_convention(self):
         self.write({"p/A.java": "package p; class A { B b; }", "p/B.java": "package p; class B {}"})
-        self.assertEqual(data_of(self.graph())["links"], [[[1, "same package", "", [], []]], []])
+        self.assertEqual(data_of(self.graph())["links"], [[[1, "same package", "", [], [], [0]]], []])
 
     def test_the_notebook_has_claims_history_and_the_used_files_without_a_note(self):
         self.make_shop()

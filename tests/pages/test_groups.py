@@ -1,7 +1,7 @@
 import random
 import unittest
 
-from coldstart.pages.groups import group_by_folder, labels_for
+from coldstart.pages.groups import SMALL_FOLDERS, group_by_folder, labels_for
 
 
 def files_in(folder, count):
@@ -23,8 +23,8 @@ class GroupsTest(unittest.TestCase):
         self.assertEqual(sizes(paths), {"src/main/org/shop/cart": 300, "src/main/org/shop/pay": 200})
 
     def test_crumbs_get_no_group_of_their_own(self):
-        paths = files_in("lib/a", 500) + files_in("lib/b", 500) + ["lib/README", "tiny/x.py"]
-        self.assertEqual(sizes(paths), {"lib/a": 500, "lib/b": 500, "": 2})
+        paths = files_in("lib/a", 500) + files_in("lib/b", 500) + ["lib/README", "tiny/x.py", "top.py"]
+        self.assertEqual(sizes(paths), {"lib/a": 500, "lib/b": 500, SMALL_FOLDERS: 2, "": 1})
 
     def test_labels_are_short_and_keep_the_part_that_differs(self):
         folders = [
@@ -50,8 +50,8 @@ class GroupsTest(unittest.TestCase):
             with self.subTest(seed):
                 self.assertEqual(sorted(path for members in groups.values() for path in members), paths)
                 self.assertTrue(all(groups.values()))
-                self.assertTrue(
-                    all(path.startswith(f and f + "/") for f, members in groups.items() for path in members)
-                )
+                for folder in groups.keys() - {"", SMALL_FOLDERS}:
+                    self.assertTrue(all(path.startswith(folder + "/") for path in groups[folder]))
+                self.assertEqual(groups.get("", []), [path for path in paths if "/" not in path])
                 self.assertLessEqual(len(groups), 44)
                 self.assertEqual(len(set(labels_for(groups))), len(groups))

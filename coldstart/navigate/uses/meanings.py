@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from coldstart.index.store import keys
+from coldstart.index.store.snapshot import TEXT
 from coldstart.languages.engine.facts import ANY_COUNT, FIELD
-from coldstart.languages.sightings.sighting import COMPARED, KEY, LABEL
+from coldstart.languages.sightings.sighting import COMPARED, KEY, LABEL, NAMED
 from coldstart.link import values
 from coldstart.link.scopes import scopes_by_line
 from coldstart.link.surface import TYPED_NAME, Binding
@@ -41,12 +43,7 @@ class Meanings:
     ) -> None:
         """Fill in its standing, meanings and owners."""
         path, line = occurrence.path, sighting.line
-        if path != self._path:
-            self._path, self._verdicts = path, {}
-            self._scopes = scopes_by_line(facts.symbols, facts.config.get("scoped", ()))
-            self._resolver = self._view.resolver(path, language)
-            self._shares_fields = language in ("python", "javascript", "ruby", "php")
-            self._world.begin(path, facts)
+        self._enter(path, language, facts)
         scope = self._scopes[line] if line < len(self._scopes) else ""
         key = scope, sighting.ref, sighting.form, sighting.is_called
         try:
@@ -64,6 +61,35 @@ class Meanings:
             is_type = name[0].isupper() and not name.isupper()
         if is_type and occurrence.role == USE and occurrence.access != IMPORT and not sighting.leads_to:
             occurrence.access = TYPE
+
+    def named_by(self, path: str) -> set[Address]:
+        """The symbols that a file certainly imports, or names as a type or constant. No source is read."""
+        relations = self._relations
+        facts, refs = relations.facts(path), relations.snapshot.row(TEXT, relations.ids[path], keys.BODY)[1]
+        entries = [entry for entry in facts.imports if entry.name not in ("", "*")]
+        if not (entries or refs):
+            return set()
+        self._enter(path, relations.language(path), facts)
+        scope = self._resolver.scope_of_uses(facts)
+        named: set[Address] = set()
+        for item in [*entries, *refs]:
+            try:
+                if isinstance(item, str):
+                    standing, _, meanings, _ = self._of_ref(scope, item, NAMED, False)
+                else:
+                    standing, _, meanings, _ = self._of_import(item, item.name)
+            except TooDeep:
+                continue
+            named.update(meanings if standing == RESOLVED else ())
+        return {(place, name) for place, name in named if name}
+
+    def _enter(self, path: str, language: str, facts: Facts) -> None:
+        if path != self._path:
+            self._path, self._verdicts = path, {}
+            self._scopes = scopes_by_line(facts.symbols, facts.config.get("scoped", ()))
+            self._resolver = self._view.resolver(path, language)
+            self._shares_fields = language in ("python", "javascript", "ruby", "php")
+            self._world.begin(path, facts)
 
     def _of_import(self, entry: Import, name: str) -> Verdict:
         resolver, binding = self._resolver, Binding(entry.module, entry.name, entry.kind)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
+from itertools import takewhile
 from typing import NamedTuple
 
 from coldstart.index.store import roles
@@ -48,13 +50,21 @@ class Fitter:
     def __init__(self, table: Table) -> None:
         self._table = table
         self._fits: Memo[tuple[str, ...], list[tuple[int, int, Route]]] = Memo(self._fitting)
+        self._best: Memo[Request, tuple[list[Route], int]] = Memo(self._best_for)
         self._by_word: dict[str, list[int]] = {}
+        counts = Counter(segment.lower() for own in table.segments for segment in own)
         for number, own in enumerate(table.segments):
-            for word in {segment.lower() for segment in own}:
+            # A request must have every fixed segment that no proxy takes off, so the rarest will do.
+            proxied = len(list(takewhile(_PROXIED.fullmatch, own[:_MOST_PROXIED])))
+            needed = [segment.lower() for segment in own[proxied:] if "{" not in segment]
+            for word in {min(needed, key=counts.__getitem__)} if needed else {it.lower() for it in own}:
                 self._by_word.setdefault(word, []).append(number)
 
     def routes_for(self, request: Request) -> tuple[list[Route], int]:
         """Those that fit best, and at what distance. A route that a test declares serves only that file."""
+        return self._best[request]
+
+    def _best_for(self, request: Request) -> tuple[list[Route], int]:
         place, is_fetched = request.site[0], request.method not in ("", VISIT)
         fits = [
             _Fit(not is_own, distance + (route.is_page and is_fetched) * (_MOST_PROXIED + 1), -score, route)

@@ -25,7 +25,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from coldstart.notebook.freshness.absence import Absence
     from coldstart.notebook.freshness.worktree import Worktree
-    from coldstart.notebook.store.note import Note, Statement
+    from coldstart.notebook.store.note import Note, Stamp, Statement
 
 _WORDING = {
     FRESH: "fresh", USABLE: "usable", MOVED: "moved", UNVERIFIED: "never verified", CHANGED: "evidence changed",
@@ -142,8 +142,16 @@ class Claim:
         own = [
             verdict.homes.get(s, [self.path])[0] for s, state in verdict.symbols.items() if state != UNCHANGED
         ]
-        used = [[path] if path else self.reached_files or [self.path] for path in verdict.causes.values()]
+        used = [[path] if path else self._edited_files() for path in verdict.causes.values()]
         return [*own, *(path for paths in used for path in paths)] or [self.path]
+
+    def _edited_files(self) -> list[str]:
+        """Of its own and those that it reached, the ones that differ: a name that is gone was in one of them."""
+        stamps: dict[str, Stamp] = {self.path: self.stamp} if self.stamp else {}
+        for basis in (self.stamp or {}).get("basis", {}).values():
+            stamps.update({path: {"hash": digest} for path, digest in basis["files"].items()})
+        versions = ((path, self._tree.evidence(path)) for path in stamps)
+        return [path for path, now in versions if now is None or not now.matches(stamps[path])]
 
     @property
     def reached_files(self) -> list[str]:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from math import log
 
 from coldstart.notebook.store import limits
-from coldstart.notebook.store.tallies import CHANNELS, search_words, unpack
+from coldstart.notebook.store.tallies import CHANNELS, STOP_STEMS, search_words, unpack
 from coldstart.system.errors import Refusal
-from coldstart.text.terms import is_unspaced
+from coldstart.text.terms import SUFFIXES, is_unspaced
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ def search(
     former_names = [old for old, new in notebook.vanished.items() if new and _is_named(new, named)]
     words = list(dict.fromkeys(search_words(" ".join([query, *former_names]))))
     results = Results(words, totals.get("notes", 0))
-    average_length = max(totals.get("words", 0), 1) / max(results.notes, 1)
+    average_length = _average_length(totals)
     postings: dict[str, Tally] = {}
     scores: dict[str, float] = {}
     for word in words:
@@ -83,6 +83,25 @@ def search(
     return results
 
 
+def as_tables(notebook: Notebook, numbers: dict[str, int]) -> dict[str, object]:
+    """All that it takes to run this search elsewhere, as the notebook's page does. A note goes by its number."""
+    catalog = notebook.catalog
+    average_length = _average_length(catalog.tally("totals"))
+
+    def postings(name: str) -> list[tuple[int, float]]:
+        found = sorted(catalog.tally(name).items())
+        return [
+            (numbers[i], round(_strength(posting, average_length), 3)) for i, posting in found if i in numbers
+        ]
+
+    every = [(name.removeprefix("in/"), postings(name)) for name in catalog.names("in/")]
+    return {
+        "postings": [row for row in every if row[1]], "suffixes": SUFFIXES, "stopWords": sorted(STOP_STEMS),
+        "prefixWeight": _PREFIX_WEIGHT, "shortestPrefix": _SHORTEST_PREFIX, "mostCompletions": _MOST_COMPLETIONS,
+        "namedFileFactor": _NAMED_FILE_FACTOR, "renames": sorted(row for row in notebook.vanished.items() if row[1]),
+    }  # fmt: skip
+
+
 def notes_titled(notebook: Notebook, title: str) -> list[Note]:
     """The active notes with this title, whatever its case and spacing."""
     hits = search(notebook, title[: limits.QUERY_CHARACTERS], _RESCORED, exact=True).hits
@@ -91,6 +110,10 @@ def notes_titled(notebook: Notebook, title: str) -> list[Note]:
 
 def rarity(frequency: int, notes: int) -> float:
     return log(1 + (notes - frequency + 0.5) / (frequency + 0.5))
+
+
+def _average_length(totals: Tally) -> float:
+    return max(totals.get("words", 0), 1) / max(totals.get("notes", 0), 1)
 
 
 def _strength(posting: int, average_length: float) -> float:

@@ -31,9 +31,9 @@ if TYPE_CHECKING:
 CHANNELS = ("names", "anchors", "text")
 _COUNT_BITS = 4  # a posting is the note's length, then the word's count in each channel, capped
 _MOST_COUNTED = (1 << _COUNT_BITS) - 1
-_STOP_STEMS = frozenset(word for word in STOP_WORDS if stem(word) == word) | {"do", "doe", "ther", "thes"}
+STOP_STEMS = frozenset(word for word in STOP_WORDS if stem(word) == word) | {"do", "doe", "ther", "thes"}
 _WORDS_OF_TOKEN: Memo[bytes, list[str]] = Memo(  # halves the time that folding a large notebook takes
-    lambda token: [word for word in words(token.decode()) if word not in _STOP_STEMS], 100_000
+    lambda token: [word for word in words(token.decode()) if word not in STOP_STEMS], 100_000
 )
 
 

@@ -30,7 +30,7 @@ _DIFF_LINES = 16  # of one claim
 _TEXT_WIDTH = 600
 
 
-class _Item:
+class Item:
     """A stale claim; or with none, a note that is stale as a whole."""
 
     def __init__(self, notebook: Notebook, note: Note, claim: Claim | None) -> None:
@@ -77,7 +77,13 @@ class _Item:
             or (claim.kind not in (FACET, STEP, INVARIANT) and len(self.stale) > 1)
         ):
             return []
+        if claim.kind != INVARIANT and self.stale and self.stale != [claim]:
+            return [self.stale[0].path]  # a summary that is stale by another of its files
         return [str(claim.statement.number) if claim.kind == STEP else claim.name]
+
+    @property
+    def diff_command(self) -> str:
+        return shlex.join(["coldstart", "kb", "diff", self.note.id, *self.part])
 
     @property
     def command(self) -> tuple[str, str]:
@@ -108,10 +114,9 @@ class _Item:
         if len(changes) > _DIFF_LINES:
             changes = [line for line in changes if line[0] != " "]
         name = self.claim.name if self.claim and self.claim.kind != ANCHOR else flat(self.note.title, 80)
-        whole = shlex.join(["coldstart", "kb", "diff", self.note.id, *self.part])
         lines = [f"{self.note.id} {name} {self.label}", "  " + flat(self.text, _TEXT_WIDTH)]
         lines += ["  " + line[:LINE_WIDTH] for line in filter(None, [remark, *changes[:_DIFF_LINES]])]
-        lines += more(len(changes) - _DIFF_LINES, whole)
+        lines += more(len(changes) - _DIFF_LINES, self.diff_command)
         return list(map(one_line, [*lines, "  {}: {}".format(*self.command)]))
 
     def as_json(self) -> dict[str, object]:
@@ -128,12 +133,17 @@ class _Item:
         return {"id": self.note.id, **own, "label": self.label, **mending}
 
 
-def review(notebook: Notebook, revision: str, most: int) -> Answer:
-    base = Base(notebook.root, revision) if revision else None
+def stale_items(notebook: Notebook, base: Base | None = None) -> list[Item]:
+    """Likeliest false first."""
     notes = [note for note in notebook.notes() if note.is_active]
     notebook.check_absences(notes)
     items = [item for note in notes for item in _items(notebook, note, base)]
-    items.sort(key=lambda item: -item.doubt)
+    return sorted(items, key=lambda item: -item.doubt)
+
+
+def review(notebook: Notebook, revision: str, most: int) -> Answer:
+    base = Base(notebook.root, revision) if revision else None
+    items = stale_items(notebook, base)
     since = f" that became so since {one_line(revision)}" if base else ""
     if not items:
         return Answer(f"No stale claim{since}.", {"claims": []}, warnings=notebook.damage_notice())
@@ -151,20 +161,20 @@ def review(notebook: Notebook, revision: str, most: int) -> Answer:
     )
 
 
-def _items(notebook: Notebook, note: Note, base: Base | None) -> list[_Item]:
+def _items(notebook: Notebook, note: Note, base: Base | None) -> list[Item]:
     claims, absence = notebook.claims_of(note), notebook.absence(note)
     items, covered = [], set()
     for claim in once_each(claims):
         # A flow's text rests on its steps, which speak for themselves.
         if claim not in covered and (claim.file_state in STALE or not (note.steps and claim.kind == ANCHOR)):
-            item = _Item(notebook, note, claim)
+            item = Item(notebook, note, claim)
             covered.update(claim.grounds)
             if item.stale and not (base and all(map(base.had_as_stale, item.stale))):
                 items.append(item)
     matches = absence.matches if absence else []
     if base and not set(matches) <= set(base.commit.changed_since):
         matches = []
-    return items + ([_Item(notebook, note, None)] if matches or (note.rivals and not claims) else [])
+    return items + ([Item(notebook, note, None)] if matches or (note.rivals and not claims) else [])
 
 
 def _write(note: Note, fields: dict[str, object]) -> str:

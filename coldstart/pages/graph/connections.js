@@ -2,7 +2,7 @@
 
 const OUT = 1;
 const IN = 2;
-const CALLS_NAMED = 3; // the rest are counted, and listed in the tooltip
+const NAMES_SHOWN = 3; // the rest are counted, and listed in the tooltip
 
 /** `[{file, edges, direction, weight}]`, the closest tie first. */
 function neighboursOf(file, relations) {
@@ -18,20 +18,33 @@ function neighboursOf(file, relations) {
 
 const isLink = (edge) => !(edge.relations & (TOGETHER.bit | SAME_NOTE.bit));
 const directionOf = (edge, file) => (isLink(edge) ? (edge.from === file ? OUT : IN) : 0);
-const calledBy = (edge) => (isLink(edge) ? edge.about[3].map((at) => edge.to.symbols[at]) : []);
+const symbolsAt = (edge, numbers) => numbers.map((at) => edge.to.symbols[at][0]);
+
+/** By which relation an edge reaches a symbol or route of its target, if it does. */
+function relationTo(edge, name) {
+  if (!isLink(edge)) return null;
+  if (edge.relations === REQUESTS.bit) return edge.about.some((request) => asksFor(request, name)) && REQUESTS;
+  const [, , , called, bases, used] = edge.about;
+  if (symbolsAt(edge, called).includes(name)) return CALLS;
+  return bases.includes(name) ? EXTENDS : symbolsAt(edge, used).includes(name) && USES;
+}
+
+const asksFor = ({ served }, name) => served.name === name || served.handler === name;
 
 function weightOf(edge) {
   if (edge.relations === SAME_NOTE.bit) return 6;
   if (edge.relations === TOGETHER.bit) return Math.log2(1 + edge.about);
-  const [, , convention, called, bases] = edge.about;
-  return 1 + Math.log2(1 + called.length) * 2 + (bases.length ? 3 : 0) + (convention ? 1 : 0);
+  if (edge.relations === REQUESTS.bit) return 1 + Math.log2(1 + edge.about.length) * 2;
+  const [, , convention, called, bases, used] = edge.about;
+  return 1 + Math.log2(1 + called.length + used.length / 4) * 2 + (bases.length ? 3 : 0) + (convention ? 1 : 0);
 }
 
-/** `[{relation, direction, verb, detail, full}]` for the edges between a file and one neighbour. */
-function describeTies(file, edges, relations) {
+/** `[{relation, direction, verb, detail, full}]` for the edges between a file and one neighbour.
+ * The chosen symbol is named first. */
+function describeTies(file, edges, relations, chosen) {
   const ties = edges.flatMap((edge) => {
     const direction = directionOf(edge, file);
-    return phrasesFor(file, edge).map(([relation, verb, detail = "", whole = detail]) => ({
+    return phrasesFor(file, edge, edge.to === file && chosen).map(([relation, verb, detail = "", whole = detail]) => ({
       relation,
       direction,
       verb,
@@ -44,21 +57,32 @@ function describeTies(file, edges, relations) {
     .sort((a, b) => (a.direction || 3) - (b.direction || 3));
 }
 
-function phrasesFor(file, edge) {
+function phrasesFor(file, edge, chosen) {
   if (edge.relations === SAME_NOTE.bit) return [[SAME_NOTE, "same note", `· ${edge.about.title}`]];
   if (edge.relations === TOGETHER.bit) {
     return [[TOGETHER, "edited together", `· ${edge.about} of ${plural(file.commits, "commit")}`]];
   }
-  const [, imported, convention, , bases] = edge.about;
-  const names = [...new Set(calledBy(edge).map(callName))];
-  const rest = names.length > CALLS_NAMED ? ` +${names.length - CALLS_NAMED}` : "";
+  const listing = (relation, verb, items, isChosen, nameOf) => {
+    const names = [...new Set(items.toSorted((a, b) => isChosen(b) - isChosen(a)).map(nameOf))];
+    const rest = names.length > NAMES_SHOWN ? ` +${names.length - NAMES_SHOWN}` : "";
+    return names.length && [relation, verb, names.slice(0, NAMES_SHOWN).join(", ") + rest, names.join(", ")];
+  };
+  if (edge.relations === REQUESTS.bit) {
+    const asking = (verb, isCertain) => {
+      const requests = edge.about.filter((request) => request.isCertain === isCertain);
+      return listing(REQUESTS, verb, requests, (it) => asksFor(it, chosen), ({ served }) => served.name);
+    };
+    return [asking("requests", true), asking("may request", false)].filter(Boolean);
+  }
+  const [, imported, convention, called, bases, used] = edge.about;
+  const isChosen = (name) => name === chosen;
   return [
     imported && [IMPORTS, imported],
     convention && [CONVENTIONS, convention],
     bases.length && [EXTENDS, "extends", bases.join(", ")],
-    names.length && [CALLS, "calls", names.slice(0, CALLS_NAMED).join(", ") + rest, names.join(", ")],
+    listing(CALLS, "calls", symbolsAt(edge, called), isChosen, (name) => `${shortName(name)}()`),
+    listing(USES, "uses", symbolsAt(edge, used), isChosen, shortName),
   ].filter(Boolean);
 }
 
 const shortName = (name) => name.slice(name.lastIndexOf(".") + 1);
-const callName = ([name]) => `${shortName(name)}()`;

@@ -1,6 +1,7 @@
 // Reads the fragment, and shows the sphere or the trail that it names.
 
 const CRUMBS_SHOWN = 4;
+const isStacked = matchMedia("(max-width: 860px)"); // as in graph.css
 
 /** What the fragment asks for. Whatever it names that this page does not have is ignored. */
 function viewOf(graph, params) {
@@ -17,7 +18,7 @@ function viewOf(graph, params) {
 }
 
 function crumbsOf({ trail, group }) {
-  const steps = [["All files", route.href({ file: null, folder: null, symbol: null })]];
+  const steps = [["All files", trailHref([], null, { folder: null })]];
   if (group) steps.push([group.label, trailHref([])]);
   trail.forEach((file, at) => steps.push([file.name, trailHref(trail.slice(0, at + 1))]));
   if (steps.length > CRUMBS_SHOWN + 1)
@@ -25,11 +26,12 @@ function crumbsOf({ trail, group }) {
   return steps.map(([name, href]) => el("a.clip", { href }, name));
 }
 
-/** On the sphere a chip counts connections in the whole repository; on the trail, those of the last file. */
-function chipsOf(graph, { trail }) {
-  const edges = trail.at(-1)?.edges ?? graph.edges;
+/** A chip counts the connections of the last file, or else of the folder or the whole repository. */
+function chipsOf(graph, { trail, group, relations }) {
+  const isInGroup = (edge) => !group || edge.from.group === group || edge.to.group === group;
+  const edges = trail.at(-1)?.edges ?? graph.edges.filter(isInGroup);
   const countOf = ({ bit }) => edges.reduce((count, edge) => count + (edge.relations & bit ? 1 : 0), 0);
-  const present = graph.files.reduce((all, file) => all | file.relations, 0);
+  const present = graph.files.reduce((all, file) => all | file.relations, relations === ALL_RELATIONS ? 0 : relations);
   return RELATIONS.filter(({ bit }) => bit & present).map((relation) =>
     filterChip("only", relation.key, relation.name, countOf(relation), { "--tone": relation.tone }),
   );
@@ -53,13 +55,14 @@ function showPanel(graph, view, previous) {
 
 function startGraph(graph) {
   const globe = new Globe(graph);
-  const trail = new Trail();
+  const trail = new Trail(graph);
   let previous = null;
   startShell(graph.name, () => globe.retheme());
   startSearch(graph, (matches) => globe.highlight(matches));
   addEventListener("keydown", (event) => {
     if (event.key !== "Escape" || isTyping(event)) return;
-    route.go(previous.trail.length ? { file: null, symbol: null } : { folder: null });
+    if (previous.trail.length) goTo([]);
+    else route.go({ folder: null });
   });
   route.follow((params) => {
     const view = viewOf(graph, params);
@@ -69,10 +72,15 @@ function startGraph(graph) {
     fill(byId("crumbs"), crumbsOf(view));
     keepingFocus(() => fill(byId("relations"), chipsOf(graph, view)));
     showPanel(graph, view, previous);
-    if (view.trail.at(-1) !== previous?.trail.at(-1) || view.group !== previous?.group)
-      byId("main").scrollTop = 0;
-    if (isFlat) trail.show(view, previous && view.trail.at(-1) !== previous.trail.at(-1));
+    const isElsewhere = view.trail.at(-1) !== previous?.trail.at(-1) || view.group !== previous?.group;
+    // In a narrow window the panel lies below the callers, which a choice in it must bring into view.
+    const leavesPanel = isStacked.matches && view.symbol && view.symbol !== previous?.symbol;
+    if (isElsewhere || leavesPanel) byId("main").scrollTop = 0;
+    if (isFlat) trail.show(view, previous && (isElsewhere || leavesPanel));
     else globe.show(view);
+    byId("unlit").hidden = (view.group?.files ?? graph.files).some(
+      (file) => view.relations === ALL_RELATIONS || file.relations & view.relations,
+    );
     previous = view;
   });
 }

@@ -4,12 +4,14 @@
 const RELATIONS = [
   { key: "imports", name: "Imports", tone: "var(--accent)" },
   { key: "calls", name: "Calls", tone: "var(--green)" },
+  { key: "uses", name: "Uses", tone: "var(--olive)" },
+  { key: "requests", name: "Requests", tone: "var(--red)" },
   { key: "extends", name: "Extends", tone: "var(--teal)" },
   { key: "conventions", name: "Conventions", tone: "var(--rose)" },
   { key: "together", name: "Edited together", tone: "var(--amber)" },
   { key: "notes", name: "Same note", tone: "var(--violet)" },
 ].map((relation, at) => ({ ...relation, bit: 1 << at }));
-const [IMPORTS, CALLS, EXTENDS, CONVENTIONS, TOGETHER, SAME_NOTE] = RELATIONS;
+const [IMPORTS, CALLS, USES, REQUESTS, EXTENDS, CONVENTIONS, TOGETHER, SAME_NOTE] = RELATIONS;
 const ALL_RELATIONS = (1 << RELATIONS.length) - 1;
 
 // Hues in an order that tells neighbouring groups apart.
@@ -17,21 +19,39 @@ const HUES = [262, 165, 55, 335, 215, 125, 22, 298, 88, 190, 358, 240];
 
 function buildGraph(data) {
   const groups = data.groups.map(([folder, label]) => ({ folder, label, key: folder || ".", files: [] }));
-  const files = data.files.map(([path, group, lines, commits, symbols], id) => ({
+  const files = data.files.map(([path, group, lines, commits, symbols, innerCalls, namespaces], id) => ({
     id,
     path,
     lines,
     commits,
     symbols,
+    innerCalls,
+    namespaces,
     name: baseName(path),
     group: groups[group],
     notes: [],
+    routes: [],
     edges: [],
     relations: 0,
     degree: 0,
   }));
   for (const file of files) file.group.files.push(file);
-  const edges = edgesOf(data, files);
+  for (const group of groups) {
+    group.below = groups.filter((other) => group.folder && other.folder.startsWith(`${group.folder}/`));
+    group.total = group.below.reduce((sum, other) => sum + other.files.length, group.files.length);
+  }
+  // A route's home is where its requests end: the file of its handler, if that is known.
+  const routes = data.routes.map(([name, file, line, home, handler, certain, possible]) => ({
+    name,
+    line,
+    handler,
+    certain,
+    possible,
+    file: files[file],
+    home: files[home],
+  }));
+  for (const it of routes) for (const file of new Set([it.file, it.home])) file.routes.push(it);
+  const edges = [...edgesOf(data, files), ...requestEdges(files)];
   for (const edge of edges) {
     for (const file of [edge.from, edge.to]) {
       file.edges.push(edge);
@@ -49,6 +69,8 @@ function buildGraph(data) {
     name: data.name,
     kinds: data.kinds,
     counts: data.counts,
+    hasClients: data.hasClients,
+    routes,
     groups,
     files,
     ranked,
@@ -88,12 +110,31 @@ function edgesOf(data, files) {
   return edges;
 }
 
-function relationsOfLink([, imported, convention, called, bases]) {
+/** One from each client's file to each home, about the routes there that it asks for. */
+function requestEdges(files) {
+  return files.flatMap((to) => {
+    const requests = to.routes
+      .filter((served) => served.home === to)
+      .flatMap((served) =>
+        [...served.certain, ...served.possible].map((id, at) => ({
+          served,
+          from: files[id],
+          isCertain: at < served.certain.length,
+        })),
+      );
+    return [...groupBy(requests, ({ from }) => from)]
+      .filter(([from]) => from !== to)
+      .map(([from, about]) => ({ from, to, relations: REQUESTS.bit, about }));
+  });
+}
+
+function relationsOfLink([, imported, convention, called, bases, used]) {
   const bit = (present, relation) => (present ? relation.bit : 0);
   return (
     bit(imported, IMPORTS) |
     bit(convention, CONVENTIONS) |
     bit(called.length, CALLS) |
+    bit(used.length, USES) |
     bit(bases.length, EXTENDS)
   );
 }

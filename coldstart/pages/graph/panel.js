@@ -1,15 +1,15 @@
 // The side panel: the repository, one folder, or one file with its notes and symbols.
 
 const CALLABLE_KINDS = new Set(["function", "method", "constructor", "macro"]);
+const SMALL_FOLDERS = "/"; // as in groups.py
 const LIST_ITEM = { "data-item": "" };
 
 function overviewPanel(graph) {
-  const { files, groups, counts, ranked } = graph;
+  const { files, groups, counts, ranked, routes } = graph;
   const figure = (count, noun) =>
     el("div", el("b", formatCount(count)), el("span.count", count === 1 ? noun : `${noun}s`));
-  const byName = groups
-    .slice()
-    .sort((one, other) => !one.folder - !other.folder || (one.folder < other.folder ? -1 : 1));
+  const order = ({ folder }) => (folder === SMALL_FOLDERS ? "\uffff" : folder.replaceAll("/", "\0"));
+  const byName = groups.toSorted((one, other) => (order(one) < order(other) ? -1 : 1));
   const hubs = ranked.slice(0, 8).filter((file) => file.degree);
   return [
     el(
@@ -24,23 +24,29 @@ function overviewPanel(graph) {
         heading("Most connected"),
         hubs.map((file) => fileRow(file)),
       ),
-    el("section", heading("Folders", groups.length), byName.map(groupRow)),
+    el("section", heading("Files by folder"), byName.map(groupRow)),
+    routes.length &&
+      el(
+        "section",
+        heading("Routes", routes.length),
+        paged("routes", routes, (served) => routeRow(served, [served.home]), 8),
+      ),
   ];
 }
 
 function groupPanel(group) {
+  const { folder, below, total } = group;
   const files = group.files.slice().sort(byDegree);
+  const path = { "": "The files that are in no folder", [SMALL_FOLDERS]: "Folders too small for a name" };
+  const facts = plural(total, "file") + (below.length ? `, of which ${formatCount(files.length)} are in this region` : "");
+  const isFolder = !Object.hasOwn(path, folder);
   return [
-    panelTitle(
-      group,
-      group.label,
-      group.folder || "Files at the top, and folders too small for a name",
-      plural(files.length, "file"),
-    ),
+    panelTitle(group, group.label, isFolder ? folder : path[folder], facts),
+    below.length && el("section", heading("The rest are in"), below.map(groupRow)),
     el(
       "section",
-      heading("Files, most connected first"),
-      paged(files, (file) => fileRow(file, group.folder), 30),
+      heading("Files, most connected first", files.length),
+      paged(`folder ${folder}`, files, (file) => fileRow(file, isFolder ? folder : ""), 30),
     ),
   ];
 }
@@ -59,18 +65,49 @@ function filePanel(graph, view) {
         heading("Notes", file.notes.length),
         file.notes.map((note) => noteCard(graph, note, file)),
       ),
+    file.routes.length && el("section", heading("Routes", file.routes.length), routeRows(view)),
     el("section", heading("Symbols", file.symbols.length), symbols),
   ];
 }
 
+/** Choosing a route brings its clients to the top, at the file of its handler. */
+function routeRows({ trail, symbol }) {
+  const file = trail.at(-1);
+  const row = (served) => routeRow(served, served.home === file ? trail : [served.home], served.name === symbol);
+  return paged(`routes ${file.id}`, file.routes, row, file.routes.findIndex(({ name }) => name === symbol) + 12);
+}
+
+function routeRow({ name, file, line, handler }, way, isChosen) {
+  const attributes = {
+    href: trailHref(way, isChosen ? null : name),
+    title: [name, handler, `${file.path}:${line}`].filter(Boolean).join("\n"),
+    "aria-current": isChosen || undefined,
+    ...LIST_ITEM,
+  };
+  const [, method, path] = name.match(/(\S*) ([^]*)/);
+  return el("a.row.route", attributes, el("code.muted", method), el("code", wrappingPath(path)));
+}
+
+/** `[symbol, depth]`, each member after its owner: in Go, Rust or C++ it may be written anywhere in the file. */
+function byOwner(symbols) {
+  const named = groupBy(symbols, ([name]) => name);
+  const ownerOf = ([name, , line]) => {
+    const owners = name.includes(".") ? named.get(name.slice(0, name.lastIndexOf("."))) : null;
+    return owners?.findLast(([, , start]) => start <= line) ?? owners?.[0];
+  };
+  const members = groupBy(symbols, ownerOf);
+  const within = (owner, depth) =>
+    (members.get(owner) ?? []).flatMap((symbol) => [[symbol, depth], ...within(symbol, depth + 1)]);
+  return within(undefined, 0);
+}
+
 /** Choosing a symbol brings its callers to the top of the last level. */
 function symbolRows(graph, { trail, symbol }) {
-  const { symbols } = trail.at(-1);
-  const names = symbols.map(([name]) => name);
-  const known = new Set(names);
-  const row = ([name, kindNumber, line]) => {
+  const file = trail.at(-1);
+  const symbols = byOwner(file.symbols);
+  const row = ([[name, kindNumber, line], depth]) => {
     const kind = graph.kinds[kindNumber];
-    const isMember = known.has(name.slice(0, -shortName(name).length - 1));
+    const isMember = depth > 0;
     const isCallable = CALLABLE_KINDS.has(kind);
     const isChosen = name === symbol;
     return el(
@@ -78,6 +115,7 @@ function symbolRows(graph, { trail, symbol }) {
       {
         href: trailHref(trail, isChosen ? null : name),
         title: name,
+        "--depth": Math.min(depth, 4),
         "aria-current": isChosen || undefined,
         ...LIST_ITEM,
       },
@@ -86,7 +124,8 @@ function symbolRows(graph, { trail, symbol }) {
       el("span.count.end", `${line}`),
     );
   };
-  return paged(symbols, row, Math.max(names.indexOf(symbol) + 10, 60));
+  const chosenAt = symbols.findIndex(([[name]]) => name === symbol);
+  return paged(`symbols ${file.id}`, symbols, row, Math.max(chosenAt + 10, 60));
 }
 
 function panelTitle(group, title, path, facts) {
@@ -108,21 +147,25 @@ function fileRow(file, within = "") {
 }
 
 function groupRow(group) {
-  const attributes = { href: route.href({ folder: group.key }), title: group.folder, ...LIST_ITEM };
+  const attributes = { href: route.href({ folder: group.key }), title: group.below.length ? `${group.folder}: the rest are in folders of their own` : group.folder, ...LIST_ITEM };
   return el(
     "a.row",
     attributes,
     dot(group.tone),
     el("span.clip", group.label),
-    el("span.count.end", formatCount(group.files.length)),
+    el("span.count.end", formatCount(group.files.length), group.below.length && ` of ${formatCount(group.total)}`),
   );
 }
 
 function noteCard(graph, note, file) {
+  const prose = (text) => richText(withTitles(text, graph.notes));
+  const claims = note.claims.filter(([id]) => id === file.id);
   return el(
     "article.note",
     el("div.title", el("span.count", `${note.type} note`), badge(note.state)),
     note.title !== file.path && el("b", note.title),
-    note.text && el("p.prose", withCode(withTitles(note.text, graph.notes))),
+    note.text && prose(note.text),
+    claims.map(([, name, text]) => [el("span.count", name), prose(text)]),
+    note.state !== "fresh" && el("p.evidence", note.label),
   );
 }

@@ -4,11 +4,12 @@
 const ROWS_AT_FIRST = 14; // of a hub, shared among its sections so that each is within reach
 const HUB_FROM = 18; // neighbours
 const SECTIONS = [
-  [OUT | IN, "Uses and is used by"],
-  [OUT, "Uses"],
-  [IN, "Used by"],
+  [OUT | IN, "Both ways"],
+  [OUT, "Depends on"],
+  [IN, "Needed by"],
   [0, "Goes with"],
 ];
+const REACHING = [REQUESTS, CALLS, EXTENDS, USES]; // the sections of a chosen symbol
 const ARROWS = { [OUT]: "→", [IN]: "←" };
 
 class Trail {
@@ -16,7 +17,8 @@ class Trail {
   #levels = new Map(); // by what they show: a level that stays keeps its scroll position and its filter
   #length = 0;
 
-  constructor() {
+  constructor(graph) {
+    this.graph = graph;
     const redraw = () => requestAnimationFrame(() => this.#drawWires());
     new ResizeObserver(redraw).observe(this.#stage);
     for (const type of ["scroll", "input", "click", "pointerover", "focusin"]) {
@@ -26,6 +28,7 @@ class Trail {
   }
 
   show({ trail, relations, symbol }, takesFocus) {
+    const focused = document.activeElement;
     const start = Math.max(trail.length - 2, 0);
     const earlier = this.#levels;
     const scrolled = [...earlier.values()].map(({ rows }) => [rows, rows.scrollTop]);
@@ -36,9 +39,12 @@ class Trail {
       const way = trail.slice(0, at + 1);
       const sought = at === trail.length - 1 ? symbol : null;
       const key = JSON.stringify([way.map((file) => file.id), relations, sought]);
-      this.#levels.set(key, earlier.get(key) ?? new Level(way, relations, sought));
+      this.#levels.set(key, earlier.get(key) ?? new Level(this.graph, way, relations, sought));
     }
     const levels = [...this.#levels.values()];
+    for (const level of levels) level.readFilter();
+    // Typing in a filter changes the fragment too, and must keep its box.
+    if (isFiltering(focused) && [...earlier.keys()].join() === [...this.#levels.keys()].join()) return;
     fill(
       this.#stage,
       originCard(trail.slice(0, start + 1)),
@@ -76,7 +82,7 @@ class Trail {
   #crossLevels(event) {
     if (isTyping(event) || hasModifier(event)) return;
     const last = [...this.#levels.values()].at(-1);
-    if (event.key === "ArrowLeft") route.go({ file: route.read().getAll("file").slice(0, -1), symbol: null });
+    if (event.key === "ArrowLeft") goTo(last.way.slice(0, -1));
     else if (event.key !== "ArrowRight") return;
     else if (event.target.matches("[aria-current]")) last.focus();
     else if (event.target.matches(".neighbour")) event.target.click();
@@ -84,7 +90,21 @@ class Trail {
   }
 }
 
-const trailHref = (way, symbol = null) => route.href({ file: way.map((file) => file.path), symbol });
+const isFiltering = (node) => node.matches(".level input");
+const filterKey = (depth) => `filter${depth}`;
+
+/** The filter of a level lasts as long as the way to it does. */
+function trailHref(way, symbol = null, changes = {}) {
+  const before = route.read().getAll("file");
+  const kept = before.findIndex((path, at) => path !== way[at]?.path);
+  const dropped = before.map((_, at) => [filterKey(at + 1), null]).slice(kept < 0 ? before.length : kept);
+  return route.href({ ...Object.fromEntries(dropped), file: way.map((file) => file.path), symbol, ...changes });
+}
+
+function goTo(way) {
+  savePlace();
+  location.hash = trailHref(way);
+}
 
 function originCard(way) {
   const file = way.at(-1);
@@ -96,25 +116,32 @@ function originCard(way) {
 class Level {
   chosen;
 
-  constructor(way, relations, symbol) {
-    Object.assign(this, { way, relations, symbol, file: way.at(-1) });
+  constructor(graph, way, relations, symbol) {
+    Object.assign(this, { graph, way, relations, symbol, file: way.at(-1) });
     this.neighbours = neighboursOf(this.file, relations);
     this.isHub = this.neighbours.length >= HUB_FROM;
-    this.rows = el("div.rows", { tabindex: -1 });
+    this.rows = el("div.rows", { tabindex: -1, "data-scrolls": `level ${way.length}` });
     this.filter = el("input", {
       placeholder: "Filter",
       "aria-label": "Filter these",
-      oninput: () => this.#list(),
+      oninput: () => route.replace({ [filterKey(way.length)]: this.filter.value }),
     });
     const title = el("h2.clip", this.file.name);
     const header = el(
       "header",
       title,
       el("span.count", plural(this.neighbours.length, "neighbour")),
-      this.isHub && this.filter,
+      (this.isHub || route.read().has(filterKey(way.length))) && this.filter,
     );
     const attributes = { "aria-label": `Connections of ${this.file.path}`, "data-list": "" };
     this.node = el("section.level", attributes, el("div.wires"), el("div.column", header, this.rows));
+  }
+
+  /** Lists the neighbours, unless the fragment has the filter by which they are listed already. */
+  readFilter() {
+    const query = route.read().get(filterKey(this.way.length)) ?? "";
+    if (query === this.query) return;
+    this.query = this.filter.value = query;
     this.#list();
   }
 
@@ -135,36 +162,49 @@ class Level {
   }
 
   #ties(neighbour) {
-    return describeTies(this.file, neighbour.edges, this.relations);
+    return describeTies(this.file, neighbour.edges, this.relations, this.symbol);
   }
 
   #list() {
-    const terms = termsOf(this.filter.value);
+    const terms = termsOf(this.query);
     const textOf = (neighbour) =>
       (neighbour.text ??= searchable(
         [neighbour.file.path, ...this.#ties(neighbour).map((tie) => tie.full)].join(" "),
       ));
     const shown = this.neighbours.filter((neighbour) => !terms.length || hasAll(textOf(neighbour), terms));
-    const callsSymbol = ({ edges }) =>
-      edges.some((edge) => edge.to === this.file && calledBy(edge).some(([name]) => name === this.symbol));
-    const sections = groupBy(shown, (neighbour) =>
-      this.symbol && callsSymbol(neighbour) ? "callers" : neighbour.direction,
-    );
+    const sections = groupBy(shown, ({ edges, direction }) => this.#reaching(edges, this.relations) ?? direction);
     const first = this.isHub ? Math.ceil(ROWS_AT_FIRST / sections.size) + 1 : Infinity;
-    const titles = [["callers", ["Calls ", el("code", this.symbol)]], ...SECTIONS];
-    const parts = titles.map(
-      ([key, title]) => sections.has(key) && this.#section(title, sections.get(key), first),
-    );
-    fill(this.rows, el("div.sections", parts, !shown.length && el("p.nothing", this.#whyEmpty())));
+    const parts = (titles) =>
+      titles.map(([key, title]) => sections.has(key) && this.#section(key, title, sections.get(key), first));
+    const reaching = parts(REACHING.map((relation) => [relation, [`${relation.name} `, el("code", this.symbol)]]));
+    const hidden = this.symbol && this.#reachers() - REACHING.flatMap((it) => sections.get(it) ?? []).length;
+    const content = [
+      reaching,
+      this.symbol && symbolRemarks(this.graph, this.file, this.symbol, reaching.some(Boolean), hidden),
+      parts(SECTIONS),
+      !shown.length && el("p.nothing", this.#whyEmpty()),
+    ];
+    fill(this.rows, el("div.sections", content));
   }
 
-  #section(title, neighbours, first) {
+  /** The first of the relations by which these edges reach the chosen symbol. */
+  #reaching(edges, relations) {
+    const found = edges.map((edge) => this.symbol && edge.to === this.file && relationTo(edge, this.symbol));
+    return REACHING.find((relation) => relation.bit & relations && found.includes(relation));
+  }
+
+  #reachers() {
+    return neighboursOf(this.file, ALL_RELATIONS).filter(({ edges }) => this.#reaching(edges, ALL_RELATIONS)).length;
+  }
+
+  #section(key, title, neighbours, first) {
+    const name = `${this.file.id} ${key.key ?? key}`;
     // The chosen neighbour must be on show however far down it ranks.
     const at = neighbours.findIndex((neighbour) => neighbour.file === this.chosen);
     if (at >= first) neighbours.unshift(...neighbours.splice(at, 1));
     return [
       heading(title, neighbours.length),
-      paged(neighbours, (neighbour) => this.#row(neighbour), first, 50),
+      paged(name, neighbours, (neighbour) => this.#row(neighbour), first, 50),
     ];
   }
 
@@ -192,7 +232,7 @@ class Level {
     if (this.neighbours.length) return "No neighbour matches this filter.";
     if (this.file.degree)
       return "No connection of the chosen kinds. Switch off the filters above to see the others.";
-    return "No import, resolved call, shared history or note ties this file to another.";
+    return "No import, resolved call, request, shared history or note ties this file to another.";
   }
 }
 

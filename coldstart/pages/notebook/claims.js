@@ -24,25 +24,16 @@ function symbolTags({ symbols, symbolStates = {} }) {
   return tags.length && el("div.tags", tags);
 }
 
-/** Of a claim that is not fresh: when it last was. */
-function evidence({ state, movedFrom, verifiedAt, head, changedUses = [], movedSymbols = {} }) {
-  const uses = changedUses.length && `It uses ${changedUses.map((used) => used.name).join(", ")}, which changed. `;
-  const moves = Object.entries(movedSymbols).map(([was, now]) => `${was} is now ${now.name} in ${now.path}. `);
-  const verified = verifiedAt
-    ? ["Last verified on ", day(verifiedAt), head && ` at ${head.slice(0, 7)}`]
-    : "Never verified";
-  return state !== "fresh" && el("p.evidence", movedFrom && `Moved from ${movedFrom}. `, moves, uses, verified, ".");
+/** Of a claim that is not fresh: why, and when it last was. */
+function evidence({ state, label, verifiedAt, head }) {
+  const verified = verifiedAt && [" · last verified on ", day(verifiedAt), head && ` at ${head.slice(0, 7)}`];
+  return state !== "fresh" && el("p.evidence", label, verified);
 }
 
 function claimBlock(notebook, note, claim, title, ...more) {
   // An anchor's text is the note's own, which stands above.
   const text = claim.kind !== "anchor" && claim.text && prose(notebook, claim.text);
-  // An absence lesson's claims are also as stale as its search, which is no fault of their files.
-  const top = el(
-    "div.claim-top",
-    title,
-    badge(claim.state, (note.absence ? STATE_NAMES : CLAIM_STATE_NAMES)[claim.state]),
-  );
+  const top = el("div.claim-top", title, badge(claim.state, CLAIM_STATE_NAMES[claim.state]));
   const rivals = (claim.rivals ?? []).map((rival) => [el("p.evidence", "Also written:"), prose(notebook, rival)]);
   return el("li.claim", { "data-state": claim.state }, top, text, rivals, more, evidence(claim));
 }

@@ -24,14 +24,17 @@ function filterRows(notebook, found, { types, states }) {
   ];
 }
 
-function noteList(notebook, found, { types, states, terms }) {
+function noteList(notebook, found, view) {
+  const { types, states, terms } = view;
+  const matches = matcherOf(notebook, view);
   const notes = found.filter(isOfType(types)).filter(isInState(states));
-  const entries = (some) => paged(some, (note) => listEntry(notebook, note, terms), ENTRIES_AT_FIRST);
+  const entries = (name, some) =>
+    paged(`list ${name}`, some, (note) => listEntry(notebook, note, matches), ENTRIES_AT_FIRST);
   if (!notes.length) {
     const everything = route.href({ q: null, type: null, state: null });
     return el("p.nothing", "No note matches. ", el("a.link", { href: everything }, "Show all notes"));
   }
-  if (terms.length) return [heading("Matches", notes.length), entries(notes)];
+  if (terms.length) return [heading("Matches", notes.length), entries(view.query, notes)];
   const byFolder = groupBy(
     notes.filter((note) => note.type === "file"),
     (note) => folderOf(note.path ?? ""),
@@ -39,29 +42,29 @@ function noteList(notebook, found, { types, states, terms }) {
   return [
     ["flow", "lesson"].map((type) => {
       const some = notes.filter((note) => note.type === type);
-      return some.length && [heading(TYPE_NAMES[type], some.length), entries(some)];
+      return some.length && [heading(TYPE_NAMES[type], some.length), entries(type, some)];
     }),
     [...byFolder.keys()].sort().map((folder) => {
       const some = byFolder.get(folder);
       return [
-        el("h3.folder", { title: folder }, pathTail(`${folder}/`), counter(some.length)),
-        entries(some),
+        el("h3.folder", { title: folder }, pathTail(folder ? `${folder}/` : "top level"), counter(some.length)),
+        entries(`${folder}/`, some),
       ];
     }),
   ];
 }
 
-function listEntry(notebook, note, terms) {
+function listEntry(notebook, note, matches) {
   const attributes = { href: noteHref(note), "data-item": "", "data-note": note.id };
   const title = el(
     "span.name",
-    el("b.clip", marked(note.name, terms)),
+    el("b.clip", marked(note.name, matches)),
     note.state !== "fresh" && badge(note.state),
   );
   return el(
     "a.entry",
     attributes,
     title,
-    el("span.clip.muted", marked(gistOf(notebook, note, terms), terms)),
+    el("span.clip.muted", marked(gistOf(notebook, note, matches), matches)),
   );
 }

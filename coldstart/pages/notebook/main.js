@@ -14,13 +14,15 @@ function viewOf(notebook, params) {
 const filtersOf = ({ query, types, states }) => JSON.stringify([query, types, states]);
 
 function showSide(notebook, view) {
-  const found = searchNotes(notebook.notes, view.terms);
+  const found = searchNotes(notebook, view);
   keepingFocus(() => fill(byId("filters"), filterRows(notebook, found, view)));
   fill(byId("list"), noteList(notebook, found, view)).scrollTop = 0;
+  byId("main").scrollTop = 0;
+  byId("main").classList.toggle("narrowed", view.terms.length + view.types.length + view.states.length > 0);
   if (byId("search").value !== view.query) byId("search").value = view.query;
 }
 
-function showReader(notebook, { note }, isAnotherNote) {
+function showReader(notebook, { note }, previous) {
   const reader = byId("reader");
   const hadFocus = reader.contains(document.activeElement);
   fill(reader, note ? notePage(notebook, note) : overview(notebook));
@@ -28,15 +30,20 @@ function showReader(notebook, { note }, isAnotherNote) {
   for (const entry of byId("list").querySelectorAll("[data-note]")) {
     entry.ariaCurrent = entry.dataset.note === note?.id ? "true" : null;
   }
-  if (!isAnotherNote) return;
-  reader.scrollTop = byId("main").scrollTop = 0;
-  byId("list").querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
-  if (hadFocus || !byId("list").offsetParent) reader.focus({ preventScroll: true });
+  if (note !== previous?.note) {
+    reader.scrollTop = byId("main").scrollTop = 0;
+    entryOf(note)?.scrollIntoView({ block: "nearest" });
+  }
+  // In a narrow window the list and the note take turns, and the focus must not stay on the hidden one.
+  if (hadFocus && !note) (entryOf(previous.note) ?? firstEntry() ?? reader).focus({ preventScroll: true });
+  else if (note && (hadFocus || !byId("list").offsetParent)) reader.focus({ preventScroll: true });
 }
+
+const firstEntry = () => byId("list").querySelector("[data-item]");
+const entryOf = (note) => note && byId("list").querySelector(`[data-note="${CSS.escape(note.id)}"]`);
 
 function listenToKeys() {
   const search = byId("search");
-  const firstEntry = () => byId("list").querySelector("[data-item]");
   addEventListener("keydown", (event) => {
     if (hasModifier(event) || event.isComposing) return;
     const inList = byId("list").contains(event.target);
@@ -65,7 +72,7 @@ function startNotebook(notebook) {
   route.follow((params) => {
     const view = viewOf(notebook, params);
     if (!previous || filtersOf(view) !== filtersOf(previous)) showSide(notebook, view);
-    showReader(notebook, view, view.note !== previous?.note);
+    showReader(notebook, view, previous);
     previous = view;
   });
 }

@@ -1,10 +1,10 @@
-// The notes, the links between them, and which of them a search or a filter leaves.
+// The notes, the links between them, and which of them a filter leaves.
 // The format of the data is given in notebook_data.py.
 
 const TYPE_NAMES = { flow: "Flows", lesson: "Lessons", file: "Files" };
 
 function buildNotebook(data) {
-  const notes = data.notes.map((note) => ({
+  const numbered = data.notes.map((note) => ({
     ...note,
     state: note.status === "active" ? note.state : "retired",
     name:
@@ -13,7 +13,7 @@ function buildNotebook(data) {
     paths: [...new Set(note.claims.map((claim) => claim.path))],
     linkedFrom: [],
   }));
-  notes.sort((one, other) => one.name.localeCompare(other.name, "en"));
+  const notes = numbered.toSorted((one, other) => one.name.localeCompare(other.name, "en"));
   const named = new Map(notes.map((note) => [note.id, note]));
   for (const note of notes) {
     note.linksTo = [...new Set(linkedIds(note))]
@@ -23,7 +23,8 @@ function buildNotebook(data) {
   }
   const active = notes.filter((note) => note.state !== "retired");
   const fileNotes = new Map(active.filter((note) => note.path).map((note) => [note.path, note]));
-  return { ...data, notes, active, named, fileNotes };
+  const review = data.review.map(([number, at]) => ({ note: numbered[number], mend: numbered[number].mends[at] }));
+  return { ...data, notes, numbered, review, active, named, fileNotes };
 }
 
 /** All that a note says in sentences. */
@@ -37,22 +38,6 @@ function linkedIds(note) {
     ...note.features.map((feature) => feature.concept_id),
     note.supersededBy,
   ];
-}
-
-/** The notes that have every term, those that have them in a name first. */
-function searchNotes(notes, terms) {
-  if (!terms.length) return notes;
-  const scored = notes.map((note) => {
-    note.search ??= [
-      [note.title, ...note.identityAliases, ...note.incidentAliases],
-      [...note.paths, ...note.claims.flatMap((claim) => claim.symbols), ...(note.scope?.terms ?? [])],
-      [note.id, ...passagesOf(note)],
-    ].map((texts) => searchable(texts.join("\n")));
-    return { note, places: terms.map((term) => note.search.findIndex((text) => text.includes(term))) };
-  });
-  const distance = ({ places }) => places.reduce((sum, place) => sum + place, 0);
-  const found = scored.filter(({ places }) => !places.includes(-1));
-  return found.sort((one, other) => distance(one) - distance(other)).map(({ note }) => note);
 }
 
 const isOfType = (types) => (note) => !types.length || types.includes(note.type);

@@ -10,9 +10,9 @@ function notePage(notebook, note) {
     noteHeader(note),
     retirement(notebook, note),
     note.text && !isSummaryAClaim && el("div.lead", prose(notebook, note.text)),
+    mendSection(notebook, note),
     note.absence && absenceSection(note),
     claimSections(notebook, note),
-    repairAdvice(note),
     // With no file to rest on, an invariant is no claim.
     !note.paths.length &&
       part("Always true", note.invariants, () => bullets(note.invariants.map((text) => prose(notebook, text)))),
@@ -36,7 +36,7 @@ function notePage(notebook, note) {
     part("History", note.history, () =>
       el(
         "ol.history",
-        paged(historyOf(note), (entry) => historyEntry(notebook, entry), 8),
+        paged(`history ${note.id}`, historyOf(note), (entry) => historyEntry(notebook, entry), 8),
       ),
     ),
   );
@@ -62,11 +62,23 @@ function retirement(notebook, note) {
   return el("p.notice", "This note was ", fate, ".");
 }
 
-function repairAdvice({ id, state, absence }) {
-  // The id is a file's name, and this is text to paste into a shell.
-  if (state !== "changed" || absence || !/^[a-z0-9][a-z0-9-]*$/.test(id)) return null;
-  const advice = `\`coldstart kb diff ${id}\` shows what changed. If the note still holds, \`coldstart kb verify\` makes it fresh again.`;
-  return el("p.notice.prose", withCode(advice));
+/** What `kb review` says of this note, each with its commands. */
+function mendSection(notebook, note) {
+  const stale = note.claims.filter(isStale).length;
+  const title = stale
+    ? `${stale} of ${plural(note.claims.length, "claim")} ${stale === 1 ? "is" : "are"} stale`
+    : "To do";
+  const block = ({ claim, state, label, text, commands }) =>
+    el(
+      "li.mend",
+      el("div.claim-top", el("b", claim || "The note"), badge(state)),
+      claim && prose(notebook, text),
+      el("p.evidence", label),
+      commands.map((command) => commandLine(...command)),
+    );
+  const advice = `Run these in the repository, then \`coldstart kb view\`. To reword the note, give \`coldstart kb write\` its id, \`${note.id}\`.`;
+  const content = () => [el("ul.claims", note.mends.map(block)), el("p.evidence.advice", withCode(advice))];
+  return part(title, note.mends, content, false);
 }
 
 function absenceSection({ absence, scope }) {

@@ -4,17 +4,11 @@ const CARDS_AT_FIRST = 5;
 const UNNOTED_AT_FIRST = 8;
 
 function overview(notebook) {
-  const { active, unnoted, warnings } = notebook;
-  const stale = active.filter((note) => ["changed", "missing", "conflict"].includes(note.state));
+  const { active, review, unnoted, warnings } = notebook;
   const recent = active
     .slice()
     .sort((one, other) => (one.updated < other.updated) - (one.updated > other.updated));
-  const cards = (notes, remark) =>
-    el(
-      "div.cards",
-      { "data-list": "" },
-      paged(notes, (note) => noteCard(note, remark(note)), CARDS_AT_FIRST),
-    );
+  const cards = (items) => el("div.cards", { "data-list": "" }, items);
   const advice =
     "Agents write notes as they work, once `coldstart init` has wired them in. To write one yourself, run `coldstart kb write` for a guide; then run `coldstart kb view` again.";
   return el(
@@ -24,12 +18,14 @@ function overview(notebook) {
       prose(notebook, "These lines were skipped. `coldstart kb lint` says more."),
       bullets(warnings),
     ]),
-    part("To check again", stale, () => cards(stale, whatDrifted)),
+    part("To check again, likeliest false first", review, () =>
+      cards(paged("review", review, staleCard, CARDS_AT_FIRST)),
+    ),
     part("Much used, and no note yet", unnoted, () => unnotedTable(unnoted), false),
     part(
       "Last written",
       recent,
-      () => cards(recent.slice(0, CARDS_AT_FIRST), (note) => day(note.updated)),
+      () => cards(recent.slice(0, CARDS_AT_FIRST).map((note) => noteCard(note, day(note.updated)))),
       false,
     ),
   );
@@ -46,12 +42,18 @@ const bullets = (items) =>
     items.map((item) => el("li", item)),
   );
 
+/** In a narrow window the list comes after this screen. */
+function goToList() {
+  byId("filters").scrollIntoView();
+  byId("filters").querySelector("button").focus();
+}
+
 function tally({ active }) {
   const claims = active.flatMap((note) => note.claims);
   const byState = groupBy(active, (note) => note.state);
   const states = Object.keys(STATE_NAMES).filter((state) => byState.has(state));
   const files = new Set(active.flatMap((note) => note.paths));
-  const fresh = claims.filter((claim) => ["fresh", "usable"].includes(claim.state)).length;
+  const fresh = claims.filter((claim) => ["fresh", "usable", "moved"].includes(claim.state)).length;
   return el(
     "header",
     el("h1", `${plural(active.length, "note")} on ${plural(files.size, "file")}`),
@@ -71,13 +73,18 @@ function tally({ active }) {
         return el("a", { href: route.href({ state }) }, badge(state, label));
       }),
     ),
+    el("button.more.skip", { onclick: goToList }, "Go to the list ↓"),
   );
 }
 
-function whatDrifted(note) {
-  if (note.absence?.count) return `now found in ${plural(note.absence.count, "file")}`;
-  const drifted = note.claims.filter((claim) => claim.state === note.state);
-  return `${drifted.length} of ${plural(note.claims.length, "claim")}`;
+function staleCard({ note, mend }) {
+  return el(
+    "a.card.stale",
+    { href: noteHref(note), "data-item": "" },
+    el("b.clip", note.name, mend.claim && el("span.muted", ` · ${mend.claim}`)),
+    badge(mend.state),
+    el("span.evidence", mend.label),
+  );
 }
 
 function noteCard(note, remark) {
@@ -108,5 +115,5 @@ function unnotedTable(unnoted) {
       ),
       el("span.gauge", { "--share": users / most }),
     );
-  return el("div.cards", paged(unnoted, row, UNNOTED_AT_FIRST));
+  return el("div.cards", paged("unnoted", unnoted, row, UNNOTED_AT_FIRST));
 }

@@ -1,4 +1,4 @@
-// A note's words on the page. Only `code` and [[links]] to notes that exist mean anything; the rest is text.
+// A note's words on the page. Only `code`, fences and [[links]] to notes that exist mean anything.
 
 const dayFormat = new Intl.DateTimeFormat("en", { dateStyle: "medium" });
 
@@ -11,23 +11,20 @@ function prose(notebook, text) {
       if (at % 2 === 0) return piece;
       return notebook.named.has(piece) ? noteLink(notebook.named.get(piece)) : `[[${piece}]]`;
     });
-  return el("p.prose", withCode(text.trim(), withLinks));
+  return richText(text, withLinks);
 }
 
-/** One line of a note, for a list: the first with a term in it, if any has. */
-function gistOf(notebook, note, terms = []) {
-  const lines = passagesOf(note).flatMap((text) => text.trim().split(/\n+|(?<=\.) /));
-  const line = lines.find((text) => terms.some((term) => searchable(text).includes(term))) ?? lines[0] ?? "";
-  return withTitles(line, notebook.named).replaceAll("`", "");
+/** One line of a note, for a list: the first that matches, if any does. */
+function gistOf(notebook, note, matches) {
+  const lines = passagesOf(note)
+    .flatMap((text) => text.trim().split(/\n+|(?<=\.) /))
+    .filter((line) => !/^\s*(```[^`]*|~~~.*)$/.test(line));
+  return withTitles(lines.find(matches) ?? lines[0] ?? "", notebook.named).replaceAll("`", "");
 }
 
-/** The text with the words that were searched for marked. */
-function marked(text, terms) {
-  const hasTerm = (word) => terms.some((term) => searchable(word).includes(term));
-  return text
-    .split(/([\p{L}\p{N}_-]+)/u)
-    .map((piece, at) => (at % 2 && hasTerm(piece) ? el("mark", piece) : piece));
-}
+/** The text with the words that match marked. */
+const marked = (text, matches) =>
+  text.split(/([\p{L}\p{N}_-]+)/u).map((piece, at) => (at % 2 && matches(piece) ? el("mark", piece) : piece));
 
 function day(timestamp) {
   const date = new Date(timestamp);

@@ -39,18 +39,51 @@ function withCode(text, plain = (piece) => piece) {
   return text.split(/`([^`\n]+)`/).map((piece, at) => (at % 2 ? el("code", piece) : plain(piece)));
 }
 
-/** The first items of a list, and a button that brings more, so that thousands cost no more than a dozen. */
-function paged(items, render, first, step = 100) {
-  const rest = items.length - first;
-  if (rest <= 2) return items.map(render);
-  const showMore = () => {
-    const nodes = paged(items.slice(first), render, step, step);
-    button.replaceWith(...nodes);
-    nodes[0].focus({ preventScroll: true });
+const FENCED = /^[ \t]*(`{3,}(?!.*`)|~{3,}).*\r?\n([^]*?)(?:^[ \t]*\1[`~]*[ \t\r]*$|(?![^]))/m;
+
+/** The same with fenced blocks. One that is never closed runs to the end. */
+function richText(text, plain) {
+  const blocks = text.split(FENCED).map((piece, at) => {
+    if (at % 3 === 0) return withCode(piece.trim(), plain);
+    return at % 3 === 2 && el("pre", piece.trimEnd());
+  });
+  return el("div.prose", blocks);
+}
+
+/** A command for the shell, what it is for, and a button that copies it. */
+function commandLine(when, command) {
+  const code = el("code", command);
+  const copy = async ({ target }) => {
+    getSelection().selectAllChildren(code);
+    try {
+      await navigator.clipboard.writeText(command);
+      target.textContent = "Copied";
+    } catch {
+      target.textContent = "Selected";
+    }
   };
-  const label = rest > step + 2 ? `Show ${step} more of ${formatCount(rest)}` : `Show ${rest} more`;
-  const button = el("button.more", { onclick: showMore, "data-item": "" }, label);
-  return [...items.slice(0, first).map(render), button];
+  return el("div.command", el("span.count", when), code, el("button.more", { onclick: copy }, "Copy"));
+}
+
+/** How many items each list that was unfolded shows, by its name. */
+const unfolded = new Map();
+
+/** The first items of a list, and a button that brings more, so that thousands cost no more than a dozen. */
+function paged(name, items, render, first, step = 100) {
+  const between = (start, end) => {
+    const rest = items.length - end;
+    if (rest <= 2) return items.slice(start).map(render);
+    const showMore = () => {
+      const nodes = between(end, end + step);
+      unfolded.set(name, end + step);
+      button.replaceWith(...nodes);
+      nodes[0].focus();
+    };
+    const label = rest > step + 2 ? `Show ${step} more of ${formatCount(rest)}` : `Show ${rest} more`;
+    const button = el("button.more", { onclick: showMore, "data-item": "" }, label);
+    return [...items.slice(start, end).map(render), button];
+  };
+  return between(0, Math.max(first, unfolded.get(name) ?? 0));
 }
 
 function groupBy(items, keyOf) {

@@ -11,4 +11,5 @@ const STATE_NAMES = {
   retired: "Retired",
 };
 
+const isStale = ({ state }) => ["changed", "missing", "conflict"].includes(state);
 const badge = (state, text = STATE_NAMES[state]) => el("span.badge", { "data-state": state }, dot(), text);

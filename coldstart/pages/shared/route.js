@@ -15,6 +15,7 @@ const route = {
   },
 
   go(changes) {
+    savePlace();
     location.hash = route.href(changes);
   },
 
@@ -24,8 +25,9 @@ const route = {
   },
 
   follow(show) {
-    addEventListener("hashchange", () => show(route.read()));
-    show(route.read());
+    const arrive = () => keepingPlace(() => show(route.read()));
+    addEventListener("hashchange", arrive);
+    arrive();
   },
 };
 

@@ -1,5 +1,19 @@
 // What both pages do alike: unpack the data, switch the theme, and move through lists by keyboard.
 
+const THEME_KEY = "coldstart-theme";
+
+/** A browser may deny a local file its storage. Then nothing is remembered. */
+function withStorage(use) {
+  try {
+    return use(localStorage);
+  } catch {
+    return null;
+  }
+}
+
+const savedTheme = withStorage((storage) => storage.getItem(THEME_KEY));
+if (savedTheme) document.documentElement.dataset.theme = savedTheme;
+
 async function loadData() {
   const binary = atob(byId("data").textContent);
   const bytes = new Uint8Array(binary.length);
@@ -16,6 +30,10 @@ function startShell(repository, onThemeChange = () => {}) {
     const { dataset } = document.documentElement;
     const isDark = dataset.theme ? dataset.theme === "dark" : system.matches;
     dataset.theme = isDark ? "light" : "dark";
+    // Choosing what the system has is the way back to following it.
+    const isOwn = (dataset.theme === "dark") !== system.matches;
+    if (!isOwn) delete dataset.theme;
+    withStorage((storage) => (isOwn ? storage.setItem(THEME_KEY, dataset.theme) : storage.removeItem(THEME_KEY)));
     onThemeChange();
   });
   addEventListener("keydown", (event) => {
