@@ -21,6 +21,7 @@ _KEYS = {
     "Tab": "\ue004", "Enter": "\ue006", "Escape": "\ue00c", "ArrowLeft": "\ue012", "ArrowUp": "\ue013",
     "ArrowRight": "\ue014", "ArrowDown": "\ue015",
 }  # fmt: skip
+_MASK = b"mask"
 _UPGRADE = (
     "GET /session HTTP/1.1\r\nHost: 127.0.0.1:{}\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
     "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
@@ -74,17 +75,17 @@ class Firefox(Browser):
     def send(self, method, **params):
         self._sent += 1
         message = json.dumps({"id": self._sent, "method": method, "params": params}).encode().ljust(126)
-        # One text frame, masked with zeros.
+        # One text frame, padded so that its size takes one of two forms.
         size = (
             struct.pack(">BH", 0xFE, len(message))
             if len(message) < 1 << 16
             else struct.pack(">BQ", 0xFF, len(message))
         )
-        self._write(b"\x81" + size + bytes(4) + message)
+        self._write(b"\x81" + size + _MASK + bytes(byte ^ _MASK[at % 4] for at, byte in enumerate(message)))
         while (reply := self._receive()).get("id") != self._sent:
             if reply["method"] == "log.entryAdded":
                 self.errors.append(reply["params"]["text"])
-            else:
+            elif not reply["params"]["request"]["url"].startswith("data:"):  # the icons of its own controls
                 self.requests.append(reply["params"]["request"]["url"])
         if "error" in reply:
             raise RuntimeError(f"{method}: {reply['message']}")
