@@ -23,7 +23,8 @@ const symbolsAt = (edge, numbers) => numbers.map((at) => edge.to.symbols[at][0])
 /** By which relation an edge reaches a symbol or route of its target, if it does. */
 function relationTo(edge, name) {
   if (!isLink(edge)) return null;
-  if (edge.relations === REQUESTS.bit) return edge.about.some((request) => asksFor(request, name)) && REQUESTS;
+  if (edge.relations === REQUESTS.bit)
+    return edge.about.some((request) => asksFor(request, name)) && REQUESTS;
   const [, , , called, bases, used] = edge.about;
   if (symbolsAt(edge, called).includes(name)) return CALLS;
   return bases.includes(name) ? EXTENDS : symbolsAt(edge, used).includes(name) && USES;
@@ -36,7 +37,9 @@ function weightOf(edge) {
   if (edge.relations === TOGETHER.bit) return Math.log2(1 + edge.about);
   if (edge.relations === REQUESTS.bit) return 1 + Math.log2(1 + edge.about.length) * 2;
   const [, , convention, called, bases, used] = edge.about;
-  return 1 + Math.log2(1 + called.length + used.length / 4) * 2 + (bases.length ? 3 : 0) + (convention ? 1 : 0);
+  return (
+    1 + Math.log2(1 + called.length + used.length / 4) * 2 + (bases.length ? 3 : 0) + (convention ? 1 : 0)
+  );
 }
 
 /** `[{relation, direction, verb, detail, full}]` for the edges between a file and one neighbour.
@@ -44,13 +47,15 @@ function weightOf(edge) {
 function describeTies(file, edges, relations, chosen) {
   const ties = edges.flatMap((edge) => {
     const direction = directionOf(edge, file);
-    return phrasesFor(file, edge, edge.to === file && chosen).map(([relation, verb, detail = "", whole = detail]) => ({
-      relation,
-      direction,
-      verb,
-      detail,
-      full: `${verb} ${whole}`.trim(),
-    }));
+    return phrasesFor(file, edge, edge.to === file && chosen).map(
+      ([relation, verb, detail = "", whole = detail]) => ({
+        relation,
+        direction,
+        verb,
+        detail,
+        full: `${verb} ${whole}`.trim(),
+      }),
+    );
   });
   return ties
     .filter((tie) => tie.relation.bit & relations)
@@ -70,7 +75,13 @@ function phrasesFor(file, edge, chosen) {
   if (edge.relations === REQUESTS.bit) {
     const asking = (verb, isCertain) => {
       const requests = edge.about.filter((request) => request.isCertain === isCertain);
-      return listing(REQUESTS, verb, requests, (it) => asksFor(it, chosen), ({ served }) => served.name);
+      return listing(
+        REQUESTS,
+        verb,
+        requests,
+        (it) => asksFor(it, chosen),
+        ({ served }) => served.name,
+      );
     };
     return [asking("requests", true), asking("may request", false)].filter(Boolean);
   }

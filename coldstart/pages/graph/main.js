@@ -31,7 +31,10 @@ function chipsOf(graph, { trail, group, relations }) {
   const isInGroup = (edge) => !group || edge.from.group === group || edge.to.group === group;
   const edges = trail.at(-1)?.edges ?? graph.edges.filter(isInGroup);
   const countOf = ({ bit }) => edges.reduce((count, edge) => count + (edge.relations & bit ? 1 : 0), 0);
-  const present = graph.files.reduce((all, file) => all | file.relations, relations === ALL_RELATIONS ? 0 : relations);
+  const present = graph.files.reduce(
+    (all, file) => all | file.relations,
+    relations === ALL_RELATIONS ? 0 : relations,
+  );
   return RELATIONS.filter(({ bit }) => bit & present).map((relation) =>
     filterChip("only", relation.key, relation.name, countOf(relation), { "--tone": relation.tone }),
   );

@@ -38,7 +38,9 @@ function groupPanel(group) {
   const { folder, below, total } = group;
   const files = group.files.slice().sort(byDegree);
   const path = { "": "The files that are in no folder", [SMALL_FOLDERS]: "Folders too small for a name" };
-  const facts = plural(total, "file") + (below.length ? `, of which ${formatCount(files.length)} are in this region` : "");
+  const facts =
+    plural(total, "file") +
+    (below.length ? `, of which ${formatCount(files.length)} are in this region` : "");
   const isFolder = !Object.hasOwn(path, folder);
   return [
     panelTitle(group, group.label, isFolder ? folder : path[folder], facts),
@@ -73,8 +75,14 @@ function filePanel(graph, view) {
 /** Choosing a route brings its clients to the top, at the file of its handler. */
 function routeRows({ trail, symbol }) {
   const file = trail.at(-1);
-  const row = (served) => routeRow(served, served.home === file ? trail : [served.home], served.name === symbol);
-  return paged(`routes ${file.id}`, file.routes, row, file.routes.findIndex(({ name }) => name === symbol) + 12);
+  const row = (served) =>
+    routeRow(served, served.home === file ? trail : [served.home], served.name === symbol);
+  return paged(
+    `routes ${file.id}`,
+    file.routes,
+    row,
+    file.routes.findIndex(({ name }) => name === symbol) + 12,
+  );
 }
 
 function routeRow({ name, file, line, handler }, way, isChosen) {
@@ -147,13 +155,21 @@ function fileRow(file, within = "") {
 }
 
 function groupRow(group) {
-  const attributes = { href: route.href({ folder: group.key }), title: group.below.length ? `${group.folder}: the rest are in folders of their own` : group.folder, ...LIST_ITEM };
+  const attributes = {
+    href: route.href({ folder: group.key }),
+    title: group.below.length ? `${group.folder}: the rest are in folders of their own` : group.folder,
+    ...LIST_ITEM,
+  };
   return el(
     "a.row",
     attributes,
     dot(group.tone),
     el("span.clip", group.label),
-    el("span.count.end", formatCount(group.files.length), group.below.length && ` of ${formatCount(group.total)}`),
+    el(
+      "span.count.end",
+      formatCount(group.files.length),
+      group.below.length && ` of ${formatCount(group.total)}`,
+    ),
   );
 }
 

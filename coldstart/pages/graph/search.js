@@ -28,7 +28,11 @@ function findInGraph(graph, query) {
     const { path, place, symbols } = file.search;
     const isNamed = whole.includes(".") && path.endsWith(`/${whole}`);
     if (hasAll(path, terms))
-      found.push({ file, kind: "file", rank: isNamed ? -1 : distanceOf(baseName(path).replace(/(?<=.)\..*/, ""), terms) });
+      found.push({
+        file,
+        kind: "file",
+        rank: isNamed ? -1 : distanceOf(baseName(path).replace(/(?<=.)\..*/, ""), terms),
+      });
     const unplaced = terms.filter((term) => !place.includes(term));
     if (isNamed || !hasAll(symbols, unplaced) || !terms.some((term) => symbols.includes(term))) continue;
     symbols.split("\0").forEach((name, at, names) => {
@@ -36,7 +40,8 @@ function findInGraph(graph, query) {
       const distance = distanceOf(shortName(name), terms);
       // A word that only the path has says less than one in the name.
       const rank = distance + 0.01 + 0.2 * terms.filter((term) => !name.includes(term)).length;
-      if (distance < 1) found.push({ file, name: file.symbols[at][0], kind: graph.kinds[file.symbols[at][1]], rank });
+      if (distance < 1)
+        found.push({ file, name: file.symbols[at][0], kind: graph.kinds[file.symbols[at][1]], rank });
     });
   }
   return found.sort((one, other) => one.rank - other.rank);

@@ -44,7 +44,8 @@ class Trail {
     const levels = [...this.#levels.values()];
     for (const level of levels) level.readFilter();
     // Typing in a filter changes the fragment too, and must keep its box.
-    if (isFiltering(focused) && [...earlier.keys()].join() === [...this.#levels.keys()].join()) return;
+    if (isFiltering(focused) && [...earlier.keys()].join() === [...this.#levels.keys()].join())
+      return this.#drawWires();
     fill(
       this.#stage,
       originCard(trail.slice(0, start + 1)),
@@ -98,7 +99,12 @@ function trailHref(way, symbol = null, changes = {}) {
   const before = route.read().getAll("file");
   const kept = before.findIndex((path, at) => path !== way[at]?.path);
   const dropped = before.map((_, at) => [filterKey(at + 1), null]).slice(kept < 0 ? before.length : kept);
-  return route.href({ ...Object.fromEntries(dropped), file: way.map((file) => file.path), symbol, ...changes });
+  return route.href({
+    ...Object.fromEntries(dropped),
+    file: way.map((file) => file.path),
+    symbol,
+    ...changes,
+  });
 }
 
 function goTo(way) {
@@ -172,11 +178,16 @@ class Level {
         [neighbour.file.path, ...this.#ties(neighbour).map((tie) => tie.full)].join(" "),
       ));
     const shown = this.neighbours.filter((neighbour) => !terms.length || hasAll(textOf(neighbour), terms));
-    const sections = groupBy(shown, ({ edges, direction }) => this.#reaching(edges, this.relations) ?? direction);
+    const sections = groupBy(
+      shown,
+      ({ edges, direction }) => this.#reaching(edges, this.relations) ?? direction,
+    );
     const first = this.isHub ? Math.ceil(ROWS_AT_FIRST / sections.size) + 1 : Infinity;
     const parts = (titles) =>
       titles.map(([key, title]) => sections.has(key) && this.#section(key, title, sections.get(key), first));
-    const reaching = parts(REACHING.map((relation) => [relation, [`${relation.name} `, el("code", this.symbol)]]));
+    const reaching = parts(
+      REACHING.map((relation) => [relation, [`${relation.name} `, el("code", this.symbol)]]),
+    );
     const hidden = this.symbol && this.#reachers() - REACHING.flatMap((it) => sections.get(it) ?? []).length;
     const content = [
       reaching,
@@ -194,7 +205,8 @@ class Level {
   }
 
   #reachers() {
-    return neighboursOf(this.file, ALL_RELATIONS).filter(({ edges }) => this.#reaching(edges, ALL_RELATIONS)).length;
+    return neighboursOf(this.file, ALL_RELATIONS).filter(({ edges }) => this.#reaching(edges, ALL_RELATIONS))
+      .length;
   }
 
   #section(key, title, neighbours, first) {

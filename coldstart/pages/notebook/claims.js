@@ -5,7 +5,13 @@ const CLAIM_STATE_NAMES = {
   changed: "Code changed",
   missing: "File gone",
 };
-const SYMBOL_STATES = { unchanged: "fresh", moved: "moved", changed: "changed", gone: "missing", unknown: "unverified" };
+const SYMBOL_STATES = {
+  unchanged: "fresh",
+  moved: "moved",
+  changed: "changed",
+  gone: "missing",
+  unknown: "unverified",
+};
 
 /** The file that a claim rests on, as a link if that file has a note of its own. */
 function place(notebook, note, path) {
@@ -34,7 +40,10 @@ function claimBlock(notebook, note, claim, title, ...more) {
   // An anchor's text is the note's own, which stands above.
   const text = claim.kind !== "anchor" && claim.text && prose(notebook, claim.text);
   const top = el("div.claim-top", title, badge(claim.state, CLAIM_STATE_NAMES[claim.state]));
-  const rivals = (claim.rivals ?? []).map((rival) => [el("p.evidence", "Also written:"), prose(notebook, rival)]);
+  const rivals = (claim.rivals ?? []).map((rival) => [
+    el("p.evidence", "Also written:"),
+    prose(notebook, rival),
+  ]);
   return el("li.claim", { "data-state": claim.state }, top, text, rivals, more, evidence(claim));
 }
 
@@ -74,7 +83,9 @@ function claimSections(notebook, note) {
       ),
     section("Symbols", ["facet", "behavior"], "ul.claims", facetClaim),
     section("Steps", ["step"], "ol.steps", placedClaim),
-    section("Always true", ["invariant"], "ul.claims", (...claim) => claimBlock(...claim, el("b", "Invariant"))),
+    section("Always true", ["invariant"], "ul.claims", (...claim) =>
+      claimBlock(...claim, el("b", "Invariant")),
+    ),
     section("Rests on", ["anchor"], "ul.claims", placedClaim),
   ];
 }

@@ -47,7 +47,12 @@ function noteList(notebook, found, view) {
     [...byFolder.keys()].sort().map((folder) => {
       const some = byFolder.get(folder);
       return [
-        el("h3.folder", { title: folder }, pathTail(folder ? `${folder}/` : "top level"), counter(some.length)),
+        el(
+          "h3.folder",
+          { title: folder },
+          pathTail(folder ? `${folder}/` : "top level"),
+          counter(some.length),
+        ),
         entries(`${folder}/`, some),
       ];
     }),

@@ -23,7 +23,10 @@ function buildNotebook(data) {
   }
   const active = notes.filter((note) => note.state !== "retired");
   const fileNotes = new Map(active.filter((note) => note.path).map((note) => [note.path, note]));
-  const review = data.review.map(([number, at]) => ({ note: numbered[number], mend: numbered[number].mends[at] }));
+  const review = data.review.map(([number, at]) => ({
+    note: numbered[number],
+    mend: numbered[number].mends[at],
+  }));
   return { ...data, notes, numbered, review, active, named, fileNotes };
 }
 

@@ -15,7 +15,9 @@ function notePage(notebook, note) {
     claimSections(notebook, note),
     // With no file to rest on, an invariant is no claim.
     !note.paths.length &&
-      part("Always true", note.invariants, () => bullets(note.invariants.map((text) => prose(notebook, text)))),
+      part("Always true", note.invariants, () =>
+        bullets(note.invariants.map((text) => prose(notebook, text))),
+      ),
     part("Linked notes", links, () =>
       el(
         "div.cards",

@@ -5,7 +5,11 @@ function searchNotes(notebook, { query, terms }) {
   if (!terms.length) return notebook.notes;
   const hasTerms = (note) => {
     const names = [note.id, note.title, ...note.identityAliases, ...note.incidentAliases];
-    const code = [...note.paths, ...note.claims.flatMap((claim) => claim.symbols), ...(note.scope?.terms ?? [])];
+    const code = [
+      ...note.paths,
+      ...note.claims.flatMap((claim) => claim.symbols),
+      ...(note.scope?.terms ?? []),
+    ];
     return hasAll((note.searched ??= searchable([...names, ...code, ...passagesOf(note)].join("\n"))), terms);
   };
   return [...new Set([...rankedNotes(notebook, query), ...notebook.notes.filter(hasTerms)])];
@@ -31,7 +35,11 @@ function rankedNotes({ search, numbered, active }, query) {
   }
   const hits = [...scores].map(([number, score]) => {
     const note = numbered[number];
-    return { note, number, score: score * (note.paths.some(isNamed) ? search.namedFileFactor[note.type] : 1) };
+    return {
+      note,
+      number,
+      score: score * (note.paths.some(isNamed) ? search.namedFileFactor[note.type] : 1),
+    };
   });
   hits.sort((a, b) => a.note.inactive - b.note.inactive || b.score - a.score || a.number - b.number);
   return hits.map(({ note }) => note);

@@ -33,7 +33,9 @@ function startShell(repository, onThemeChange = () => {}) {
     // Choosing what the system has is the way back to following it.
     const isOwn = (dataset.theme === "dark") !== system.matches;
     if (!isOwn) delete dataset.theme;
-    withStorage((storage) => (isOwn ? storage.setItem(THEME_KEY, dataset.theme) : storage.removeItem(THEME_KEY)));
+    withStorage((storage) =>
+      isOwn ? storage.setItem(THEME_KEY, dataset.theme) : storage.removeItem(THEME_KEY),
+    );
     onThemeChange();
   });
   addEventListener("keydown", (event) => {
