@@ -224,7 +224,7 @@ def lessons(tree, n):
 
 def notes(tree, n):
     files, specs = spread(n, "part@.py", _JOB), _lessons(n, "part@.py")
-    tree.write(files)
+    tree.commit(files | {"README.md": ""})
     for start in range(250, n, 250):
         tree.run("kb write - --new", when="(250 more)", stdin=json.dumps(specs[start : start + 250]))
     _notebook(tree, files, specs[:250])

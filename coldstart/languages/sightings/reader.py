@@ -34,12 +34,21 @@ def sight(
 ) -> None:
     """Fill in those that ``find`` gave for one name. ``locals_`` is called only if they are needed."""
     name = text[sightings[0].start : sightings[0].end]
-    plain = "".join(
-        ["_" if letter in "$" + language.letters else letter for letter in name.strip(SIGILS + "?!")]
-    )
-    is_code = language.category == CODE and plain.isidentifier()
-    code = code_of(path, text, language, _members_around(text, sightings, facts.symbols)) if is_code else ""
-    _Reader(code, name, language, facts, locals_, sightings).read(text)
+    spans = _members_around(text, sightings, facts.symbols) if may_be_code(name, language) else None
+    code = code_of(path, text, language, spans) if spans else ""
+    Reader(code, language, facts, locals_).read(text, name, sightings)
+
+
+def of_whole_file(
+    path: str, text: str, language: Language, facts: Facts, locals_: Callable[[], Locals]
+) -> Reader:
+    """For any number of names that ``may_be_code``, at no further cost for the file's size."""
+    return Reader(code_of(path, text, language), language, facts, locals_)
+
+
+def may_be_code(name: str, language: Language) -> bool:
+    letters = ["_" if letter in "$" + language.letters else letter for letter in name.strip(SIGILS + "?!")]
+    return language.category == CODE and "".join(letters).isidentifier()
 
 
 def _members_around(text: str, sightings: list[Sighting], symbols: list[Symbol]) -> list[tuple[int, int]]:
@@ -66,18 +75,15 @@ def _members_around(text: str, sightings: list[Sighting], symbols: list[Symbol])
     return spans
 
 
-class _Reader:
-    def __init__(
-        self, code: str, name: str, language: Language, facts: Facts, locals_: Callable[[], Locals],
-        sightings: list[Sighting],
-    ) -> None:  # fmt: skip
-        self._name = name
+class Reader:
+    def __init__(self, code: str, language: Language, facts: Facts, locals_: Callable[[], Locals]) -> None:
+        self._name = ""  # the one that is being read
+        self._by_name: dict[str, list[Symbol]] | None = None  # made for the second name
         self._language = language
         self._facts = facts
         self._ranges: Memo[str, local_names.Ranges] = Memo(
             lambda it: local_names.Ranges(locals_().get(it, []))
         )
-        self._sightings = sightings
         self._context = Context(code, facts.symbols)
         self._code = Chains(code, language, self._local)
         self._keys = (ScriptKeys if language.family == "javascript" else Keys)(self._code, self._context)
@@ -85,12 +91,19 @@ class _Reader:
         self._generic_until = 0  # the last line on which the name is a type parameter
         self._declared_until = -1  # the end of the widest scope of the locals that are declared so far
 
-    def read(self, text: str) -> None:
-        code, sightings = self._code, self._sightings
+    def read(self, text: str, name: str, sightings: list[Sighting]) -> None:
+        code, symbols = self._code, self._facts.symbols
+        if self._name and self._by_name is None:
+            self._by_name = {}
+            for symbol in symbols:
+                self._by_name.setdefault(symbol.short_name.lstrip(SIGILS), []).append(symbol)
+        if self._by_name is not None:
+            symbols = self._by_name.get(name.lstrip(SIGILS), [])
+        self._name, self._generic_until, self._declared_until = name, 0, -1
         for sighting in sightings:
             if code.code.startswith(self._name, sighting.start):
                 sighting.form = NAMED
-        mark_definitions(code, self._name, self._facts.symbols, sightings)
+        mark_definitions(code, self._name, symbols, sightings)
         mark_imports(code, self._name, self._facts.imports, sightings)
         for sighting in sightings:
             if sighting.form == NAMED:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from coldstart.text.concordance import places
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from coldstart.languages.engine.facts import Import, Symbol
@@ -53,14 +55,10 @@ class Sighting:
 
 def find(text: str, name: str) -> list[Sighting]:
     """Whole words as ``git grep -w`` has them, each as TEXT."""
-    found, line, line_start, counted = [], 1, 0, 0
-    start = text.find(name) if name else -1
-    while start >= 0:
+    found = []
+    for start, line, column in places(text, name) if name else ():
         end = start + len(name)
         is_tail = name[0] in _WORD and text[start - 1 : start] in _WORD
         if not is_tail and not (name[-1] in _WORD and text[end : end + 1] in _WORD):
-            line_start = text.rfind("\n", counted, start) + 1 or line_start
-            line, counted = line + text.count("\n", counted, start), start
-            found.append(Sighting(start, end, line, start - line_start))
-        start = text.find(name, start + 1)
+            found.append(Sighting(start, end, line, column))
     return found

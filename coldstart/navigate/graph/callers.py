@@ -128,7 +128,8 @@ class CallFinder:
             relations = self._relations
             heirs = relations.descendants(path, owner)[:_MOST_HEIRS]
             family = {(path, owner), *heirs, *relations.ancestors(path, owner)}
-            lines = [relations.lineage(*heir) for heir in heirs]
+            is_mixed = any(base not in family for heir in heirs for base in relations.bases(*heir))
+            lines = [relations.lineage(*heir) for heir in heirs] if is_mixed else []
             self._mixtures[path, owner] = [line for line in lines if not family.issuperset(line)]
         found: list[Definition] = []
         for line in self._mixtures[path, owner]:
@@ -201,7 +202,8 @@ class CallFinder:
         subtypes = {place for place, _ in self._relations.descendants(path, _owner(base))} if sites else set()
         upward = "^." + base.short_name
         for caller in subtypes.intersection(caller for caller, _ in sites):
-            lines = {line for ref, line, _ in self._relations.written_calls(caller) if ref == upward}
+            calls = self._relations.written_calls(caller, base.short_name)
+            lines = {line for ref, line, _ in calls if ref == upward}
             sites.difference_update((caller, line) for line in lines)
         return sites
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from coldstart.index.store import keys
 from coldstart.navigate.graph.coverage import large_files
 from coldstart.repo import read
+from coldstart.text.concordance import places
 from coldstart.text.terms import is_unspaced, normalise, squash
 
 TYPE_CHECKING = False
@@ -40,26 +41,19 @@ def numbers_of(content: str, text: str) -> list[int]:
     """The lines of the content on which the text stands whole."""
     if not text.isascii():
         content, text = normalise(content), normalise(text)
-    numbers: list[int] = []
-    number, counted = 1, 0
-    for at in offsets_of(content, text):
-        number += content.count("\n", counted, at)
-        counted = at
-        if not numbers or numbers[-1] != number:
-            numbers.append(number)
-    return numbers
+    found = places(content, text)
+    return list({number: None for at, number, _ in found if _is_whole(content, at, text)})
 
 
 def offsets_of(content: str, text: str) -> Iterator[int]:
-    opens, closes = is_word(text[0]), is_word(text[-1])
-    at = content.find(text)
-    while at >= 0:
-        end = at + len(text)
-        if not (opens and at and is_word(content[at - 1])) and not (
-            closes and is_word(content[end : end + 1])
-        ):
-            yield at
-        at = content.find(text, at + 1)
+    return (at for at, _, _ in places(content, text) if _is_whole(content, at, text))
+
+
+def _is_whole(content: str, at: int, text: str) -> bool:
+    end = at + len(text)
+    return not (at and is_word(content[at - 1]) and is_word(text[0])) and not (
+        is_word(content[end : end + 1]) and is_word(text[-1])
+    )
 
 
 def is_word(char: str) -> bool:
@@ -95,6 +89,8 @@ def _candidates(relations: Relations, text: str, in_blobs: bool) -> list[str]:
 
 def _may_hold(relations: Relations, path: str, text: str) -> bool:
     """For a text in ASCII, which is in a file's bytes as it is, unless they have the NULs of UTF-16."""
+    if path in relations.texts:
+        return True
     try:
         content = read.read_bytes(relations.snapshot.root, path, read.MAX_SCANNED_BYTES)
     except read.Unreadable:

@@ -9,11 +9,12 @@ from coldstart.languages.engine.facts import FIELD, Facts, enclosing
 from coldstart.languages.registry import category_of, language_of
 from coldstart.repo.read import MAX_SCANNED_BYTES, read_text
 from coldstart.system.memo import Memo
+from coldstart.text import concordance
 from coldstart.text.terms import parts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable
     from typing import Any
 
     from coldstart.languages.engine.facts import Symbol
@@ -35,6 +36,7 @@ class Relations:
     """
 
     def __init__(self, snapshot: Snapshot) -> None:
+        concordance.forget()
         self.snapshot = snapshot
         self.paths = snapshot.catalog.paths
         self.ids = snapshot.catalog.ids
@@ -42,7 +44,27 @@ class Relations:
         self._rows: Memo[str, Any] = Memo(_rows_of(snapshot))
         self._reverse: Memo[str, list[Any]] = Memo(lambda key: _incoming(snapshot, key))
         self.texts: Memo[str, str] = Memo(lambda path: _text(snapshot, path))
-        texts, outlines = self.texts, self._outlines
+        texts, outlines, rows, paths = self.texts, self._outlines, self._rows, self.paths
+        self._written: Memo[str, dict[str, list[Any]]] = Memo(
+            lambda path: _grouped(
+                (group[0], group) for group in snapshot.row(TEXT, snapshot.catalog.ids[path], keys.BODY)[0]
+            )
+        )
+        self._linked: Memo[str, dict[str, list[tuple[Address, list[int]]]]] = Memo(
+            lambda path: _grouped(
+                (called, ((place, called), sites))
+                for place, calls in sorted((paths[file], calls) for file, calls in rows[path][1])
+                for called, sites in calls.items()
+            )
+        )
+        self._by_last: Memo[str, dict[str, list[Symbol]]] = Memo(
+            lambda path: _grouped((symbol.short_name, symbol) for symbol in outlines[path][1].symbols)
+        )
+        self._own_bases: Memo[str, dict[str, list[Address]]] = Memo(
+            lambda path: _bases_in(rows[path][2], paths)
+        )
+        self._heirs: dict[str, dict[str, set[Address]]] = {}
+        self._by_key: dict[str, dict[str, Any]] = {}
         self._by_name: Memo[str, dict[str, list[Symbol]]] = Memo(
             lambda path: _by_name(outlines[path][1].symbols)
         )
@@ -75,6 +97,10 @@ class Relations:
         """The definitions of a dotted name: several where it is overloaded."""
         return self._by_name[path].get(name, [])
 
+    def short_named(self, path: str, name: str) -> list[Symbol]:
+        """The definitions with this last name, whatever their owners."""
+        return self._by_last[path].get(name, [])
+
     def enclosing(self, path: str, line: int) -> Symbol | None:
         """The innermost symbol whose range holds the line."""
         symbols = self.symbols(path)
@@ -82,10 +108,14 @@ class Relations:
             return enclosing(symbols, line)
         return self._by_line[path].get(line)
 
-    def written_calls(self, path: str) -> list[tuple[str, int, int]]:
-        """The file's calls as extracted, linked or not."""
-        groups = self.snapshot.row(TEXT, self.ids[path], keys.BODY)[0]
+    def written_calls(self, path: str, name: str) -> list[tuple[str, int, int]]:
+        """The file's calls whose refs end in this name, as extracted, linked or not."""
+        groups = self._written[path].get(name, ())
         return [(group[0], line, group[1]) for group in groups for line in group[2:]]
+
+    def calls_named(self, path: str, name: str) -> list[tuple[Address, list[int]]]:
+        """The file's resolved calls of symbols with this last name."""
+        return self._linked[path].get(name, [])
 
     def source(self, path: str) -> list[str]:
         """The lines of the file, counted from 1."""
@@ -99,7 +129,7 @@ class Relations:
         return self._by_path(self._rows[path][0])
 
     def importers(self, path: str) -> dict[str, str]:
-        return self._by_path(self.postings(f"{keys.IMPORTERS}{self.ids[path]}"))
+        return self._once(f"{keys.IMPORTERS}{self.ids[path]}")
 
     def imported_files(self, path: str) -> set[int]:
         return {file for file, _ in self._rows[path][0]}
@@ -110,7 +140,7 @@ class Relations:
 
     def calls_to(self, path: str) -> dict[str, Sites]:
         """Calling file, this one too -> its resolved calls."""
-        return self._by_path(self.postings(f"{keys.CALLERS}{self.ids[path]}"))
+        return self._once(f"{keys.CALLERS}{self.ids[path]}")
 
     def defining(self, name: str) -> list[str]:
         """The files that define the last part of the name, in any case and style."""
@@ -129,8 +159,11 @@ class Relations:
     def ancestors(self, path: str, name: str) -> list[Address]:
         """What a type extends or implements, the nearest first."""
         found = [(path, name)]
-        for place, type_name in found:
-            found += [base for base in self._bases(place, type_name) if base not in found]
+        seen = set(found)
+        for address in found:
+            for base in self.bases(*address):
+                found += [] if base in seen else [base]
+                seen.add(base)
         return found[1:]
 
     def lineage(self, path: str, name: str) -> list[Address]:
@@ -143,18 +176,21 @@ class Relations:
                 backwards.append(address)
             elif address not in seen:
                 seen.add(address)
-                pending += [(address, True), *((base, False) for base in self._bases(*address))]
+                pending += [(address, True), *((base, False) for base in self.bases(*address))]
         return backwards[::-1]
 
-    def _bases(self, path: str, name: str) -> list[Address]:
-        return [(self.paths[target], base) for own, target, base in self._rows[path][2] if own == name]
+    def bases(self, path: str, name: str) -> list[Address]:
+        return self._own_bases[path].get(name, [])
 
     def descendants(self, path: str, name: str) -> list[Address]:
         found = [(path, name)]
         seen = set(found)
         for place, type_name in found:
-            rows = self.postings(f"{keys.SUBTYPES}{self.ids[place]}")
-            new = sorted({(self.paths[file], own) for file, own, base in rows if base == type_name} - seen)
+            if place not in self._heirs:
+                heirs = self._heirs[place] = {}
+                for file, own, base in self.postings(f"{keys.SUBTYPES}{self.ids[place]}"):
+                    heirs.setdefault(base, set()).add((self.paths[file], own))
+            new = sorted(self._heirs[place].get(type_name, set()) - seen)
             if len(seen) < _MOST_KIN:
                 found += new
                 seen.update(new)
@@ -163,6 +199,11 @@ class Relations:
     def postings(self, key: str) -> list[Any]:
         """What the link segments hold under the key."""
         return self._reverse[key]
+
+    def _once(self, key: str) -> dict[str, Any]:
+        if key not in self._by_key:
+            self._by_key[key] = self._by_path(self.postings(key))
+        return self._by_key[key]
 
     def _by_path(self, pairs: list[Any]) -> dict[str, Any]:
         paths = self.paths
@@ -190,6 +231,21 @@ def _incoming(snapshot: Snapshot, key: str) -> list[Any]:
     if not snapshot.is_linked():
         raise Outdated("the links")  # so the question is asked again when all are there
     return snapshot.postings(key, LINKS)
+
+
+def _grouped(pairs: Iterable[tuple[str, Any]]) -> dict[str, list[Any]]:
+    """By the last part of each dotted name."""
+    found: dict[str, list[Any]] = {}
+    for name, value in pairs:
+        found.setdefault(name.rpartition(".")[2], []).append(value)
+    return found
+
+
+def _bases_in(rows: list[Any], paths: list[str]) -> dict[str, list[Address]]:
+    found: dict[str, list[Address]] = {}
+    for own, target, base in rows:
+        found.setdefault(own, []).append((paths[target], base))
+    return found
 
 
 def _by_name(symbols: list[Symbol]) -> dict[str, list[Symbol]]:

@@ -41,8 +41,9 @@ def misfitting_calls(relations: Relations, path: str, overloads: list[Symbol]) -
     written = [f"{owner.rpartition('.')[2]}{made}.{name}" for made in ("", "()")]
     return {
         (caller, line)
-        for caller in set(relations.mentioning(name)).intersection([path, *relations.importers(path)])
-        for ref, line, count in relations.written_calls(caller)
+        for caller in relations.mentioning(name)
+        if caller == path or caller in relations.importers(path)
+        for ref, line, count in relations.written_calls(caller, name)
         if (ref in written or (caller == path and ref in (name, "@." + name)))
         and not any(symbol.accepts(count) for symbol in overloads)
     }
@@ -62,12 +63,11 @@ def _ends(module: str) -> list[str]:
 def _unresolved_lines(relations: Relations, path: str, former: Symbol) -> set[int]:
     name = former.short_name
     names = {name} | {entry.alias for entry in relations.facts(path).imports if entry.name == name}
-    calls = relations.written_calls(path)
-    lines = {line for ref, line, count in calls if ref.rpartition(".")[2] in names and former.accepts(count)}
-    for resolved in relations.calls_from(path).values():
-        for target, sites in resolved.items():
-            if target.rpartition(".")[2] == name:
-                lines.difference_update(sites[::2])
+    lines = {
+        line for it in names for _, line, count in relations.written_calls(path, it) if former.accepts(count)
+    }
+    for _, sites in relations.calls_named(path, name):
+        lines.difference_update(sites[::2])
     return lines
 
 

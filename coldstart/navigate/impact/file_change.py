@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from coldstart.languages.engine.facts import Facts, Symbol
 from coldstart.languages.registry import extract, language_of
 from coldstart.navigate.graph.relations import Relations
@@ -29,6 +31,23 @@ class FileChange:
         self.before: Facts | None = None  # its old facts, if they were compared
         self.former: Facts | None = None  # its old facts, if it is gone or has lost a name
         self.moved: list[Symbol] = []  # the top-level symbols that went along to ``renamed_to``
+
+    @cached_property
+    def old_lines(self) -> list[str]:
+        return self.old_text.split("\n")
+
+    @cached_property
+    def new_lines(self) -> list[str]:
+        return self.new_text.split("\n")
+
+    @cached_property
+    def bare_old_lines(self) -> set[str]:
+        return {line.strip() for line in self.old_lines}
+
+    @cached_property
+    def former_heirs(self) -> set[str]:
+        """The last names of its types that had a base."""
+        return {it.short_name for it in self.former.symbols if it.bases} if self.former else set()
 
     def outermost_removed(self) -> list[Symbol]:
         """The removed symbols, but for those that went with their owner."""
@@ -77,11 +96,9 @@ def compare(relations: Relations, origin: FileChange, change: FileChange) -> str
     return problem if problem.startswith("no symbols") else ""
 
 
-def opening_of(symbol: Symbol, text: str) -> str:
+def opening_of(symbol: Symbol, lines: list[str]) -> str:
     """The first lines of a symbol in a version of its file: enough for its modifiers and parameters."""
-    return "\n".join(
-        text.split("\n", symbol.end)[symbol.start - 1 : min(symbol.end, symbol.start + _OPENING_LINES)]
-    )
+    return "\n".join(lines[symbol.start - 1 : min(symbol.end, symbol.start + _OPENING_LINES)])
 
 
 def _parsed(path: str, text: str) -> Facts:

@@ -41,6 +41,10 @@ class Impact(Breakage):
         super().__init__(snapshot, paths, base)
         files, history = self.change.files, History(snapshot)
         inside = _lines_of_the_change(files)
+        self._formers: dict[int, list[Symbol]] = {}  # by the id of each one whose parameters have changed
+        for old, new in (pair for file in files for pair in file.edited):
+            if (old.min_args, old.max_args) != (new.min_args, new.max_args):
+                self._formers.setdefault(id(new), []).append(old)
         self.symbols = [
             Touched(file.path, symbol, change, self._outside(file, symbol, change, inside))
             for file in files
@@ -74,11 +78,7 @@ class Impact(Breakage):
             return [site for site in sites if site[1] not in inside.get(site[0], ())]
 
         # Calls that fitted its old parameters are no longer linked to it, and are the ones to mend.
-        formers = [
-            old
-            for old, new in file.edited
-            if new is symbol and (old.min_args, old.max_args) != (new.min_args, new.max_args)
-        ]
+        formers = self._formers.get(id(symbol), ())
         unmended = {site for former in formers for site in calls_of_former(relations, path, former)}
         resolved = outside(whole.callers.resolved)
         possible = sorted(unmended.union(outside(whole.callers.possible)).difference(resolved))

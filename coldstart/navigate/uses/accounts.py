@@ -85,8 +85,8 @@ class Accountant:
         self.lines: Memo[str, Lines] = Memo(
             lambda name: sorted_lines(sorter, relations, name, lines_holding(relations, name, admits, True))
         )
-        self._written: Memo[str, set[tuple[str, int]]] = Memo(
-            lambda path: {(ref.rpartition(".")[2], line) for ref, line, _ in relations.written_calls(path)}
+        self._written: Memo[tuple[str, str], set[int]] = Memo(
+            lambda place: {line for _, line, _ in relations.written_calls(*place)}
         )
 
     def of_symbol(self, path: str, symbol: Symbol) -> Account:
@@ -166,7 +166,7 @@ class Accountant:
         return (certainty != RESOLVED or has_overloads) and self._is_written(call, symbol.short_name)
 
     def _is_written(self, call: Occurrence, name: str) -> bool:
-        return self._relations.is_indexed(call.path) and (name, call.line) in self._written[call.path]
+        return self._relations.is_indexed(call.path) and call.line in self._written[call.path, name]
 
     def _enter_remainder(
         self, account: Account, site: Site, occurrences: list[Occurrence], word: str, family: str

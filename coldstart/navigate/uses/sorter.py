@@ -30,11 +30,12 @@ if TYPE_CHECKING:
     from coldstart.languages.engine.facts import Facts, Locals, Symbol
     from coldstart.languages.registry import Language
     from coldstart.languages.sightings.sighting import Sighting
-    from coldstart.navigate.graph.relations import Relations, Sites
+    from coldstart.navigate.graph.relations import Relations
     from coldstart.navigate.uses.meanings import Meanings
     from coldstart.navigate.uses.occurrence import Address
 
 _FEW_DEFINERS = 8
+_FEW_NAMES = 8  # of one file; for more, all of it is made ready at once
 _CODE_KINDS = TYPE_KINDS | CALLABLE_KINDS
 
 
@@ -55,8 +56,9 @@ class Sorter:
             lambda path: relations.snapshot.row(TEXT, relations.ids[path], keys.LOCALS), most=50
         )
         self._definers: Memo[str, list[str]] = Memo(relations.defining)
-        self._calls_to: Memo[str, dict[str, Sites]] = Memo(relations.calls_to)
-        self._ancestors: Memo[Address, list[Address]] = Memo(lambda owner: relations.ancestors(*owner))
+        self._asked: dict[str, int] = {}  # how many names each file was sorted for
+        self._readers: dict[str, reader.Reader] = {}
+        self._ancestors: Memo[Address, set[Address]] = Memo(lambda owner: set(relations.ancestors(*owner)))
 
     def sort(self, path: str, text: str, name: str) -> list[Occurrence]:
         """In the order of the text. A file that is not indexed, such as a very large one, is parsed now."""
@@ -65,12 +67,20 @@ class Sorter:
         if not language or not language.extractor:
             return [Occurrence(path, sighting.line, sighting.column) for sighting in sightings]
         is_indexed = self._relations.snapshot.id_of(path) is not None
+        self._asked[path] = self._asked.get(path, 0) + 1
         if is_indexed and (calls := self._only_linked_calls(path, text, name, sightings)):
             return calls
         facts = self.facts(path, text)
-        reader.sight(
-            path, text, sightings, language, facts, lambda: self._locals[path] if is_indexed else facts.locals
-        )
+
+        def locals_() -> Locals:
+            return self._locals[path] if is_indexed else facts.locals
+
+        if self._asked[path] <= _FEW_NAMES or not reader.may_be_code(name, language):
+            reader.sight(path, text, sightings, language, facts, locals_)
+        else:
+            if path not in self._readers:
+                self._readers[path] = reader.of_whole_file(path, text, language, facts, locals_)
+            self._readers[path].read(text, name, sightings)
         linked = self._linked_calls(path, name, sightings, language) if is_indexed else {}
         found = []
         for sighting in sightings:
@@ -233,16 +243,19 @@ class Sorter:
     def _targets(self, path: str, name: str) -> dict[int, list[Address]]:
         """By line, what the file's calls of the name are linked to. It is read from the quicker end."""
         relations, definers = self._relations, self._definers[name]
-        if len(definers) <= _FEW_DEFINERS:
-            by_place = {place: self._calls_to[place].get(path, {}) for place in definers}
+        if len(definers) <= _FEW_DEFINERS and self._asked[path] <= _FEW_NAMES:
+            calls = [
+                ((place, called), sites)
+                for place in definers
+                for called, sites in relations.calls_to(place).get(path, {}).items()
+                if called.endswith(name) and called.rpartition(".")[2] == name
+            ]
         else:
-            by_place = relations.calls_from(path)
+            calls = relations.calls_named(path, name)
         targets: dict[int, list[Address]] = {}
-        for place, calls in by_place.items():
-            for called, sites in calls.items():
-                if called.endswith(name) and called.rpartition(".")[2] == name:
-                    for line in {line for line, count in zip(sites[::2], sites[1::2]) if count != NOT_CALLED}:
-                        targets.setdefault(line, []).append((place, called))
+        for address, sites in calls:
+            for line in {line for line, count in zip(sites[::2], sites[1::2]) if count != NOT_CALLED}:
+                targets.setdefault(line, []).append(address)
         return targets
 
     def _is_data(self, path: str, name: str) -> bool:

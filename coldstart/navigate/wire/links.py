@@ -27,6 +27,7 @@ class Wire:
     def __init__(self, relations: Relations) -> None:
         self._relations = relations
         self._requests: Requests | None = None
+        self._concerning: dict[str, bool] = {}
         self._view: View | None = None
         self.declaring = set(relations.snapshot.files_under(keys.FILED + filing_key(ROUTES, "")))
 
@@ -48,8 +49,11 @@ class Wire:
     def may_concern(self, path: str) -> bool:
         """Whether it may declare routes, or hold a handler or a constant for a file that does."""
         relations = self._relations
-        importers = relations.importers(path) if self.declaring and relations.is_indexed(path) else ()
-        return self.may_declare(path) or any(relations.ids[it] in self.declaring for it in importers)
+        if path not in self._concerning:
+            importers = relations.importers(path) if self.declaring and relations.is_indexed(path) else ()
+            is_imported = any(relations.ids[it] in self.declaring for it in importers)
+            self._concerning[path] = self.may_declare(path) or is_imported
+        return self._concerning[path]
 
     def routes_in(self, path: str) -> list[Route]:
         return [it for it in self.requests.table.routes if it.path == path] if self.may_declare(path) else []
@@ -59,11 +63,11 @@ class Wire:
         if not self.may_concern(path):
             return []
         owner, verb = (path, symbol.name.rpartition(".")[0]), symbol.short_name.upper()
+        handled = self.requests.table.handled
+        shared = handled.get(owner, []) if verb in ("GET", "POST", "PUT", "PATCH", "DELETE") else []
         return [
-            route._replace(method=verb) if route.handler == owner and not route.method else route
-            for route in self.requests.table.routes
-            if route.handler == (path, symbol.name)
-            or (route.handler == owner and verb in ("GET", "POST", "PUT", "PATCH", "DELETE"))
+            *(it._replace(method=it.method or verb) for it in shared),
+            *handled.get((path, symbol.name), ()),
         ]
 
     def add_callers(self, callers: Callers, path: str, symbol: Symbol) -> None:

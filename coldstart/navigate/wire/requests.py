@@ -39,17 +39,17 @@ class Requests:
         self.table = table
         self._current = current or table
         self._read: dict[tuple[str, int, int], Request | None] = {}
-        self._with_word: Memo[str, list[Request]] = Memo(self._having)
+        self._with_word: Memo[str, dict[Route, list[tuple[Request, int, int]]]] = Memo(self._by_route)
         self._users: dict[Site, list[Request]] = {}
         self.routes_for = Fitter(table).routes_for
 
     def clients(self, route: Route) -> list[Client]:
-        fixed = route.fixed
         found: dict[Site, Client] = {}
-        for request in self._with_word[fixed[-1]] if fixed else ():
-            routes, distance = self.routes_for(request)
-            if route in routes and self._is_meant(request, route, distance):
-                is_certain = request.is_sent and request.is_rooted and not distance and len(routes) == 1
+        for request, rivals, distance in (
+            self._with_word[route.fixed[-1]].get(route, ()) if route.fixed else ()
+        ):
+            if self._is_meant(request, route, distance):
+                is_certain = request.is_sent and request.is_rooted and not distance and not rivals
                 reason = f"the path of {request.name}" if request.name else request.text
                 is_certain = is_certain and bool(request.method or not route.method)
                 is_certain = is_certain and patterns.UNKNOWN not in route.pattern
@@ -68,6 +68,15 @@ class Requests:
         if request.is_sent:
             return is_alike or not request.has_base
         return is_alike and (request.has_base or (request.is_rooted and not distance))
+
+    def _by_route(self, segment: str) -> dict[Route, list[tuple[Request, int, int]]]:
+        """The requests that have it, each with how many other routes it fits as well, and at what distance."""
+        found: dict[Route, list[tuple[Request, int, int]]] = {}
+        for request in self._having(segment):
+            routes, distance = self.routes_for(request)
+            for route in routes:
+                found.setdefault(route, []).append((request, len(routes) - 1, distance))
+        return found
 
     def _having(self, segment: str) -> list[Request]:
         relations = self._relations
@@ -113,7 +122,7 @@ class Requests:
     def _naming(self, request: Request) -> Iterator[tuple[str, int, int]]:
         relations, (home, at), name = self._relations, request.site, request.name
         around = relations.enclosing(home, at)
-        is_symbol = any(it.short_name == name and it.start <= at <= it.end for it in relations.symbols(home))
+        is_symbol = any(it.start <= at <= it.end for it in relations.short_named(home, name))
         last = around.end if around and around.kind in CALLABLE_KINDS and not is_symbol else at + 60
         others = sorted(set(relations.importers(home)) & set(relations.mentioning(name))) if is_symbol else []
         for path in [home, *others]:

@@ -67,6 +67,9 @@ class Table:
         self.declared: set[Site] = set()  # the lines that have a route's or a router's path
         self.routes = list(dict.fromkeys([*self._declared_routes(), *self._file_routes(outlines)]))
         self.segments = [patterns.segments(route.pattern) for route in self.routes]
+        self.handled: dict[Address | None, list[Route]] = {}
+        for route in self.routes:
+            self.handled.setdefault(route.handler, []).append(route)
 
     def _declared_routes(self) -> Iterator[Route]:
         pending = []

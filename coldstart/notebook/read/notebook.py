@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 
 class Notebook(Worktree):
+    # An edition; the files whose noted symbols have each name or digest; and all those files.
+    _origins: tuple[str | None, dict[str, set[str]], set[str]] = None, {}, set()
     # By path. These know active notes only, and go by the paths that files have now.
 
     def noted_paths(self) -> set[str]:
@@ -78,15 +80,19 @@ class Notebook(Worktree):
 
     def _arrived_in(self, path: str) -> list[Claim]:
         own_names = self._names_of(path)
-        rows = [row.partition(" ") for row in self.catalog.tally("symbols")]
-        rows = [row for row in rows if row[2] not in own_names]
-        version = self.evidence(path) if rows else None
+        if self._origins[0] != self.catalog.edition:
+            by_mark: dict[str, set[str]] = {}
+            for mark, _, origin in (row.partition(" ") for row in self.catalog.tally("symbols")):
+                by_mark.setdefault(mark, set()).add(origin)
+            self._origins = self.catalog.edition, by_mark, set().union(*by_mark.values())
+        _, by_mark, noted = self._origins
+        version = None if noted.issubset(own_names) else self.evidence(path)
         if version is None:
             return []
         marks = {name.rpartition(".")[2] for name, _, _ in version.definitions}
         if self.thorough and version.is_parsed:  # a symbol that was renamed too is known by its code
             marks |= self.judge.symbol_digests[version]
-        origins = {origin for mark, _, origin in rows if mark in marks}
+        origins = {origin for mark in marks for origin in by_mark.get(mark, ())}.difference(own_names)
         self.verdicts.suspects.add(path)
         notes = {note.id: note for origin in sorted(origins) for note in self.notes_on(origin)}
         found = [c for note in notes.values() for c in self.claims_of(note) if c.statement.path in origins]

@@ -42,6 +42,7 @@ RUNNERS = [
         {"a b.test.ts": ""},
         ".: npx vitest run 'a b.test.ts'",
     ),
+    ({"vitest.config.ts": ""}, {"a.test-d.ts": ""}, ".: npx vitest run --typecheck a.test-d.ts"),
     ({"w/jest.config.js": ""}, {"w/-a.test.js": ""}, "w: npx jest --runTestsByPath ./-a.test.js"),
     ({"package.json": "{}"}, {"a.test.js": ""}, None),
     ({"pom.xml": ""}, {"src/test/java/p/ATest.java": JAVA}, ".: mvn test -Dtest=p.ATest"),

@@ -7,12 +7,13 @@ telling one, whether anything else still has it, and whether the file has to do 
 from __future__ import annotations
 
 import re
+from functools import cached_property
 
 from coldstart.index.store import roles
 from coldstart.languages.engine.facts import CALLABLE_KINDS, FIELD, Symbol
 from coldstart.languages.registry import LANGUAGES, family_of, language_of
 from coldstart.navigate.graph.holders import lines_holding, numbers_of
-from coldstart.navigate.graph.relations import Relations
+from coldstart.navigate.graph.relations import Address, Relations, Site
 from coldstart.navigate.impact.file_change import FileChange
 from coldstart.navigate.impact.losses.broken_imports import BrokenImport
 from coldstart.navigate.impact.losses.loss import (
@@ -48,22 +49,58 @@ from coldstart.navigate.uses.styles import other_styles
 from coldstart.system.memo import Memo
 from coldstart.text.terms import squash
 
+Lines = dict[Site, list[Occurrence]]
+
 _INHERITED = re.compile(r"(?i)\b(override|super)\b")
 _QUALIFIER = re.compile(r"(\w+)(?:\.|::?|#|->|@)$")
 _OWN_MODULES = (".", "@/", "~", "#", "crate", "super", "self")
+_MOST_NAMESAKES = 20
 _NOT_MENDED = (roles.BORROWED, roles.PROSE)
 _FOLDER_STEMS = ("index", "__init__", "mod")  # such a file is imported by its folder's name
+
+
+class _Word:
+    """The lines with one name, however many of the removed symbols had it."""
+
+    def __init__(self, lines: Lines) -> None:
+        self.lines = lines
+        self.traced = 0  # symbols
+        self.homes: set[str] = set()  # of those
+        self.sites_in: dict[str, list[Site]] = {}
+        self.sought_in: dict[str, list[Site]] = {}  # by the type or module in which the name was looked up
+        self.resolved: set[tuple[str, Address]] = set()
+        self.definers: set[str] = set()
+        for site, occurrences in lines.items():
+            self.sites_in.setdefault(site[0], []).append(site)
+            for found in occurrences:
+                for path, name in found.owners:
+                    self.sought_in.setdefault(name.rpartition(".")[2] or path, []).append(site)
+                if found.standing == RESOLVED:
+                    self.resolved.add((found.path, found.meanings[0]))
+                if found.role == DEFINITION and not is_data(found.path):
+                    self.definers.add(found.path)
+        self.families = {family_of(language_of(path)) for path in self.definers}
+        self.is_redefined: dict[str, bool] = {}  # by file
 
 
 class NameTracer:
     def __init__(self, relations: Relations, sorter: Sorter, broken: list[BrokenImport]) -> None:
         self.relations = relations
         self.sorter = sorter
-        self.broken: dict[str, list[BrokenImport]] = {}
+        # By the importing file and what it misses: a file, or a name. Each has its line and its alias.
+        self.broken: dict[tuple[str, str], set[int | str]] = {}
+        self.aliased: dict[tuple[str, str], list[BrokenImport]] = {}  # by the file and the name
+        self.losers: dict[str, set[str]] = {}  # the files with broken imports of each
         for found in broken:
-            self.broken.setdefault(found.path, []).append(found)
-        self.lines: Memo[str, dict[tuple[str, int], list[Occurrence]]] = Memo(
-            lambda word: sorted_lines(sorter, relations, word, lines_holding(relations, word))
+            for missed in (found.of, found.name):
+                self.broken.setdefault((found.path, missed), set()).update(
+                    [found.entry.line, found.entry.alias]
+                )
+            self.losers.setdefault(found.of, set()).add(found.path)
+            if found.name and found.entry.alias not in ("", found.entry.name):
+                self.aliased.setdefault((found.of, found.entry.name), []).append(found)
+        self.words: Memo[str, _Word] = Memo(
+            lambda word: _Word(sorted_lines(sorter, relations, word, lines_holding(relations, word)))
         )
 
     def losses(self, file: FileChange) -> list[Loss]:
@@ -93,18 +130,17 @@ class _Name:
         self._home = file.renamed_to or file.path
         self._word, self._owner = word_of(symbol), symbol.name.rpartition(".")[0].rpartition(".")[2]
         self._language = LANGUAGES[language_of(file.path, file.old_text)]
-        self._lines = tracer.lines[self._word]
+        self._known = known = tracer.words[self._word]
         self._is_telling = is_telling(self._word)
-        namesakes = {it.path for found in self._lines.values() for it in found if it.role == DEFINITION}
-        namesakes = {path for path in namesakes if not is_data(path)}
-        self._is_alone = not namesakes  # nothing else has the name
-        self._has_kin = any(family_of(language_of(path)) == self._language.family for path in namesakes)
+        self._is_alone = not known.definers  # nothing else has the name
+        self._has_kin = self._language.family in known.families
         self._is_near = Memo(self._has_to_do_with_it)
 
     def left(self) -> list[Left]:
         least = SURE if self._is_surely_gone() else DOUBTFUL
         found = []
-        for (path, line), occurrences in self._lines.items():
+        for path, line in self._sites():
+            occurrences = self._known.lines[path, line]
             verdicts = [(level, it.role) for it in occurrences if (level := self._weigh(it)) is not None]
             if verdicts:
                 level, role = min(verdicts)
@@ -113,11 +149,28 @@ class _Name:
                     found.append(Left(path, line, max(level, DOUBTFUL if is_generated else least), role))
         return found + self._under_aliases(least) + self._in_other_styles()
 
+    def _sites(self) -> list[Site]:
+        """After many namesakes every line has been weighed as anyone's, so only this one's own are left."""
+        known, relations = self._known, self._relations
+        is_first_here = self._home not in known.homes
+        known.homes.add(self._home)
+        known.traced += 1
+        if known.traced <= _MOST_NAMESAKES:
+            return list(known.lines)
+        importers = relations.importers(self._home) if relations.is_indexed(self._home) else ()
+        near = (
+            {self._home, *importers, *self._tracer.losers.get(self._file.path, ())} if is_first_here else ()
+        )
+        own = {site for path in near for site in known.sites_in.get(path, ())}
+        return sorted(own.union(known.sought_in.get(self._owner or self._home, ())))
+
     def _in_other_styles(self) -> list[Left]:
         """A field crosses the wire, and all that a schema declares does, under each language's own spelling."""
         relations = self._relations
         crosses = self._symbol.kind == FIELD or self._language.extractor.startswith("formats.")
         if not (crosses and self._symbol.exported and self._how == GONE) or self._has_kin:
+            return []
+        if self._known.traced > _MOST_NAMESAKES:
             return []
         styles = other_styles(relations, self._word, [self._file.path])
         return [
@@ -130,23 +183,22 @@ class _Name:
     def _is_surely_gone(self) -> bool:
         """Not if a base class may have it too, or a new line may define it in a way that is not parsed."""
         file, symbol = self._file, self._symbol
-        old_lines = file.old_text.split("\n")
         if symbol.kind == "method" or (symbol.kind in CALLABLE_KINDS and self._owner):
-            owners = [s for s in file.former.symbols if s.short_name == self._owner] if file.former else []
-            has_bases = any(owner.bases for owner in owners) or self._language.name == "rust"
-            body = "\n".join(old_lines[symbol.start - 1 : symbol.end])
+            has_bases = self._owner in file.former_heirs or self._language.name == "rust"
+            body = "\n".join(file.old_lines[symbol.start - 1 : symbol.end])
             if self._word.startswith("__") or _INHERITED.search(body) or (has_bases and not self._is_telling):
                 return False
-        before = {line.strip() for line in old_lines}
-        return (
-            not any(
-                path == self._home
-                and self._relations.line(path, line).strip() not in before
-                and any(it.standing != LOCAL and not it.is_member and not self._is_talk(it) for it in found)
-                for (path, line), found in self._lines.items()
+        known = self._known
+        if self._home not in known.is_redefined:
+            known.is_redefined[self._home] = any(
+                self._relations.line(*site).strip() not in file.bare_old_lines
+                and any(
+                    it.standing != LOCAL and not it.is_member and not self._is_talk(it)
+                    for it in known.lines[site]
+                )
+                for site in known.sites_in.get(self._home, ())
             )
-            or self._how == STRANDED
-        )
+        return not known.is_redefined[self._home] or self._how == STRANDED
 
     def _weigh(self, found: Occurrence) -> int | None:
         if found.role == MENTION or self._is_a_key(found):
@@ -155,7 +207,7 @@ class _Name:
             return None
         if family_of(self._relations.language(found.path)) != self._language.family:
             return DOUBTFUL if self._is_alone and self._is_telling and self._how == GONE else None
-        if found.access == IMPORT and any(it.entry.line == found.line for it in self._broken_in(found.path)):
+        if found.access == IMPORT and self._is_broken(found.path, found.line):
             return None  # it is among the broken imports
         if not found.is_member:
             return self._weigh_bare(found)
@@ -179,8 +231,7 @@ class _Name:
         """A name that nothing in its scope defines any more."""
         path = found.path
         imports = self._tracer.sorter.facts(path, self._relations.texts[path]).imports
-        broken = [it.entry for it in self._broken_in(path)]
-        if any(entry.alias in (self._word, "") for entry in broken):
+        if self._is_broken(path, self._word) or self._is_broken(path, ""):
             return SURE if self._how == GONE else None
         modules = [entry.module for entry in imports if self._word in (entry.alias, entry.name)]
         if modules:  # a library's, unless it comes through a file of ours that has lost it
@@ -203,7 +254,7 @@ class _Name:
     def _weigh_qualified(self, found: Occurrence) -> int | None:
         """``module.name``, where the module may be gone or may only have passed the name on."""
         qualifier = self._qualifier(found)
-        if any(it.entry.alias == qualifier for it in self._broken_in(found.path)):
+        if self._is_broken(found.path, qualifier):
             return SURE if self._how == GONE else None
         if is_setting(self._file.path, self._symbol) and qualifier in self._file.path:
             return SURE if self._is_alone and self._how == GONE and self._is_telling else DOUBTFUL
@@ -221,7 +272,7 @@ class _Name:
         if setting == IN_PROSE:
             return TALK if is_its_own or (is_qualified and self._is_alone) else None
         is_companion = path != self._home and _stem(path) == _stem(self._home) and setting == IN_TEMPLATE
-        if is_qualified and (self._is_alone or not self._is_still_offered()):
+        if is_qualified and (self._is_alone or not self._is_still_offered):
             return SURE
         if setting in (IN_STRING, IN_DATA):
             return DOUBTFUL if self._is_alone or (self._is_near[path] and not self._has_kin) else None
@@ -229,18 +280,16 @@ class _Name:
             return SURE
         return DOUBTFUL if self._is_alone or is_companion else None
 
+    @cached_property
     def _is_still_offered(self) -> bool:
         """Whether its file still has the name, as by an import, or a namesake has an owner of the same name."""
-        for found in (
-            it for occurrences in self._lines.values() for it in occurrences if it.standing == RESOLVED
-        ):
-            path, name = found.meanings[0]
+        for place, (path, name) in self._known.resolved:
             same_owner = (
                 name.split(".")[-2:-1] == [self._owner]
                 if self._owner
                 else _module(path) == _module(self._home)
             )
-            if same_owner or (found.path == self._home and bool(self._owner) == ("." in name)):
+            if same_owner or (place == self._home and bool(self._owner) == ("." in name)):
                 return True
         return False
 
@@ -255,19 +304,17 @@ class _Name:
     def _under_aliases(self, least: int) -> list[Left]:
         """``from a import gone as other``: the lines of the other name."""
         return [
-            Left(path, line, least, USE)
-            for path, broken in self._tracer.broken.items()
-            for it in broken
-            if it.of == self._file.path and it.entry.name == self._word != it.entry.alias != "" and it.name
-            for line in numbers_of(self._relations.texts[path], it.entry.alias)
-            if line != it.entry.line and (path, line) not in self._lines
+            Left(it.path, line, least, USE)
+            for it in self._tracer.aliased.get((self._file.path, self._word), ())
+            for line in numbers_of(self._relations.texts[it.path], it.entry.alias)
+            if line != it.entry.line and (it.path, line) not in self._known.lines
         ]
 
     def _has_to_do_with_it(self, path: str) -> bool:
         relations = self._relations
         if (
             path == self._home
-            or self._broken_in(path)
+            or any((path, missed) in self._tracer.broken for missed in (self._file.path, self._word))
             or (self._owner and self._owner in relations.texts[path])
         ):
             return True
@@ -275,12 +322,12 @@ class _Name:
             return True
         return relations.is_indexed(path) and self._home in relations.imports(path)
 
-    def _broken_in(self, path: str) -> list[BrokenImport]:
-        return [
-            it
-            for it in self._tracer.broken.get(path, ())
-            if it.of == self._file.path or it.name == self._word
-        ]
+    def _is_broken(self, path: str, line_or_alias: int | str) -> bool:
+        """Whether the file has such an import of this symbol's file or name, and the change broke it."""
+        broken = self._tracer.broken
+        return any(
+            line_or_alias in broken.get((path, missed), ()) for missed in (self._file.path, self._word)
+        )
 
     def _qualifier(self, found: Occurrence) -> str:
         before = self._relations.line(found.path, found.line)[max(found.column - 100, 0) : found.column]

@@ -16,6 +16,7 @@ from coldstart.navigate.uses.occurrence import MENTION
 
 _BY_POSITION_ONLY = ("java", "go", "rust", "c", "cpp", "shell")
 _LONGEST_CALL = 60  # lines
+_TO_BRACKET = re.compile(r"[^()\n]*\(")
 _BRACKET = re.compile(rf"{STRING.pattern}|(?:#|//) .*|[(\[{{]|[)\]}}]")
 
 
@@ -26,8 +27,8 @@ def lost_parameters(relations: Relations, finder: CallFinder, file: FileChange) 
     for old, new in file.edited:
         if old.kind not in CALLABLE_KINDS:
             continue
-        before = _parameters(old, file.old_text)
-        after = " ".join(_parameters(it, file.new_text) for it in relations.named(file.path, new.name))
+        before = _parameters(old, file.old_lines)
+        after = " ".join(_parameters(it, file.new_lines) for it in relations.named(file.path, new.name))
         names = set(re.findall(r"(?<![\w.])[A-Za-z_]\w*", before)) - set(re.findall(r"\w+", after))
         if not names:
             continue
@@ -49,10 +50,10 @@ def lost_parameters(relations: Relations, finder: CallFinder, file: FileChange) 
     return losses
 
 
-def _parameters(symbol: Symbol, text: str) -> str:
-    found = re.search(
-        rf"(?<![\w@.]){re.escape(symbol.short_name)}\b[^()\n]*\(", own := opening_of(symbol, text)
-    )
+def _parameters(symbol: Symbol, lines: list[str]) -> str:
+    own, name = opening_of(symbol, lines), symbol.short_name
+    starts = (at for at in offsets_of(own, name) if own[at - 1 : at] not in ("@", "."))
+    found = next(filter(None, (_TO_BRACKET.match(own, at + len(name)) for at in starts)), None)
     return _arguments(own, found.end(), deepest=9) if found else ""
 
 

@@ -27,7 +27,7 @@ _NEARBY, _MOST_TEMPLATES = 200, 30
 def lost_variables(search: TextSearch, file: FileChange) -> Iterator[Loss]:
     if not (file.old_text and file.new_text and search.templates) or roles.is_test(file.path):
         return
-    old_lines, new_lines = file.old_text.split("\n"), file.new_text.split("\n")
+    old_lines, new_lines = file.old_lines, file.new_lines
     views = [(old, new) for old, new in file.edited if new.kind in FUNCTION_KINDS]
     # A handler without a name is no symbol, so then the whole file is taken as the view.
     spans = [((old.start, old.end), (new.start, new.end), new.name) for old, new in views]

@@ -104,7 +104,7 @@ class TextSearch:
         """By a symbol in code."""
         relations = self.relations
         homes = (path for path in relations.defining(word) if category_of(relations.language(path)) == CODE)
-        return any(symbol.short_name == word for path in homes for symbol in relations.symbols(path))
+        return any(relations.short_named(path, word) for path in homes)
 
     def was_moved(self, text: str, origin: FileChange) -> bool:
         """Whether another file of the change, and no test, has gained it."""

@@ -33,15 +33,15 @@ def narrowed(relations: Relations, sorter: Sorter, file: FileChange) -> list[Los
     for old, new in file.edited if relations.is_indexed(file.path) else ():
         owners = relations.named(file.path, new.name.rpartition(".")[0])
         is_implied = any(owner.kind in ("interface", "trait") for owner in owners)  # its members are public
-        reach = _reach(file.path, new, file.new_text, is_implied)
-        if reach < _reach(file.path, old, file.old_text, is_implied):
+        reach = _reach(file.path, new, file.new_lines, is_implied)
+        if reach < _reach(file.path, old, file.old_lines, is_implied):
             left = _Sight(relations, file.path, new, reach).left(sorter)
             losses.append(Loss(new.name, word_of(new), file.path, old.start, NARROWED, left, new))
     return losses
 
 
-def _reach(path: str, symbol: Symbol, text: str, is_implied: bool) -> int:
-    found = _MODIFIER.search(opening_of(symbol, text).partition(symbol.short_name)[0])
+def _reach(path: str, symbol: Symbol, lines: list[str], is_implied: bool) -> int:
+    found = _MODIFIER.search(opening_of(symbol, lines).partition(symbol.short_name)[0])
     if found and found[2]:
         return _MODIFIERS[found[2]]
     if found:

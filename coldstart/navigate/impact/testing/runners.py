@@ -127,7 +127,9 @@ def _javascript(test: _Test) -> _Run | None:
             bool(test.folders_with("package.json", rf'"test"\s*:\s*"[^"]*{name}')),
         ),
     )
-    return test.run(installed[name], "npx", name, *_SCRIPT_RUNNERS[name], *_other_config(test, name))
+    # Without this flag, Vitest passes over a test of types in silence.
+    mode = ["--typecheck"] if name == "vitest" and re.search(r"\.(test|spec)-d\.", test.name) else []
+    return test.run(installed[name], "npx", name, *_SCRIPT_RUNNERS[name], *mode, *_other_config(test, name))
 
 
 def _home_of(test: _Test, runner: str) -> str | None:
