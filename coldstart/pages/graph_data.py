@@ -91,6 +91,7 @@ def _links(
     places = {file: place for place, file in enumerate(ids)}
     numbers = [{row[0]: number for number, row in enumerate(own)} for own in symbols]
     meanings = Meanings(relations, {})
+    meanings.view.read_all_filings()
     links, inner_calls = [], []
     for file in ids:
         imports, calls, bases = relations.snapshot.row(LINKS, file)

@@ -44,6 +44,15 @@ class DataTest(PageTest):
         self.write({"p/A.java": "package p; class A { B b; }", "p/B.java": "package p; class B {}"})
         self.assertEqual(data_of(self.graph())["links"], [[[1, "same package", "", [], [], [0]]], []])
 
+    def test_past_its_limit_of_routes_the_page_lists_them_and_knows_that_it_lacks_their_clients(self):
+        for count, clients in ((2000, [1]), (2001, [])):
+            routes = "".join(f"app.get('/orders{number}', show);\n" for number in range(count))
+            app = "const express = require('express');\nconst app = express();\n" + routes
+            self.write({"app.js": app, "client.js": "fetch('/orders0');\n"})
+            data = data_of(self.graph())
+            self.assertEqual((len(data["routes"]), data["hasClients"]), (count, bool(clients)))
+            self.assertEqual(data["routes"][0][5], clients)
+
     def test_the_notebook_has_claims_history_and_the_used_files_without_a_note(self):
         self.make_shop()
         data = data_of(self.view())

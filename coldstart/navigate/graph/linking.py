@@ -31,6 +31,7 @@ class View:
                 self._filings.setdefault(key, []).append(path)
         self._resolvers: dict[type[Resolver], Resolver] = {}
         self._scopes: dict[str, list[str]] = {}
+        self._all_filed: dict[str, list[int]] | None = None
         self.world = World(self, relations.snapshot.catalog.symlinks)
 
     def has(self, path: str) -> bool:
@@ -45,10 +46,14 @@ class View:
 
     facts = outline  # no whole file is linked, so its calls are never asked for
 
+    def read_all_filings(self) -> None:
+        """For one who will ask about every file: one pass costs less than a look into each segment for each key."""
+        self._all_filed = self._relations.snapshot.postings_from(keys.FILED)
+
     def filed_under(self, key: str) -> list[str]:
-        indexed = map(
-            self._relations.paths.__getitem__, self._relations.snapshot.files_under(keys.FILED + key)
-        )
+        known, key_there = self._all_filed, keys.FILED + key
+        entries = self._relations.snapshot.postings(key_there) if known is None else known.get(key_there, ())
+        indexed = (self._relations.paths[entry >> keys.WEIGHT_BITS] for entry in entries)
         return sorted([path for path in indexed if path not in self._outlines] + self._filings.get(key, []))
 
     def resolver(self, path: str, language: str = "") -> Resolver:

@@ -32,8 +32,8 @@ if TYPE_CHECKING:
 class Meanings:
     def __init__(self, relations: Relations, unindexed: dict[str, Facts]) -> None:
         self._relations = relations
-        self._view = View(relations, unindexed)
-        self._world = self._view.world
+        self.view = View(relations, unindexed)
+        self._world = self.view.world
         self._path = ""
         self._scopes: list[str] = []
         self._verdicts: dict[tuple[str, str, str, bool], Verdict] = {}
@@ -87,7 +87,7 @@ class Meanings:
         if path != self._path:
             self._path, self._verdicts = path, {}
             self._scopes = scopes_by_line(facts.symbols, facts.config.get("scoped", ()))
-            self._resolver = self._view.resolver(path, language)
+            self._resolver = self.view.resolver(path, language)
             self._shares_fields = language in ("python", "javascript", "ruby", "php")
             self._world.begin(path, facts)
 
