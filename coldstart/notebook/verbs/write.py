@@ -65,7 +65,7 @@ def write(root: str, given: object, into: str = "", new: bool = False, force: bo
             'that belongs there alone, or leave --into out and give each update its own "id".'
         )
     session = Session(root)
-    secrets = credentials.known_secrets(root, session.notebook.files)
+    secrets = credentials.known_secrets(root, session.notebook.listing)
     results = _write_all(session, batch, Choices(into, new, force), secrets)
     for result in results:
         if result["status"] == WRITTEN:

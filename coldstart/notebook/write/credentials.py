@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import os
 import re
+from collections.abc import Iterator
 
-from coldstart.repo.read import Unreadable, read_bytes
+from coldstart.repo.fingerprint import entries_of
+from coldstart.repo.listing import Listing
+from coldstart.repo.read import MAX_FILE_BYTES, Unreadable, read_bytes
 from coldstart.text.decode import decode
-from coldstart.text.secrets.files import OTHER, TRANSLATION, kind_of, secret_values
+from coldstart.text.secrets.files import OTHER, SETTINGS, STORE_FOLDERS, TRANSLATION, kind_of, secret_values
 
 _TOKENS = {
     "a private key": r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,10}-----(?:\s|\\n){0,9}[A-Za-z0-9+/=:,-]{9}",
@@ -42,6 +46,7 @@ _IDENTIFIER = re.compile(
 _ALGORITHM = re.compile(r"(?i)(?:sha|hs|rs|es|aes|base|md|utf|uuid|argon|pbkdf|oauth|u?int|x)[-_]?v?\d")
 _TEMPLATE_ENDINGS = ("example", "sample", "template", "dist")
 _SHORTEST_KNOWN_VALUE = 6
+_LARGEST_STORE = 16 << 20  # bytes; Terraform's state grows large
 
 
 def credential_in(text: str, known: dict[str, str]) -> str:
@@ -59,14 +64,16 @@ def credential_in(text: str, known: dict[str, str]) -> str:
     return next((f"a secret from {path}" for value, path in known.items() if value in text), "")
 
 
-def known_secrets(root: str, paths: list[str]) -> dict[str, str]:
-    """Value -> its file, for the secrets in these files, other than plain words and those of templates."""
+def known_secrets(root: str, listing: Listing) -> dict[str, str]:
+    """Value -> its file, for the secrets in the working tree, other than plain words and those of templates."""
     known = {}
-    for path in paths:
-        if kind_of(path) in (OTHER, TRANSLATION) or path.endswith(_TEMPLATE_ENDINGS):
+    for path in sorted({*listing.files, *_with_ignored(root, listing)}):
+        kind = kind_of(path)
+        if kind in (OTHER, TRANSLATION) or path.endswith(_TEMPLATE_ENDINGS):
             continue
         try:
-            values = secret_values(path, decode(read_bytes(root, path)) or "")
+            content = read_bytes(root, path, MAX_FILE_BYTES if kind == SETTINGS else _LARGEST_STORE)
+            values = secret_values(path, decode(content) or "")
         except Unreadable:
             continue
         for value in values:
@@ -74,6 +81,17 @@ def known_secrets(root: str, paths: list[str]) -> dict[str, str]:
             if len(value) >= _SHORTEST_KNOWN_VALUE and not is_plain:
                 known[value] = path
     return known
+
+
+def _with_ignored(root: str, listing: Listing) -> Iterator[str]:
+    """An ignored file's secrets matter most, as no commit has them yet. Build output is not entered."""
+    folders = ["" if folder == "." else folder + "/" for folder in listing.folders]
+    for folder in folders:
+        for name, is_folder in entries_of(os.path.join(root, folder)).items():
+            if not is_folder:
+                yield folder + name
+            elif name in STORE_FOLDERS and folder + name not in listing.folders:
+                folders.append(f"{folder}{name}/")
 
 
 def _looks_secret(value: str) -> bool:

@@ -79,6 +79,7 @@ class Reader:
             None  # of a secret that goes on: its key's indentation, its closer
         )
         self._named = ""  # by a `name: DB_PASSWORD` whose `value:` is still to come
+        self._awaiting = ""  # the key of a secret that ended the line above
 
     def secrets(self, text: str) -> list[Span]:
         if self._ending in ("csv", "tsv"):
@@ -86,7 +87,7 @@ class Reader:
         self._is_store |= bool(re.search(r"""(?m)^\W*kind\W+Secret\W*$""", text)) and self._ending != "tf"
         at = 0
         for line in text.split("\n"):
-            is_open = self._is_store or self._block or self._named or self._parent >= 0
+            is_open = self._is_store or self._block or self._named or self._awaiting or self._parent >= 0
             if (is_open or _SIGN.search(line)) and line.strip():
                 self._read_line(line, at)
             at += len(line) + 1
@@ -96,6 +97,9 @@ class Reader:
         indent = len(line) - len(line.lstrip(" \t-"))
         if self._block and self._continue_block(self._block, line, at, indent):
             return
+        key, self._awaiting = self._awaiting, ""
+        if key and (value := _QUOTED.match(line, indent)) and not _HAS_A_KEY.match(line):
+            self._judge(line, at, key, *value.span())
         if indent <= self._parent and not line.lstrip().startswith("- "):
             self._parent = -1
         self._spans += [Span(at + start, at + end) for start, end in inside(line)]
@@ -126,6 +130,7 @@ class Reader:
                 return len(line)
             return start
         if line[start : start + 1] in "{[" and not line.startswith("{{", start):
+            self._awaiting = key if is_named and start == len(line) else ""
             if is_named and self._parent < 0 and reach is _TO_LINE_END:
                 self._parent = indent
             if line[start : start + 1] == "[" and (is_named or self._is_store):

@@ -30,7 +30,7 @@ _STORE_ENDINGS = frozenset({"tfvars", "tfstate", "kubeconfig", "dockercfg"})
 _STORE_WORDS = frozenset(
     {"secret", "secrets", "credential", "credentials", "creds", "passwords", "kubeconfig"}
 )
-_STORE_FOLDERS = frozenset({".kube", ".aws", ".secrets", "secrets"})
+STORE_FOLDERS = frozenset({".kube", ".aws", ".secrets", "secrets"})
 _TRANSLATION_FOLDERS = frozenset(
     {"locale", "locales", "_locales", "i18n", "l10n", "lang", "langs", "translations"}
 )
@@ -77,7 +77,8 @@ def secret_values(path: str, text: str) -> list[str]:
     if kind == OTHER:
         return []
     reader = entries.Reader(_ending(path), kind == STORE, kind == TRANSLATION)
-    return [text[span.start : span.end] for span in reader.secrets(text) if span.is_evident]
+    spans = (span for span in reader.secrets(text) if span.is_evident)
+    return [text[span.start : span.end].rstrip(",;").strip("\"'") for span in spans]
 
 
 def is_env_file(name: str) -> bool:
@@ -96,7 +97,7 @@ def kind_of(path: str) -> str:
     if is_env_file(name) or ending == "env" or name in _ENV_NAMES or is_stage:
         return ENV
     words = set(name.replace("_", ".").replace("-", ".").split("."))
-    in_store = not _STORE_FOLDERS.isdisjoint(folders[-1:])
+    in_store = not STORE_FOLDERS.isdisjoint(folders[-1:])
     if not stem and ending not in _SETTINGS_ENDINGS:  # nothing tells its format
         return (
             KEY if in_store else STORE if ending in _STORE_WORDS else SETTINGS if name[:1] == "." else OTHER

@@ -28,7 +28,7 @@ _STAND_IN = re.compile(
     re.VERBOSE,
 )
 _PLAIN_WORDS = re.compile(r"[^\W\d_]+(?:[ ,.:?!'’()-]+(?:[^\W\d_]+|\d{1,3}\b))*[.?!:…)]*")
-_GENERATED = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w+/=!#$%&*^@~.-]{12,}")
+_GENERATED = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w+/=!#$%&*^@~.-]{8,}")
 _LONGEST_JUDGED = 300  # characters; a longer value is no stand-in and no label
 
 

@@ -182,6 +182,18 @@ class CommitTest(GitTest):
 
 
 class GuardTest(GitTest):
+    def test_a_value_from_an_ignored_file_is_refused(self):
+        files = {
+            "terraform.tfvars": 'login = "Vq3x9Zk2p"\nregion = "us-east-1"\n',
+            "secrets/db.txt": "Vq4x9Zk2p\n",
+            "local.json": '{"clientSecret":\n  "Vq5x9Zk2p",\n"a": 1}',
+            "nginx.conf": "ldap_password Vq6x9Zk2p;\n",
+        }
+        self.write({**files, ".gitignore": "*.tfvars\nsecrets/\n*.json\n*.conf\n"})
+        for number, path in enumerate(files, 3):
+            self.assertIn(f"a secret from {path}", self.refusal(lesson(body=f"Use Vq{number}x9Zk2p.")))
+        self.put(lesson(body="It runs in us-east-1."))
+
     def test_a_value_from_any_file_of_secrets_is_refused(self):
         self.write({
             ".env": "DB_PASSWORD=Plum7tree # staging\nSMTP_PASS=Fig4leaf\nCACHE_URL=redis://:Oak9bark@cache\n",
