@@ -43,12 +43,28 @@ def changelog(notebook: Notebook, revision: str) -> Answer:
     for note_id, note in notes.items():
         if note_id not in formers.values():
             entries += _compare(base.notes[note_id] or base.notes[formers.get(note_id, "")], note)
+    entries = _with_moves(entries, {note.id for note in notes.values() if note and note.type == "file"})
     lines = [f"## Notebook changes since {_plain(revision)}"]
     for change in _ORDER:
         found = [_line(entry) for entry in entries if entry.change == change]
         lines += ["", f"### {change.capitalize()} ({len(found):,})", "", *found] if found else []
     data = {change: [e._asdict() for e in entries if e.change == change] for change in _ORDER}
     return Answer("\n".join(lines if entries else [*lines, "", "None."]), {"base": base.commit.name, **data})
+
+
+def _with_moves(entries: list[_Entry], file_notes: set[str]) -> list[_Entry]:
+    """A claim that follows its symbol leaves one place and comes to another in the same words."""
+    left: dict[str, list[_Entry]] = {}
+    for entry in entries:
+        if entry.change == RETRACTED and entry.id in file_notes:
+            left.setdefault(entry.text, []).append(entry)
+    moves: dict[_Entry, _Entry | None] = {}
+    for entry in entries:
+        if entry.change == ADDED and entry.id in file_notes and left.get(entry.text):
+            former = left[entry.text].pop(0)
+            was = ", ".join(filter(None, (former.title, former.part)))
+            moves |= {former: None, entry: entry._replace(change=MOVED, was=was)}
+    return [kept for entry in entries if (kept := moves.get(entry, entry))]
 
 
 def _compare(before: Note | None, after: Note | None) -> Iterator[_Entry]:

@@ -45,7 +45,8 @@ def commit(root: str, message: str) -> Answer:
             git.run_as_user(root, "commit", "--quiet", "--only", f"--message={message}", "--", *paths)
     except git.GitError as error:
         raise Refusal(
-            f"{error}\nThe notes are safe, and nothing was staged. Mend that, and commit again."
+            f"{error}\nThe notes are safe, and nothing was staged. "
+            "Mend that, or what a git hook of yours objects to, and commit again."
         ) from None
     changed, head = sum(name.endswith(layout.LOG_SUFFIX) for name in staged), git.commit_of(root)[:12]
     data = {"committed": True, "commit": head, "notes": changed, "paths": staged}

@@ -57,6 +57,14 @@ class ReviewTest(NotebookTest):
         self.cli("kb", "verify", self.lesson_id, self.hub_id, "f")
         self.assertEqual(self.stale(), ["scales"])
 
+    def test_log_shows_a_claim_that_followed_its_symbol_as_moved(self):
+        self.edit("def f(x):\n    return x + 1", "")
+        self.write({"more.py": "def f(x):\n    return x + 1\n"})
+        self.kb("verify", id=self.hub_id, symbol="f")
+        log = self.kb("log").data
+        self.assertEqual((log["added"], log["retracted"]), ([], []))
+        self.assertEqual([(it["title"], it["was"]) for it in log["moved"]], [("more.py", "tile.py, f")])
+
     def test_log_is_markdown_in_which_a_notes_text_stays_text(self):
         self.git("checkout", "-qb", "side")
         self.edit("x + 1", "1 + x")
