@@ -314,11 +314,11 @@ class _Reader:
     def part_namespaces(self) -> None:
         """Note that of each definition, and the names that two of them import differently."""
         facts = self.facts
-        facts.config["homes"] = {
-            symbol.name: facts.namespaces[max(0, bisect_right(self.namespace_lines, symbol.start) - 1)]
-            for symbol in facts.symbols
-            if "." not in symbol.name
-        }
+        homes = facts.config["homes"] = {}
+        for symbol in facts.symbols:
+            if "." not in symbol.name:
+                number = max(0, bisect_right(self.namespace_lines, symbol.start) - 1)
+                homes.setdefault(symbol.name, []).append(facts.namespaces[number])
         meanings: dict[str, set[tuple[str, str]]] = {}
         for entry in facts.imports:
             meanings.setdefault(entry.alias, set()).add((entry.module, entry.name))

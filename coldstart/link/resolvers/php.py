@@ -35,7 +35,8 @@ class PhpResolver(Resolver):
         namespace, homes = "".join(facts.namespaces[:1]), facts.config.get("homes", {})
         for symbol in facts.symbols:
             if "." not in symbol.name and symbol.kind not in ("block", "object"):
-                yield _DECLARED, _qualified(homes.get(symbol.name, namespace), symbol.name)
+                for home in homes.get(symbol.name, [namespace]):
+                    yield _DECLARED, _qualified(home, symbol.name)
 
     def module(self, path: str, module: str, kind: str) -> Value:
         if kind != "file":

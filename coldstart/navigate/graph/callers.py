@@ -9,6 +9,7 @@ from coldstart.languages.registry import LANGUAGES, family_of
 from coldstart.link.records import possible_key
 from coldstart.navigate.graph.namesakes import look_again
 from coldstart.navigate.graph.relations import Relations
+from coldstart.navigate.graph.twins import Twins
 from coldstart.navigate.graph.unlinked_calls import misfitting_calls
 
 TYPE_CHECKING = False
@@ -59,6 +60,10 @@ class CallFinder:
         if doubtful and symbol.kind in CALLABLE_KINDS and self._has_overloading(path):
             self._choose_overloads(path, symbol, resolved, doubtful)
         look_again(self._relations, path, symbol, resolved, doubtful)
+        if twins := Twins(self._relations, path, symbol):
+            doubtful = {site for site in doubtful if twins.is_meant(site) is not False}
+            doubtful |= {site for site in resolved if twins.is_meant(site) is None}
+            resolved = set(filter(twins.is_meant, resolved))
         if closely and not resolved and symbol.kind == "method" and self._has_overloading(path):
             doubtful |= misfitting_calls(self._relations, path, self._relations.named(path, symbol.name))
         via: dict[Site, str] = {}

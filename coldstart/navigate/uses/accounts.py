@@ -10,6 +10,7 @@ from coldstart.index.store import roles
 from coldstart.languages.registry import DATA, PROSE, category_of, family_of, language_of
 from coldstart.navigate.graph.callers import Callers, CallFinder
 from coldstart.navigate.graph.holders import lines_holding
+from coldstart.navigate.graph.twins import Twins
 from coldstart.navigate.uses.occurrence import (
     CALL,
     DEFINITION,
@@ -85,6 +86,7 @@ class Accountant:
         self.lines: Memo[str, Lines] = Memo(
             lambda name: sorted_lines(sorter, relations, name, lines_holding(relations, name, admits, True))
         )
+        self._twins: Memo[tuple[str, Symbol], Twins] = Memo(lambda key: Twins(relations, *key))
         self._written: Memo[tuple[str, str], set[int]] = Memo(
             lambda place: {line for _, line, _ in relations.written_calls(*place)}
         )
@@ -153,6 +155,8 @@ class Accountant:
         is_its_own = False
         for found in occurrences:
             certainty = self.sorter.means(found, path, symbol)
+            if certainty and (twins := self._twins[path, symbol]) and found.role != DEFINITION:
+                certainty = {True: certainty, None: POSSIBLE, False: ""}[twins.is_meant(site)]
             if certainty and found.role == CALL and self._was_ruled_out(found, certainty, path, symbol):
                 continue
             if certainty and found.role != DEFINITION:
