@@ -137,6 +137,9 @@ class Table:
         self._top: list[Any] = []
         self._pages: dict[int, list[Any]] = {}
         self._kept: dict[int, bytes] = {}
+        self._heads: dict[
+            int, set[bytes]
+        ] = {}  # of blocks too large to keep, so that a miss reads none again
         self._whole: bytes | None = None
         try:
             self._descriptor = os.open(path, os.O_RDONLY | portable.BINARY)
@@ -150,10 +153,14 @@ class Table:
         number = self._number_of(key)
         if number < 0:
             return default
-        block = self._block(number)
         opening = f"[{fastjson.quote(key)},".encode()
+        if number in self._heads and _head(opening) not in self._heads[number]:
+            return default
+        block = self._block(number)
         start = 0 if block.startswith(opening) else block.find(b"\n" + opening) + 1 or -1
         if start < 0:
+            if number not in self._kept:
+                self._heads[number] = set(map(_head, block.splitlines()))
             return default
         return fastjson.loads(block[start + len(opening) : block.index(b"\n", start) - 1])
 
@@ -248,3 +255,8 @@ class Table:
         if self._whole is not None:
             return self._whole[start : start + length]
         return portable.read_at(self._descriptor, start, length)
+
+
+def _head(line: bytes) -> bytes:
+    """Its key, or the start of that."""
+    return line[: line.index(b'",')]

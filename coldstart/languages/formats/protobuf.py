@@ -1,4 +1,4 @@
-"""Protocol Buffers: messages with their fields, enums, services and imports.
+"""Protocol Buffers: messages with their fields, enums, services, their HTTP rules, and imports.
 
 Naming a type is recorded as a call, so that a message's callers are the fields and methods that use it.
 """
@@ -6,11 +6,13 @@ Naming a type is recorded as a call, so that a message's callers are the fields 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from coldstart.languages.engine.braces import scanner
 from coldstart.languages.engine.braces.outline import Outline
 from coldstart.languages.engine.braces.source import Source, stop_at
-from coldstart.languages.engine.facts import ANY_COUNT, Facts, Import
+from coldstart.languages.engine.facts import ANY_COUNT, Facts, Import, Symbol
+from coldstart.languages.routes.declarations import ROUTE, ROUTES
 
 _SCANNER = scanner.Scanner(
     scanner.LINE_COMMENT, scanner.BLOCK_COMMENT, scanner.DOUBLE_QUOTED, scanner.SINGLE_QUOTED
@@ -28,12 +30,15 @@ _STATEMENT = re.compile(
 )
 _KINDS = {"message": "struct", "enum": "enum", "service": "interface"}
 _SCALARS = re.compile(r"double|float|bool|string|bytes|[su]?(?:int|fixed)(?:32|64)")
+_RULE = re.compile(r'\b(get|put|post|delete|patch)\s*[:=]\s*("+)')
+_BOUND_FIELD = re.compile(r"\{[\w.]+=([^{}]*)\}")  # `{name=shelves/*}`
 _END = stop_at(r";|\{")
 
 
 def extract(path: str, text: str, language: str) -> Facts:
     source = Source(text, _SCANNER.mask(text))
     facts, outline = Facts(), Outline(source)
+    bindings: list[tuple[Symbol, int, str, str]] = []
     position = 0
     while position < len(text) and (statement := _STATEMENT.match(source.code, position)):
         start = source.skip_space(position)
@@ -51,7 +56,8 @@ def extract(path: str, text: str, language: str) -> Facts:
         for used in filter(None, ((statement["request"] or "").strip("."), ref)):
             facts.calls.append((used, source.line(start), ANY_COUNT))
         if statement["rpc"]:
-            outline.add(statement["rpc"], "method", start, position, type=ref)
+            method = outline.add(statement["rpc"], "method", start, position, type=ref)
+            bindings += [(method, *it) for it in _http_rules(source, start, position)]
         elif statement["field"]:
             outline.add(statement["field"], "field" if written else "constant", start, position, type=ref)
         elif statement["package"]:
@@ -62,4 +68,16 @@ def extract(path: str, text: str, language: str) -> Facts:
                 Import(source.string(*statement.span("file")), "*", "", source.line(start), kind)
             )
     outline.finish(facts)
+    if bindings:
+        facts.config[ROUTES] = [
+            (ROUTE, line, line, "=", f'"{pattern}"', verb, ["=" + method.name])
+            for method, line, verb, pattern in bindings
+        ]
     return facts
+
+
+def _http_rules(source: Source, start: int, end: int) -> Iterator[tuple[int, str, str]]:
+    """The line, method and path of each rule by which a gateway serves a method over HTTP."""
+    for rule in _RULE.finditer(source.code, start, end) if "api.http" in source.code[start:end] else ():
+        path = _BOUND_FIELD.sub(r"\1", source.string(*rule.span(2)))
+        yield source.line(rule.start()), rule[1].upper(), path.replace("**", "{...}").replace("*", "{}")

@@ -38,7 +38,7 @@ def route_answer(report: NameReport, as_json: bool, most: int) -> Answer | None:
     routes, below = _routes(report, asked[0], "" if method == "ANY" else method)
     if not routes and not below:
         return None
-    relations, accounts = report.relations, [_account(report, route) for route in routes]
+    relations, accounts = report.relations, [_account(report, route, asked[0]) for route in routes]
     listed = {site for it in accounts for site in (*it.callers.resolved, *it.callers.possible)}
     listed.update((route.path, route.start) for route in (*routes, *below))
     left = Account()
@@ -84,10 +84,16 @@ def _routes(report: NameReport, segments: tuple[str, ...], method: str) -> tuple
     return routes, sorted(below, key=lambda it: (report.relations.is_test(it.path), it.pattern))
 
 
-def _account(report: NameReport, route: Route) -> Account:
+def _account(report: NameReport, route: Route, asked: tuple[str, ...]) -> Account:
     clients = [
         it for it in report.wire.requests.clients(route) if not report.admits or report.admits(it.site[0])
     ]
+    if route.pattern.endswith("...}") and len(asked) > len(
+        route.fixed
+    ):  # most of its clients ask for other things
+        clients = [
+            it for it in clients if patterns.fit(it.request.segments, asked) is not None or asked[-1] == "{}"
+        ]
     resolved, possible = ([it.site for it in clients if it.is_certain == sure] for sure in (True, False))
     return Account(Callers(resolved, possible, {it.site: it.reason for it in clients}))
 

@@ -118,9 +118,10 @@ class Accountant:
         """For what nothing defines. Code uses a name, perhaps qualified; any other text is only mentioned."""
         holders = lines_holding(self._relations, text, self._admits, True)
         name = text.replace("::", ".").replace("->", ".").rpartition(".")[2]
-        is_name = name.replace("$", "_").isidentifier() and " " not in text and "/" not in text
+        is_one_word = bool(name) and " " not in text and "/" not in text
+        is_name = is_one_word and name.replace("$", "_").isidentifier()
         lines = sorted_lines(self.sorter, self._relations, name if is_name else "", holders)
-        if "." in text and is_name:
+        if is_one_word and "." in text:
             nested: Lines = {site: [] for site in self._nested_keys(text, name)}
             lines = dict(sorted((nested | lines).items()))
         return self._of_anything(lines, is_key=False)

@@ -25,12 +25,21 @@ def other_styles(
     """
     bare = name.lstrip("-")
     pieces = parts(bare) if bare.isascii() and bare.replace("-", "_").isidentifier() else []
+    found = _spelled(relations, name, pieces, homes, admits)
+    if name.isupper() and not homes:  # a library may put the program's name before each of its variables
+        found |= _spelled(relations, name, pieces[1:], homes, admits)
+    return found
+
+
+def _spelled(
+    relations: Relations, name: str, pieces: list[str], homes: list[str], admits: Callable[[str], bool] | None
+) -> dict[str, list[Site]]:
     if len(pieces) < 2 or sum(map(len, pieces)) < _SHORTEST:
         return {}
     own = {family_of(language_of(path)) for path in homes}
     paths = [
         path
-        for path in relations.mentioning(bare)
+        for path in relations.mentioning("_".join(pieces))
         if (len(own) != 1 or family_of(language_of(path)) not in own) and (not admits or admits(path))
     ]
     found: dict[str, list[Site]] = {}

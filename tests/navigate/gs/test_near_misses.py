@@ -54,6 +54,19 @@ class StyleTest(RepoTest):
         self.write(STYLES | {"README.md": "Pass --retry-count.\n"})
         self.assertIn("retry-count: cli.rs:1", self.cli("gs", "--", "--retry-count"))
 
+    def test_a_variable_of_the_environment_with_the_programs_prefix(self):
+        self.write(STYLES)
+        self.assertIn("retry-count: cli.rs:1", self.run_cli("gs", "SHOP_RETRY_COUNT").stdout)
+
+    def test_a_nested_key_with_hyphens(self):
+        self.write(
+            {
+                "en.json": '{"cart": {\n"is-empty": "-"},\n"box": {"is-empty": "-"}}',
+                "a.js": "t('cart.is-empty')",
+            }
+        )
+        self.assertEqual(places(self.json("gs", "cart.is-empty")["mentions"]), [("a.js", 1), ("en.json", 2)])
+
     def test_a_variable_is_not_its_type_in_another_style(self):
         self.write({"a.ts": "export class OrderLine {}\n", "b.ts": "const orderLine = 1\n"})
         self.assertEqual(self.json("gs", "a.ts", "--symbol", "OrderLine")["symbols"][0]["otherStyles"], [])

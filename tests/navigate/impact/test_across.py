@@ -71,6 +71,20 @@ class AcrossTest(RepoTest):
         self.assertEqual(self.left_behind(), [("web.js", 1)])
         self.assertEqual(self.mentions(), [("proxy.yml", 2), ("web.js", 1)])
 
+    def test_a_catch_all_lists_only_the_requests_for_the_path(self):
+        self.write(
+            {"app.py": "app = FastAPI()\n" + ROUTES, "web.js": "fetch('/api/a/b')\nfetch('/api/c/d')\n"}
+        )
+        for path, lines in (("/api/c/d", [2]), ("/api/{rest...}", [1, 2])):
+            [route] = self.json("gs", path)["symbols"]
+            self.assertEqual([it["line"] for it in route["callers"]], lines)
+
+    def test_a_page_whose_path_is_a_constant(self):
+        links = {f"link{n}.js": "go('/explore')\n" for n in range(8)}
+        self.commit({"paths.js": "export const PAGES = { all: '/explore' }\n", **links})
+        self.write({"paths.js": "export const PAGES = { all: '/discover' }\n"})
+        self.assertEqual(self.mentions(), [(path, 1) for path in links])
+
     def test_a_module_that_is_no_longer_declared(self):
         crate = {
             "Cargo.toml": '[package]\nname = "shop"\n',

@@ -86,6 +86,11 @@ APPS = {
     }, {"GET /admin/tiles/{id}": "Admin.TilesController.show", "POST /admin/tiles/{id}/lock": None,
         "GET /admin/tiles/{tile_id}/notes": None, "DELETE /admin/notes/{id}": None, "GET /help": None,
         "GET /help/{page}": None}),
+    "gateway": ({
+        "shop.proto": 'service Shop {\n rpc Show(In) returns (Out) {\n  option (google.api.http) = {\n'
+                      '   get: "/v1/{name=shelves/*/books/*}"\n   additional_bindings { post: "/v1/books/{id}" }\n'
+                      '  }; // get: "/old"\n }\n rpc Other(In) returns (Out);\n}\n',
+    }, {"GET /v1/shelves/{}/books/{}": "Shop.Show", "POST /v1/books/{id}": "Shop.Show"}),
     "laravel": ({
         "Songs.php": "<?php\nclass Songs { function play() {} function index() {} }\n",
         "routes/api.php": "<?php\nRoute::prefix('v1')->middleware('a')->group(function () {\n"

@@ -71,7 +71,8 @@ def _shape(line: str, is_data: bool) -> str:
 def _users(search: TextSearch, file: FileChange, text: str, successor: str) -> list[Left]:
     is_renamed = bool(_IDENTIFYING.fullmatch(successor)) and search.is_brand_new(successor)
     is_sure = is_renamed and is_telling(text)
-    if not (is_renamed or is_telling(text)) or len(search.holders[text]) > FEW_FILES * (5 if is_sure else 1):
+    most = FEW_FILES * (5 if is_sure or (is_renamed and text.startswith("/")) else 1)
+    if not (is_renamed or is_telling(text)) or len(search.holders[text]) > most:
         return []
     is_a_file = "." in text and search.relations.called(text.rpartition("/")[2])
     if is_a_file or search.was_moved(text, file) or search.is_defined(text):
