@@ -12,11 +12,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from coldstart.languages.engine.facts import CALLABLE_KINDS, TYPE_KINDS, Import, Symbol
-from coldstart.languages.registry import CODE, LANGUAGES, family_of, language_of
+from coldstart.languages.registry import CODE, LANGUAGES, family_of
+from coldstart.notebook.freshness.places import Places
 from coldstart.notebook.freshness.tokens import chains_in, tokens_of
 from coldstart.notebook.freshness.versions import Evidence, Tree, digest_of
 from coldstart.system.memo import Memo
-from coldstart.text.terms import squash
 
 if TYPE_CHECKING:
     from coldstart.notebook.store.note import Basis
@@ -24,12 +24,10 @@ if TYPE_CHECKING:
     Target = tuple[Evidence, Symbol]
 
 _SELVES = ("self", "this", "cls", "Self", "$this", "static", "super", "@", "^")
-_STAND_FOR_THEIR_FOLDER = ("__init__", "index", "mod", "lib")
-_ONLY_TYPES_AT_THE_TOP = ("java", "csharp")
 _NAME_BEFORE_TYPE = ("python", "javascript", "go", "rust", "ruby")
 _MOST_HOPS = 4  # through imports, base types and constants
 _LONGEST_CHAIN = 5  # names parted by dots
-_MOST_FILES = 3  # that one module's name may mean
+_EXPORTS_A_VALUE = re.compile(r"""(?:export default|module\.exports *=) *(?:[\w.]+\()?[{\[\d'"]""")
 
 
 def file_digest(version: Evidence) -> str:
@@ -54,9 +52,7 @@ class Reach:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self._by_name: Memo[Evidence, dict[str, list[Symbol]]] = Memo(_by_short_name)
-        self._places: dict[str, list[str]] = {}  # a file's or folder's squashed name -> the files in or at it
-        self._folders: dict[str, list[str]] = {}
-        self._modules: Memo[tuple[str, str, str], list[str]] = Memo(self._paths_of)
+        self._places = Places(tree)
         self._meanings: dict[
             tuple[str, ...], tuple[list[Target], dict[str, str]]
         ] = {}  # with the files passed
@@ -115,7 +111,7 @@ class Reach:
         for head, *members in sorted(chains):
             passed, self._passed = self._passed, {}
             found = self._member(version, owner, (members or [""])[0], 0) if head in _SELVES else []
-            if head not in (*_SELVES, "?"):
+            if head not in (*_SELVES, "?") or (head, version.language) == ("super", "rust"):
                 if version.language != "python" and family_of(version.language) not in ("javascript", "go"):
                     found = self._member(version, owner, head.lstrip("@"), 0)  # a bare name may be a member
                 found = found or self._look_up(version, [head, *members], 0)
@@ -171,13 +167,20 @@ class Reach:
         if here or any(line.alias for line in naming):
             return here
         language = LANGUAGES[version.language]
+        for cut in range(1, len(chain)) if language.name == "rust" and head.islower() else ():
+            here = here or self._through(
+                version, Import("::".join(chain[:cut]), "", "", 0), chain[cut:], hops
+            )
         for line in imports:
             if line.name == "*" or not (line.name or line.alias or language.name == "go"):
                 here += self._through(version, line, chain, hops)
         if here or language.imports_all or hops > 1:
             return here
-        near = [] if language.name in _ONLY_TYPES_AT_THE_TOP else self._neighbours(version, head)
-        near += self._files_of(version, head) if members and head[:1].isupper() else []
+        is_a_type = bool(members) and head[:1].isupper()
+        may_be_beside = language.name != "java" and (is_a_type or language.name != "csharp")
+        near = self._neighbours(version, head) if may_be_beside else []
+        near += self._files_of(version, head) if is_a_type else []
+        near = near or [*filter(None, self._tree.several(self._places.declaring(language.name, head)))]
         return [target for file in near for target in self._defined(file, head, members, hops)]
 
     def _defined(self, version: Evidence, head: str, members: list[str], hops: int) -> list[Target]:
@@ -213,7 +216,9 @@ class Reach:
                 if found:
                     self._passed[file.path] = file.hash
                     return found
-        return []
+        is_script = family_of(version.language) == "javascript" and module.startswith(".")
+        files = self._files_of(version, module) if is_script and line.alias else []
+        return self._passing([(file, value) for file in files for value in _exported_value(file, line)])
 
     def _passing(self, found: list[Target]) -> list[Target]:
         self._passed.update({file.path: file.hash for file, symbol in found if symbol.kind not in TYPE_KINDS})
@@ -224,47 +229,25 @@ class Reach:
 
     def _files_of(self, version: Evidence, module: str, name: str = "") -> list[Evidence]:
         """Those of the module that may define the name, or pass it on from another."""
-        paths = self._modules[posixpath.dirname(version.path), version.language, module]
+        paths = self._places.of_module[posixpath.dirname(version.path), version.language, module]
         files = filter(None, self._tree.several([path for path in paths if path != version.path]))
         if not name or _passes_names_on(version):
             return [file for file in files if module or name in file.text]
         return [file for file in files if name in file.text and file.definitions_of(name)]
 
-    def _paths_of(self, question: tuple[str, str, str]) -> list[str]:
-        """Those that end most like the module's name, and of them the nearest. With no module, the folder's."""
-        folder, language, module = question
-        if not self._folders:
-            for path in self._tree.files:
-                self._folders.setdefault(posixpath.dirname(path), []).append(path)
-                self._places.setdefault("".join(_place(path)[-1:]), []).append(path)
-        if not module:
-            return _of_family(language, self._folders.get(folder, []))
-        if module.startswith("."):
-            dots = len(module) - len(module.lstrip("."))
-            relative = module if "/" in module else "../" * (dots - 1) + module[dots:].replace(".", "/")
-            module = posixpath.normpath(posixpath.join("/", folder, relative))
-        words = _words_of(re.sub(r"\.(?:[cm]?[jt]sx?|h(?:pp|h)?|dart|rb|php|sh)$", "", module))[::-1]
-        paths = _of_family(language, self._places.get(words[0] if words else "", []))
-        ranks = {
-            p: (_shared(words, _place(p)[::-1]), _shared(folder.split("/"), p.split("/"))) for p in paths
-        }
-        best = max(ranks.values(), default=(0, 0))
-        chosen = [path for path in paths if ranks[path] == best]
-        if language != "go":
-            return chosen[:_MOST_FILES]
-        # A Go module's own package is at the top, whatever that folder is called.
-        return chosen or (
-            _of_family(language, self._folders.get("", [])) if "." in module.partition("/")[0] else []
-        )
+
+def _exported_value(version: Evidence, line: Import) -> list[Symbol]:
+    """A literal that is a script's whole export has no symbol. It is taken to run to the end of the file."""
+    return [
+        Symbol(line.alias.partition("~")[0], "constant", number, len(version.lines))
+        for number, text in enumerate(version.lines, 1)
+        if _EXPORTS_A_VALUE.match(text) and (line.name in ("", "default") or text.startswith("module"))
+    ]
 
 
 def _passes_names_on(version: Evidence) -> bool:
     """Whether what a file imports can be imported from it."""
     return LANGUAGES[version.language].imports_all or version.language == "rust"
-
-
-def _of_family(language: str, paths: list[str]) -> list[str]:
-    return [path for path in paths if family_of(language_of(path)) == family_of(language)]
 
 
 def _by_short_name(version: Evidence) -> dict[str, list[Symbol]]:
@@ -300,22 +283,5 @@ def _holds_a_function(version: Evidence, symbol: Symbol) -> bool:
     return any("=>" in line for line in version.lines[symbol.start - 1 : symbol.end])
 
 
-def _words_of(module: str) -> list[str]:
-    words = [squash(word) for word in re.split(r"[./\\:]+", module) if word]
-    is_implied = words and (
-        words[-1] in ("init", *_STAND_FOR_THEIR_FOLDER) or re.fullmatch(r"v\d+", words[-1])
-    )
-    return words[:-1] if is_implied else words
-
-
 def _last_word(module: str) -> str:
     return re.split(r"[./\\:]", re.sub(r"/v\d+$", "", module))[-1]
-
-
-def _place(path: str) -> list[str]:
-    """The words by which an import names the file. A Go package is its folder."""
-    return _words_of(posixpath.dirname(path) if path.endswith(".go") else posixpath.splitext(path)[0])
-
-
-def _shared(one: list[str], other: list[str]) -> int:
-    return len(posixpath.commonprefix([one, other]))

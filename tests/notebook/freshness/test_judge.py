@@ -77,6 +77,19 @@ USERS = {
                  "class D {\nstatic final int V = 8;\n}"),
     "src/a.rs": ("use crate::b::VAT;\nfn tax() -> u8 { VAT }\n", "src/b.rs", "pub const VAT: i32 = 8;\n"),
     "c/a.c": ('#include "b.h"\nint tax(void) { return VAT; }\n', "c/b.h", "#define VAT 8\n"),
+    "web/e.ts": ("import it from './f'\nfunction tax() { it.VAT }\n", "web/f.ts", "export default { VAT: 8 }\n"),
+    "web/g.js": ("const { VAT } = require('./h')\nfunction tax() { VAT }\n", "web/h.js",
+                 "module.exports = { VAT: 8 }\n"),
+    "web/i.ts": ("import { VAT } from '@x/money'\nfunction tax() { VAT }\n", "p/m/src/index.ts",
+                 "export const VAT = 8\n"),
+    "src/c.rs": ("fn tax() -> u8 { crate::d::VAT }\n", "src/d.rs", "pub const VAT: i32 = 8;\n"),
+    "src/e.rs": ("use crate::VAT;\nfn tax() -> u8 { VAT }\n", "src/lib.rs", "pub const VAT: i32 = 8;\n"),
+    "src/f/g.rs": ("fn tax() -> u8 { super::VAT }\n", "src/f.rs", "pub const VAT: i32 = 8;\n"),
+    "kt/T.kt": ("import org.levies.VAT\nfun tax() = VAT\n", "org/levies/All.kt", "const val VAT = 8\n"),
+    "cs/T.cs": ("using Shop.Duties;\nclass T {\n int tax() { return R.VAT; }\n}\n", "Shop.Duties/All.cs",
+                "class R {\n public const int VAT = 8;\n}\n"),
+    "ios/T.swift": ("func tax() -> Int { return VAT }\n", "Model/All.swift", "let VAT = 8\n"),
+    "app/b.rb": ("def tax\n  VAT\nend\n", "config/initializers/all.rb", "VAT = 8\n"),
     "app/a.rb": ("def tax\n  Fees::VAT\nend\n", "lib/fees.rb", "module Fees\n  VAT = 8\nend\n"),
 }  # fmt: skip
 
@@ -129,7 +142,7 @@ class JudgeTest(CartTest):
         self.assertIn("uses changed: VAT", self.label())
 
     def test_constants_are_found_in_each_language(self):
-        self.write({"pkg/__init__.py": "from .top import TOP\n"})
+        self.write({"pkg/__init__.py": "from .top import TOP\n", "p/m/package.json": '{"name": "@x/money"}'})
         for path, (text, other, constant) in USERS.items():
             with self.subTest(path):
                 self.write({path: text, other: constant})
