@@ -45,7 +45,7 @@ if TYPE_CHECKING:
 # The reasons for a link that come from a language's own scoping. Any other is a framework's convention.
 _IMPLIED_IMPORTS = {resolver_class(language).ambient_reason for language in LANGUAGES}
 _PARTNERS = 3  # files edited together, for each file; as many as `gs` names
-# Each route is tried against each request that has its last word, so the cost may grow with their product.
+# A file is searched once for each route's word that it has, so the cost may grow with their product.
 _MOST_ROUTES_WITH_CLIENTS = 2000
 
 

@@ -50,7 +50,6 @@ class Fitter:
     def __init__(self, table: Table) -> None:
         self._table = table
         self._fits: Memo[tuple[str, ...], list[tuple[int, int, Route]]] = Memo(self._fitting)
-        self._best: Memo[Request, tuple[list[Route], int]] = Memo(self._best_for)
         self._by_word: dict[str, list[int]] = {}
         counts = Counter(segment.lower() for own in table.segments for segment in own)
         for number, own in enumerate(table.segments):
@@ -62,9 +61,6 @@ class Fitter:
 
     def routes_for(self, request: Request) -> tuple[list[Route], int]:
         """Those that fit best, and at what distance. A route that a test declares serves only that file."""
-        return self._best[request]
-
-    def _best_for(self, request: Request) -> tuple[list[Route], int]:
         place, is_fetched = request.site[0], request.method not in ("", VISIT)
         fits = [
             _Fit(not is_own, distance + (route.is_page and is_fetched) * (_MOST_PROXIED + 1), -score, route)

@@ -83,13 +83,16 @@ class Requests:
         found: list[Request] = []
         wanted = [key for word in re.findall(r"\w+", segment) for key in keys.certain_keys(word)][:3]
         holders = [set(relations.snapshot.files_under(key)) for key in wanted]
-        marks = re.compile(rf"(?i)/{re.escape(segment)}(?![\w-])|(?<=[\"'`]){re.escape(segment)}/")
+        # A pattern that starts with a set of characters is searched for several times as quickly.
+        word = re.escape(segment)
+        marks = re.compile(rf"[/\"'`](?i:(?<=/){word}(?![\w-])|(?<!/){word}/)")
         for path in sorted(relations.paths[file] for file in (set.intersection(*holders) if holders else ())):
             role, is_code = relations.role(path), category_of(language_of(path)) == CODE
             if role == roles.MARKUP or (is_code and role != roles.BORROWED):
                 text, line, done = relations.texts[path], 1, 0
                 for mark in marks.finditer(text):
-                    line, done = line + text.count("\n", done, mark.start()), mark.start()
+                    start = mark.start() + (mark[0][0] != "/")
+                    line, done = line + text.count("\n", done, start), start
                     found += self._from(
                         path, line, done - text.rfind("\n", max(done - _LONGEST_LINE, 0), done) - 1, 0
                     )
