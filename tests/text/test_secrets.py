@@ -38,6 +38,9 @@ LEAKS = {
     "prod.env.bak": ["kept=SECRET"],
     "env.local": ["export kept='SECRET'\n# kept=SECRET\n# was SECRET"],
     "secrets/db": ["SECRET"],
+    "requirements-dev.txt": ["kept==1.0\ngit+https://kept:SECRET@kept/a.git"],
+    "yarn.lock": ['kept@^1:\n  resolved "https://kept:SECRET@kept/a.tgz"'],
+    "local.json": ['{"a": "kept", "clientSecret":\n  "SECRET",\n  "b": "kept"}'],
     "database.yml.example": ["password: SECRET"],
 }  # fmt: skip
 KEPT = {

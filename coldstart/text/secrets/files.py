@@ -24,7 +24,7 @@ _COPY_ENDINGS = frozenset(
 _SETTINGS_ENDINGS = frozenset(
     {"yml", "yaml", "json", "jsonc", "json5", "jsonl", "ndjson", "toml", "ini", "cfg", "cnf", "conf", "config",
      "properties", "xml", "plist", "pubxml", "tf", "hcl", "tfvars", "tfstate", "csv", "tsv", "service", "xcconfig",
-     "kubeconfig", "dockerfile", "dockercfg", "http", "har", "neon", "edn"}
+     "kubeconfig", "dockerfile", "dockercfg", "http", "har", "neon", "edn", "lock", "pipfile"}
 )  # fmt: skip
 _STORE_ENDINGS = frozenset({"tfvars", "tfstate", "kubeconfig", "dockercfg"})
 _STORE_WORDS = frozenset(
@@ -105,7 +105,8 @@ def kind_of(path: str) -> str:
     if ending == "txt" and (in_store or stem in _STORE_WORDS or stem in _KEY_ENDINGS):
         return KEY
     if ending not in _SETTINGS_ENDINGS:
-        return SETTINGS if pieces[0] == "dockerfile" else OTHER
+        lists_packages = ending == "txt" and "requirements" in (*words, *folders[-1:])
+        return SETTINGS if pieces[0] == "dockerfile" or lists_packages else OTHER
     if not _TRANSLATION_FOLDERS.isdisjoint(folders):
         return TRANSLATION
     is_program = ending in ("tf", "service")  # it says where secrets come from
