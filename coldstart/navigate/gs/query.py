@@ -95,7 +95,9 @@ class FileReport:
         return [(path, line) for path in sorted(holders) for line in holders[path]]
 
     def callers(self, symbol: Symbol) -> Callers:
-        return self.finder.callers(self.path, symbol)
+        callers = self.finder.callers(self.path, symbol)
+        self.names.wire.add_callers(callers, self.path, symbol)
+        return callers
 
     def tests(self) -> list[tuple[str, str]]:
         return TestFinder(self.relations).of_file(self.path)

@@ -52,3 +52,9 @@ class DispatchTest(RepoTest):
             "class Tile: View {\n func move(to x: Int) {}\n func f() {\n  move(to: 1)\n  move(by: 1)\n }\n}\n"
         )
         self.assertEqual(self.callers("m.swift", text), {2: ["4", "5?"]})
+
+
+class FileCallersTest(RepoTest):
+    def test_a_file_lists_the_senders_of_its_tasks_too(self):
+        self.write({"t.py": "@shared_task\ndef mail(): pass\n", "u.py": "from t import mail\nmail.delay()\n"})
+        self.assertIn("u.py:2", self.cli("gs", "t.py", "--view", "callers"))
