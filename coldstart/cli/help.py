@@ -35,7 +35,8 @@ def of_command(command: Command) -> str:
 
 def _label(option: Option) -> str:
     if option.is_operand:
-        return f"<{option.name}{'...' if option.kind == WORDS else ''}>"
+        name = option.name + ("..." if option.kind == WORDS else "")
+        return f"[{name}]" if option.optional else f"<{name}>"
     names = f"{option.short}, {option.name}" if option.short else option.name
     return names if option.kind == FLAG else f"{names} {option.value or '|'.join(option.choices) or 'VALUE'}"
 

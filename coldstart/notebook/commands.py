@@ -179,7 +179,10 @@ def _commit(arguments: Arguments) -> Answer:
 
 _NOTE = Option("id", TEXT, "a note's id, or the file of a file note")
 _PART = Option(
-    "symbol", TEXT, "only the claims on this symbol, path or step number; or `summary`, `invariant`"
+    "symbol",
+    TEXT,
+    "only the claims on this symbol, path or step number; or `summary`, `invariant`",
+    optional=True,
 )
 
 SEARCH = Command(
@@ -199,7 +202,7 @@ LOOKUP = Command(
     "Show all notes on a file, or on one symbol in it.",
     [
         Option("path", TEXT, "the file, or the end of its path; or a note's id"),
-        Option("symbol", TEXT, "only what concerns this symbol"),
+        Option("symbol", TEXT, "only what concerns this symbol", optional=True),
         JSON,
         ROOT,
     ],
@@ -209,7 +212,9 @@ WRITE = Command(
     "kb write",
     "Add, update, retract or supersede notes; alone, print a guide.",
     [
-        Option("file", TEXT, "a file with one JSON spec or an array of them; - for standard input"),
+        Option(
+            "file", TEXT, "a file with one JSON spec or an array of them; - for standard input", optional=True
+        ),
         Option("--into", TEXT, "update this note", "ID"),
         Option("--new", FLAG, "write a new note although one like it exists"),
         Option("--force", FLAG, "pass the duplicate gate altogether"),
@@ -237,7 +242,9 @@ VERIFY = Command(
     [
         _NOTE,
         _PART,
-        Option("ids", WORDS, "more notes, parted by commas or spaces; symbols may follow each"),
+        Option(
+            "ids", WORDS, "more notes, parted by commas or spaces; symbols may follow each", optional=True
+        ),
         JSON,
         ROOT,
     ],
@@ -270,7 +277,7 @@ RESTORE = Command(
     "kb restore",
     "Bring back notes that neither the working tree nor a commit has.",
     [
-        Option("ids", WORDS, "only these notes"),
+        Option("ids", WORDS, "only these notes", optional=True),
         Option("--discard", FLAG, "instead, delete those records for good"),
         JSON,
         ROOT,

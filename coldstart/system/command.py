@@ -20,7 +20,18 @@ WORDS = "words"  # list[str]: all remaining operands
 class Option:
     """A flag (``--max``) or, when its name has no dashes in front, an operand (``file``)."""
 
-    __slots__ = ("name", "kind", "help", "value", "default", "choices", "short", "hidden", "piped")
+    __slots__ = (
+        "name",
+        "kind",
+        "help",
+        "value",
+        "default",
+        "choices",
+        "short",
+        "hidden",
+        "piped",
+        "optional",
+    )
 
     def __init__(
         self,
@@ -33,6 +44,7 @@ class Option:
         short: str = "",
         hidden: bool = False,
         piped: int = 0,
+        optional: bool = False,
     ) -> None:
         self.name = name
         self.kind = kind
@@ -43,6 +55,7 @@ class Option:
         self.short = short  # such as "-m"
         self.hidden = hidden  # accepted, but not shown
         self.piped = piped  # if not 0, the word - on a command line stands for up to so many bytes of stdin
+        self.optional = optional  # an operand that may be left out
 
     @property
     def key(self) -> str:

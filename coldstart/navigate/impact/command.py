@@ -42,7 +42,12 @@ IMPACT = Command(
     "impact",
     "Run before saying done: what a change removed that is still used, its callers, and the tests to run.",
     [
-        Option("paths", WORDS, "only these files or folders; an unchanged file counts as changed throughout"),
+        Option(
+            "paths",
+            WORDS,
+            "only these files or folders; an unchanged file counts as changed throughout",
+            optional=True,
+        ),
         Option("--base", TEXT, "compare with where this revision branched off (default: HEAD)", "REV"),
         Option("--check", FLAG, "exit 1 if something removed is still used in code, or an import is broken"),
         Option("--max", NUMBER, "show up to this many of each list that is cut", "N"),

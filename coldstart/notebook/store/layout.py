@@ -26,7 +26,11 @@ def exists(root: str) -> bool:
 def require(root: str) -> None:
     if not exists(root):
         refuse_links(root, LOGS, code=2)
-        raise Refusal("there is no notebook here yet. Start one with `coldstart kb init`.", 2)
+        raise Refusal(
+            "there is no notebook here yet. Start one with `coldstart kb init`, "
+            "or if git deleted it, run `coldstart kb restore`.",
+            2,
+        )
 
 
 def is_direct(root: str, path: str) -> bool:
