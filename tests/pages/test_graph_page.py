@@ -195,8 +195,8 @@ class GraphPageTest(BrowserTest):
         self.browser.open(self.page)
         with self.assertRaisesRegex(RuntimeError, "TrustedHTML|blocked by CSP"):
             self.browser.run("document.body.innerHTML = '<b>x</b>'")
-        if not IN_FIREFOX:  # whose driver does not pass on what the policy reports
-            self.assertIn("TrustedHTML", self.browser.errors.pop())
+        self.repository.eventually(lambda: self.browser.settle() or self.browser.errors)
+        self.assertRegex(self.browser.errors.pop(), "TrustedHTML|trusted-types")
 
     def test_a_fragment_that_names_nothing_shows_the_sphere(self):
         self.browser.open(
