@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from coldstart.languages.engine.facts import CALLABLE_KINDS, TYPE_KINDS, Import, Symbol
 from coldstart.languages.registry import CODE, LANGUAGES, family_of
-from coldstart.notebook.freshness.places import Places
+from coldstart.notebook.freshness.places import MOST_FILES, PACKAGED, Places
 from coldstart.notebook.freshness.tokens import chains_in, tokens_of
 from coldstart.notebook.freshness.versions import Evidence, Tree, digest_of
 from coldstart.system.memo import Memo
@@ -25,6 +25,9 @@ if TYPE_CHECKING:
 
 _SELVES = ("self", "this", "cls", "Self", "$this", "static", "super", "@", "^")
 _NAME_BEFORE_TYPE = ("python", "javascript", "go", "rust", "ruby")
+_DECLARATION = re.compile(
+    r"(?=\b(?:va[lr]|def|fun|object|class|trait|interface|enum|record|struct) +(?:<[^()\n]*?> )?(?:[\w<>?]+\.)*(\w+))"
+)
 _MOST_HOPS = 4  # through imports, base types and constants
 _LONGEST_CHAIN = 5  # names parted by dots
 _EXPORTS_A_VALUE = re.compile(r"""(?:export default|module\.exports *=) *(?:[\w.]+\()?[{\[\d'"]""")
@@ -53,6 +56,7 @@ class Reach:
         self._tree = tree
         self._by_name: Memo[Evidence, dict[str, list[Symbol]]] = Memo(_by_short_name)
         self._places = Places(tree)
+        self._declared: Memo[Evidence, set[str]] = Memo(lambda file: set(_DECLARATION.findall(file.text)))
         self._meanings: dict[
             tuple[str, ...], tuple[list[Target], dict[str, str]]
         ] = {}  # with the files passed
@@ -168,9 +172,9 @@ class Reach:
             return here
         language = LANGUAGES[version.language]
         for cut in range(1, len(chain)) if language.name == "rust" and head.islower() else ():
-            here = here or self._through(
-                version, Import("::".join(chain[:cut]), "", "", 0), chain[cut:], hops
-            )
+            module = "::".join(chain[:cut])
+            if not here and f"{module}::{chain[cut]}" in version.text:  # and so no variable's field
+                here = self._through(version, Import(module, "", "", 0), chain[cut:], hops)
         for line in imports:
             if line.name == "*" or not (line.name or line.alias or language.name == "go"):
                 here += self._through(version, line, chain, hops)
@@ -233,7 +237,16 @@ class Reach:
         files = filter(None, self._tree.several([path for path in paths if path != version.path]))
         if not name or _passes_names_on(version):
             return [file for file in files if module or name in file.text]
-        return [file for file in files if name in file.text and file.definitions_of(name)]
+        holders = [file for file in files if name in file.text]
+        # This spares parsing a whole package. A partial class's members, in C#, have no keyword.
+        if (
+            version.language in PACKAGED
+            and len(paths) > MOST_FILES
+            and (module or version.language != "csharp")
+        ):
+            named = f"/{_last_word(module)}."
+            holders = [it for it in holders if name in self._declared[it] or named in "/" + it.path]
+        return [file for file in holders if file.definitions_of(name)]
 
 
 def _exported_value(version: Evidence, line: Import) -> list[Symbol]:

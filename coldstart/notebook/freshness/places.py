@@ -11,10 +11,10 @@ from coldstart.system.memo import Memo
 from coldstart.text.terms import squash
 
 _STAND_FOR_THEIR_FOLDER = ("init", "index", "mod", "lib")
-_MOST_FILES = 3  # that one name may mean
+MOST_FILES = 3  # that one name may mean
 _MOST_SCANNED = 1000  # files
 # Languages in which a package is a folder whose files may have any names.
-_PACKAGED = ("kotlin", "scala", "csharp")
+PACKAGED = ("kotlin", "scala", "csharp")
 # Languages in which a name needs no import, and how a line declares one. Ruby's classes go by their files.
 _DECLARATIONS = {
     "ruby": r"(?m)^([A-Z][A-Z\d_]*) *=",
@@ -38,7 +38,7 @@ class Places:
         if language not in _DECLARATIONS or (language == "ruby" and not name.isupper()):
             return []
         found = self._declarations[language].get(name, [])
-        return found if len(found) <= _MOST_FILES else []
+        return found if len(found) <= MOST_FILES else []
 
     def _scan(self, language: str) -> dict[str, list[str]]:
         paths = _of_family(language, self._tree.files)
@@ -71,13 +71,13 @@ class Places:
         if language == "go":  # a module's own package is at the top, whatever that folder is called
             is_module = "." in module.partition("/")[0]
             return chosen or (_of_family(language, self._folders.get("", [])) if is_module else [])
-        if language in _PACKAGED and words:
+        if language in PACKAGED and words:
             named = {it: _words_of(it) for it in self._folders if squash(it).endswith(words[-1])}
             members = [
-                path for it in _likest(folder, words, named)[:_MOST_FILES] for path in self._folders[it]
+                path for it in _likest(folder, words, named)[:MOST_FILES] for path in self._folders[it]
             ]
-            return list(dict.fromkeys(chosen[:_MOST_FILES] + _of_family(language, members)))
-        return chosen[:_MOST_FILES]
+            return list(dict.fromkeys(chosen[:MOST_FILES] + _of_family(language, members)))
+        return chosen[:MOST_FILES]
 
     def _rust_parents(self, folder: str, is_root: bool) -> list[str]:
         """The file of the nearest module around the folder, or of its crate."""
@@ -110,7 +110,7 @@ class Places:
         found = [
             p for words in places for p in self._files.get("".join(words[-1:]), []) if _place(p) == words
         ]
-        return _of_family(language, found)[:_MOST_FILES]
+        return _of_family(language, found)[:MOST_FILES]
 
 
 def _likest(folder: str, words: list[str], places: dict[str, list[str]]) -> list[str]:

@@ -85,6 +85,8 @@ USERS = {
     "src/c.rs": ("fn tax() -> u8 { crate::d::VAT }\n", "src/d.rs", "pub const VAT: i32 = 8;\n"),
     "src/e.rs": ("use crate::VAT;\nfn tax() -> u8 { VAT }\n", "src/lib.rs", "pub const VAT: i32 = 8;\n"),
     "src/f/g.rs": ("fn tax() -> u8 { super::VAT }\n", "src/f.rs", "pub const VAT: i32 = 8;\n"),
+    "src/h.rs": ("use super::*;\nstruct T;\nimpl Show for T {\n fn tax() -> u8 { Rate::VAT }\n}\n", "src/rate.rs",
+                 "struct Rate;\nimpl Rate {\n const VAT: i32 = 8;\n}\n"),
     "kt/T.kt": ("import org.levies.VAT\nfun tax() = VAT\n", "org/levies/All.kt", "const val VAT = 8\n"),
     "cs/T.cs": ("using Shop.Duties;\nclass T {\n int tax() { return R.VAT; }\n}\n", "Shop.Duties/All.cs",
                 "class R {\n public const int VAT = 8;\n}\n"),
