@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import difflib
+from contextlib import suppress
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from coldstart.notebook.freshness.verdicts import CHANGED, MOVED, UNCHANGED
@@ -24,6 +26,18 @@ _MOST_COMPARED_LINES = 20_000  # difflib's time grows with the square
 class Change(NamedTuple):
     remark: str  # on what was compared
     lines: list[str]
+
+
+def read_ahead(tree: Worktree, claims: list[Claim]) -> None:
+    """One call of git for each commit that they were verified at, in place of one for each file."""
+    paths: dict[Commit | None, set[str]] = {}
+    with suppress(git.GitError):  # each claim that needs git will say so
+        for claim in claims:
+            if claim.stamp and claim.verdict.state == CHANGED:
+                path = claim.stamp.get("was") or claim.statement.path
+                paths.setdefault(tree.judge.history.commit_of(claim.stamp), set()).add(path)
+        for commit in filter(None, paths):
+            commit.several(sorted(paths[commit]))
 
 
 def change_under(tree: Worktree, claim: Claim, whole_file: bool = False) -> Change:
@@ -103,9 +117,14 @@ def _used_lines(tree: Worktree, claim: Claim, then: Evidence, commit: Commit | N
 
 
 def _numbered(version: Evidence, symbol: str, other: Evidence) -> Numbered:
-    lines = withhold(other.path, version.text).split("\n")
+    lines = _shown_lines(other.path, version.text)
     numbers = sorted({n for _, start, end in version.definitions_of(symbol) for n in range(start, end + 1)})
     return [(number, lines[number - 1]) for number in numbers if number <= len(lines)]
+
+
+@lru_cache(maxsize=4)  # the claims on one file come together
+def _shown_lines(path: str, text: str) -> list[str]:
+    return withhold(path, text).split("\n")
 
 
 def _hunks(old: Numbered, new: Numbered, title: str) -> list[str]:

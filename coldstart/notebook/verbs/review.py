@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from coldstart.notebook.freshness.base import Base
-from coldstart.notebook.freshness.changes import Change, change_under
+from coldstart.notebook.freshness.changes import Change, change_under, read_ahead
 from coldstart.notebook.freshness.claims import label_of, once_each
 from coldstart.notebook.freshness.verdicts import CHANGED, GONE, MISSING, STALE
 from coldstart.notebook.read.page_lines import flat
@@ -138,6 +138,7 @@ def stale_items(notebook: Notebook, base: Base | None = None) -> list[Item]:
     notes = [note for note in notebook.notes() if note.is_active]
     notebook.check_absences(notes)
     items = [item for note in notes for item in _items(notebook, note, base)]
+    read_ahead(notebook, [claim for item in items for claim in item.stale])
     return sorted(items, key=lambda item: -item.doubt)
 
 
