@@ -43,10 +43,23 @@ def own_digest(version: Evidence, spans: list[tuple[int, int]], name: str) -> st
     short = name.rpartition(".")[2]
     forms = []
     for start, end in spans:
-        tokens = tokens_of(version.lines[start - 1 : end], version.language)
+        tokens = _without_its_taker(tokens_of(version.lines[start - 1 : end], version.language), short)
         tokens = tokens[1:] if tokens[:1] in (["export"], ["pub"]) else tokens
         forms += [digest_of(["" if token == short else token for token in tokens])] if tokens else []
     return forms[0] if len(forms) == 1 else digest_of(sorted(forms))
+
+
+def _without_its_taker(tokens: list[str], name: str) -> list[str]:
+    """A function that is an argument shares its first and last lines with the call, or not, as they are wrapped."""
+    at = next((at for at in range(1, len(tokens)) if tokens[at - 1 : at + 1] == ["function", name]), 1) - 1
+    if tokens[:at].count("(") <= tokens[:at].count(")"):
+        return tokens
+    depth = 0
+    for end in range(at, len(tokens)):
+        depth += (tokens[end] in ("(", "[", "{", "${")) - (tokens[end] in (")", "]", "}"))
+        if depth < 0 or (not depth and tokens[end] == ","):
+            return tokens[at - (tokens[at - 1] == "async") : end]
+    return tokens
 
 
 class Reach:

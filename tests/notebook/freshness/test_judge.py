@@ -129,6 +129,13 @@ class JudgeTest(CartTest):
         self.edit("{'tax': cents}", '{\n        "tax": cents,\n    }', "cart.py")
         self.assertEqual((self.label(), self.strict()), (USABLE, 0))
 
+    def test_rewrapping_the_call_that_takes_a_function_does_not_change_it(self):
+        self.commit({"a.js": "app.use(function ping(req) {\n  end(204)\n})\n"})
+        self.put(hub("a.js", ping="Answers 204."))
+        for status, label in ((204, "usable"), (200, "changed")):
+            self.write({"a.js": f"app.use(\n  function ping(req) {{\n    end({status});\n  }},\n);\n"})
+            self.assertIn(label, self.labels("a.js")["ping"][:20])
+
     def test_what_it_uses_flags_it_by_name(self):
         self.edit("8", "10", "rates.py")
         self.assertEqual(
