@@ -29,7 +29,9 @@ BLOCK_BYTES = 16_384  # reading and checking one takes about as long as parsing 
 PAGE_BLOCKS = 64
 FOOTER_BYTES = 32
 _LISTS_AT_ONCE = 4096  # bounds the text that is held while writing
-_KEPT_BLOCKS = 64  # look-ups come in runs of nearby keys
+# Look-ups come in runs of nearby keys, so the latest blocks of all tables together are kept.
+_KEPT_BLOCKS = 192
+_kept: dict[tuple[object, int], bytes] = {}
 
 
 class TableWriter:
@@ -136,7 +138,7 @@ class Table:
         self._descriptor = -1
         self._top: list[Any] = []
         self._pages: dict[int, list[Any]] = {}
-        self._kept: dict[int, bytes] = {}
+        self._token = object()  # stands for it among the kept blocks, without keeping it open
         self._heads: dict[
             int, set[bytes]
         ] = {}  # of blocks too large to keep, so that a miss reads none again
@@ -159,7 +161,7 @@ class Table:
         block = self._block(number)
         start = 0 if block.startswith(opening) else block.find(b"\n" + opening) + 1 or -1
         if start < 0:
-            if number not in self._kept:
+            if (self._token, number) not in _kept:
                 self._heads[number] = set(map(_head, block.splitlines()))
             return default
         return fastjson.loads(block[start + len(opening) : block.index(b"\n", start) - 1])
@@ -189,7 +191,7 @@ class Table:
 
     def verify(self) -> None:
         """Raise Damaged unless every block is sound."""
-        self._kept.clear()
+        self._token = object()
         self._pages.clear()
         for number in range(self._block_count()):
             self._block(number)
@@ -235,14 +237,14 @@ class Table:
         return 0 if last < 0 else last * PAGE_BLOCKS + len(self._page(last)[0])
 
     def _block(self, number: int) -> bytes:
-        block = self._kept.get(number)
+        block = _kept.get((self._token, number))
         if block is None:
             (_, bounds, checksums), at = self._page(number // PAGE_BLOCKS), number % PAGE_BLOCKS
             block = self._checked(bounds[at], bounds[at + 1], checksums[at])
-            if len(self._kept) >= _KEPT_BLOCKS:
-                del self._kept[next(iter(self._kept))]
+            if len(_kept) >= _KEPT_BLOCKS:
+                _kept.clear()
             if len(block) <= 2 * BLOCK_BYTES:
-                self._kept[number] = block
+                _kept[self._token, number] = block
         return block
 
     def _checked(self, start: int, end: int, checksum: int) -> bytes:
