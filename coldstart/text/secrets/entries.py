@@ -34,7 +34,8 @@ _OPENS_A_BLOCK = re.compile(r"""[|>][-+\d]*$|<<-?(?P<word>\w+)$|(?P<quotes>"{3}|
 _IN_ADDRESS = re.compile(r"""://[^\s:/@"']{0,200}:([^\s"'<>]{1,400}?)@(?=[\w.\[$%{:-]+(?:[/?,\s"'<\\}]|$))""")
 _IN_OPTION = re.compile(r"""\s--?([\w-]{1,60})[ =]["']?([^\s"'-][^\s"']*)""")
 _IN_SETTINGS = re.compile(r"""[;?&]([\w -]{1,60})=([^\s;&"'<]+)""")
-_SIGN = re.compile(r"(?i)pass|pw|secret|token|key|auth|cred|salt|@")
+_SIGNS = ("pass", "pw", "secret", "token", "key", "auth", "cred", "salt", "@")
+_KUBERNETES_SECRET = re.compile(r"(?m)^[^\w\n]*kind\W+Secret\W*$")
 _NAME_KEYS, _VALUE_KEYS = ("name", "key", "variable"), ("value", "default", "string")
 _SPACED_FORMATS = ("conf", "cnf", "cfg", "config", "properties", "dockerfile", "edn")
 
@@ -66,6 +67,18 @@ def inside(value: str) -> list[tuple[int, int]]:
     return found
 
 
+def _lines_with_a_sign(text: str) -> set[int]:
+    """Counted from 0. A pattern that ignores case would take a third of a build that has much data."""
+    text, found = text.lower(), set()
+    for sign in _SIGNS:
+        number = counted = 0
+        while (at := text.find(sign, counted)) >= 0:
+            number += text.count("\n", counted, at)
+            found.add(number)
+            counted = at + 1
+    return found
+
+
 class Reader:
     """Reads one file. In a store every value is withheld; in a translation, labels are not."""
 
@@ -84,11 +97,11 @@ class Reader:
     def secrets(self, text: str) -> list[Span]:
         if self._ending in ("csv", "tsv"):
             self._read_columns(text)
-        self._is_store |= bool(re.search(r"""(?m)^\W*kind\W+Secret\W*$""", text)) and self._ending != "tf"
-        at = 0
-        for line in text.split("\n"):
+        self._is_store |= "Secret" in text and self._ending != "tf" and bool(_KUBERNETES_SECRET.search(text))
+        at, suspects = 0, _lines_with_a_sign(text)
+        for number, line in enumerate(text.split("\n")):
             is_open = self._is_store or self._block or self._named or self._awaiting or self._parent >= 0
-            if (is_open or _SIGN.search(line)) and line.strip():
+            if (is_open or number in suspects) and line.strip():
                 self._read_line(line, at)
             at += len(line) + 1
         return self._spans
