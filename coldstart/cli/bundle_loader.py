@@ -7,7 +7,6 @@ import os
 import zipfile
 from importlib.abc import SourceLoader
 from importlib.machinery import ModuleSpec
-from importlib.util import spec_from_loader
 
 PACKAGE = "package.zip"  # compressed as a whole, it is a third smaller than file by file
 
@@ -25,7 +24,11 @@ class Importer(SourceLoader):
         self._names = set(self._package.namelist())
 
     def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
-        return spec_from_loader(name, self) if self._member(name) else None
+        if not self._member(name):
+            return None
+        spec = ModuleSpec(name, self, origin=self.get_filename(name), is_package=self.is_package(name))
+        spec.has_location = True
+        return spec
 
     def get_filename(self, fullname: str) -> str:
         return os.path.join(self._bundle, *self._member(fullname).split("/"))
