@@ -303,7 +303,7 @@ def within(seconds: float, work: Callable[[], T]) -> T:
 
 if sys.platform == "win32":
 
-    def _within_on_windows(signal: Any, seconds: float, work: Callable[[], Any]) -> Any:
+    def _within_on_windows(signal: Any, seconds: float, work: Callable[[], T]) -> T:
         """A system timer feigns Ctrl-C. A thread of Python's could not, as a running pattern holds the GIL."""
         if sys.maxsize < 1 << 32 or sys.implementation.name != "cpython":
             return work()  # the timer could not call a function of Python's C interface
