@@ -58,17 +58,8 @@ class InstallTest(RepoTest):
             "PIP_NO_INDEX": "1",
             "PIP_FIND_LINKS": os.path.join(os.path.dirname(PACKAGING), "..", "wheels"),
         }
-        self.call(sys.executable, "-m", "venv", "--without-pip", self.scratch / "venv")
-        self.call(
-            PACKAGING,
-            "-m",
-            "pip",
-            "--python",
-            self.scratch / "venv/bin/python",
-            "install",
-            "--no-index",
-            wheel,
-        )
+        self.call(sys.executable, "-m", "venv", self.scratch / "venv")
+        self.call(self.scratch / "venv/bin/python", "-m", "pip", "install", "--no-index", wheel)
         pipx = {"PIPX_HOME": str(self.scratch / "pipx"), "PIPX_BIN_DIR": str(self.scratch / "bin"), **offline}
         self.call(PACKAGING, "-m", "pipx", "install", url, **pipx)
         for folder in (self.scratch / "venv/bin", self.scratch / "bin"):

@@ -139,4 +139,5 @@ def _place(path: str) -> list[str]:
 
 
 def _shared(one: list[str], other: list[str]) -> int:
-    return len(posixpath.commonprefix([one, other]))
+    differing = (at for at, (ours, theirs) in enumerate(zip(one, other)) if ours != theirs)
+    return next(differing, min(len(one), len(other)))
