@@ -26,6 +26,20 @@ class LossTest(RepoTest):
 
 
 class RemovedNameTest(LossTest):
+    def test_a_method_that_an_interface_still_demands(self):
+        self.commit({
+            "db.go": "package a\ntype DB interface {\n\tDropClient(id string)\n}\n",
+            "mock.go": "package a\ntype Mock struct{}\nfunc (m Mock) DropClient(id string) {}\n",
+            "Job.java": "interface Job {\n  void run();\n}\n",
+            "Other.java": "interface Other {\n  void run();\n}\n",
+            "Impl.java": "class Impl implements Job {\n  public void run() {}\n}\n",
+        })  # fmt: skip
+        self.write(
+            {"mock.go": "package a\ntype Mock struct{}\n", "Impl.java": "class Impl implements Job {\n}\n"}
+        )
+        page = self.cli("impact").partition("2 files since")[0]
+        self.assertEqual([it in page for it in ("db.go:3", "Job.java:2", "Other.java")], [True, True, False])
+
     def test_a_re_export_and_what_takes_the_name_from_it(self):
         self.commit(
             {

@@ -204,7 +204,7 @@ class _Name:
         if found.role == MENTION or self._is_a_key(found):
             return self._weigh_mention(found) if self._how == GONE else None
         if found.standing in (RESOLVED, LOCAL):
-            return None
+            return DOUBTFUL if found.role == DEFINITION and self._is_demanded_by(found) else None
         if family_of(self._relations.language(found.path)) != self._language.family:
             return DOUBTFUL if self._is_alone and self._is_telling and self._how == GONE else None
         if found.access == IMPORT and self._is_broken(found.path, found.line):
@@ -226,6 +226,18 @@ class _Name:
         if self._is_near[found.path]:
             return SURE if self._is_telling or not found.owners else DOUBTFUL
         return SURE if self._is_telling and self._symbol.exported and not found.owners else DOUBTFUL
+
+    def _is_demanded_by(self, definition: Occurrence) -> bool:
+        """Whether it is that of an interface which the owner may now fail to implement. Go's need not be named."""
+        relations, (path, name) = self._relations, definition.meanings[0]
+        interface, owner = name.rpartition(".")[0], self._symbol.name.rpartition(".")[0]
+        if self._symbol.kind != "method" or not relations.is_indexed(self._home):
+            return False
+        if not any(it.kind in ("interface", "trait") for it in relations.named(path, interface)):
+            return False
+        if self._language.name == "go":
+            return self._is_telling and path.endswith(".go")
+        return (path, interface) in relations.ancestors(self._home, owner)
 
     def _weigh_bare(self, found: Occurrence) -> int | None:
         """A name that nothing in its scope defines any more."""
