@@ -1,6 +1,7 @@
 """What the page tests ask of a browser.
 
 A driver adds run, visit, refresh, look, mouse, key, type, screenshot and close.
+Its visit and refresh return once the new document has loaded: a script sent earlier may die with the old one.
 """
 
 import json
@@ -17,13 +18,11 @@ class Browser:
         """As for the first time: with nothing that an earlier page stored."""
         self.run("if (location.protocol === 'file:') localStorage.clear()")
         self.visit("about:blank")
-        self.wait_for("location.href === 'about:blank'")
         self.errors, self.requests = [], []
         self.visit(Path(path).as_uri() + fragment)
         self._await_page()
 
     def reload(self):
-        self.run("delete document.body.dataset.ready")
         self.requests = []
         self.refresh()
         self._await_page()

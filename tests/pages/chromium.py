@@ -48,12 +48,13 @@ class Chromium(Browser):
             env={**os.environ, "HOME": self._profile}, start_new_session=True,
         )  # fmt: skip
         self._unread, self._sent, self._session, self._is_pressed = b"", 0, None, False
-        self.errors, self.requests = [], []
+        self.errors, self.requests, self._loaded = [], [], []
         try:
             tab = self.send("Target.createTarget", url="about:blank")["targetId"]
             self._session = self.send("Target.attachToTarget", targetId=tab, flatten=True)["sessionId"]
             for domain in ("Page", "Runtime", "Log", "Network"):
                 self.send(domain + ".enable")
+            self.send("Page.setLifecycleEventsEnabled", enabled=True)
             self.send("Emulation.setFocusEmulationEnabled", enabled=True)
         except BaseException:
             self.close()
@@ -70,7 +71,7 @@ class Chromium(Browser):
         message = {"id": self._sent, "method": method, "params": params, **session}
         self._process.stdin.write(json.dumps(message).encode() + b"\0")
         while (reply := self._receive()).get("id") != self._sent:
-            self._record(reply.get("method"), reply.get("params"))
+            self._record(reply)
         if "error" in reply:
             raise RuntimeError(f"{method}: {reply['error']}")
         return reply["result"]
@@ -85,8 +86,11 @@ class Chromium(Browser):
         message, _, self._unread = self._unread.partition(b"\0")
         return json.loads(message)
 
-    def _record(self, event, details):
-        if event == "Network.requestWillBeSent":
+    def _record(self, message):
+        event, details = message.get("method"), message.get("params")
+        if event == "Page.lifecycleEvent" and details["name"] == "load":
+            self._loaded.append(details["loaderId"])
+        elif event == "Network.requestWillBeSent":
             self.requests.append(details["request"]["url"])
         elif event in ("Runtime.exceptionThrown", "Runtime.consoleAPICalled"):
             self.errors.append(json.dumps(details))
@@ -106,10 +110,15 @@ class Chromium(Browser):
         self.send("Emulation.setEmulatedMedia", features=[{"name": k, "value": v} for k, v in wishes.items()])
 
     def visit(self, url):
-        self.send("Page.navigate", url=url)
+        document = self.send("Page.navigate", url=url)["loaderId"]
+        while document not in self._loaded:
+            self._record(self._receive())
 
     def refresh(self):
+        before = len(self._loaded)
         self.send("Page.reload")
+        while len(self._loaded) == before:
+            self._record(self._receive())
 
     def run(self, script):
         reply = self.send("Runtime.evaluate", expression=script, awaitPromise=True, returnByValue=True)
