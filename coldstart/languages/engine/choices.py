@@ -1,6 +1,6 @@
 """The ref of a value that is one of several, as that of ``a if fast else b`` is.
 
-It is a single head, ``{a,b}``, in which a slash stands for each dot.
+It is a single head, ``{a,b}``, in which a slash stands for each dot. Its last option may be ``?``.
 """
 
 from __future__ import annotations
@@ -10,18 +10,20 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
 _LONGEST = 150
-_LITERALS = ("!", "!.None", "null", "undefined")
+_LITERALS = ("null", "undefined", "nil", "nullptr", "NULL", "None", "true", "false")
 
 
 def any_of(refs: Iterable[str]) -> str:
     """Literals give way to the rest, since nothing of ours is called on them."""
     each = dict.fromkeys(option for ref in refs for option in refs_in(ref))
-    named = [ref for ref in each if ref not in _LITERALS] or ["!"]
+    named = [ref for ref in each if ref[0] != "!" and ref not in _LITERALS]
+    if not named:
+        return "!" if any(ref[0] == "!" for ref in each) else "?"
     if len(named) == 1:
         return named[0]
+    named = [ref for ref in named if ref[0] != "?"] + ["?"] * any(ref[0] == "?" for ref in named)
     written = ",".join(named).replace(".", "/")
-    is_unknown = len(written) > _LONGEST or "?" in written or "!" in written
-    return "?" if is_unknown else "{" + written + "}"
+    return "?" if written == "?" or len(written) > _LONGEST else "{" + written + "}"
 
 
 def refs_in(ref: str) -> list[str]:

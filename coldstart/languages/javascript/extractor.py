@@ -66,6 +66,7 @@ def read_script(text: str, is_typed: bool, has_jsx: bool = False) -> Script:
 def finish(script: Script) -> Facts:
     """Name the symbols, and read what needs the locals: inferred types, calls and exports."""
     facts, scope = script.facts, script.scope
+    script.variables.follow()
     infer_types(script)
     script.outline.finish(facts)
     members.lift_assigned_methods(script)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from coldstart.languages.engine.braces.calls import extend
+from coldstart.languages.engine.choices import any_of
 from coldstart.languages.javascript.script import NAME
 
 TYPE_CHECKING = False
@@ -31,8 +32,8 @@ def infer_types(script: Script) -> None:
         own[name, owner].type = own[name, owner].type or _known(script.scope.value(value))
     for function, values in _returned_values(script).items():
         refs = {_returned_ref(script, function, value) for value in values}
-        if function.symbol and len(refs) == 1:
-            function.symbol.type = refs.pop()
+        if function.symbol:
+            function.symbol.type = _known(any_of(ref or "?" for ref in sorted(refs)))
             if len(values) == 1 and function.symbol.kind == "function":
                 script.held_values.append((function.symbol, values[0]))
 

@@ -5,9 +5,7 @@ from __future__ import annotations
 import re
 from weakref import proxy
 
-from coldstart.languages.engine.braces.calls import MAX_DEPTH, Scope
-from coldstart.languages.engine.braces.source import stop_at
-from coldstart.languages.engine.choices import any_of
+from coldstart.languages.engine.braces.calls import Scope
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,15 +25,15 @@ if TYPE_CHECKING:
         def functions(self) -> Container[int]: ...
         def at(self, position: int) -> str: ...
         def angle_end(self, opener: int) -> int: ...
-        def expression_end(self, start: int) -> int: ...
         def type_end(self, position: int) -> int: ...
         def type_ref(self, start: int, end: int) -> str: ...
 
 
 _AFTER_VALUE = re.compile(
-    r"!?\s*(?:(as\s+(?!const\b)(?:(?:unknown|any)\s+as\s+)?)|(\?\?|\|\|)"
-    r"|(\?|[-+*/%<>&`\"]|[=!]=|in\b|instanceof\b))"
+    r"!?\s*(?:(as\s+(?!const\b)(?:(?:unknown|any)\s+as\s+)?)"
+    r"|([-+*/%<>&`\"]|[=!]=|in\b|instanceof\b))"
 )
+_STRING = re.compile(r'"+(?![".])')
 _NEW_CONTAINER = re.compile(r"new ((?:Weak)?(?:Map|Set)|Array)<")
 _COPY = re.compile(r"\{\s*\.\.\.(?=[\w$.]+\s*\})")
 _VALUES_OF = "Object.values("
@@ -46,9 +44,6 @@ _LAZY = re.compile(
     r"import\s*(?=\()"
 )
 _PICKED = re.compile(r"\s*\.then\(\s*\(?(\w+)\)?\s*=>\s*(?:\(\{\s*default:\s*)?\1(\.[\w$]+)\s*[,})]")
-_QUESTION = stop_at(r"\?(?<!\?\?)(?![.?])|[;,:]|=>")
-_COLON = stop_at(r"[:;,]|\?(?<!\?\?)(?![.?])")
-_MOST_IN_CHOICE = 400  # characters
 
 
 class ScriptScope(Scope):
@@ -56,11 +51,16 @@ class ScriptScope(Scope):
         super().__init__(script.source, style)
         self._script: Script = proxy(script)  # no cycle: workers run without the collector
 
-    def value(self, position: int) -> str:
+    def choice(self, position: int) -> str:
+        return "" if self.source.skip_space(position) in self._script.functions else super().choice(position)
+
+    def operand(self, position: int) -> str:
         script, code = self._script, self.source.code
         position = self.source.skip_space(position)
         if position in script.functions:
             return "?"
+        if _STRING.match(code, position):
+            return "!"
         if wrapped := _WRAPPED.match(code, position):
             return self.read(wrapped.end())[0]
         if script.loads and (lazy := _LAZY.match(code, position)):
@@ -80,41 +80,17 @@ class ScriptScope(Scope):
         following = _AFTER_VALUE.match(code, end)
         if following and following[1]:
             return script.type_ref(following.end(), script.type_end(following.end()))
-        if not following and code[position : position + 1] != "!":
-            return ref
-        if self._depth >= MAX_DEPTH:
-            return "?"
-        self._depth += 2
-        choice = self._conditional(position)
-        if not choice and following and following[2]:  # a fallback of which nothing is known is mostly empty
-            both = any_of((ref, self.value(following.end())))
-            choice = ref if both == "?" else both
-        self._depth -= 2
-        return choice or "?"
+        return "?" if following or code[position : position + 1] == "!" else ref
 
     def group(self, opener: int) -> str:
         return self._script.loads.get(opener) or (
-            "?" if opener in self._script.functions else self.value(opener + 1)
+            "?" if opener in self._script.functions else self.operand(opener + 1)
         )
 
     def _read_head(self, name: str, end: int, position: int) -> tuple[str, int]:
         if end in self._script.loads:
             return self._script.loads[end], self.source.after(end)
         return super()._read_head(name, end, position)
-
-    def _conditional(self, start: int) -> str:
-        """The ref of ``test ? a : b``, or "" if the expression is no such."""
-        source, code = self.source, self.source.code
-        if code.find("?", start, start + _MOST_IN_CHOICE) < 0:
-            return ""
-        limit = min(self._script.expression_end(start), start + _MOST_IN_CHOICE)
-        question = source.find(_QUESTION, start, limit)
-        if question >= limit or code[question] != "?":
-            return ""
-        colon = source.find(_COLON, question + 1, limit)
-        if colon >= limit or code[colon] != ":" or (first := self.value(question + 1)) == "?":
-            return "?"
-        return any_of((first, self.value(colon + 1)))
 
     def _loaded_component(self, opener: int) -> str:
         module, after = self._script.loads.get(opener), self.source.after(opener)

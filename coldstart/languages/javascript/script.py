@@ -9,6 +9,7 @@ from coldstart.languages.engine.braces.chains import CallStyle
 from coldstart.languages.engine.braces.outline import Outline
 from coldstart.languages.engine.braces.signatures import MAX_TYPE_LENGTH, Types, split_list
 from coldstart.languages.engine.braces.source import Source, backwards, match_end, stop_at
+from coldstart.languages.engine.braces.variables import Variables
 from coldstart.languages.engine.facts import ANY_COUNT, Facts
 from coldstart.languages.javascript.scope import ScriptScope
 
@@ -32,6 +33,7 @@ STYLE = CallStyle(
     prefixes="new await",
     suffixes="?. !",
     name_characters="$#",
+    fallbacks="?? ||",
 )
 
 NAME = re.compile(r"[\w$]+")
@@ -105,6 +107,7 @@ class Script:
         self.facts = Facts()
         self.outline = Outline(source)
         self.scope = ScriptScope(self, STYLE)
+        self.variables = Variables(self.scope)
         self.generics: dict[str, str] = {}
         self.functions: dict[int, Function] = {}  # by the offset at which each starts
         self.methods: list[Function] = []  # of classes and object literals

@@ -12,6 +12,7 @@ from coldstart.languages.javascript.types import note_own_fields
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from coldstart.languages.engine.braces.calls import Value
     from coldstart.languages.javascript.script import Script
 
 _DECLARATION = r"(?:\s+(?=[\w$])(?!enum\b)|\s*(?=[{\[]))"
@@ -81,7 +82,8 @@ def read_variables(script: Script) -> list[tuple[str, int, int, int]]:
     objects: list[tuple[str, int, int, int]] = []
     for keyword in ("const", "let", "var"):
         for match in script.find_keyword(keyword, _DECLARATION):
-            if _declares(script, match.start()) and not _bind_plain_local(script, match.end()):
+            is_fixed = keyword == "const" or script.is_typed
+            if _declares(script, match.start()) and not (is_fixed and _bind_plain_local(script, match.end())):
                 _Declaration(script, match.start(), objects).read(match.end())
     for match in script.find_keyword("catch", _CATCH):
         script.scope.bind(match[1], "?", match.start(), script.source.closers[match.end() - 1])
@@ -247,6 +249,7 @@ class _Declaration:
             return end
         if name and not ref and not initialiser:
             value = self._first_assignment(name, end)
+        takes_any_type = initialiser and initialiser[1] and not script.is_typed
         if name and function:
             if not function.expected and (properties := _COMPONENT.match(script.code, declarator.end())):
                 function.expected.append((0, properties[1], start, start))
@@ -265,6 +268,9 @@ class _Declaration:
                 script.held_values.append((symbol, value))
         elif name and not ref and initialiser and initialiser[1] and script.at(value) == "{":
             self.objects.append((name, self.start, value, self.scope_end))
+        elif name and not ref and self.kind == "variable" and (not initialiser or takes_any_type):
+            first: Value = (value, "") if value >= 0 else "?"
+            script.variables.declare(name, start, self.scope_end, first, bool(initialiser))
         else:
             steps = "" if not initialiser or initialiser[1] else "[]"
             if initialiser and initialiser[2] == "in":

@@ -72,6 +72,7 @@ class _Groovy(TypeFirstReader):
         r'[\w$]+|"+',
     )
     local = local_pattern(r"[;{(\n][ \t]*", "final", "def var final")
+    dynamic_types = ("def", "var", "Object")
     type_kinds = {"@interface": "interface"}  # noqa: RUF012
     statements = frozenset(_STATEMENTS.split())
 

@@ -52,6 +52,7 @@ _PATTERN_VARIABLES = {
 }
 _MULTI_CATCH = re.compile(r"catch\s*\((?:final\s+)?[\w.]+\s*\|[\w\s.|]*\s([\w$]+)\s*\)")
 _CAST = re.compile(rf"\s*\(\s*({WRITTEN_TYPE})\s*\)\s*[\w(]")
+_SUM = re.compile(r"\s*\+")
 _ITERATIONS = (
     "forEach map flatMap filter anyMatch allMatch noneMatch mapToInt mapToLong ifPresent removeIf peek"
 )
@@ -76,12 +77,16 @@ class JavaScope(Scope):
         self._type_bodies = type_bodies
         self._declared: dict[str, list[tuple[str, int, int]]] = {}  # written type, start and end
 
-    def value(self, position: int) -> str:
-        cast = _CAST.match(self.source.code, position)
-        return self._types.ref(cast[1], self._generics) if cast else super().value(position)
+    def operand(self, position: int) -> str:
+        if cast := _CAST.match(self.source.code, position):
+            return self._types.ref(cast[1], self._generics)
+        ref, end = self.read(position)
+        return "?" if _SUM.match(self.source.code, end) else ref
 
     def group(self, opener: int) -> str:
-        return self.value(opener + 1) if _CAST.match(self.source.code, opener + 1) else super().group(opener)
+        return (
+            self.operand(opener + 1) if _CAST.match(self.source.code, opener + 1) else super().group(opener)
+        )
 
     def bind_parameters(self, named: list[tuple[str, str]], start: int, end: int) -> None:
         """``named`` has the name and the written type of each."""

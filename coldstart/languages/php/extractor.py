@@ -12,9 +12,9 @@ from bisect import bisect_right
 from coldstart.languages.engine.braces.calls import Scope
 from coldstart.languages.engine.braces.outline import Outline
 from coldstart.languages.engine.braces.source import Source, match_end, stop_at
+from coldstart.languages.engine.braces.variables import MAX_BLOCKS, Variables
 from coldstart.languages.engine.facts import ANY_COUNT, Facts, Import, Symbol
-from coldstart.languages.engine.passed_names import NOT_CALLED
-from coldstart.languages.php import laravel_hints
+from coldstart.languages.php import callables, laravel_hints
 from coldstart.languages.php.syntax import NAME, STYLE, mask, type_ref
 
 TYPE_CHECKING = False
@@ -53,27 +53,15 @@ _INCLUDE = re.compile(r"(?:require(?<![\w$>:]require)|include(?<![\w$>:]include)
 _INCLUDED = re.compile(
     r"""[\s(]*(__DIR__|dirname\((?:__FILE__|(__DIR__))\)|)[\s.]*["']([^"'$\n]+)["']\s*[;)]"""
 )
-_ASSIGNMENT = re.compile(r"(\$(?:this->)?\w+)\s*=(?![=>])")
+_ASSIGNMENT = re.compile(r"(\$(?:this->)?\w+)\s*(\?\?|)=(?![=>])")
 _VARIABLE = re.compile(r"\$(\w+)")
 _FOREACH = re.compile(r"foreach\s*\(")
 _LOOP_VARIABLE = re.compile(r"&?(\$\w+)\s*$")
 _CATCH = re.compile(rf"catch\s*\(\s*({NAME})\s+(\$\w+)")
 _DOCUMENTED = re.compile(r"@(var|return|property)(?:-read)? +([\w\\?|\[\]]+(?:<[\w\\, ]+>)?)(?: +\$(\w+))?")
-_CALLABLE_PAIR = rf'\s*(?:({NAME})::class|__CLASS__|&?\$this|(\$\w+(?:->\w+)?))\s*,\s*("+)\s*'
-_CALLABLE_ARRAYS = re.compile(rf"\[{_CALLABLE_PAIR}\]"), re.compile(rf"array\({_CALLABLE_PAIR}\)")
-# The functions that take a callable, by its place among their arguments; the hooks are WordPress's.
-_CALLABLE_AT = {
-    **dict.fromkeys(("array_map", "call_user_func", "call_user_func_array", "spl_autoload_register"), 0),
-    **dict.fromkeys(
-        ("register_shutdown_function", "set_error_handler", "set_exception_handler", "ob_start"), 0
-    ),
-    **dict.fromkeys(("array_filter", "array_reduce", "array_walk", "usort", "uasort", "uksort"), 1),
-    **dict.fromkeys(("preg_replace_callback", "add_action", "add_filter", "add_shortcode"), 1),
-}
-_CALLABLE_STRING = re.compile(rf"({NAME})(?:::(\w+))?")
 _BARE_NEW = re.compile(rf"new(?<![\w$>:\\]new) +({NAME})(?=\s*[;,)\]])")
 _CLASS_NAME = re.compile(r"[A-Z\\](?<![\w$>:\\].)[\w\\]*")
-_VALUE_END = re.compile(r"\s*(?:[;,)]|as\b|\?\?)")
+_VALUE_END = re.compile(r"\s*(?:[;,)}:]|as\b|\?[?:])")
 _STATEMENT_END = stop_at(";")
 _MEMBER_END = stop_at(r";|\{")
 _EXPRESSION_END = stop_at(";|,")
@@ -96,8 +84,8 @@ def _without_variables(call: Call) -> Call | None:
 
 
 class _PhpScope(Scope):
-    def value(self, position: int) -> str:
-        """In ``$a->b() ? $c : $d`` the first chain says nothing of the whole."""
+    def operand(self, position: int) -> str:
+        """In ``$a->b() . $c`` the first chain says nothing of the whole."""
         ref, end = self.read(position)
         return ref if "$" not in ref and _VALUE_END.match(self.source.code, end) else "?"
 
@@ -110,6 +98,7 @@ class _Reader:
         self.outline = Outline(source)
         self.scope = _PhpScope(source, STYLE)
         self.bodies: set[int] = set()  # the `{` of every type
+        self.function_bodies: set[int] = set()
         self.namespace_lines: list[int] = []
         self.fields: dict[tuple[int, str], Symbol] = {}  # by the `{` of its type, and its name
 
@@ -126,8 +115,8 @@ class _Reader:
         self.outline.finish(facts)
         facts.calls = [*filter(None, map(_without_variables, self.scope.calls()))]
         facts.locals = self.scope.by_line()
-        self.read_callable_arrays()
-        self.read_callable_strings()
+        facts.calls += callables.in_arrays(self.scope)
+        facts.calls += callables.in_arguments(self.source, {call[0].lstrip("\\") for call in facts.calls})
         facts.calls += (
             (type_ref(new[1]), self.source.line(new.start(1)), 0) for new in _BARE_NEW.finditer(code)
         )
@@ -247,6 +236,7 @@ class _Reader:
         body = source.skip_space(returns.end())
         if code.startswith("{", body):
             end = source.after(body)
+            self.function_bodies.add(body)
         elif code.startswith("=>", body):
             end = source.find(_EXPRESSION_END, body, min(len(code), body + MAX_DOC_LENGTH))
         else:
@@ -357,7 +347,7 @@ class _Reader:
                 scope.bind(variable[1], (found.end(), "[]"), body, source.after(body))
         for found in _CATCH.finditer(code):
             scope.bind(found[2], type_ref(found[1]), found.end(), source.block_end(found.end()))
-        properties = []
+        properties, variables = [], Variables(scope)
         for found in _ASSIGNMENT.finditer(code):
             block = source.block(found.start())
             if block in self.bodies:
@@ -365,42 +355,20 @@ class _Reader:
             if "->" in found[1]:
                 properties.append((found[1].partition(">")[2], source.block(block), found.end()))
             else:
-                self.bind_assigned(found, source.closers.get(block, len(code)))
+                self.bind_assigned(found, block, variables)
+        variables.finish()
         for name, body, value in properties:
             if body in self.bodies and (body, name) in self.fields:
                 self.add_field(name, value, body, scope.value(value))
             elif body in self.bodies and (ref := scope.value(value))[0] != "?":  # it may be a base's
                 self.outline.typed(name, body, ref)
 
-    def bind_assigned(self, found: re.Match[str], end: int) -> None:
-        name = found[1]
+    def bind_assigned(self, found: re.Match[str], block: int, variables: Variables) -> None:
+        """A variable lasts as long as its function."""
+        for _ in range(MAX_BLOCKS):
+            if block >= 0 and block not in self.function_bodies:
+                block = self.source.block(block)
+        name, end = found[1], self.source.closers.get(block, len(self.code))
         documented = [type for _, type, variable in self.documented(found.start()) if variable == name[1:]]
-        if documented:
-            self.scope.bind(name, type_ref(documented[0]), found.end(), end)
-        else:
-            last = self.source.find(_EXPRESSION_END, found.end(), min(end, found.end() + MAX_DOC_LENGTH))
-            self.scope.bind(name, (found.end(), ""), last, end)
-
-    def read_callable_arrays(self) -> None:
-        """``[Tile::class, 'save']`` will be called by whoever receives it."""
-        for found in (found for array in _CALLABLE_ARRAYS for found in array.finditer(self.code)):
-            method, line = self.source.string(*found.span(3)), self.source.line(found.start(3))
-            if not method.isidentifier():
-                continue
-            if not found[2]:
-                self.facts.calls.append((f"{type_ref(found[1] or 'self')}.{method}", line, ANY_COUNT))
-            elif "$" not in (ref := self.scope.read(found.start(2))[0]) and ref[0] not in "?!":
-                # With a variable it may be a mere pair, so it counts only if its type has the method.
-                self.facts.calls.append((f"{ref}.{method}", line, NOT_CALLED))
-
-    def read_callable_strings(self) -> None:
-        """``array_map('tidy', $names)``. Such a name is always a full one."""
-        source, code = self.source, self.code
-        for taker in sorted(_CALLABLE_AT.keys() & {call[0].lstrip("\\") for call in self.facts.calls}):
-            for call in re.finditer(rf"{taker}(?<![\w$>:]{taker})\(", code):
-                for start, end in source.items(call.end() - 1)[_CALLABLE_AT[taker] :][:1]:
-                    is_string = code[start] == '"' and end - start < 200 and not code[start:end].strip('"')
-                    if is_string and (named := _CALLABLE_STRING.fullmatch(source.string(start, end))):
-                        ref = "\\" + named[1].replace("\\\\", "\\").lstrip("\\")
-                        ref += f".{named[2]}" if named[2] else ""
-                        self.facts.calls.append((ref, source.line(start), NOT_CALLED))
+        ref = type_ref(documented[0]) if documented else ""
+        variables.assign(name, found.start(), found.end(), end, bool(found[2]), ref)

@@ -8,11 +8,16 @@ from __future__ import annotations
 
 import re
 
+from coldstart.languages.engine.choices import any_of
 from coldstart.languages.engine.facts import ANY_COUNT, FIELD, Facts, Symbol
 from coldstart.languages.engine.line_outline import LineCounter
+from coldstart.languages.ruby import branches
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    Turns = Sequence[tuple[int, str, branches.Fork]]
     # (first line, the enclosing type, the enclosing method, its parameters); a missing name is ""
     Scope = tuple[int, str, str, list[str]]
 
@@ -44,6 +49,7 @@ _PATTERN = re.compile(r"\n {0,80}in ([^\n]{1,200})")
 _NOT_CAPTURED = re.compile(r"\b(?:if|unless|then)\b.*|[\^:]\w+|\w+:(?= *[^ ,})\]])|\b[A-Z]\w*")
 _LAST_TARGET = re.compile(r", \*?\w+ = ")
 _TARGETS = re.compile(r" *(\*?[a-z_]\w*(?:, \*?[a-z_]\w*)+) = ")
+_CONDITIONAL = re.compile(r" *(@?\w+) +(?:\|\|)?= (.*?)( (?:if|unless) .*)?")
 _WORD = re.compile(r"[a-z_]\w*")
 _CONSTANT_PATH = re.compile(r"\w+(?:::[A-Z]\w*)*")
 # Their block is given the elements of the receiver.
@@ -55,9 +61,9 @@ _SENDERS = frozenset({"send", "public_send", "__send__", "try", "method"})
 _NEVER = 1 << 62
 
 
-def read_calls(code: str, scopes: list[Scope], facts: Facts) -> None:
+def read_calls(code: str, scopes: list[Scope], facts: Facts, turns: Turns = ()) -> None:
     """Add the calls, the constants used, and the instance variables."""
-    reader = _Reader(facts, scopes, _bindings(code))
+    reader = _Reader(facts, code, scopes, turns)
     reader.read(code + "\n")
     facts.uses = sorted(reader.constants)
     attributes = {symbol.name for symbol in facts.symbols if symbol.type.startswith("@.@")}
@@ -83,11 +89,15 @@ def _bindings(code: str) -> list[tuple[int, list[str]]]:
 
 
 class _Reader:
-    def __init__(self, facts: Facts, scopes: list[Scope], bindings: list[tuple[int, list[str]]]) -> None:
+    def __init__(self, facts: Facts, code: str, scopes: list[Scope], turns: Turns) -> None:
         self.calls = facts.calls
         self.by_line = facts.locals
         self.upcoming = scopes[::-1]
-        self.bindings = bindings[::-1]
+        self.bindings = _bindings(code)[::-1]
+        self.turns = list(reversed(turns))
+        self.lines = code.split("\n")
+        self.former = ""  # what the variable that is being assigned held
+        self.keeps_former = False  # as `||=` and `= a if b` may
         self.constants: set[str] = set()
         self.fields: dict[str, str] = {}
         self.first_set: dict[str, int] = {}  # the line of each instance variable
@@ -106,10 +116,11 @@ class _Reader:
         for gap, lead, names, tail, mark in _TOKEN.findall(code):
             if gap and gap != " ":
                 if "\n" in gap:
-                    line += gap.count("\n")
                     if assigned and lead != "." and (operands or not gap.isspace()):
-                        self.assign(assigned, value if operands == 1 and gap.lstrip(" ")[0] == "\n" else "?")
+                        is_chain = operands == 1 and gap.lstrip(" ")[0] == "\n"
+                        self.end_assignment(assigned, value if is_chain else self.picked(assigned, line))
                         assigned = ""
+                    line += gap.count("\n")
                 if (assigned or lead == ".") and not gap.isspace() and gap != "&":
                     value, operands = "!" if gap.rstrip("& \n")[-1:] == '"' else "?", 2
             if line >= next_scope:
@@ -128,6 +139,7 @@ class _Reader:
             elif tail[-1:] == "=" and lead != "." and "." not in names:
                 # The last of `a, b = pair` is not the pair.
                 assigned, operands = lead + names, 2 if gap == ", " else 0
+                self.former, self.keeps_former = self.locals.get(assigned, ""), "|" in tail
                 self.locals[assigned] = "?"
                 if lead[:1] == "@" and self.owner:
                     self.first_set.setdefault(f"{self.owner}.{assigned}", line)
@@ -143,16 +155,54 @@ class _Reader:
 
     def enter(self, line: int) -> int:
         """Switch to the scope of this line; return the next line at which it or its locals change."""
-        upcoming, bindings = self.upcoming, self.bindings
-        while upcoming and upcoming[-1][0] <= line:
-            self.scope_start, self.owner, self.method, parameters = upcoming.pop()
-            self.locals = dict.fromkeys(parameters, "?")
-        while bindings and bindings[-1][0] <= line:
-            self.locals.update(dict.fromkeys(bindings.pop()[1], "?"))
-        return min(upcoming[-1][0] if upcoming else _NEVER, bindings[-1][0] if bindings else _NEVER)
+        upcoming, bindings, turns = self.upcoming, self.bindings, self.turns
+        while True:
+            scope, turn = upcoming[-1][0] if upcoming else _NEVER, turns[-1][0] if turns else _NEVER
+            binding = bindings[-1][0] if bindings else _NEVER
+            if (first := min(scope, turn, binding)) > line:
+                return first
+            if first == turn:
+                self.take_turn(*turns.pop())
+            elif first == scope:
+                self.scope_start, self.owner, self.method, parameters = upcoming.pop()
+                self.locals = dict.fromkeys(parameters, "?")
+            else:
+                self.locals.update(dict.fromkeys(bindings.pop()[1], "?"))
+
+    def take_turn(self, line: int, word: str, fork: branches.Fork) -> None:
+        if len(self.locals) <= branches.MAX_LOCALS:
+            last = "" if word == branches.OPEN else branches.line_before(self.lines, line)
+            self.locals = fork.turn(word, self.locals, last, self.chain_ref)
+            if fork.target and word == branches.END:
+                self.assign(fork.target, any_of(fork.values or "?"))
+
+    def picked(self, variable: str, line: int) -> str:
+        """The value of an assignment that is a conditional and fills this line."""
+        text = self.lines[line - 1]
+        may_be = len(text) <= branches.MAX_LINE and any(
+            map(text.__contains__, (" ? ", "||", " if ", " unless "))
+        )
+        found = may_be and _CONDITIONAL.fullmatch(text)
+        if not found or found[1] != variable or not (found[3] or " ? " in text or "||" in found[2]):
+            return "?"
+        self.locals[variable] = self.former or "?"
+        self.keeps_former |= bool(found[3])
+        return branches.value_of(found[2], self.chain_ref)
+
+    def chain_ref(self, lead: str, names: str) -> str:
+        """Without noting its calls a second time."""
+        if not lead and names in _KEYWORDS:
+            return "?"
+        count = len(self.calls)
+        ref = self.read_chain("?", lead, names, "", 0)
+        del self.calls[count:]
+        return ref
+
+    def end_assignment(self, variable: str, ref: str) -> None:
+        self.assign(variable, any_of((self.former, ref)) if self.former and self.keeps_former else ref)
 
     def assign(self, variable: str, ref: str) -> None:
-        self.locals[variable] = ref
+        self.locals[variable] = ref = "?" if ref == "!" else ref
         if variable[0] == "@" and self.owner and ref != "?":
             name = f"{self.owner}.{variable}"
             self.fields[name] = ref if self.fields.get(name, ref) == ref else "?"

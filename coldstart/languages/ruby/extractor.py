@@ -14,6 +14,7 @@ from bisect import bisect_right
 from coldstart.languages.engine.facts import ANY_COUNT, Facts, Import, Symbol
 from coldstart.languages.ruby import rails_hints
 from coldstart.languages.ruby.blocks import Block, find_blocks, statement_end
+from coldstart.languages.ruby.branches import turns
 from coldstart.languages.ruby.calls import read_calls
 from coldstart.languages.ruby.source import Arguments, Source, literal
 
@@ -57,7 +58,7 @@ def extract(path: str, text: str, language: str) -> Facts:
     outline = _Outline(source)
     outline.read(blocks)
     facts = outline.facts
-    read_calls(source.code[1:], outline.scopes, facts)
+    read_calls(source.code[1:], outline.scopes, facts, turns(source.code, blocks))
     rails_hints.add_hints(path, source, blocks, facts)
     return facts
 

@@ -7,6 +7,7 @@ from bisect import bisect_left
 
 from coldstart.languages.engine.braces.calls import Scope
 from coldstart.languages.engine.braces.source import stop_at
+from coldstart.languages.engine.braces.variables import Variables
 from coldstart.languages.engine.facts import ANY_COUNT
 from coldstart.languages.engine.passed_names import NOT_CALLED
 from coldstart.languages.rust.syntax import PATH_MARK, STYLE, type_ref
@@ -49,10 +50,11 @@ class RustScope(Scope):
         super().__init__(source, STYLE)
         self.generics = generics
 
-    def value(self, position: int) -> str:
+    def operand(self, position: int) -> str:
+        start = position
         while wrapping := _WRAPPING.match(self.source.code, position):
             position = wrapping.end()
-        return super().value(position)
+        return (position > start and self.choice(position)) or super().operand(position)
 
     def bind_pattern(self, pattern: str, start: int, end: int, expression: int = -1, steps: str = "") -> None:
         """Declare the names in `pattern` or `pattern: Type`, which takes the expression at an offset."""
@@ -73,9 +75,11 @@ class RustScope(Scope):
             self.bind(unwrapped or name, ref, start, end)
 
     def bind_locals(self) -> None:
-        source, code = self.source, self.source.code
+        source, code, variables = self.source, self.source.code, Variables(self)
         for let in _LET.finditer(code):
-            if code.endswith(("if ", "while ", "&& "), 0, let.start()):
+            if let[2] == ";" and (name := let[1].removeprefix("mut ")).isidentifier():
+                variables.declare(name, let.end(), source.block_end(let.start()), "?", is_set=False)
+            elif code.endswith(("if ", "while ", "&& "), 0, let.start()):
                 self._bind_for_block(let[1], let.end(), "")
             else:
                 # The name is not yet in scope in its own value: `let tile = tile.load();`.
@@ -89,6 +93,7 @@ class RustScope(Scope):
             body = source.skip_space(arm.end())
             end = source.after(body) if code.startswith("{", body) else self._find(_EXPRESSION_END, body)
             self.bind_pattern(arm[1], arm.end(), end)
+        variables.follow()
 
     def all_calls(self, functions: set[str], imports: list[tuple[int, int]]) -> list[Call]:
         """``functions`` are the bare names that may be one; ``imports`` are the ranges of `use` items."""

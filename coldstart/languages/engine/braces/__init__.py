@@ -9,7 +9,7 @@ An extractor takes these steps, each driven by a small table of its own:
    ``outline.Outline``, which nests and names them.
 4. ``signatures.Types`` turns the text of a type into a ref; ``signatures.arity`` counts parameters.
 5. The language tells a ``calls.Scope`` about its parameters and locals, and ``Scope.calls()`` then
-   reads every call chain.
+   reads every call chain. A local that changes its type goes through ``variables.Variables``.
 
 Positions are offsets into the text. A range is ``start, end`` with the end left out, as in a slice.
 """

@@ -12,7 +12,9 @@ from itertools import repeat
 from operator import itemgetter
 
 from coldstart.languages.engine.braces.chains import KEYWORD, CallStyle
+from coldstart.languages.engine.braces.conditionals import UNREAD, branches
 from coldstart.languages.engine.braces.scanner import blank
+from coldstart.languages.engine.choices import any_of
 from coldstart.languages.engine.facts import HELD
 
 TYPE_CHECKING = False
@@ -35,7 +37,7 @@ _START = itemgetter(0)
 
 
 class Scope:
-    """The locals and calls of one file. Subclass it to override ``group``, ``value`` or ``lookup``."""
+    """The locals and calls of one file. Subclass it to override ``group``, ``operand`` or ``lookup``."""
 
     def __init__(self, source: Source, style: CallStyle) -> None:
         self.source = source
@@ -49,7 +51,12 @@ class Scope:
         self._bindings: dict[str, list[tuple[int, int, Value]]] = {}
         self._timelines: dict[str, tuple[list[int], list[Value]]] = {}
         self._inferred: dict[int, str] = {}
+        self._merges: dict[int, list[Value]] = {}  # by a made-up offset, beyond the code
         self._depth = 0
+
+    @property
+    def backwards(self) -> str:
+        return self._reversed
 
     def overlook(self, ranges: list[tuple[int, int]]) -> None:
         """Read chains as if these ranges, which are in order, were blank.
@@ -85,6 +92,18 @@ class Scope:
         """The name is an element of the chain that ends at this offset: ``tiles.forEach(tile -> ...)``."""
         self.bind(name, (-self.source.trim(receiver_end), steps), start, end)
 
+    def one_of(self, values: list[Value]) -> Value:
+        """A value to bind that is any of these. The list may be filled later."""
+        key = len(self.source.code) + 2 + len(self._merges)
+        self._merges[key] = values
+        return key, ""
+
+    def bound(self, name: str, position: int) -> Value:
+        """What was given to ``bind`` for the name at this offset, or ``?``."""
+        edges, values = self._timelines.get(name) or self._lay_out(name)
+        value = values[bisect_right(edges, position)]
+        return "?" if value == name else value
+
     def lookup(self, name: str, position: int) -> str:
         """The ref that a name has at this offset: itself, unless it is a local."""
         if name not in self._bindings:
@@ -117,7 +136,21 @@ class Scope:
         return bisect_right(edges, start - 1) < bisect_right(edges, end)
 
     def value(self, position: int) -> str:
-        """The ref of the expression that starts here: that of its first chain."""
+        """The ref of the expression that starts here."""
+        return self.choice(position) or self.operand(position)
+
+    def choice(self, position: int) -> str:
+        """The same if it is a conditional, else ""."""
+        found = branches(self.source, self.style, position) if self._depth < MAX_DEPTH else [UNREAD]
+        if not found:
+            return ""
+        self._depth += 2
+        ref = any_of("?" if it == UNREAD else self.operand(it) for it in found)
+        self._depth -= 2
+        return ref
+
+    def operand(self, position: int) -> str:
+        """The ref of any other expression: that of its first chain."""
         return self.read(position)[0]
 
     def group(self, opener: int) -> str:
@@ -170,7 +203,7 @@ class Scope:
             elif self._follows_value(opener):
                 end, steps = opener, ("()" if last == ")" else "[]") + steps
             else:
-                return extend(self.group(opener) if last == ")" else "!", steps)
+                return extend(self.choice(opener + 1) or self.group(opener) if last == ")" else "!", steps)
         return extend("?", steps)
 
     def calls(self) -> list[Call]:
@@ -245,9 +278,16 @@ class Scope:
             if self._depth >= MAX_DEPTH:
                 return "?"
             self._depth += 1
-            self._inferred[expression] = (
-                self.value(expression) if expression >= 0 else self.ref_before(-expression)
-            )
+            self._inferred[expression] = "?"  # for a name that is used in its own value
+            if expression in self._merges:
+                refs = [
+                    it if isinstance(it, str) else self._inferred_ref(*it) for it in self._merges[expression]
+                ]
+                self._inferred[expression] = any_of(refs or "?")
+            else:
+                self._inferred[expression] = (
+                    self.value(expression) if expression >= 0 else self.ref_before(-expression)
+                )
             self._depth -= 1
         return extend(self._inferred[expression], steps)
 
@@ -263,7 +303,7 @@ class Scope:
             head = "!" if name[0].isdigit() else self.style.heads.get(name, name)
             return self._head(head, following, position), end
         if following == "(":
-            return self.group(end), self.source.after(end)
+            return self.choice(end + 1) or self.group(end), self.source.after(end)
         return "!" if following == '"' else "?", end
 
     def _follows_value(self, opener: int) -> bool:

@@ -33,6 +33,7 @@ class CallStyle:
     ``selves, supers``  are ``@`` and ``^``
     ``prefixes``        leave an expression's value as it is: ``new await try & *``
     ``suffixes``        may stand between a name and its ``(``: the ``!`` of a macro, ``?.``, ``::``
+    ``fallbacks``       give their left side if it is set, else their right: ``?? ?:``
     ``name_characters`` are allowed in names besides letters, digits and ``_``
     ``type_arguments``  whether ``f<T>(x)`` is a call
     ``callable_locals`` whether ``f()`` can mean a local ``f``; in Java it cannot
@@ -49,7 +50,9 @@ class CallStyle:
         name_characters: str = "$",
         type_arguments: bool = True,
         callable_locals: bool = True,
+        fallbacks: str = "?? ?:",
     ) -> None:
+        self.fallbacks = fallbacks.split()
         self.keywords = frozenset(keywords.split())
         self.heads = {**dict.fromkeys(selves.split(), "@"), **dict.fromkeys(supers.split(), "^")}
         self.callable_locals = callable_locals

@@ -19,8 +19,8 @@ _AS = re.compile(rf"\s+as[?!]?\s+({_TYPE}|\[[\w.: ]+\])")
 _CAST = re.compile(rf"\s*\(((?:[A-Z]|string\b)(?:{_TYPE})?(?:\[\])?)\??\)\s*(?=[\w(])(?!(?:as|is|to|in)\b)")
 _BLOCK = re.compile(r"[ \t]*\{")
 _QUOTES = re.compile('"+')
-# What may follow an expression that has the type of its first chain; `a == b` and `a ? b : c` do not.
-_ENDS_VALUE = re.compile(r"[!?]*[ \t]*(?:[;,)}\]{]|\n(?!\s*\?\s)|\?[:?]|\??\.\.\w+[(\s]|else\b|where\b|\Z)")
+# What may follow an expression that has the type of its first chain; `a == b` does not.
+_ENDS_VALUE = re.compile(r"[!?]*[ \t]*(?:[;,)}\]{\n]|:(?!:)|\?[:?]|\??\.\.\w+[(\s]|(?:else|where|case)\b|\Z)")
 _ON_STRING = re.compile(r'"\s*\.(\w+)\(')
 
 
@@ -47,7 +47,7 @@ class Expressions(Scope):
         is_the_call = code.startswith("(", position)  # and not a chain that goes on from its result
         return ref if is_the_call and not ref.endswith("." + name) else "?"
 
-    def value(self, position: int) -> str:
+    def operand(self, position: int) -> str:
         if cast := _CAST.match(self.source.code, position):
             return self._types.ref(cast[1], self._generics)
         ref, end = self.read(position)

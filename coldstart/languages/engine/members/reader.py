@@ -7,6 +7,7 @@ import re
 from coldstart.languages.engine.braces.outline import Outline
 from coldstart.languages.engine.braces.signatures import MAX_MEMO, MAX_TYPE_LENGTH, arity, split_list
 from coldstart.languages.engine.braces.source import Source, find_in_order, match_end, stop_at
+from coldstart.languages.engine.braces.variables import Variables
 from coldstart.languages.engine.facts import CALLABLE_KINDS, TYPE_KINDS, Facts, Import
 from coldstart.languages.engine.members.expressions import Expressions
 from coldstart.system.memo import Memo
@@ -69,6 +70,7 @@ class Reader:
         self.facts = Facts()
         self.outline = Outline(self.source)
         self.scope = Expressions(self.source, self.style, self.types, self.generics, self.string_type)
+        self.variables = Variables(self.scope)
         self.bodies: set[int] = set()  # the `{` of each declaration, which is no lambda
         self.header_end = 0  # names before this offset are those of imports
         self._untyped: list[tuple[Symbol, int]] = []
@@ -79,6 +81,7 @@ class Reader:
         self.scope.overlook(self._hard_arguments())
         self.read_declarations()
         self.bind_locals()
+        self.variables.follow()
         self.outline.finish(self.facts)
         self.scope.declared_names = {it.short_name for it in self.facts.symbols if it.kind in CALLABLE_KINDS}
         for symbol, expression in self._untyped:

@@ -62,6 +62,9 @@ class TypeFirstReader(Reader):
     parameter = PARAMETER
     member: re.Pattern[str]
     local: re.Pattern[str]
+    dynamic_types: tuple[str, ...] = (
+        "dynamic",
+    )  # a local of these takes the type of each value that it is given
     annotation = re.compile(r"@(?!interface\b)[\w$.]+(?:<[\w<>, ]*>)?")
     # The kind of each word that declares a type, where it is not that word.
     type_kinds: dict[str, str]
@@ -242,7 +245,7 @@ class TypeFirstReader(Reader):
     # Locals
 
     def bind_locals(self) -> None:
-        source, scope, code = self.source, self.scope, self.code
+        source, scope, code, variables = self.source, self.scope, self.code, self.variables
         for match in self.local.finditer(code, self.header_end):
             anchor, (written, name, mark) = match.start(), match.groups()
             block = source.block(match.start(1))
@@ -255,7 +258,12 @@ class TypeFirstReader(Reader):
                 if code[anchor] == "(":
                     end = headers.end_after_brackets(source, anchor)
                 ref = self.ref(written)
-                if ref == "?" and mark in ("=", "in", ":"):
+                if ref == "?" and mark in (";", "\n"):
+                    variables.declare(name, match.end(), end, "?", is_set=False)
+                elif mark == "=" and written in self.dynamic_types:
+                    value = source.skip_space(match.end() + 1)
+                    variables.declare(name, value + 1, end, (value, ""))
+                elif ref == "?" and mark in ("=", "in", ":"):
                     scope.infer(name, match.end() + len(mark), end, "" if mark == "=" else "[]")
                 else:
                     scope.bind(name, ref, match.end(), end)
