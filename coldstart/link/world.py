@@ -56,6 +56,9 @@ class World:
 
     def __init__(self, source: Source, symlinks: dict[str, str] | None = None) -> None:
         self._symlinks = symlinks or {}
+        self._links_named: dict[str, list[str]] = {}
+        for link in sorted(self._symlinks):
+            self._links_named.setdefault(link.rpartition("/")[2], []).append(link)
         self.asked: set[str] = set()
         self._source = source
         self._linking = ""
@@ -136,14 +139,29 @@ class World:
         """The files with this base name."""
         return self.filed(BY_NAME, name)
 
-    def ending_with(self, suffix: str) -> list[str]:
-        """The files whose path ends in these whole segments."""
+    def ending_with(self, suffix: str) -> dict[str, str]:
+        """The files that a path leads to which ends in these whole segments, each with the start of that path."""
         tail = "/" + suffix
-        return [path for path in self.named(tail.rpartition("/")[2]) if path == suffix or path.endswith(tail)]
+        found = (
+            path for path in self.named(tail.rpartition("/")[2]) if path == suffix or path.endswith(tail)
+        )
+        return {**self.linked_ending_with(suffix), **{path: path[: -len(suffix)] for path in found}}
+
+    def linked_ending_with(self, suffix: str) -> dict[str, str]:
+        """Those of them for which one of the segments is a symbolic link."""
+        self.asked.add(SYMLINKS)
+        found, head = {}, ""
+        for segment in suffix.split("/") if self._symlinks else ():
+            head += "/" + segment
+            for link in self._links_named.get(segment, ()):
+                written = link + suffix[len(head) - 1 :]
+                if f"/{link}".endswith(head) and (file := self.first_file([written])):
+                    found[file] = written[: -len(suffix)]
+        return found
 
     def in_folder(self, folder: str) -> list[str]:
-        """The files directly in a folder; the root is ""."""
-        return self.filed(BY_FOLDER + folder, "")
+        """The files directly in a folder, or in the one that it is a link to; the root is ""."""
+        return self.filed(BY_FOLDER + self.real(folder), "")
 
     def nearest(self, folder: str, name: str) -> str | None:
         """The file of this relative name in the folder, or in the closest one above it."""

@@ -52,13 +52,14 @@ class MemorySource:
 class Project:
     """Linked files, which ``change`` patches the way the index does."""
 
-    def __init__(self, files):
+    def __init__(self, files, symlinks=None):
+        self.symlinks = symlinks
         self.files = {path: _dedent(text) for path, text in files.items()}
         self.source = MemorySource(self.files)
         self.links = self.link(sorted(self.files))
 
     def link(self, paths):
-        linker = Linker(self.source, self.source.texts.get)
+        linker = Linker(self.source, self.source.texts.get, self.symlinks)
         return {path: linker.link(path) for path in paths}
 
     def change(self, path, text):

@@ -23,7 +23,7 @@ def edges(path: str, facts: Facts, resolver: Resolver) -> Iterable[tuple[str, st
     world = resolver.world
     for kind, name, _ in facts.hints:
         if kind == "ng-template":
-            targets, reason = world.ending_with(name.lstrip("./")), "templateUrl"
+            targets, reason = list(world.ending_with(name.lstrip("./"))), "templateUrl"
         elif kind in _WIRING:
             answer, label = _WIRING[kind]
             targets, reason = world.filed(answer, name), f"{label} {name}"

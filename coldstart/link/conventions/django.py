@@ -53,8 +53,7 @@ def edges(path: str, facts: Facts, resolver: Resolver) -> Iterable[tuple[str, st
 
 def _template(world: World, path: str, name: str) -> str | None:
     if name.startswith(("./", "../")):
-        relative = join(folder_of(path), name)
-        return relative if world.has(relative) else None
+        return world.first_file([join(folder_of(path), name)])
     return _below(world, path, name.lstrip("/"), _TEMPLATE_FOLDERS)
 
 
@@ -63,7 +62,7 @@ def _below(world: World, path: str, name: str, roots: tuple[str, ...]) -> str | 
 
     A template that extends its own name overrides that of another application.
     """
-    found = {file: file[: -len(name)] for file in world.ending_with(name) if file != path}
+    found = {file: root for file, root in world.ending_with(name).items() if file != path}
     rooted = [file for file, root in found.items() if root.endswith(roots)]
     if rooted or path.endswith(".py"):
         return closest(path, rooted)

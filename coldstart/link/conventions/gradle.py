@@ -42,15 +42,13 @@ def edges(path: str, facts: Facts, resolver: Resolver) -> Iterable[tuple[str, st
 
 
 def _script(world: World, folder: str, *stems: str) -> str | None:
-    return next(
-        filter(world.has, (join(folder, stem + suffix) for stem in stems for suffix in _SUFFIXES)), None
-    )
+    return world.first_file(join(folder, stem + suffix) for stem in stems for suffix in _SUFFIXES)
 
 
 def _applied(world: World, path: str, written: str) -> str | None:
     """A path that starts with a variable such as ``$rootDir`` is tried from each folder above."""
     relative = written.partition("/")[2] if written.startswith("$") else written
-    return next(filter(world.has, (join(folder, relative) for folder in ancestors(folder_of(path)))), None)
+    return world.first_file(join(folder, relative) for folder in ancestors(folder_of(path)))
 
 
 def _project(world: World, path: str, name: str, is_accessor: bool) -> str | None:

@@ -47,13 +47,15 @@ class DartResolver(ExtendingResolver):
     def _in_package(self, path: str, package: str, inside: str) -> str | None:
         """A package that the file's pubspec does not depend on is its own. Others go by their folder."""
         own = self.world.nearest(folder_of(path), _PUBSPEC)
-        if own and not self._depends(own, package) and self.world.has(join(folder_of(own), inside)):
+        if own and not self._depends(own, package) and self.world.first_file([join(folder_of(own), inside)]):
             return join(folder_of(own), inside)
         folders = (folder_of(it) for it in self.world.named(_PUBSPEC) if not self._depends(it, package))
         named = (
             it for it in folders if name_of(it) == package or self.world.has(join(it, f"lib/{package}.dart"))
         )
-        return closest(path, filter(self.world.has, (join(folder, inside) for folder in named)))
+        return closest(
+            path, filter(None, (self.world.first_file([join(folder, inside)]) for folder in named))
+        )
 
     def _depends(self, pubspec: str, package: str) -> bool:
         return any(self.world.definitions(pubspec, f"{it}dependencies.{package}") for it in ("", "dev_"))

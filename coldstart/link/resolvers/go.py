@@ -35,10 +35,10 @@ class GoResolver(Resolver):
 
     def module(self, path: str, module: str, kind: str) -> Value:
         if kind == "folder":
-            target = join(folder_of(path), module + "/go.mod")
-            return Value(MODULE, target) if self.world.has(target) else EXTERNAL
+            target = self.world.first_file([join(folder_of(path), module + "/go.mod")])
+            return Value(MODULE, target) if target else EXTERNAL
         folder = self._folder(folder_of(path), module)
-        return EXTERNAL if folder is None else Value(PACKAGE, folder)
+        return EXTERNAL if folder is None else Value(PACKAGE, self.world.real(folder))
 
     @remembered()
     def _folder(self, importer: str, module: str) -> str | None:
@@ -64,7 +64,7 @@ class GoResolver(Resolver):
     def _folder_without_module(self, module: str) -> str | None:
         """In a GOPATH project, ``host/owner/name`` is the root."""
         folder = "/".join(module.split("/")[3:])
-        return folder if folder and self._sources(folder) else None
+        return folder if folder and self._sources(self.world.real(folder)) else None
 
     def _sources(self, folder: str) -> list[str]:
         return self.world.filed(_PACKAGE + folder, _SOURCES)

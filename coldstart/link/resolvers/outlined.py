@@ -39,7 +39,7 @@ class OutlinedResolver(PlainResolver):
     def module(self, path: str, module: str, kind: str) -> Value:
         if kind == "lua":
             stem = module.replace(".", "/")
-            files = self.world.ending_with(stem + ".lua") + self.world.ending_with(stem + "/init.lua")
+            files = [*self.world.ending_with(stem + ".lua"), *self.world.ending_with(stem + "/init.lua")]
             found = closest(path, [file for file in files if file != path])
             return Value(MODULE, found) if found else EXTERNAL
         return self._declared(path, module) or EXTERNAL if kind else super().module(path, module, kind)

@@ -110,10 +110,9 @@ class PhpResolver(Resolver):
             namespace = prefix.replace("\\", ".")
             if qualified.startswith(namespace):
                 relative = qualified[len(namespace) :].replace(".", "/") + ".php"
-                for root in table[prefix]:
-                    file = join(folder_of(composer or ""), f"{root}/{relative}")
-                    if self.world.has(file):
-                        return file
+                files = (join(folder_of(composer or ""), f"{root}/{relative}") for root in table[prefix])
+                if file := self.world.first_file(files):
+                    return file
         return ""
 
 

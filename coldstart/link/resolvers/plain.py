@@ -21,7 +21,7 @@ class PlainResolver(Resolver):
     def module(self, path: str, module: str, kind: str) -> Value:
         if found := self.world.first_file(join(folder, module) for folder in ancestors(folder_of(path))):
             return Value(MODULE, found)
-        candidates = self.world.ending_with(join("", module).replace("../", ""))
+        candidates = list(self.world.ending_with(join("", module).replace("../", "")))
         return Value(MODULE, candidates[0]) if len(candidates) == 1 else EXTERNAL
 
     def module_member(self, path: str, name: str, count: int) -> Value | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from coldstart.link.paths import ancestors, closest, folder_of, join, name_of
+from coldstart.link.paths import closest, folder_of, join, name_of
 from coldstart.link.resolvers.base import Resolver, name_set
 from coldstart.link.surface import Binding
 from coldstart.link.values import EXTERNAL, MODULE, NOT_CALLED, PACKAGE, UNKNOWN, Value, collection_of
@@ -91,18 +91,18 @@ class PythonResolver(Resolver):
     @remembered()
     def _search(self, folder: str, relative: str) -> str | None:
         """The file of an absolute import, under the likeliest folder to be on the importer's path."""
-        by_rank: dict[int, list[str]] = {}
+        roots: dict[str, str] = {}
+        for ending in _ENDINGS:
+            roots.update(self.world.linked_ending_with(relative + ending))
         for candidate in self.world.filed(_MODULES, name_of(relative)):
-            stem = "/" + _without_ending(candidate)
-            if stem.endswith("/" + relative):
-                rank = self._rank(folder, stem[1 : -len(relative) - 1], relative, candidate)
-                if rank:
-                    by_rank.setdefault(rank, []).append(candidate)
-        if by_rank:
-            return closest(folder + "/", by_rank[min(by_rank)])
-        stems = (f"{above}/{relative}".lstrip("/") for above in ancestors(folder))
-        linked = (self._at(stem) for stem in stems if self.world.real(stem) != stem)
-        return next((value.place for value in linked if value), None)
+            stem = _without_ending(candidate)
+            if f"/{stem}".endswith("/" + relative):
+                roots[candidate] = stem[: -len(relative)]
+        by_rank: dict[int, list[str]] = {}
+        for candidate, root in roots.items():
+            if rank := self._rank(folder, root[:-1], relative, candidate):
+                by_rank.setdefault(rank, []).append(candidate)
+        return closest(folder + "/", by_rank[min(by_rank)]) if by_rank else None
 
     def _rank(self, folder: str, root: str, relative: str, candidate: str) -> int:
         """How likely `root` is to be on the path: 1 is best, and 0 is not at all."""

@@ -113,9 +113,9 @@ class RubyResolver(Resolver):
             ]
             found = self.world.first_file(candidates)
         else:
-            on_path = [
-                it for it in self.world.ending_with(file) if name_of(it[: -len(file) - 1]) in _LOAD_PATH
-            ]
+            on_path = (
+                it for it, root in self.world.ending_with(file).items() if name_of(root[:-1]) in _LOAD_PATH
+            )
             found = closest(path, (it for it in on_path if it != path))
         return Value(MODULE, found) if found else EXTERNAL
 

@@ -166,14 +166,15 @@ class RustResolver(Resolver):
         workspace = self.world.nearest(folder_of(folder_of(own)), "Cargo.toml") if own else None
         for manifest in filter(None, (own, workspace)):
             if folder := self.world.entry(manifest, "paths", name):
-                return self._library(join(folder_of(manifest), folder + "/Cargo.toml"))
+                return self._library(self.world.real(join(folder_of(manifest), folder + "/Cargo.toml")))
             name = self.world.entry(manifest, "renamed", name) or name
         found = closest(path, self.world.filed(_CRATES, name))
         return self._library(found) if found else None
 
     def _library(self, manifest: str) -> Value | None:
         root = join(folder_of(manifest), self.world.setting(manifest, "lib") or "src/lib.rs")
-        return Value(MODULE, root) if self.world.has(root) else None
+        found = self.world.first_file([root])
+        return Value(MODULE, found) if found else None
 
     # Names
 

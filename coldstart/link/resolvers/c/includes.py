@@ -34,8 +34,8 @@ def included(world: World, folder: str, written: str, is_system: bool) -> str | 
     if not is_system and (beside := world.first_file([join(folder, written)])):
         return beside
     suffix = join("", written).lstrip("./")
-    candidates = world.ending_with(suffix)
-    roots = {path: path[: -len(suffix)] for path in candidates}
+    roots = world.ending_with(suffix)
+    candidates = list(roots)
     if is_system and (suffix in _STANDARD_HEADERS or suffix.startswith("sys/") or "." not in suffix):
         own = (path for path in candidates if ("/" + roots[path]).endswith("/include/"))
         return next(iter(at_home(folder, {path: roots[path] for path in own})), None)

@@ -105,7 +105,7 @@ class ModuleFinder:
         dot = stem.rfind(".")
         sources = [stem[:dot] + extension for extension in _COMPILED_FROM.get(stem[dot:], ())]
         found = self.world.first_file([stem, *sources, *(stem + end for end in _EXTENSIONS)])
-        return (*([found] if found else ()), *self.world.filed(PLATFORMS, stem))
+        return (*([found] if found else ()), *self.world.filed(PLATFORMS, self.world.real(stem)))
 
     @remembered(())
     def _file_or_folder(self, stem: str) -> Files:
@@ -123,6 +123,8 @@ class ModuleFinder:
         if "/" not in specifier:  # a lone word is a library, unless it lies in a folder above the importer
             above = ancestors(folder)[1:] or [""]
             candidates = [file for file in candidates if folder_of(file) in above]
+        elif not candidates:
+            candidates = [file for ending in endings for file in self.world.linked_ending_with(ending[1:])]
         nearest = closest(folder + "/", candidates)
         return (nearest,) if nearest else ()
 
@@ -195,7 +197,7 @@ class ModuleFinder:
             if not package:
                 return None
             stem = join(folder_of(package), specifier[len(name) :])
-        return next(filter(self.world.has, (stem, stem + ".json", join(stem, "tsconfig.json"))), None)
+        return self.world.first_file((stem, stem + ".json", join(stem, "tsconfig.json")))
 
 
 def without_platform(path: str) -> str:
