@@ -21,7 +21,7 @@ from __future__ import annotations
 import os
 from itertools import combinations
 
-from coldstart.index.store import roles
+from coldstart.index.store import keys, roles
 from coldstart.index.store.history import History
 from coldstart.index.store.snapshot import LINKS, Snapshot
 from coldstart.languages.registry import LANGUAGES, main_symbols
@@ -94,8 +94,8 @@ def _links(
     meanings.view.read_all_filings()
     links, inner_calls = [], []
     for file in ids:
-        imports, calls, bases = relations.snapshot.row(LINKS, file)
-        reasons, called = dict(imports), dict(calls)
+        imports, bases = relations.snapshot.row(LINKS, file, keys.TARGETS)
+        reasons, called = dict(imports), dict(relations.snapshot.row(LINKS, file, keys.CALLS))
         extended: dict[int, set[str]] = {}
         for _, target, base in bases:
             extended.setdefault(target, set()).add(base)

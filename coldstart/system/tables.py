@@ -25,12 +25,13 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
     from typing import Any
 
-BLOCK_BYTES = 16_384  # reading and checking one takes about as long as parsing a short line
+BLOCK_BYTES = 4096  # reading and checking one takes about as long as parsing a short line
+_ONE_LINE_BYTES = 2 * BLOCK_BYTES  # a larger block is one long line, and is read for no other key
 PAGE_BLOCKS = 64
 FOOTER_BYTES = 32
 _LISTS_AT_ONCE = 4096  # bounds the text that is held while writing
 # Look-ups come in runs of nearby keys, so the latest blocks of all tables together are kept.
-_KEPT_BLOCKS = 192
+_KEPT_BLOCKS = 512
 _kept: dict[tuple[object, int], bytes] = {}
 
 
@@ -139,9 +140,6 @@ class Table:
         self._top: list[Any] = []
         self._pages: dict[int, list[Any]] = {}
         self._token = object()  # stands for it among the kept blocks, without keeping it open
-        self._heads: dict[
-            int, set[bytes]
-        ] = {}  # of blocks too large to keep, so that a miss reads none again
         self._whole: bytes | None = None
         try:
             self._descriptor = os.open(path, os.O_RDONLY | portable.BINARY)
@@ -155,14 +153,12 @@ class Table:
         number = self._number_of(key)
         if number < 0:
             return default
-        opening = f"[{fastjson.quote(key)},".encode()
-        if number in self._heads and _head(opening) not in self._heads[number]:
+        (first_keys, bounds, _), at = self._page(number // PAGE_BLOCKS), number % PAGE_BLOCKS
+        if bounds[at + 1] - bounds[at] > _ONE_LINE_BYTES and first_keys[at] != key:
             return default
-        block = self._block(number)
+        opening, block = f"[{fastjson.quote(key)},".encode(), self._block(number)
         start = 0 if block.startswith(opening) else block.find(b"\n" + opening) + 1 or -1
         if start < 0:
-            if (self._token, number) not in _kept:
-                self._heads[number] = set(map(_head, block.splitlines()))
             return default
         return fastjson.loads(block[start + len(opening) : block.index(b"\n", start) - 1])
 
@@ -243,7 +239,7 @@ class Table:
             block = self._checked(bounds[at], bounds[at + 1], checksums[at])
             if len(_kept) >= _KEPT_BLOCKS:
                 _kept.clear()
-            if len(block) <= 2 * BLOCK_BYTES:
+            if len(block) <= _ONE_LINE_BYTES:
                 _kept[self._token, number] = block
         return block
 
@@ -257,8 +253,3 @@ class Table:
         if self._whole is not None:
             return self._whole[start : start + length]
         return portable.read_at(self._descriptor, start, length)
-
-
-def _head(line: bytes) -> bytes:
-    """Its key, or the start of that."""
-    return line[: line.index(b'",')]

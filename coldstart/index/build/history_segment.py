@@ -137,7 +137,6 @@ def _tables(names: list[str], commits: list[Commit]) -> dict[str, object]:
     latest: dict[int, int] = {}  # a renamed file's earlier name -> its last one
     by_file: defaultdict[int, list[int]] = defaultdict(list)
     by_word: defaultdict[str, list[int]] = defaultdict(list)
-    places: Memo[int, int] = Memo(lambda _: len(places))
     small = []
     for number, (_, subject, paths, renames) in enumerate(commits):
         touched = dict.fromkeys([latest.get(file, file) for file in paths])
@@ -145,14 +144,20 @@ def _tables(names: list[str], commits: list[Commit]) -> dict[str, object]:
             by_file[file].append(number)
         if len(touched) > MOST_FILES:
             touched.clear()
-        small.append(" ".join(map(str, map(places.__getitem__, touched))))
+        small.append(touched)
         for word in subject.split() if touched else ():
             by_word[word].append(number)
         if renames:
             latest.update([(old, latest.get(new, new)) for old, new in renames])
+    split = sorted((names[file].rpartition("/"), file) for file in set(chain.from_iterable(small)))
+    places: dict[int, str] = {}
+    starts: dict[str, int] = {}
+    for place, ((folder, slash, _), file) in enumerate(split):
+        places[file] = str(place)
+        starts.setdefault(folder + slash, place)
     return {
-        "paths": [names[file] for file in places],
-        "commits": small,
+        "paths": [list(starts), list(starts.values()), "/".join([name for (_, _, name), _ in split])],
+        "commits": "".join([" ".join(map(places.__getitem__, touched)) + "," for touched in small]),
         **{FILE + names[file]: numbers for file, numbers in by_file.items()},
         **{WORD + word: numbers for word, numbers in by_word.items()},
     }

@@ -66,14 +66,14 @@ class Linking:
             self._linker = None  # it may have been left halfway through remembering something
             return Links()
 
-    def row_of(self, path: str) -> list[Any]:
-        """What a segment would hold for it."""
+    def rows_of(self, path: str) -> dict[str, list[Any]]:
+        """What a segment would hold for it, by part."""
         links, ids = self.links_of(path), self._catalog.ids
-        return [
-            [[ids[target], reason] for target, reason in links.imports.items()],
-            [[ids[target], symbols] for target, symbols in links.calls.items()],
-            [[name, ids[target], base] for name, target, base in links.bases],
-        ]
+        imports = [[ids[target], reason] for target, reason in links.imports.items()]
+        return {
+            keys.TARGETS: [imports, [[name, ids[target], base] for name, target, base in links.bases]],
+            keys.CALLS: [[ids[target], symbols] for target, symbols in links.calls.items()],
+        }
 
 
 class _Segment:
@@ -109,8 +109,9 @@ class _Segment:
         entry = str(file << keys.WEIGHT_BITS)
         for asking in map(askers.__getitem__, links.asked):
             asking.append(entry)
-        key = keys.row_key(file)
-        writer.add_line(key, f'["{key}",[{dumps(imports)},[{",".join(calls)}],{dumps(bases)}]]')
+        writer.add(keys.row_key(file, keys.TARGETS), [imports, bases])
+        key = keys.row_key(file, keys.CALLS)
+        writer.add_line(key, f'["{key}",[{",".join(calls)}]]')
 
     def finish(self, writer: TableWriter) -> None:
         """The prefixes come in key order."""

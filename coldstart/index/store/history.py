@@ -4,13 +4,18 @@ The table depends on HEAD alone, and numbers commits from the newest.
 
     head        the commit that it describes
     log         the commits as git gave them, so that the next update asks only for new ones
-    paths       every file that they touched, under its latest name
-    commits     per commit, its files as places in ``paths``; "" for one of over MOST_FILES
+    paths       the files of ``commits`` under their latest names, by folder:
+                [[folder, ...], [the place of each one's first file, ...], "name/name/..."]
+    commits     "place place,place,": the files of each commit; none for one of over MOST_FILES
     f<path>     the commits that touched the file
     w<word>     the commits whose subject has the word
+
+Every query reads ``paths`` and ``commits``, and splitting a string is several times quicker than parsing a list.
 """
 
 from __future__ import annotations
+
+from bisect import bisect_right
 
 from coldstart.index.store.snapshot import Snapshot
 
@@ -24,8 +29,11 @@ class History:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._table = snapshot.history
-        self._paths: list[str] = self._table.get("paths") if self._table else []
-        self._commits: list[str] = self._table.get("commits") if self._table else []
+        folders, starts, names = self._table.get("paths") if self._table else ([], [], "")
+        self._folders: list[str] = folders
+        self._starts: list[int] = starts
+        self._names: list[str] = names.split("/")
+        self._commits: list[str] = self._table.get("commits").split(",")[:-1] if self._table else []
 
     def __len__(self) -> int:
         return len(self._commits)
@@ -41,7 +49,7 @@ class History:
 
     def paths_in(self, commit: int) -> list[str]:
         """They need not exist any more."""
-        return [self._paths[int(place)] for place in self._commits[commit].split()]
+        return [self._path_at(int(place)) for place in self._commits[commit].split()]
 
     def edited_together(self, path: str, least: int = _LEAST_SHARED) -> list[tuple[str, int, int]]:
         """(indexed file, shared commits, all commits of ``path``), the most shared first."""
@@ -50,10 +58,13 @@ class History:
         for place in " ".join([self._commits[commit] for commit in commits]).split():
             shared[place] = shared.get(place, 0) + 1
         ranked = sorted(
-            (-count, self._paths[int(place)]) for place, count in shared.items() if count >= least
+            (-count, self._path_at(int(place))) for place, count in shared.items() if count >= least
         )
         return [
             (other, -count, len(commits))
             for count, other in ranked
             if other != path and self._snapshot.id_of(other) is not None
         ]
+
+    def _path_at(self, place: int) -> str:
+        return self._folders[bisect_right(self._starts, place) - 1] + self._names[place]

@@ -10,6 +10,7 @@ ROW, WORD, COMPOUND, DEFINITION, FILED, FILE_NAME = "#", "w", "c", "d", "f", "n"
 NAMED = "N"  # before a WORD or COMPOUND key: the same word in a path or a symbol's name
 OUTLINE, BODY, LOCALS = "o", "b", "l"
 # Link segments, which have ROW too.
+TARGETS, CALLS = "", "c"
 ASKED, IMPORTERS, CALLERS, OVERLOADS, POSSIBLE, SUBTYPES = "a", "i", "k", "o", "p", "s"
 # Keys whose postings are `id << WEIGHT_BITS | weight`. The others hold lists that start with the id.
 PACKED = (WORD, COMPOUND, DEFINITION, FILED, FILE_NAME, NAMED, ASKED)

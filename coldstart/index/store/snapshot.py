@@ -16,7 +16,8 @@ text.*            what was read from a set of files
     n<name>       files of that base name
     f<key>        files that the linker filed under the key
 links.*           where a set of files point
-    #<id>         [[[target, reason]], [[target, {symbol: sites}]], [[type, target, base]]]
+    #<id>         imports and bases: [[[target, reason]], [[type, target, base]]]
+    #<id>c        calls: [[target, {symbol: sites}]]
     i<target>     [[id, reason]]
     k<target>     [[id, {symbol: sites}]]        sites: line, argument count, line, ...
     o<target>     [[id, {symbol: choices}]]      see ``link.records.Links.choices``

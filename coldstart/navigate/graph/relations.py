@@ -41,7 +41,7 @@ class Relations:
         self.paths = snapshot.catalog.paths
         self.ids = snapshot.catalog.ids
         self._outlines: Memo[str, tuple[str, Facts]] = Memo(lambda path: _outline(snapshot, path))
-        self._rows: Memo[str, Any] = Memo(_rows_of(snapshot))
+        self._rows: Memo[tuple[str, str], Any] = Memo(_rows_of(snapshot))
         self._reverse: Memo[str, list[Any]] = Memo(lambda key: _incoming(snapshot, key))
         self.texts: Memo[str, str] = Memo(lambda path: _text(snapshot, path))
         texts, outlines, rows, paths = self.texts, self._outlines, self._rows, self.paths
@@ -53,7 +53,7 @@ class Relations:
         self._linked: Memo[str, dict[str, list[tuple[Address, list[int]]]]] = Memo(
             lambda path: _grouped(
                 (called, ((place, called), sites))
-                for place, calls in sorted((paths[file], calls) for file, calls in rows[path][1])
+                for place, calls in sorted((paths[file], calls) for file, calls in rows[path, keys.CALLS])
                 for called, sites in calls.items()
             )
         )
@@ -61,7 +61,7 @@ class Relations:
             lambda path: _grouped((symbol.short_name, symbol) for symbol in outlines[path][1].symbols)
         )
         self._own_bases: Memo[str, dict[str, list[Address]]] = Memo(
-            lambda path: _bases_in(rows[path][2], paths)
+            lambda path: _bases_in(rows[path, keys.TARGETS][1], paths)
         )
         self._heirs: dict[str, dict[str, set[Address]]] = {}
         self._by_key: dict[str, dict[str, Any]] = {}
@@ -126,17 +126,17 @@ class Relations:
 
     def imports(self, path: str) -> dict[str, str]:
         """Path -> the reason, which is "" for a written import."""
-        return self._by_path(self._rows[path][0])
+        return self._by_path(self._rows[path, keys.TARGETS][0])
 
     def importers(self, path: str) -> dict[str, str]:
         return self._once(f"{keys.IMPORTERS}{self.ids[path]}")
 
     def imported_files(self, path: str) -> set[int]:
-        return {file for file, _ in self._rows[path][0]}
+        return {file for file, _ in self._rows[path, keys.TARGETS][0]}
 
     def calls_from(self, path: str) -> dict[str, Sites]:
         """Called file, this one too -> the resolved calls into it."""
-        return self._by_path(self._rows[path][1])
+        return self._by_path(self._rows[path, keys.CALLS])
 
     def calls_to(self, path: str) -> dict[str, Sites]:
         """Calling file, this one too -> its resolved calls."""
@@ -210,19 +210,20 @@ class Relations:
         return dict(sorted([(paths[file], value) for file, value in pairs]))
 
 
-def _rows_of(snapshot: Snapshot) -> Callable[[str], Any]:
+def _rows_of(snapshot: Snapshot) -> Callable[[tuple[str, str]], Any]:
     """Where a file points. If the generation has left it unlinked, that is worked out now, to the same result."""
-    linkings: list[Any] = []
+    linked: list[Memo[str, dict[str, Any]]] = []
 
-    def row_of(path: str) -> Any:
+    def row_of(wanted: tuple[str, str]) -> Any:
+        path, part = wanted
         file = snapshot.catalog.ids[path]
         if snapshot.catalog.link_homes[file] != NOWHERE:
-            return snapshot.row(LINKS, file)
+            return snapshot.row(LINKS, file, part)
         from coldstart.index.build.link_segment import Linking
         from coldstart.index.build.worker import FILE_SECONDS
 
-        linkings[:] = linkings or [Linking(snapshot, FILE_SECONDS)]
-        return linkings[0].row_of(path)
+        linked[:] = linked or [Memo(Linking(snapshot, FILE_SECONDS).rows_of)]
+        return linked[0][path][part]
 
     return row_of
 

@@ -25,6 +25,11 @@ class Twins:
         same = [it for it in relations.named(path, symbol.name) if it.kind == symbol.kind]
         if len(same) < 2 or family_of(relations.language(path)) not in _FAMILIES:
             return
+        between = "\n".join(
+            relations.source(path)[min(it.start for it in same) : max(it.start for it in same) + 1]
+        )
+        if not any(opener in between for opener in _OPENERS):
+            return  # mere overloads
         lines = enumerate(relations.source(path))
         self._openings = [n for n, line in lines if line.removeprefix("<?php").lstrip().startswith(_OPENERS)]
         self._homes = {self._region(it.start) for it in same}
