@@ -60,7 +60,7 @@ class CommandLineTest(RepoTest):
         self.assertIn("--nonesuch", done.stderr)
 
     def test_a_warm_query_imports_nothing_heavy_and_starts_no_process(self):
-        self.repository({"a.py": "def alpha(): pass\n"})
+        self.repository({"a.py": "def alpha(): pass\n", "keys.yml": "sort_key: alpha\n"})
         self.eventually(lambda: self.cli("find", "alpha") and self.json("status")["keepers"][0]["fresh"])
 
         def imported(*words):

@@ -31,6 +31,15 @@ class TableTest(RepoTest):
             self.assertEqual([key for key, _ in table.items(prefix)], expected)
             self.assertEqual(list(table.keys(prefix)), expected)
 
+    def test_a_long_line_among_short_ones(self):
+        for length in range(tables.BLOCK_BYTES - 20, 3 * tables.BLOCK_BYTES, 509):
+            entries = {"a": "", "b": "x" * length, "c": "", "d": "y" * length, "e": "z" * length}
+            write_table(str(self.path), entries.items())
+            table = Table(str(self.path))
+            self.assertEqual({key: table.get(key) for key in entries}, entries)
+            self.assertEqual([table.get(key + "2") for key in entries], [None] * len(entries))
+            table.close()
+
     def test_every_line_is_json(self):
         rows = [json.loads(line) for line in self.path.read_text().splitlines()]
         self.assertEqual(dict(row for row in rows[:-1] if len(row) == 2), self.entries)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from itertools import chain
+from itertools import accumulate, chain
 
 from coldstart.index.store.catalog import HISTORY
 from coldstart.index.store.history import FILE, MOST_COMMITS, MOST_FILES, WORD
@@ -151,12 +151,13 @@ def _tables(names: list[str], commits: list[Commit]) -> dict[str, object]:
             latest.update([(old, latest.get(new, new)) for old, new in renames])
     split = sorted((names[file].rpartition("/"), file) for file in set(chain.from_iterable(small)))
     places: dict[int, str] = {}
-    starts: dict[str, int] = {}
-    for place, ((folder, slash, _), file) in enumerate(split):
-        places[file] = str(place)
-        starts.setdefault(folder + slash, place)
+    folders: dict[str, list[str]] = {}
+    for (folder, slash, name), file in split:
+        places[file] = str(len(places))
+        folders.setdefault(folder + slash, []).append(name)
+    starts = list(accumulate(map(len, folders.values()), initial=0))[:-1]
     return {
-        "paths": [list(starts), list(starts.values()), "/".join([name for (_, _, name), _ in split])],
+        "paths": [list(folders), starts, list(map("/".join, folders.values()))],
         "commits": "".join([" ".join(map(places.__getitem__, touched)) + "," for touched in small]),
         **{FILE + names[file]: numbers for file, numbers in by_file.items()},
         **{WORD + word: numbers for word, numbers in by_word.items()},

@@ -14,7 +14,8 @@ from coldstart.repo.scan import is_plain
 from coldstart.repo.unread import UNDECODABLE
 from coldstart.system import portable
 from coldstart.system.tables import TableWriter
-from coldstart.text.decode import is_whole
+from coldstart.text.decode import decode, is_whole
+from coldstart.text.secrets.files import withhold
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ def write_text_segment(job: Job, snapshot: Snapshot, files: Iterable[int], secon
             path = snapshot.catalog.paths[file]
             encoding = snapshot.catalog.encodings.get(path, "")
             try:
-                content, text = _read(job["root"], path, encoding)
+                content, whole = _read(job["root"], path, encoding)
             except read.Unreadable as error:
                 if error.kind != read.GONE:
                     notes["skipped"][path] = str(error)
@@ -44,6 +45,7 @@ def write_text_segment(job: Job, snapshot: Snapshot, files: Iterable[int], secon
                 if error.kind == read.LINK and (target := read.link_target(job["root"], path)):
                     notes["symlinks"][path] = target
                 continue
+            text = withhold(path, whole)
             if not is_whole(content, text):
                 notes["undecodable"][path] = UNDECODABLE
             language = registry.language_of(path, text)
@@ -61,6 +63,7 @@ def write_text_segment(job: Job, snapshot: Snapshot, files: Iterable[int], secon
                 "lines": text.count("\n") + (text[-1:] not in ("\n", "")),
                 "plain": not encoding and is_plain(content),
                 "has_symbols": bool(facts.symbols),
+                "has_secrets": text != whole,
             }
             result["indexed"].append((file, columns))
             words = (
@@ -76,13 +79,14 @@ def write_text_segment(job: Job, snapshot: Snapshot, files: Iterable[int], secon
 
 
 def _read(root: str, path: str, encoding: str) -> tuple[bytes, str]:
+    """The text still has its secrets."""
     try:
         content = read.read_bytes(root, path)
     except read.Unreadable as error:
         if error.kind == read.LARGE and read.is_binary(root, path, encoding):
             raise read.Unreadable(read.BINARY) from None
         raise
-    text = read.to_text(path, content, encoding)
+    text = decode(content, encoding)
     if text is None:
         is_source = registry.category_of(registry.language_of(path)) != registry.DATA
         raise read.Unreadable(UNDECODABLE if is_source else read.BINARY)

@@ -5,7 +5,7 @@ The table depends on HEAD alone, and numbers commits from the newest.
     head        the commit that it describes
     log         the commits as git gave them, so that the next update asks only for new ones
     paths       the files of ``commits`` under their latest names, by folder:
-                [[folder, ...], [the place of each one's first file, ...], "name/name/..."]
+                [[folder, ...], [the place of each one's first file, ...], ["name/name/...", ...]]
     commits     "place place,place,": the files of each commit; none for one of over MOST_FILES
     f<path>     the commits that touched the file
     w<word>     the commits whose subject has the word
@@ -18,6 +18,7 @@ from __future__ import annotations
 from bisect import bisect_right
 
 from coldstart.index.store.snapshot import Snapshot
+from coldstart.system.memo import Memo
 
 MOST_COMMITS = 12_000
 MOST_FILES = 30  # a larger commit is a sweep, and says nothing about any one file
@@ -29,10 +30,10 @@ class History:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._table = snapshot.history
-        folders, starts, names = self._table.get("paths") if self._table else ([], [], "")
+        folders, starts, names = self._table.get("paths") if self._table else ([], [], [])
         self._folders: list[str] = folders
         self._starts: list[int] = starts
-        self._names: list[str] = names.split("/")
+        self._names: Memo[int, list[str]] = Memo(lambda folder: names[folder].split("/"))
         self._commits: list[str] = self._table.get("commits").split(",")[:-1] if self._table else []
 
     def __len__(self) -> int:
@@ -67,4 +68,5 @@ class History:
         ]
 
     def _path_at(self, place: int) -> str:
-        return self._folders[bisect_right(self._starts, place) - 1] + self._names[place]
+        folder = bisect_right(self._starts, place) - 1
+        return self._folders[folder] + self._names[folder][place - self._starts[folder]]

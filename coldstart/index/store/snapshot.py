@@ -45,6 +45,7 @@ from coldstart.repo import fingerprint
 from coldstart.repo.read import Unreadable, read_bytes, to_text
 from coldstart.system.errors import Damaged
 from coldstart.system.tables import Table
+from coldstart.text.decode import decode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -192,7 +193,10 @@ class Snapshot:
             raise Outdated(path) from None
         if fingerprint.digest(content) != self.catalog.digests[file]:
             raise Outdated(path)
-        return to_text(path, content, self.catalog.encodings.get(path, "")) or ""
+        encoding = self.catalog.encodings.get(path, "")
+        if self.catalog.has_secrets[file] == "n":  # looking for them again would import and compile patterns
+            return decode(content, encoding) or ""
+        return to_text(path, content, encoding) or ""
 
 
 def load(place: Place) -> Snapshot | None:
