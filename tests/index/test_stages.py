@@ -107,6 +107,12 @@ class StagesTest(RepoTest):
         )
         self.assertIn("shop/cart.py", found)
 
+    def test_a_patch_that_left_its_links_does_not_claim_them(self):
+        refresh.current(self.place, QUIET)
+        self.write({"new.py": "import shop.tax\n"})
+        self.find()
+        self.assertRegex(load(self.place).manifest.events["patch"][1], r"^1 file changed in ")
+
     @mock.patch.object(update, "WORTH_DEFERRING", 0)
     def test_find_does_not_wait_for_another_writers_links(self):
         link, answered = update._Update._link, threading.Event()

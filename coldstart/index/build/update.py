@@ -119,12 +119,12 @@ class _Update:
             unlinked = [file for file in snapshot.files() if catalog.link_homes[file] == NOWHERE]
             sizes = {file: catalog.lengths[file] * _BYTES_PER_TOKEN + _BYTES_PER_FILE for file in unlinked}
             event = "rebuild" if is_first else "patch" if count else ""
-            detail = plural(snapshot.file_count(), "file")
-            detail = detail if is_first else f"{plural(count, 'file')} changed, {len(unlinked):,} linked"
+            detail = plural(snapshot.file_count(), "file") if is_first else f"{plural(count, 'file')} changed"
             is_much = sum(sizes.values()) > WORTH_DEFERRING
             if self._needs_links or not count or (is_first and not is_much):
                 if is_much and count:
                     self._publish(event, detail)
+                detail += "" if is_first else f", {len(unlinked):,} linked"
                 self._link(sizes)
             if not is_first:
                 compact.keep_segments_few(self._place, snapshot)
