@@ -7,6 +7,7 @@ import sys
 import unicodedata
 import unittest
 
+from coldstart.repo.unread import SECRETS_ASIDE
 from tests.support import LAUNCHER, PROJECT, RepoTest
 
 SOURCE = "# {comment}\n\n\ndef first():\n    return 1\n\n\ndef second():\n    return 2\n"
@@ -142,7 +143,10 @@ class FileTest(RepoTest):
         ]
         stored = [path.read_text() for path in self.state_files()]
         self.assertNotIn(
-            "secret", "".join([self.cli("find", "DB_PASSWORD", "CERT"), *shown, *stored]).lower()
+            "secret",
+            "".join([self.cli("find", "DB_PASSWORD", "CERT"), *shown, *stored])
+            .replace(SECRETS_ASIDE, "")
+            .lower(),
         )
 
     def test_code_that_does_not_parse_keeps_the_symbols_around_it(self):

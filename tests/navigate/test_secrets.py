@@ -39,6 +39,15 @@ class SecretsTest(RepoTest):
         for text in pages + stored:
             self.assertNotRegex(text.lower(), "hunter|zebra|otterk|walrus")
 
+    def test_an_absence_leaves_values_open_and_confirms_none(self):
+        self.commit({"secrets.yaml": f"db_password: {VALUE}\n"})
+        for command in (["find"], ["gs"], ["gs", "secrets.yaml", "--match"]):
+            there, absent = (self.run_cli(*command, word) for word in (VALUE, NEXT))
+            said = there.stdout + there.stderr
+            self.assertIn("secret values aside.", said)
+            self.assertEqual(there.stdout.replace(VALUE, NEXT), absent.stdout)
+            self.assertEqual(there.returncode, absent.returncode)
+
     def test_a_translation_stays_searchable(self):
         self.commit({"locales/en.yml": 'password: "Your passphrase"\n'})
         self.assertIn("Your passphrase", self.cli("gs", "Your passphrase"))

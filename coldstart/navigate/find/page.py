@@ -92,11 +92,11 @@ def _absences(found: Found) -> list[str]:
 
         near = near_spellings(found.relations, term) if number < _SPELLED_TERMS else []
         if near:
-            lines.append(f"{opening} {clip(term.text, 80)}. Near: {', '.join(near)}.")
+            lines.append(f"{opening} {clip(term.text, 80)}{unread.SECRETS_ASIDE}. Near: {', '.join(near)}.")
         else:
             plain.append(clip(term.text, 80))
     if plain:
-        lines.append(f"{opening} {' or '.join(plain)}.")
+        lines.append(f"{opening} {' or '.join(plain)}{unread.SECRETS_ASIDE}.")
     for term, paths in found.in_large_files.items():
         where = joined([*map(one_line, paths)], _APART)
         lines.append(f"{clip(term.text, 80)} is only in files over 1 MB (`gs NAME` gives the lines): {where}")

@@ -47,7 +47,7 @@ class CallFinder:
         self._incoming: dict[str, dict[str, list[tuple[str, list[int]]]]] = {}
         self._by_count: dict[tuple[str, str], dict[int, list[Site]]] = {}
         self._mixtures: dict[Address, list[list[Address]]] = {}
-        self._ancestors: dict[tuple[str, str], list[tuple[str, str]]] = {}
+        self._above: dict[tuple[str, int, bool], dict[Address, dict[Site, str]]] = {}
 
     def callers(self, path: str, symbol: Symbol, closely: bool = True) -> Callers:
         """Unless ``closely``, calls with the wrong number of arguments are not sought."""
@@ -66,10 +66,8 @@ class CallFinder:
             resolved = set(filter(twins.is_meant, resolved))
         if closely and not resolved and symbol.kind == "method" and self._has_overloading(path):
             doubtful |= misfitting_calls(self._relations, path, self._relations.named(path, symbol.name))
-        via: dict[Site, str] = {}
-        for place, base in self.overridden(path, symbol) + self._met_in_heirs(path, symbol):
-            for site in self._dispatched(place, base) - resolved:
-                via.setdefault(site, base.name)
+        via = self._calls_of(self._met_in_heirs(path, symbol)) | self._inherited_calls(path, symbol)
+        via = {site: base for site, base in via.items() if site not in resolved}
         possible = (doubtful | via.keys() | self._by_name_alone(path, symbol)) - resolved
         return Callers(sorted(resolved), sorted(possible), via)
 
@@ -117,12 +115,35 @@ class CallFinder:
                 doubtful.remove(site)
 
     def overridden(self, path: str, symbol: Symbol) -> list[Definition]:
-        owner = _owner(symbol)
-        if not owner or symbol.kind in TYPE_KINDS or self._is_constructor(path, symbol):
+        if not self._may_override(path, symbol):
             return []
-        if (path, owner) not in self._ancestors:
-            self._ancestors[path, owner] = self._relations.ancestors(*self._class_of(path, owner))
-        return self._counterparts(path, symbol, self._ancestors[path, owner])
+        return self._counterparts(
+            path, symbol, self._relations.ancestors(*self._class_of(path, _owner(symbol)))
+        )
+
+    def _may_override(self, path: str, symbol: Symbol) -> bool:
+        return "." in symbol.name and symbol.kind not in TYPE_KINDS and not self._is_constructor(path, symbol)
+
+    def _inherited_calls(self, path: str, symbol: Symbol) -> dict[Site, str]:
+        """The calls of what it overrides. Each type takes them from its bases, so a chain is walked once."""
+        if not self._may_override(path, symbol):
+            return {}
+        own, bases = self._class_of(path, _owner(symbol)), self._relations.bases
+        above = self._above.setdefault((symbol.short_name, symbol.max_args, self._has_overloading(path)), {})
+        pending = [(own, False)]
+        while pending:
+            address, has_bases_done = pending.pop()
+            if has_bases_done:
+                for base in reversed(bases(*address)):
+                    above[address] |= above[base] | self._calls_of(self._counterparts(path, symbol, [base]))
+            elif address not in above:
+                above[address] = {}
+                pending += [(address, True), *((base, False) for base in bases(*address))]
+        return above[own]
+
+    def _calls_of(self, bases: list[Definition]) -> dict[Site, str]:
+        """Site -> the first of these methods that it calls."""
+        return {site: base.name for path, base in reversed(bases) for site in self._dispatched(path, base)}
 
     def _met_in_heirs(self, path: str, symbol: Symbol) -> list[Definition]:
         """The methods that it overrides only in a type that inherits both: a mixin's, or an interface's."""
@@ -131,8 +152,9 @@ class CallFinder:
             return []
         if (path, owner) not in self._mixtures:
             relations = self._relations
-            heirs = relations.descendants(path, owner)[:_MOST_HEIRS]
-            family = {(path, owner), *heirs, *relations.ancestors(path, owner)}
+            heirs = relations.descendants(path, owner, _MOST_HEIRS)[:_MOST_HEIRS]
+            heirs = heirs if any(relations.bases(*heir)[1:] for heir in heirs) else []
+            family = {(path, owner), *heirs, *(relations.ancestors(path, owner) if heirs else ())}
             is_mixed = any(base not in family for heir in heirs for base in relations.bases(*heir))
             lines = [relations.lineage(*heir) for heir in heirs] if is_mixed else []
             self._mixtures[path, owner] = [line for line in lines if not family.issuperset(line)]
@@ -148,10 +170,9 @@ class CallFinder:
         return any(it.kind == "interface" for it in self._relations.named(path, name))
 
     def overriding(self, path: str, symbol: Symbol) -> list[Definition]:
-        owner = _owner(symbol)
-        if not owner or symbol.kind in TYPE_KINDS or self._is_constructor(path, symbol):
+        if not self._may_override(path, symbol):
             return []
-        return self._counterparts(path, symbol, self._relations.descendants(path, owner))
+        return self._counterparts(path, symbol, self._relations.descendants(path, _owner(symbol)))
 
     def callees(self, path: str, symbol: Symbol) -> list[Definition]:
         """What the symbol's body is resolved to call, in the order of first use."""

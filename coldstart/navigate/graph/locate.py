@@ -71,12 +71,13 @@ def why_no_path(relations: Relations, given: str) -> str:
         return f"That path is outside {relations.snapshot.root}. Pass --root for another repository."
     import difflib
 
-    catalog, wanted = relations.snapshot.catalog, fold(text.rpartition("/")[2][:100])
+    catalog, wanted = relations.snapshot.catalog, fold(text.rstrip("/").rpartition("/")[2][:100])
     names: dict[str, str] = {}
     for path in sorted(path for path, role in zip(catalog.paths, catalog.roles) if role != roles.UNINDEXED):
         name = fold(path.rpartition("/")[2])
         names.setdefault(name if "." in wanted else name.partition(".")[0], path)
-    close = difflib.get_close_matches(wanted, names, 3, 0.8) or [name for name in names if wanted in name][:3]
+    holding = [name for name in names if wanted in name and len(wanted) > 2]
+    close = difflib.get_close_matches(wanted, names, 3, 0.8) or holding[:3] if wanted else []
     return f"Near: {', '.join(one_line(names[name]) for name in close)}." if close else ""
 
 

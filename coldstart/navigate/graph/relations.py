@@ -182,18 +182,19 @@ class Relations:
     def bases(self, path: str, name: str) -> list[Address]:
         return self._own_bases[path].get(name, [])
 
-    def descendants(self, path: str, name: str) -> list[Address]:
+    def descendants(self, path: str, name: str, enough: int = _MOST_KIN) -> list[Address]:
         found = [(path, name)]
         seen = set(found)
         for place, type_name in found:
+            if len(found) > enough:
+                break
             if place not in self._heirs:
                 heirs = self._heirs[place] = {}
                 for file, own, base in self.postings(f"{keys.SUBTYPES}{self.ids[place]}"):
                     heirs.setdefault(base, set()).add((self.paths[file], own))
             new = sorted(self._heirs[place].get(type_name, set()) - seen)
-            if len(seen) < _MOST_KIN:
-                found += new
-                seen.update(new)
+            found += new
+            seen.update(new)
         return found[1:]
 
     def postings(self, key: str) -> list[Any]:

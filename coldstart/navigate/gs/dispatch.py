@@ -133,10 +133,8 @@ def _nowhere(report: NameReport, data: dict[str, object], arguments: Arguments) 
         return Answer("\n".join(formats_page(report, formats, arguments["max"])), code=NOT_INDEXED)
     where = " within --path" if report.admits else unread.none(report.unread, "", " that was searched")
     hint = why_no_path(report.relations, given) or "`coldstart find` also looks inside words, in any case."
-    message = (
-        f"no file, folder or symbol is called {clip(one_line(given), 200)}, and no line{where} has it. {hint}"
-    )
-    message = " ".join([message, *unread.caveat(report.unread)])
+    denial = f"no file, folder or symbol is called {clip(one_line(given), 200)}, and no line{where} has it"
+    message = " ".join([f"{denial}{unread.SECRETS_ASIDE}.", hint, *unread.caveat(report.unread)])
     if arguments["json"]:
         return Answer("", {"error": message, **data, "formats": json_page.of_places(formats)}, NOT_INDEXED)
     if styled := fit(styles(report, given, []), arguments["max"]):

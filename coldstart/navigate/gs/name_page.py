@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     Part = Union[str, Section]
 
 # Product code comes before what is only about it.
-_LATER = {roles.AUXILIARY: 1, roles.TEST: 2, roles.PROSE: 3, roles.BORROWED: 4}
+_LATER = {roles.DATA: 1, roles.AUXILIARY: 1, roles.TEST: 2, roles.PROSE: 3, roles.BORROWED: 4}
+_ABOUT_IT = (roles.TEST, roles.PROSE)
 _COMMENT_OPENINGS = ("//", "/*", "*", "#", "--", "<!--")
 _RIVALS, _NAMESAKES_WITH_LINES, _FEW_OTHERS, _STYLED_LINES = 3, 6, 4, 4
 
@@ -34,6 +35,9 @@ def text_page(report: NameReport, text: str, account: Account, like: list[str], 
     denial = "" if " " in text else f"No symbol in {where} is called {clip(one_line(text), 200)}. "
     parts: list[Part] = [f"{denial}The lines that have it:"]
     parts += [*code_lists(relations, account, word), *remainder(relations, account, word)]
+    if all(relations.role(path) in _ABOUT_IT for path, _ in account.mentions) and not account.uses:
+        writers = [site for site in report.formats() if relations.role(site[0]) not in _ABOUT_IT]
+        parts.append(layout.sites_section(relations, "These may write it, or a part of it:", writers, ""))
     parts += styles(report, word, [])
     parts += [f"Named like it: {joined([*map(one_line, like)], _RIVALS)}"] if like else []
     return fit([*parts, *unread.caveat(report.unread)], most)

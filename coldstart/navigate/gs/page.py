@@ -103,7 +103,10 @@ def matched_lines(report: FileReport, matches: Callable[[str], bool], most: int)
     source = report.relations.source(report.path)
     most = most or _MATCHED_LINES
     numbers = [number for number in range(1, len(source)) if matches(source[number])]
-    lines, inside = [f"Matching lines ({len(numbers):,}):" if numbers else "No line matches."], None
+    lines, inside = (
+        [f"Matching lines ({len(numbers):,}):" if numbers else f"No line matches{unread.SECRETS_ASIDE}."],
+        None,
+    )
     for number in numbers[:most]:
         symbol = enclosing(report.symbols, number)
         if symbol is not inside:

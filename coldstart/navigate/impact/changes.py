@@ -26,6 +26,7 @@ class Change(NamedTuple):
     files: list[FileChange]  # code, its tests, then the rest
     unread: Unread  # what could not be compared
     wiring: list[str]  # the files in which only `init` has written, and those of a vendored coldstart
+    unchecked: list[str]  # those of ``unread`` that may have lost a name: not a new file, or an image in LFS
 
 
 def find_change(relations: Relations, given: list[str], base: str) -> Change:
@@ -62,7 +63,8 @@ def find_change(relations: Relations, given: list[str], base: str) -> Change:
     for file in files:
         if not file.renamed_to and (reason := compare(relations, origins.get(file.path, file), file)):
             unread.setdefault(file.path, reason)
-    return Change(commit, files, unread, wiring + copied)
+    unchecked = [path for path in unread if statuses.get(path) != ADDED and not read.is_binary(root, path)]
+    return Change(commit, files, unread, wiring + copied, unchecked)
 
 
 def _base_commit(root: str, base: str) -> str:

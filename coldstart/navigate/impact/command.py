@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from coldstart.navigate.impact.losses.breakage import Breakage
     from coldstart.system.command import Arguments
 
+LEFT_BEHIND, UNCHECKED = 1, 2  # the statuses of --check
+
 
 def _impact(arguments: Arguments) -> Answer:
     from coldstart.navigate.impact import page
@@ -35,7 +37,7 @@ def _impact(arguments: Arguments) -> Answer:
 
 
 def _status(breakage: Breakage) -> int:
-    return 1 if breakage.left_behind() else 0
+    return LEFT_BEHIND if breakage.left_behind() else UNCHECKED if breakage.change.unchecked else 0
 
 
 IMPACT = Command(
@@ -49,7 +51,11 @@ IMPACT = Command(
             optional=True,
         ),
         Option("--base", TEXT, "compare with where this revision branched off (default: HEAD)", "REV"),
-        Option("--check", FLAG, "exit 1 if something removed is still used in code, or an import is broken"),
+        Option(
+            "--check",
+            FLAG,
+            "exit 1 if something removed is still used, 2 if changed code could not be compared",
+        ),
         Option("--max", NUMBER, "show up to this many of each list that is cut", "N"),
         JSON,
         *INDEX_OPTIONS,

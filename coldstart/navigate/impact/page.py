@@ -51,6 +51,10 @@ def check_page(breakage: Breakage, most: int) -> list[str]:
         return fit([*broken, *_gaps(breakage)], most)
     where = unread.none(breakage.unread, "", " in what was read")
     verdict = "Nothing that was removed is" + (" certainly" if broken else "") + f" still used{where}."
+    if unchecked := breakage.change.unchecked:
+        verdict = (
+            f"The check is not complete: {plural(len(unchecked), 'changed file')} could not be compared."
+        )
     return fit([verdict, *broken, *_gaps(breakage)], most)
 
 
@@ -133,10 +137,11 @@ def _loss(breakage: Breakage, loss: Loss, share: float) -> Section:
 
 
 def _talk(impact: Impact) -> list[Part]:
+    listed = {it[:2] for loss in impact.losses for it in loss.left if it.level != TALK}
     entries = [
         f"{one_line(clip(loss.text, 120))}: {joined(layout.places(sites), 4, '--json')}"
         for loss in _distinct(impact)
-        if (sites := [it[:2] for it in loss.left if it.level == TALK])
+        if (sites := [it[:2] for it in loss.left if it.level == TALK and it[:2] not in listed])
     ]
     return [section("Still named in prose, comments or other copies:", entries)] if entries else []
 

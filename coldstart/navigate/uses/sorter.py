@@ -24,6 +24,7 @@ from coldstart.navigate.uses.occurrence import (
     Occurrence,
 )
 from coldstart.system.memo import Memo
+from coldstart.text.terms import parts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,12 +38,8 @@ if TYPE_CHECKING:
 _FEW_DEFINERS = 8
 _FEW_NAMES = 8  # of one file; for more, all of it is made ready at once
 _CODE_KINDS = TYPE_KINDS | CALLABLE_KINDS
-
-
-def is_setting(path: str, symbol: Symbol) -> bool:
-    """Whether a library may hand it back as a member of its own object, as Django's ``settings`` does."""
-    is_constant = "." not in symbol.name and symbol.name.isupper()
-    return is_constant and any(word in path.lower() for word in ("setting", "conf"))
+_SETTINGS_WORDS = ("setting", "conf")
+_OPEN_OBJECTS = ("python", "javascript", "ruby", "php")  # where any code may give an object a field
 
 
 class Sorter:
@@ -153,10 +150,15 @@ class Sorter:
             "text",
         ):
             return ""
-        if occurrence.is_member and is_setting(path, symbol):
+        if self.reads_setting(occurrence, path, symbol):
             return POSSIBLE
+        if occurrence.standing == LIBRARY and occurrence.is_member:
+            # A type of ours with a library's base, such as a record, may hold any field.
+            is_open = language.family in _OPEN_OBJECTS and any(name for _, name in occurrence.owners)
+            is_field = symbol.kind == FIELD and occurrence.role == USE and len(parts(symbol.short_name)) > 1
+            return POSSIBLE if is_open and is_field and not is_gone else ""
         if occurrence.standing == LIBRARY:
-            return POSSIBLE if is_gone and not occurrence.is_member else ""
+            return POSSIBLE if is_gone else ""
         if occurrence.is_member:
             is_from_module = any(not name for _, name in occurrence.owners)
             return (
@@ -168,6 +170,14 @@ class Sorter:
         if symbol.kind == FIELD and occurrence.path.endswith((".c", ".rs")):
             return ""
         return POSSIBLE if is_in_reach and self._fits(occurrence, path, symbol) else ""
+
+    def reads_setting(self, occurrence: Occurrence, path: str, symbol: Symbol) -> bool:
+        """Whether a library may hand the constant back here, as a member of an object like Django's ``settings``."""
+        if not occurrence.is_member or "." in symbol.name or not symbol.name.isupper():
+            return False
+        before = self._relations.line(occurrence.path, occurrence.line)[: occurrence.column][-100:]
+        receiver = "".join(parts(before.replace("(", " ").rpartition(" ")[2])[-1:])
+        return any(word in receiver or word in path.lower() for word in _SETTINGS_WORDS)
 
     def _fits(self, occurrence: Occurrence, path: str, symbol: Symbol) -> bool:
         """A field and a method may share a name: a call means the method, and anything else the field."""

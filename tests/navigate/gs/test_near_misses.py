@@ -70,3 +70,30 @@ class StyleTest(RepoTest):
     def test_a_variable_is_not_its_type_in_another_style(self):
         self.write({"a.ts": "export class OrderLine {}\n", "b.ts": "const orderLine = 1\n"})
         self.assertEqual(self.json("gs", "a.ts", "--symbol", "OrderLine")["symbols"][0]["otherStyles"], [])
+
+
+class FalseLeadTest(RepoTest):
+    def test_a_message_that_only_a_test_spells_out(self):
+        self.write(
+            {
+                "stock.py": "text = 'a maximum of %(max)d can be bought'\n",
+                "test_stock.py": "assert text == 'a maximum of 5 can be bought'\n",
+            }
+        )
+        self.assertRegex(self.cli("gs", "a maximum of 5 can be bought"), "(?s)test_stock.py:1.* stock.py:1")
+
+    def test_a_url_is_near_no_hidden_file(self):
+        self.write({".coveragerc": "[run]\n", "a3.py": "\n"})
+        self.assertNotIn("Near", self.run_cli("gs", "/basket/add/3/").stderr)
+
+    def test_a_setting_and_a_records_field_are_not_taken_for_a_librarys(self):
+        record = (
+            "import { Record } from 'orm'\nclass Job extends Record {\n  f() { return this.retryCount }\n}\n"
+        )
+        self.write({"job.js": record, "form.js": "export class Form {\n  retryCount = 0\n}\n"})
+        self.write(
+            {"defaults.py": "SHOP_OPEN = 1\n", "a.py": "from web import settings\nsettings.SHOP_OPEN\n"}
+        )
+        for name, place in (("SHOP_OPEN", ("a.py", 2)), ("retryCount", ("job.js", 3))):
+            [symbol] = self.json("gs", name)["symbols"]
+            self.assertEqual(places(symbol["uses"]), [place])

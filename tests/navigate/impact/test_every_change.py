@@ -61,6 +61,16 @@ class EveryChangeTest(RepoTest):
         page = self.cli("impact")
         self.assertIn("Not compared: a.py (git cannot read its old version", page)
         self.assertNotIn(ALL_CLEAR, page)
+        done = self.run_cli("impact", "--check")
+        self.assertEqual(done.returncode, 2)
+        self.assertTrue(done.stdout.startswith("The check is not complete: 1 changed file"), done.stdout)
+        self.assertEqual(self.run_cli("impact", "--check", "--json").returncode, 2)
+
+    def test_an_image_behind_a_filter_fails_no_check(self):
+        self.commit({"logo.png": b"\x89PNG\0one", ".gitattributes": "*.png filter=lfs\n"})
+        self.git("config", "filter.lfs.clean", "false")
+        self.write({"logo.png": b"\x89PNG\0three"})
+        self.assertIn("Not compared: logo.png", self.cli("impact", "--check"))
 
     def test_an_edit_that_git_was_told_to_overlook(self):
         self.commit({"a.py": LIBRARY})

@@ -21,7 +21,7 @@ from coldstart.navigate.impact.losses.names import NameTracer
 from coldstart.navigate.impact.losses.parameters import lost_parameters
 from coldstart.navigate.impact.losses.paths import lost_path
 from coldstart.navigate.impact.losses.prior_links import Comparison
-from coldstart.navigate.impact.losses.routes import lost_routes
+from coldstart.navigate.impact.losses.routes import lost_route_names, lost_routes
 from coldstart.navigate.impact.losses.strings import lost_strings
 from coldstart.navigate.impact.losses.templates import lost_variables
 from coldstart.navigate.impact.losses.text_search import TextSearch
@@ -48,16 +48,20 @@ class Breakage:
         files, sorter = self.change.files, self.accountant.sorter
         former = {file.path: file.former for file in files if file.former}
         comparison = Comparison(relations, former)
-        self.broken_imports = broken_imports(comparison, files) if former else []
+        self.broken_imports = broken_imports(comparison, files)
         names, search = (
             NameTracer(relations, sorter, self.broken_imports),
             TextSearch(relations, sorter, files),
         )
         new_texts = {file.path: file.new_text for file in files}
+        old_texts = {file.renamed_to or file.path: file.old_text for file in files if not file.renamed_from}
         losses, declared = lost_routes(search, self.wire, files)
         for file in files:
             losses += names.losses(file) + narrowed(relations, sorter, file)
-            losses += lost_parameters(relations, self.finder, file)
+            losses += [
+                *lost_parameters(relations, self.finder, file, old_texts),
+                *lost_route_names(search, file),
+            ]
             losses += [*lost_variables(search, file), *lost_modules(search, comparison, file)]
             texts = _lost_texts(search, file, new_texts[file.renamed_to or file.path])
             losses += [loss for loss in texts if (loss.path, loss.line) not in declared]

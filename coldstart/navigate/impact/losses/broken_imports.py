@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator
+
+from coldstart.index.store.roles import is_test
+from coldstart.languages.engine.facts import Import
+from coldstart.languages.registry import family_of, language_of
 from coldstart.link.surface import Binding
 from coldstart.link.values import IN_A_FILE, MODULE, NOT_CALLED, PACKAGE, Value, address_of, is_external
 from coldstart.link.world import TooDeep
+from coldstart.navigate.graph.holders import lines_holding
 from coldstart.navigate.graph.linking import View
 from coldstart.navigate.impact.file_change import REMOVED, FileChange
 from coldstart.navigate.impact.losses.prior_links import Comparison
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from coldstart.languages.engine.facts import Import
+_PLAIN_SCRIPTS = ("javascript", "typescript")  # a component is its own default export
+_EXPORTS_DEFAULT = re.compile(r"(?m)^export default\b")
+_MAY_HAVE_DEFAULT = re.compile(r"\bexport\s+(?:default\b|=|\{[^{}]*\bdefault\b)|\bas default\b|\bexports\b")
+_MOCK = re.compile(r"""\b(?:vi|jest)\.\w*(?:[mM]ock\w*|Actual)(?:<.*?>)?\(\s*["']([^"']+)""")
 
 
 class BrokenImport:
@@ -38,7 +46,40 @@ def broken_imports(comparison: Comparison, files: list[FileChange]) -> list[Brok
                 continue
             if loss:
                 found.append(BrokenImport(path, entry, *loss))
-    return found
+    scripts = [file for file in files if family_of(language_of(file.path)) == "javascript"]
+    known = {(it.path, it.entry.line) for it in found}
+    unlinked = [it for file in scripts for lost in (_of_default, _of_mocks) for it in lost(comparison, file)]
+    return found + [it for it in unlinked if (it.path, it.entry.line) not in known]
+
+
+def _of_default(comparison: Comparison, file: FileChange) -> Iterator[BrokenImport]:
+    """A default export may be any expression, and so no symbol."""
+    relations = comparison.relations
+    is_lost = _EXPORTS_DEFAULT.search(file.old_text) and not _MAY_HAVE_DEFAULT.search(file.new_text)
+    if is_lost and relations.is_indexed(file.path) and relations.language(file.path) in _PLAIN_SCRIPTS:
+        for path in relations.importers(file.path):
+            for entry in relations.facts(path).imports:
+                if entry.name == "default" and _module(comparison.now, path, entry).place == file.path:
+                    yield BrokenImport(path, entry, file.path, entry.name)
+
+
+def _of_mocks(comparison: Comparison, file: FileChange) -> Iterator[BrokenImport]:
+    """A test that mocks a module does not import it, but its path must resolve all the same."""
+    if file.path not in comparison.gone:
+        return
+    relations = comparison.relations
+    stem = file.path.rpartition(".")[0].removesuffix("/index").rpartition("/")[2]
+    for path, numbers in lines_holding(relations, stem).items():
+        for number in numbers if relations.is_indexed(path) and is_test(path) else ():
+            if mock := _MOCK.search(relations.line(path, number)):
+                entry = Import(mock[1], "", "", number)
+                was_it = _module(comparison.then, path, entry).place == file.path
+                if was_it and not _exists(comparison.now, _module(comparison.now, path, entry)):
+                    yield BrokenImport(path, entry, file.path, "")
+
+
+def _module(view: View, path: str, entry: Import) -> Value:
+    return view.resolver(path).module(path, entry.module, entry.kind)
 
 
 def _loss(
@@ -94,11 +135,8 @@ def _left_behind(comparison: Comparison, origin: str, path: str, entry: Import) 
 
 def _resolve(view: View, path: str, entry: Import) -> tuple[Value, Value]:
     """The module of an import, and what it takes from there."""
-    resolver = view.resolver(path)
-    return (
-        resolver.module(path, entry.module, entry.kind),
-        resolver.imported(path, Binding(entry.module, entry.name, entry.kind), NOT_CALLED),
-    )
+    binding = Binding(entry.module, entry.name, entry.kind)
+    return _module(view, path, entry), view.resolver(path).imported(path, binding, NOT_CALLED)
 
 
 def _targets(view: View, path: str, entry: Import, module: Value) -> list[str]:

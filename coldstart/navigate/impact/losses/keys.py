@@ -97,7 +97,7 @@ class _Users:
         if is_alike and search.is_key(hit, word):
             self.has_copies = self.has_copies or (hit.path != self._path and not hit.is_generated)
             return TALK if is_own and not self._is_code else None
-        if hit.setting == IN_PROSE and not is_quoted:
+        if hit.is_talk or (hit.setting == IN_PROSE and not is_quoted):
             return TALK if is_own or is_qualified else None
         if (is_qualified and hit.string is not None) or (is_quoted and is_own):
             return SURE

@@ -16,7 +16,8 @@ SURE, DOUBTFUL, TALK = 0, 1, 2
 # What was done to it, in a page's words.
 GONE, NARROWED, STRANDED = "removed", "no longer visible there", "moved out of reach"
 PARAMETER, KEY, TEXT, FILE = "parameter removed", "key removed", "text removed", "file gone"
-ROUTE, UNPASSED = "route removed", "no longer passed to the template"
+ROUTE, ROUTE_NAME, UNPASSED = "route removed", "route's name removed", "no longer passed to the template"
+ARITY = "takes another number of arguments"
 # Where a word stands. The first is in a parsed language, and only the sorter knows it.
 IN_CODE = "code"
 IN_PROSE, IN_STRING, IN_TEMPLATE, IN_DATA, IN_UNPARSED = "prose", "string", "template", "data", "unparsed"
@@ -26,6 +27,8 @@ _TEMPLATE_SIGNS = re.compile(r"""\{\{|\{%|<%|[\w\])]="|\{[#:@]\w|</?\w+[ >]""")
 _HISTORY = re.compile(
     r"(?i)(^|/)(migrations?|migrate|alembic|changelogs?|releases?|docs?)/|\.(snap|patch|diff|log)$"
 )
+_COMPONENTS = (".vue", ".svelte")
+_ALONE = re.compile(r"\s*\w+\s*")
 _NEARBY = 300  # characters before a word that tell where it stands
 
 
@@ -85,6 +88,8 @@ def setting_of(relations: Relations, path: str, number: int, column: int) -> str
         return IN_UNPARSED
     if _TEMPLATE_SIGNS.search(line[: 4 * _NEARBY]) and language.family == "javascript":
         return IN_TEMPLATE
+    if string is None and (path.endswith(_COMPONENTS) or (path.endswith("sx") and _ALONE.fullmatch(line))):
+        return IN_TEMPLATE  # a tag or an expression that runs over several lines
     if re.search(r"[ (\[]:$", before):  # a symbol of Ruby, or an atom
         return IN_STRING
     return IN_STRING if string is not None and " " not in string.strip() else IN_PROSE

@@ -44,7 +44,7 @@ from coldstart.navigate.uses.occurrence import (
     USE,
     Occurrence,
 )  # fmt: skip
-from coldstart.navigate.uses.sorter import Sorter, is_setting
+from coldstart.navigate.uses.sorter import Sorter
 from coldstart.navigate.uses.styles import other_styles
 from coldstart.system.memo import Memo
 from coldstart.text.terms import squash
@@ -53,8 +53,12 @@ Lines = dict[Site, list[Occurrence]]
 
 _INHERITED = re.compile(r"(?i)\b(override|super)\b")
 _QUALIFIER = re.compile(r"(\w+)(?:\.|::?|#|->|@)$")
+# A call's first argument, before the strings that follow it: `patch.object(orders, "`.
+_FIRST_ARGUMENT = re.compile(r"""\(\s*["']?[\w./]*?(\w+)["']?,\s*[(\[]?\s*(?:["']\w+["'],\s*)*["']\Z""")
+_SETTINGS = ("settings", "config", "conf")
 _OWN_MODULES = (".", "@/", "~", "#", "crate", "super", "self")
 _MOST_NAMESAKES = 20
+_CALL_LINES = 12  # above a string, in which its call may open
 _NOT_MENDED = (roles.BORROWED, roles.PROSE)
 _FOLDER_STEMS = ("index", "__init__", "mod")  # such a file is imported by its folder's name
 
@@ -167,12 +171,23 @@ class _Name:
     def _in_other_styles(self) -> list[Left]:
         """A field crosses the wire, and all that a schema declares does, under each language's own spelling."""
         relations = self._relations
-        crosses = self._symbol.kind == FIELD or self._language.extractor.startswith("formats.")
+        crosses = self._symbol.kind == FIELD or _is_schema(self._file.path)
         if not (crosses and self._symbol.exported and self._how == GONE) or self._has_kin:
             return []
         if self._known.traced > _MOST_NAMESAKES:
             return []
         styles = other_styles(relations, self._word, [self._file.path])
+        own = "\n".join(
+            line for line in self._file.new_lines if "`" in line or line.lstrip().startswith(("@", "#[", "["))
+        )
+        if any(numbers_of(own, style) for style in styles):
+            return []  # a tag or an attribute keeps its name on the wire
+        definers = ((path, style) for style in styles for path in relations.defining(style))
+        if not _is_schema(self._file.path) and any(
+            _is_schema(path) and language_of(path) != "sql" and relations.short_named(path, style)
+            for path, style in definers
+        ):
+            return []  # the other languages follow that schema, and not this field
         return [
             Left(path, line, DOUBTFUL if relations.role(path) not in _NOT_MENDED else TALK, MENTION)
             for path, line in sorted({site for sites in styles.values() for site in sites})
@@ -214,6 +229,8 @@ class _Name:
         certainty = self._tracer.sorter.means(found, self._file.path, self._symbol, is_gone=True)
         if certainty == RESOLVED or (self._home, "") in found.owners:
             return SURE
+        if not self._owner and self._symbol.kind == "method" and self._is_alone and self._is_telling:
+            return DOUBTFUL if found.standing == LIBRARY else SURE  # of an object that has no name
         if not self._owner:
             return self._weigh_qualified(found)
         if certainty != POSSIBLE or (found.owners and self._has_kin):
@@ -268,7 +285,8 @@ class _Name:
         qualifier = self._qualifier(found)
         if self._is_broken(found.path, qualifier):
             return SURE if self._how == GONE else None
-        if is_setting(self._file.path, self._symbol) and qualifier in self._file.path:
+        is_setting = self._tracer.sorter.reads_setting(found, self._file.path, self._symbol)
+        if is_setting and (qualifier in self._file.path or qualifier.lower().endswith(_SETTINGS)):
             return SURE if self._is_alone and self._how == GONE and self._is_telling else DOUBTFUL
         is_from_ours = any(not name for _, name in found.owners)
         if is_from_ours and (self._is_alone or any(self._is_near[path] for path, _ in found.owners)):
@@ -278,7 +296,7 @@ class _Name:
     def _weigh_mention(self, found: Occurrence) -> int | None:
         path = found.path
         setting = setting_of(self._relations, path, found.line, found.column)
-        qualifier = squash(self._qualifier(found))
+        qualifier = squash(self._qualifier(found) or (self._sought_in(found) if setting == IN_STRING else ""))
         is_qualified = qualifier == squash(self._owner or _module(self._file.path)) and bool(qualifier)
         is_its_own = self._is_alone and self._is_telling
         if setting == IN_PROSE:
@@ -287,7 +305,8 @@ class _Name:
         if is_qualified and (self._is_alone or not self._is_still_offered):
             return SURE
         if setting in (IN_STRING, IN_DATA):
-            return DOUBTFUL if self._is_alone or (self._is_near[path] and not self._has_kin) else None
+            is_likely = not self._has_kin or (self._is_telling and path not in self._known.definers)
+            return DOUBTFUL if self._is_alone or (is_likely and self._is_near[path]) else None
         if (is_its_own and self._symbol.exported) or (is_companion and self._is_bound(found)):
             return SURE
         return DOUBTFUL if self._is_alone or is_companion else None
@@ -346,6 +365,12 @@ class _Name:
         qualified = _QUALIFIER.search(before)
         return qualified[1] if qualified else ""
 
+    def _sought_in(self, found: Occurrence) -> str:
+        """For a name in quotes, the module or object in which reflection may look it up."""
+        *above, line = self._relations.source(found.path)[max(found.line - _CALL_LINES, 1) : found.line + 1]
+        call = _FIRST_ARGUMENT.search("\n".join([*above, line[: found.column]])[-600:])
+        return call[1] if call and line[found.column + len(self._word) :].startswith(("'", '"')) else ""
+
     def _is_a_key(self, found: Occurrence) -> bool:
         return found.role == DEFINITION and is_data(found.path)
 
@@ -354,6 +379,10 @@ class _Name:
             found.role == MENTION
             and setting_of(self._relations, found.path, found.line, found.column) == IN_PROSE
         )
+
+
+def _is_schema(path: str) -> bool:
+    return LANGUAGES[language_of(path)].extractor.startswith("formats.") and not is_data(path)
 
 
 def _folder(path: str) -> str:

@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from coldstart.index.store import roles
 from coldstart.languages.registry import CODE, category_of, language_of
 from coldstart.languages.routes.declarations import ROUTES
 from coldstart.languages.routes.patterns import shape
 from coldstart.navigate.graph.relations import Site
 from coldstart.navigate.impact.file_change import FileChange
-from coldstart.navigate.impact.losses.loss import DOUBTFUL, ROUTE, SURE, TALK, Left, Loss
-from coldstart.navigate.impact.losses.text_search import TextSearch, left_of
+from coldstart.navigate.impact.losses.loss import DOUBTFUL, ROUTE, ROUTE_NAME, SURE, TALK, Left, Loss
+from coldstart.navigate.impact.losses.text_search import Hit, TextSearch, left_of
 from coldstart.navigate.uses.occurrence import CALL
 from coldstart.navigate.wire.links import Wire
 from coldstart.repo.differences import ADDED
@@ -23,6 +24,13 @@ if TYPE_CHECKING:
 
 # What stands before a path that starts at the root: no path, or a host.
 _AT_THE_ROOT = re.compile(r"(?:^|[^\w./@~<*-]|\$\w+|//[\w.:-]+)\Z")
+# Django's and Laravel's. Code asks for such a route by a string, which may start with a namespace.
+_NAMING = re.compile(r"""(?:,\s*name=|->name\()["']([\w.-]*\w)["']""")
+_ROUTE_FILE = re.compile(r"\burlpatterns\b|django\.urls import .*path\b|\bRoute::")
+_MAKES_NAMES = re.compile(r"(?i)\b(?:include|register|\w*resources?)\(")
+_OPENED = re.compile(
+    r"""(?:\b(reverse\w*|redirect|\w*url|\w*route)[( ]\s*)?["'](?:[\w.:-]*?([\w-]+)[.:])?\Z"""
+)
 
 
 def lost_routes(search: TextSearch, wire: Wire, files: list[FileChange]) -> tuple[list[Loss], set[Site]]:
@@ -65,6 +73,38 @@ def lost_routes(search: TextSearch, wire: Wire, files: list[FileChange]) -> tupl
         word = "".join(route.fixed[-1:]) or route.pattern
         losses.append(Loss(route.name, word, route.path, route.start, ROUTE, left))
     return losses, then.table.declared
+
+
+def lost_route_names(search: TextSearch, file: FileChange) -> Iterator[Loss]:
+    if not _ROUTE_FILE.search(file.old_text) or roles.is_test(file.path):
+        return
+    kept = set(_NAMING.findall(file.new_text))
+    spaces = {*file.path.split("/"), *re.findall(r"""["']([\w-]+)\.?["']""", file.old_text)}
+    is_spaced = "app_name" in file.old_text or "namespace =" in file.old_text
+    may_be_made = any(
+        _MAKES_NAMES.search(it) for it in file.new_lines if it.strip() not in file.bare_old_lines
+    )
+    for naming in _NAMING.finditer(file.old_text):
+        name = naming[1]
+        if name in kept or search.was_moved(name, file):
+            continue
+        kept.add(name)
+        quoted = [(it, opened) for it in search.hits(name) if (opened := _OPENED.search(it.before))]
+        texts = {it.path: search.relations.texts[it.path] for it, _ in quoted}
+        rivals = [
+            f"{p} {t}" for p, t in texts.items() if _ROUTE_FILE.search(t) and name in _NAMING.findall(t)
+        ]
+        verdicts: list[tuple[Hit, int | None]] = []
+        for hit, opened in quoted:
+            asker, space = opened[1], opened[2] or ""
+            is_asked = hit.after[:1] in ("'", '"') and (asker or hit.before.endswith(":"))
+            if is_asked and (space in spaces if space else not is_spaced):
+                is_served = any(re.search(rf"""["'/]{space}\.?["'/]""", it) or not space for it in rivals)
+                verdicts.append((hit, None if is_served else TALK if hit.is_talk else SURE))
+        line = file.old_text.count("\n", 0, naming.start(1)) + 1
+        yield Loss(
+            name, name, file.path, line, ROUTE_NAME, left_of(verdicts, DOUBTFUL if may_be_made else SURE)
+        )
 
 
 def _verdicts(

@@ -32,6 +32,7 @@ _BARE_VALUE = re.compile(r"(?:[:=-] +|=)([\w./-]+)(?==|\s*$)")
 _IMPORT = re.compile(
     r"\s*(import|from|export .* from|use|#include|\} from)\b|.*\b(require|import)(_relative)?[( ]"
 )
+_EVENT = re.compile(r"""(?i)(\b(on|once|off)|emit|publish|subscribe|dispatch|trigger|listener)\(["'`]\Z""")
 _LONGEST_LINE = 1000
 
 
@@ -49,9 +50,8 @@ def lost_strings(search: TextSearch, file: FileChange, new_text: str) -> Iterato
         successors = dict(zip(own, _strings(added.get(_shape(line, is_data), ""), is_data)))
         for text in [text for text in own if text not in seen and _IDENTIFYING.fullmatch(text)]:
             seen.add(text)
-            yield Loss(
-                text, text, file.path, number, TEXT, _users(search, file, text, successors.get(text, ""))
-            )
+            left = _users(search, file, line, text, successors.get(text, ""))
+            yield Loss(text, text, file.path, number, TEXT, left)
 
 
 def _strings(line: str, is_data: bool) -> list[str]:
@@ -68,16 +68,19 @@ def _shape(line: str, is_data: bool) -> str:
     return line
 
 
-def _users(search: TextSearch, file: FileChange, text: str, successor: str) -> list[Left]:
+def _users(search: TextSearch, file: FileChange, line: str, text: str, successor: str) -> list[Left]:
     is_renamed = bool(_IDENTIFYING.fullmatch(successor)) and search.is_brand_new(successor)
     is_sure = is_renamed and is_telling(text)
     most = FEW_FILES * (5 if is_sure or (is_renamed and text.startswith("/")) else 1)
     if not (is_renamed or is_telling(text)) or len(search.holders[text]) > most:
         return []
     is_a_file = "." in text and search.relations.called(text.rpartition("/")[2])
-    if is_a_file or search.was_moved(text, file) or search.is_defined(text):
+    if is_a_file or search.was_moved(text, file):
         return []
     hits = [hit for hit in search.hits(text) if not hit.is_in_a_longer_name]
+    if search.is_defined(text):  # the string only named that symbol, unless an event is called the same
+        is_event = is_renamed and bool(_EVENT.search(line.partition(text)[0]))
+        hits = [hit for hit in hits if is_event and _EVENT.search(hit.before)]
     if not is_renamed and any(hit.setting != IN_PROSE and search.is_key(hit, text) for hit in hits):
         return []  # one user fewer of a key that is still defined
 

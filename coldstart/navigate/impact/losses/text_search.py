@@ -13,7 +13,15 @@ from coldstart.languages.registry import CODE, category_of
 from coldstart.navigate.graph.holders import lines_holding, numbers_of, offsets_of
 from coldstart.navigate.graph.relations import Relations
 from coldstart.navigate.impact.file_change import FileChange
-from coldstart.navigate.impact.losses.loss import IN_CODE, IN_PROSE, TALK, Left, setting_of, string_around
+from coldstart.navigate.impact.losses.loss import (
+    IN_CODE,
+    IN_PROSE,
+    TALK,
+    Left,
+    is_history,
+    setting_of,
+    string_around,
+)
 from coldstart.navigate.uses.occurrence import LOCAL, MENTION, RESOLVED
 from coldstart.navigate.uses.sorter import Sorter
 from coldstart.system.memo import Memo
@@ -33,6 +41,7 @@ _TEMPLATES = (
     ".gohtml",
     ".heex",
 )
+_COMMENTS = ("//", "# ", "* ", "/*", "<!--")
 _HYPHENATED = re.compile(r"\w-\w")
 
 
@@ -48,7 +57,9 @@ class Hit:
         self.after = line[column + len(text) : column + len(text) + 200]
         self.setting = IN_CODE if is_code else setting_of(relations, path, number, column)
         self.is_generated = relations.role(path) == roles.BORROWED  # so nobody mends it by hand
-        self._is_in_prose = relations.role(path) == roles.PROSE
+        self._is_in_prose = (
+            relations.role(path) == roles.PROSE or is_history(path) or line.lstrip().startswith(_COMMENTS)
+        )
         self.string = string_around(line, column)  # what stands between the quotes around it
 
     @property

@@ -1,0 +1,130 @@
+"""Users that no import or plain call ties to what a change took away, and calls that no longer fit."""
+
+from tests.support import RepoTest
+
+URLS = "app_name = 'cart'\nurlpatterns = [path('', view, name='summary')]\n"
+PROPS = "<script>\nexport default { props: { yesText: { type: String } } }\n</script>\n"
+DIALOG = """<template>
+<Ask title="a > yes-text"
+  :yes-text="1" />
+</template>
+<script>
+import Ask from './Ask.vue'
+export default { components: { Ask } }
+</script>
+"""
+# Name: the defining file, its text, what is renamed there and to what; the user, its text, and the line left behind.
+RENAMES = {
+    "setting": ("shop/defaults.py", "SHOP_REVIEWS = True\n", "SHOP_REVIEWS", "SHOP_VOTES",
+                "a.py", "from django.conf import settings\nprint(settings.SHOP_REVIEWS)\n", 2),
+    "class loaded by name": ("cart/forms.py", "class VoucherForm: pass\n", "VoucherForm", "CodeForm", "cart/views.py",
+                             "A, VoucherForm = load(\n 'cart.forms',\n ('A', 'VoucherForm'))\n", 3),
+    "patched function": ("mail.py", "def send(): pass\n", "send", "post",
+                         "test_a.py", "import mail\npatch.object(mail, 'send')\n", 2),
+    "event named like a method": ("server.js", "socket.on('pauseJob', f)\n", "'pauseJob'", "'holdJob'",
+                                  "web.js", "function pauseJob() {\n socket.emit('pauseJob')\n}\n", 2),
+    "method of a mixin": ("mixin.js", "export default { methods: {\n showResult(a) {},\n} }\n", "showResult", "tell",
+                          "a.js", "export const f = (vm) => vm.$root.showResult(1)\n", 1),
+    "Django's route name": ("cart/urls.py", URLS, "summary", "index",
+                            "a.html", "{% url 'user:summary' %}\n<a href=\"{% url 'cart:summary' %}\">\n", 2),
+    "Laravel's route name": ("routes/web.php", "<?php\nRoute::get('/a', 'A@b')->name('cart.show');\n", "cart.show",
+                             "cart.view", "a.blade.php", "{{ route('cart.show') }}\n", 1),
+    "prop": ("Ask.vue", PROPS, "yes", "ok", "Dialog.vue", DIALOG, 3),
+    "lone attribute": ("types.ts", "export interface Props {\n showPinned?: boolean\n}\n", "showPinned", "pin",
+                       "a.tsx", "export const A = () => <View\n  showPinned\n/>\n", 2),
+}  # fmt: skip
+# Name: the defining file and its text, what its parameters become; the user, its text, and what its call becomes.
+SIGNATURES = {
+    "Python": ("m.py", "def pay(a): pass\n", ("(a)", "(a, b)"), "a.py", "import m\nm.pay(\n1)\n", ("1", "1, 2")),
+    "constructor": ("m.py", "class A:\n  def __init__(self, a, b): pass\n", (", b", ""),
+                    "a.py", "import m\nm.A(1, 2)\n", (", 2", "")),
+    "Go": ("m.go", "package p\nfunc Pay(a int) {}\n", ("a int", "a, b int"),
+           "a.go", "package p\nfunc f() { Pay(1) }\n", ("1", "1, 2")),
+    "TypeScript": ("m.ts", "export function pay(a: A) {}\n", ("a: A", "a: A, b: B"),
+                   "a.ts", "import { pay } from './m'\npay(1)\n", ("1", "1, 2")),
+    "Java": ("p/M.java", "package p;\nclass M { void pay(int a) {} }\n", ("int a", "int a, int b"),
+             "p/A.java", "package p;\nclass A { void f(M m) { m.pay(1); } }\n", ("1", "1, 2")),
+    "Rust": ("src/m.rs", "pub fn pay(a: u8) {}\n", ("a: u8", ""),
+             "src/lib.rs", "mod m;\nfn f() { m::pay(1) }\n", ("1", "")),
+}  # fmt: skip
+
+
+class IndirectTest(RepoTest):
+    def left_behind(self):
+        return [(it["path"], it["line"]) for it in self.json("impact")["leftBehind"]]
+
+    def half_then_whole(self, cases):
+        """A case is (file, text, edit, user, text, edit, line)."""
+        for name, (path, text, edit, user, use, mend, line) in cases.items():
+            with self.subTest(name):
+                self.commit({path: text, user: use})
+                self.write({path: text.replace(*edit)})
+                half = self.left_behind()
+                self.write({user: use.replace(*mend)})
+                whole = self.left_behind()
+                self.git("rm", "-qf", path, user)
+                self.assertEqual((half, whole), ([(user, line)], []))
+
+    def test_renames(self):
+        cases = {
+            name: (path, text, (old, new), user, use, (old, new), line)
+            for name, (path, text, old, new, user, use, line) in RENAMES.items()
+        }
+        store = ("store.ts", "export class Store {}\nexport default new Store()\n", ("default", "const it ="))
+        cases["default export"] = (*store, "a.ts", "import it from './store'\n", ("it", "{ it }"), 1)
+        self.half_then_whole(cases)
+
+    def test_signatures(self):
+        self.commit({"Cargo.toml": '[package]\nname = "shop"\n'})
+        self.half_then_whole({name: (*case, 2) for name, case in SIGNATURES.items()})
+
+    def test_signatures_that_break_no_call(self):
+        base = (
+            "class A:\n  def __init__(self, a, b): pass\nclass B(A):\n  def f(self): A.__init__(self, 1, 2)\n"
+        )
+        files = {"m.py": "def pay(a): pass\ndef ship(a): pass\n", "a.py": "import m\nm.pay(1)\nm.ship(1)\n"}
+        self.commit({"base.py": base, **files})
+        self.write(
+            {
+                "m.py": "def pay(a, b=1): pass\n@with_session\ndef ship(session, a): pass\n",
+                "base.py": base.replace(", b", "").replace(", 2", ""),
+            }
+        )
+        self.assertEqual(self.left_behind(), [])
+
+    def test_a_mock_of_a_module_that_has_moved(self):
+        mocks = "vi.mock('./hooks/user', () => ({}))\nvi.mock('other/user')\n"
+        self.commit({"hooks/user.ts": "export const a = 1\n", "a.test.ts": mocks})
+        self.git("mv", "hooks/user.ts", "hooks/user.tsx")
+        self.assertEqual(self.left_behind(), [])
+        self.git("mv", "hooks/user.tsx", "hooks/me.ts")
+        self.assertEqual(self.left_behind(), [("a.test.ts", 1)])
+
+    def test_a_mock_of_a_method_that_an_interface_has_too(self):
+        mock = "package api\ntype MockStore struct{}\n"
+        self.commit(
+            {
+                "mock.go": mock + "func (m *MockStore) DeleteClient() {}\n",
+                "store.go": "package api\ntype Store interface {\n\tDeleteClient()\n}\n",
+                "a_test.go": 'package api\nfunc f(m *MockStore) { m.On("DeleteClient") }\n',
+            }
+        )
+        self.write({"mock.go": mock})
+        self.assertIn("a_test.go:2", self.cli("impact", "--check"))
+
+    def test_a_key_that_only_history_and_prose_quote(self):
+        files = {
+            "app/migrations/0001.py": "fields = ['low_stock']\n",
+            "README.md": "Set `low_stock`.\n",
+            "a.py": "# was 'low_stock'\n",
+        }
+        self.commit({"seed.json": '{"low_stock": 1}', **files})
+        self.write({"seed.json": '{"reorder_at": 1}'})
+        self.assertEqual(self.cli("impact", "--check").strip(), "Nothing that was removed is still used.")
+
+    def test_a_field_whose_name_on_the_wire_stays(self):
+        tagged = 'package p\ntype A struct {\n\tHomeURL string `json:"home_url"`\n\tSiteName string\n}\n'
+        schema = "message B {\n  string site_name = 1;\n}\n"
+        self.commit({"a.go": tagged, "b.proto": schema, "web.ts": "show(a.home_url, b.siteName)\n"})
+        self.write({"a.go": tagged.replace("HomeURL", "Home").replace("SiteName", "Site")})
+        self.assertEqual(self.cli("impact", "--check").strip(), "Nothing that was removed is still used.")
