@@ -6,7 +6,7 @@ import re
 
 from coldstart.languages.engine.facts import ANY_COUNT
 from coldstart.languages.engine.passed_names import NOT_CALLED
-from coldstart.languages.php.syntax import NAME, type_ref
+from coldstart.languages.php.syntax import NAME, qualified, type_ref
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,6 +52,5 @@ def in_arguments(source: Source, called: set[str]) -> Iterator[Call]:
             for start, end in source.items(call.end() - 1)[_CALLABLE_AT[taker] :][:1]:
                 is_string = code[start] == '"' and end - start < 200 and not code[start:end].strip('"')
                 if is_string and (named := _CALLABLE_STRING.fullmatch(source.string(start, end))):
-                    ref = "\\" + named[1].replace("\\\\", "\\").lstrip("\\")
-                    ref += f".{named[2]}" if named[2] else ""
+                    ref = qualified(named[1]) + (f".{named[2]}" if named[2] else "")
                     yield ref, source.line(start), NOT_CALLED

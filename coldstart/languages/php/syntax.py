@@ -94,3 +94,8 @@ def type_ref(written: str) -> str:
     if element and ref == "?*":
         return _FIXED.get(element, element) + "*"
     return ref + "*" if brackets else ref
+
+
+def qualified(written: str) -> str:
+    """The ref of a name that a string holds, which is never relative."""
+    return "\\" + written.replace("\\\\", "\\").lstrip("\\")

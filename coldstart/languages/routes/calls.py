@@ -22,7 +22,8 @@ _REF = re.compile(
 _MODULE = re.compile(r"""(?:await )?(?:require|import|include)\(\s*\(?\s*["']([^"']+)["']""")
 _INCLUDES = re.compile(r"include\(|[\w.]+\.urls$")  # Django mounts by the call that also makes a route
 _LIST = re.compile(r"(?:include[(\s]+)?\[")
-_ACTION = re.compile(r"""\[\s*([\w\\]+)::class\s*,\s*["'](\w+)|["'](?:([\w\\]+)@)?(\w+)["']""")
+_ACTION = re.compile(r"""\[\s*([\w\\]+)::class\s*,\s*["'](\w+)|["'](?:[\w\\]+@|(?![A-Z]))(\w+)["']""")
+_CONTROLLER = re.compile(r"""["']([\w\\]+(?=@)|[\w\\]+Controller(?=["']))""")
 _VERB_CALL = re.compile(rf"(?i)\b({'|'.join(VERBS)}|any)(?:_service)?\(")
 _LIMITED = re.compile(r"""\)\s*->(only|except)\(([^()]*)\)""")
 
@@ -92,7 +93,10 @@ class Calls:
         ledger, written = self._ledger, self._source.written
         arguments = self._source.arguments(link.inside)
         span = ledger.path_of(row, arguments)
-        path, targets = written(span), [it for it in row.pick(arguments, row.target) if it != span]
+        path, targets = (
+            written(span) or row.fixed_path,
+            [it for it in row.pick(arguments, row.target) if it != span],
+        )
         if row.role == ROUTE and targets and _INCLUDES.match(written(targets[0])):
             self._mount(link, MOUNT, place, path, targets[:1])
         elif row.role == ROUTE and targets and (path or is_below or not row.needs_path):
@@ -137,8 +141,9 @@ class Calls:
             return
         handlers = self._refs(target)[::-1]
         if action := _ACTION.match(source.text, *target):
-            handlers = [f"?{action[1] or action[3] or place.controller or '!'}.{action[2] or action[4]}"]
-        elif source.written(target).endswith("::class"):
+            owner = action[1] or "".join(handlers)[1:] or place.controller or "!"
+            handlers = [f"?{owner}.{action[2] or action[3]}"]
+        elif source.written(target).endswith("::class") or _CONTROLLER.match(source.text, *target):
             handlers = [ref + ".__invoke" for ref in handlers]
         for method in methods_of(row, link.name, source, arguments) or [""]:
             add(ROUTE, link, place.router, path, method, handlers)
@@ -157,6 +162,10 @@ class Calls:
     def _refs(self, span: Span) -> list[str]:
         """The names in an argument, the outermost first. A function that is written there has none."""
         written = self._source.code[span[0] : min(span[1], span[0] + 500)]
+        if controller := _CONTROLLER.match(self._source.text, *span):
+            return [
+                "?\\" + controller[1].replace("\\\\", "\\").lstrip("\\")
+            ]  # in a string it is never relative
         if _FUNCTION.match(written):
             return []
         names = _REF.findall(written.partition(".as_view(")[0].replace("{}.", "."))[:4]

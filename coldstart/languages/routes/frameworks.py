@@ -33,6 +33,7 @@ class Row(NamedTuple):
     annotates: bool = False  # it stands before its handler, or before a class of handlers
     is_strict: bool = False  # its name is common, so its path must start with a slash or be named like a path
     needs_path: bool = True
+    fixed_path: str = ""  # as it would be written
 
     def pick(self, arguments: dict[str, Span], words: str) -> list[Span]:
         if words == "*":
@@ -51,6 +52,7 @@ _API_RESOURCE = (
     ("PATCH", "/{id}", "update"), ("DELETE", "/{id}", "destroy"),
 )  # fmt: skip
 _FORMS = (("GET", "/create", "create"), ("GET", "/{id}/edit", "edit"))
+_SINGLETON = (("GET", "", "show"), ("PUT", "", "update"), ("PATCH", "", "update"))
 _SERVER = r"(?i)(this\.)?(\w*(app|router)|routes?|server|fastify)$"
 _ROUTER = r"(?i).*router$"
 
@@ -118,13 +120,23 @@ FRAMEWORKS = {
     ),
     "php": (
         # Laravel
-        Row(_VERBS + "|any|view|redirect", ROUTE, "0 uri", "1 action", receiver="Route$"),
-        Row("match", ROUTE, "1", "2", "0", receiver="Route$"),
+        Row(_VERBS + "|any|view|redirect", ROUTE, "0 uri", "uses 1 action", receiver="Route$"),
+        Row("fallback", ROUTE, "", "0", default="GET", receiver="Route$", fixed_path='"*"'),
+        Row("match", ROUTE, "1", "uses 2", "0", receiver="Route$"),
         Row("prefix", GROUP, target="", receiver="Route$"),
         Row("group", GROUP, "prefix", receiver="Route$"),
         Row("controller", CONTROLLER, "", receiver="Route$"),
         Row("resource", RESOURCE, "0", "1", receiver="Route$", actions=_API_RESOURCE + _FORMS),
         Row("apiResource", RESOURCE, "0", "1", receiver="Route$", actions=_API_RESOURCE),
+        Row(
+            "singleton",
+            RESOURCE,
+            "0",
+            "1",
+            receiver="Route$",
+            actions=(*_SINGLETON, ("GET", "/edit", "edit")),
+        ),
+        Row("apiSingleton", RESOURCE, "0", "1", receiver="Route$", actions=_SINGLETON),
         # Symfony
         Row("Route", ROUTE, "path 0", methods="methods", annotates=True),
     ),

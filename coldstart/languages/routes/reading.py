@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import re
 
-from coldstart.languages.engine.facts import Facts
+from coldstart.languages.engine.facts import ANY_COUNT, Facts
 from coldstart.languages.registry import Language
 from coldstart.languages.routes.annotations import Annotations
 from coldstart.languages.routes.calls import Calls
 from coldstart.languages.routes.chains import Code
-from coldstart.languages.routes.declarations import PREFIX
+from coldstart.languages.routes.declarations import PREFIX, ROUTE
 from coldstart.languages.routes.frameworks import CLASS_PREFIXES, FILE_PREFIXES, FRAMEWORKS
 from coldstart.languages.routes.ledger import Ledger
 from coldstart.languages.sightings.literals import code_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from coldstart.languages.engine.facts import Call
     from coldstart.languages.routes.declarations import Declaration
 
 _NEAR = 160  # characters before a chain that tell what it is for
@@ -37,6 +38,8 @@ def declarations(path: str, text: str, language: Language, facts: Facts) -> list
         marks.read(start) if is_annotation else calls.read(start, before)
     calls.finish()
     marks.finish()
+    if language.family == "php":
+        facts.calls += _calls_of_actions(ledger.found, facts)
     prefixes = [(1, "", prefix) for end, prefix in FILE_PREFIXES.items() if path.endswith(end)] + [
         (symbol.start, symbol.name, prefix)
         for symbol in facts.symbols
@@ -46,3 +49,16 @@ def declarations(path: str, text: str, language: Language, facts: Facts) -> list
     ]
     own: list[Declaration] = [(PREFIX, at, at, "=" + name, f'"{it}"', "", []) for at, name, it in prefixes]
     return own + ledger.found if ledger.found else []
+
+
+def _calls_of_actions(found: list[Declaration], facts: Facts) -> list[Call]:
+    """Laravel calls methods that the code does not spell as callables: ``__invoke``, and those of a resource."""
+    spelled = {(ref, line) for ref, line, _ in facts.calls}
+    implied = (
+        (ref[1:], first, ANY_COUNT)
+        for role, first, last, _, _, _, targets in found
+        for ref in (targets[:1] if role == ROUTE else ())
+        if ref[0] == "?" and ref[1] != "!" and "." in ref and "$" not in ref
+        if not any((ref[1:], line) in spelled for line in range(first, last + 1))
+    )
+    return list(dict.fromkeys(implied))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from coldstart.languages.engine.inflection import camelize
+from coldstart.languages.routes.declarations import ROUTE, ROUTES
 from coldstart.link.paths import closest
 from coldstart.link.values import TYPE
 
@@ -27,6 +28,7 @@ def filing(path: str, facts: Facts) -> Iterable[tuple[str, str]]:
 
 
 def edges(path: str, facts: Facts, resolver: Resolver) -> Iterable[tuple[str, str]]:
+    yield from _controllers(resolver, path, facts)
     for kind, value, _ in facts.hints:
         yield from ((target, reason) for target, reason in _hinted(resolver, path, kind, value) if target)
     for symbol in facts.symbols:
@@ -34,14 +36,21 @@ def edges(path: str, facts: Facts, resolver: Resolver) -> Iterable[tuple[str, st
             yield from _implementations(resolver, path, symbol.name)
 
 
+def _controllers(resolver: Resolver, path: str, facts: Facts) -> Iterable[tuple[str, str]]:
+    """A resource's routes have its class as their second target."""
+    for role, _, _, _, _, method, targets in facts.config.get(ROUTES, ()):
+        name, has_action, _ = targets[0].partition(".") if role == ROUTE and targets else ("", "", "")
+        if has_action and name[0] == "?":
+            # A controller in a string is relative to a namespace that some provider sets.
+            by_path = (
+                resolver.world.ending_with(name[2:].replace("\\", "/") + ".php") if name[1] == "\\" else ()
+            )
+            if file := _file_of(resolver, path, name[1:]) or closest(path, by_path):
+                yield file, "Route::" + ("resource" if name in targets else method.lower() or "any")
+
+
 def _hinted(resolver: Resolver, path: str, kind: str, value: str) -> list[tuple[str | None, str]]:
     world = resolver.world
-    if kind == "route":
-        verb, _, controller = value.partition(" ")
-        name = controller.partition("@")[0]
-        # A controller in a string is relative to a namespace that some provider sets.
-        by_path = world.ending_with(name[1:].replace("\\", "/") + ".php") if name[0] == "\\" else []
-        return [(_file_of(resolver, path, name) or closest(path, by_path), f"Route::{verb}")]
     if kind == "binding":
         names = value.split()
         return [

@@ -84,8 +84,14 @@ class LaravelTest(LinkTest):
                     <?php use App\TileController;
                     Route::get('a', [TileController::class, 'show']);
                     Route::post('b', 'Admin\WallController@store');
+                    Route::controller(TileController::class)->group(fn () => Route::get('c', 'show'));
+                    Route::get('d', ['uses' => 'App\TileController@show']);
+                    Route::singleton('e', TileController::class);
+                    Route::fallback('App\TileController');
                     """,
-                "app/TileController.php": php("App", "class TileController { function show($id) {} }"),
+                "app/TileController.php": php(
+                    "App", "class TileController { function show() {} function __invoke() {} }"
+                ),
                 "app/Admin/WallController.php": php(r"App\Admin", "class WallController {}"),
             }
         )
@@ -93,7 +99,10 @@ class LaravelTest(LinkTest):
             project.imports("routes/web.php"),
             {"app/TileController.php": "Route::get", "app/Admin/WallController.php": "Route::post"},
         )
-        self.assertEqual(project.calls("routes/web.php"), ["2 app/TileController.php:TileController.show"])
+        called = [
+            it.replace("app/TileController.php:TileController", "") for it in project.calls("routes/web.php")
+        ]
+        self.assertEqual(called, ["2 .show", "4 .show", "5 .show", "6 .show", "7 .__invoke"])
 
     def test_eloquent_relations_scopes_and_finders(self):
         project = self.link(
