@@ -48,6 +48,13 @@ class Code:
     def closer(self, opener: int) -> int:
         return self._partners.get(opener, opener + 1)
 
+    def opener_around(self, at: int) -> int:
+        """Of the innermost brackets, if they open nearby; else -1."""
+        for offset in range(at, max(at - _LONGEST_OPTIONS, -1), -1):
+            if self.code[offset] in "([{" and self.closer(offset) > at:
+                return offset
+        return -1
+
     def written(self, span: Span | None) -> str:
         return self.text[span[0] : min(span[1], span[0] + _LONGEST_OPTIONS)] if span else ""
 
@@ -88,7 +95,7 @@ class Code:
         """By position and by keyword, as ``frameworks.Row`` names them. The keys of a literal count as keywords."""
         found: dict[str, Span] = {}
         position = 0
-        for start, end in self._items(inside) if inside else ():
+        for start, end in self.items(inside) if inside else ():
             key = _KEY.match(self.text, start, end)
             if key and (key[1] or key[2]) and not self._is_lambda(key):
                 found.setdefault(key[1] or key[2], (key.end(), end))
@@ -96,7 +103,7 @@ class Code:
             found[str(position)] = found["-1"] = start, end
             position += 1
             if self.code[start] in "[{" and end - start < _LONGEST_OPTIONS:
-                for first, last in self._items((start + 1, self.closer(start))):
+                for first, last in self.items((start + 1, self.closer(start))):
                     if key := _KEY.match(self.text, first, last):
                         found.setdefault(key[1] or key[2], (key.end(), last))
         return found
@@ -104,7 +111,7 @@ class Code:
     def _is_lambda(self, key: re.Match[str]) -> bool:
         return key[0].rstrip().endswith("=>") and key[0].lstrip()[0] not in "\"'"
 
-    def _items(self, inside: Span) -> list[Span]:
+    def items(self, inside: Span) -> list[Span]:
         code, (start, end), spans = self.code, inside, []
         at = start
         while True:

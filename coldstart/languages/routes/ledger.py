@@ -12,6 +12,7 @@ from coldstart.languages.engine.line_outline import LineCounter
 from coldstart.languages.routes.chains import Code, Link, Span
 from coldstart.languages.routes.declarations import VERBS
 from coldstart.languages.routes.frameworks import ROUTER, Row
+from coldstart.languages.routes.loops import Loops
 from coldstart.text.terms import parts
 
 TYPE_CHECKING = False
@@ -26,11 +27,12 @@ _MOST_BACK = 200  # symbols, or bindings of one name, through which a search goe
 
 
 class Ledger:
-    def __init__(self, source: Code, symbols: list[Symbol], rows: Iterable[Row]) -> None:
+    def __init__(self, source: Code, symbols: list[Symbol], rows: Iterable[Row], has_loops: bool) -> None:
         self.source = source
         self.found: list[Declaration] = []
         self.bound: dict[str, list[tuple[int, str, str]]] = {}  # a variable -> (offset, scope, router)
         self.line_at = LineCounter(source.text).at
+        self.loops = Loops(source, has_loops)
         self._rows = rows
         self._numbers = count()
         self._symbols = [it for it in symbols if it.kind != FIELD]
@@ -68,7 +70,11 @@ class Ledger:
             for it in spans
             if _NAME.fullmatch(written(it))
             and (not targets or set(targets) != {it})
-            and (not row.is_strict or _NAMES_A_PATH.search(written(it)))
+            and (
+                not row.is_strict
+                or _NAMES_A_PATH.search(written(it))
+                or self.loops.binds(written(it), self.line_at(it[0]))
+            )
         )
         keywords = (arguments[word] for word in row.path.split() if word.isidentifier() and word in arguments)
         return next(literals, None) or next(keywords, None) or next(names, None)

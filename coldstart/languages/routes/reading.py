@@ -30,7 +30,7 @@ def declarations(path: str, text: str, language: Language, facts: Facts) -> list
     if not names.search(text):
         return []
     source = Code(text, code_of(path, text, language))
-    ledger = Ledger(source, facts.symbols, rows)
+    ledger = Ledger(source, facts.symbols, rows, language.family in ("python", "javascript"))
     calls, marks = Calls(ledger), Annotations(ledger)
     for start in source.chain_starts(name.start() for name in names.finditer(source.code)):
         before = source.code[max(start - _NEAR, 0) : start]
@@ -48,7 +48,7 @@ def declarations(path: str, text: str, language: Language, facts: Facts) -> list
         if re.fullmatch(pattern, base)
     ]
     own: list[Declaration] = [(PREFIX, at, at, "=" + name, f'"{it}"', "", []) for at, name, it in prefixes]
-    return own + ledger.found if ledger.found else []
+    return own + ledger.loops.unrolled(ledger.found) if ledger.found else []
 
 
 def _calls_of_actions(found: list[Declaration], facts: Facts) -> list[Call]:

@@ -41,6 +41,25 @@ APPS = {
         "app.js": "const app = express()\napp.use('/users', guard, require('./users'))\napp.get('env')\n"
                   "api.post('/not/a/route', data)\n",
     }, {"GET /users/{id}": "show", "POST /users/": None}),
+    "jsloops": ({
+        "app.js": "const app = express()\nfunction one() {}\nfunction two() {}\n"
+                  "const files = new Map([\n  ['/a.js', 'x'], // first\n  ['/b.js', 'y'],\n])\n"
+                  "for (const [at, file] of files) {\n  log(at)\n\n  app.get(at, one)\n}\napp.put(at, one)\n"
+                  "const pages = { c: one, 'd-e': two }\n"
+                  "Object.entries(pages).forEach(([name, show]) => app.get(`/p/${name}`, show))\n"
+                  "for (const name in pages) app.post('/q/' + name, two);\n"
+                  "[{ at: '/f', run: one }].forEach(function (it, n) { app.get(it.at, it.run) })\n"
+                  "for (const { at, run } of [{ at: '/g', run: two }]) app.get(at, run)\n"
+                  "for (const at of load()) app.get(at, one)\n",
+    }, {"GET /a.js": "one", "GET /b.js": "one", "GET /p/c": "one", "GET /p/d-e": "two", "POST /q/c": "two",
+        "POST /q/d-e": "two", "GET /f": "one", "GET /g": "two"}),
+    "pyloops": ({
+        "app.py": "app = FastAPI()\ndef one(): ...\ndef two(): ...\nPAGES = {'/h': one, '/i': two}\n"
+                  "for at, view in PAGES.items():\n    app.add_api_route(at, view)\n"
+                  "for name in ('j', 'k'):\n    @app.post(f'/{name}/{{name}}')\n    def three(): ...\n"
+                  "urlpatterns = [\n    path(name + '/', view)\n    for name, view in [('l', one)]\n]\n",
+    }, {"GET /h": "one", "GET /i": "two", "POST /j/{name}": "three", "POST /k/{name}": "three",
+        "ANY /l/": "one"}),
     "nest": ({
         "main.ts": "app.setGlobalPrefix('api')\n",
         "cats.ts": "@Controller('cats')\nexport class Cats {\n  @Get(':id')\n  @Auth()\n  one() {}\n}\n",
