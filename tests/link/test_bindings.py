@@ -226,6 +226,17 @@ class BoundAgainTest(Case):
         expected = "3 a.js:run", "4 b.js:run", "5 a.js:run", "6 b.js:run", "7 a.js:run"
         self.assert_calls(SCRIPTS, "m.js", text, *expected)
 
+    def test_the_values_in_a_returned_object(self):
+        text = """
+            class Kiln { fire() {} }
+            function setUp(given: Kiln) { const kiln = new Kiln(); return { kiln, spare: given } }
+            const made = setUp(null)
+            made.spare.fire()
+            function f() { const { kiln } = setUp(null); kiln.fire(); made.spare() }
+        """
+        calls = self.link({"m.ts": text}).calls("m.ts")
+        self.assertEqual([it for it in calls if "Kiln" in it], ["2 m.ts:Kiln", "4 m.ts:Kiln.fire", "5 m.ts:Kiln.fire"])
+
     def test_lazy_components(self):
         files = {"Page.jsx": "export default function Page() {}\nexport function Side() {}\n"}
         text = """

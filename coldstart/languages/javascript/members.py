@@ -1,7 +1,7 @@
 """Members that are not declared where they belong: those put on ``this``, and those that name another.
 
 ``config["aliases"]`` has the second kind. After ``const Jwt = { verify }`` it maps ``Jwt.verify`` to
-the ref ``verify``.
+the ref ``verify``. A member of a returned object that only holds a value has ``=`` before its ref.
 """
 
 from __future__ import annotations
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 _OBJECT = re.compile(r"(?:Object\.(?:freeze|seal)\(\s*)?\{")
 _ALIAS = re.compile(r'(?:([\w$]+|"+)\s*:\s*|)([\w$]+)((?:\.[\w$]+)*)')
 _KEY = re.compile(r"([A-Za-z_$][\w$]*)\s*:")
+_HOLDING = re.compile(r"([\w$]+)\s*(?:(:)|\Z)")
 _METHOD_KINDS = ("constructor", "method", "property")
 _MOST_FIELDS = 200  # an object with more is a table of data
 
@@ -80,6 +81,10 @@ def read_object_members(script: Script) -> None:
             elif has_fields and (named := _KEY.match(script.code, start)):
                 lines = source.line(start), source.line(end - 1)
                 fields.append(Symbol(f"{symbol.name}.{named[1]}", FIELD, *lines))
+            elif symbol.kind == "function" and (key_and_value := _HOLDING.match(script.code, start, end)):
+                ref = script.scope.value(key_and_value.end() if key_and_value[2] else start)
+                if ref[0] not in "?!":
+                    aliases[f"{symbol.name}.{key_and_value[1]}"] = "=" + ref
     if aliases or fields:
         nested = {symbol.name for symbol in facts.symbols}
         aliases = {name: ref for name, ref in aliases.items() if name not in nested}

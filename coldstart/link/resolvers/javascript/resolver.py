@@ -138,8 +138,8 @@ class JavaScriptResolver(Resolver):
     def _aliased(self, holder: Value, name: str, count: int) -> Value | None:
         for owner in (holder, self.refs.held(holder)):
             ref = owner.kind in SYMBOLS and self.world.entry(owner.place, "aliases", f"{owner.name}.{name}")
-            if ref:
-                value = self.refs.evaluate(owner.place, owner.name, ref, count)
+            if ref and (count == NOT_CALLED or ref[0] != "="):
+                value = self.refs.evaluate(owner.place, owner.name, ref.removeprefix("="), count)
                 return value if value.kind in IN_A_FILE else None
         return None
 
