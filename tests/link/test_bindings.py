@@ -235,7 +235,9 @@ class BoundAgainTest(Case):
             function f() { const { kiln } = setUp(null); kiln.fire(); made.spare() }
         """
         calls = self.link({"m.ts": text}).calls("m.ts")
-        self.assertEqual([it for it in calls if "Kiln" in it], ["2 m.ts:Kiln", "4 m.ts:Kiln.fire", "5 m.ts:Kiln.fire"])
+        self.assertEqual(
+            [it for it in calls if "Kiln" in it], ["2 m.ts:Kiln", "4 m.ts:Kiln.fire", "5 m.ts:Kiln.fire"]
+        )
 
     def test_lazy_components(self):
         files = {"Page.jsx": "export default function Page() {}\nexport function Side() {}\n"}
