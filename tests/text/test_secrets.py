@@ -1,6 +1,7 @@
 """What is withheld of a file. SECRET stands for a value that must go; all else must stay."""
 
 import random
+import re
 import unittest
 
 from coldstart.text.secrets.files import secret_values, withhold
@@ -42,6 +43,24 @@ LEAKS = {
     "yarn.lock": ['kept@^1:\n  resolved "https://kept:SECRET@kept/a.tgz"'],
     "local.json": ['{"a": "kept", "clientSecret":\n  "SECRET",\n  "b": "kept"}'],
     "database.yml.example": ["password: SECRET"],
+    "alerts.yml": ["slack_webhook_url: https://a.example/T0/SECRET"],
+    "wg0.conf": ["PresharedKey = SECRET\nEndpoint = kept", "masterauth SECRET"],
+    "options.tsv": ["key\tvalue\ndb_password\tSECRET\nhost\tkept\n"],
+}  # fmt: skip
+# In code, and where only its place tells, a value must look real.
+WRITTEN_OUT = {
+    "ci.yml": ['run: curl -H "Authorization: Bearer SECRET" kept', "dsn: https://SECRETSECRET@kept/1"],
+    "deploy.sh": ["export STRIPE_SECRET_KEY=SECRET", 'DB_PASS="SECRET" kept', "kept --password SECRET"],
+    "run.bat": ['set "DB_PASSWORD=SECRET"'],
+    "Makefile": ["DB_PASSWORD ?= SECRET\nHOST = kept"],
+    "inventory/hosts": ["kept ansible_become_password=SECRET"],
+    "seed.sql": ["CREATE USER kept WITH PASSWORD 'SECRET';"],
+    "shop/settings/live.py": ['SECRET_KEY = "SECRET"', "{'PASSWORD': 'SECRET'}", 'api_key: str = "SECRET"'],
+    "wp-config.php": ["define('DB_PASSWORD', 'SECRET');", "'pass' => env('DB_PASSWORD', 'SECRET'),"],
+    "config/prod.exs": ['config :kept, password: "SECRET"'],
+    "study.ipynb": ['"source": ["api_key = \\"SECRET\\"\\n", "kept"]'],
+    "README.md": ["Use postgres://kept:SECRET@kept/db"],
+    "shop/db.go": ['open("amqp://kept:SECRET@kept")'],
 }  # fmt: skip
 KEPT = {
     "config/locales/fr.yml": 'password: "Mot de passe"\ntoken: Jeton',
@@ -51,7 +70,12 @@ KEPT = {
     "ci.yml": "token: ${{ secrets.NPM_TOKEN }}\nid-token: write\npassword: ${DB_PASSWORD}\nkey: linux-x64-v1",
     "openapi.yml": "password:\n  type: string\n  description: What the user types\nuser: x",
     "package.json": '{"js-tokens": "^4.0.0", "keywords": ["token"], "author": "A <a@b.example>"}',
-    "secrets.py": 'password = "it is code"',
+    "secrets.py": 'password = "it is code"\ntoken = read(token=token)\nSECRET = os.environ["APP_SECRET"]',
+    "config/Names.java": 'String KEY_PASSWORD = "ssl.key.password", TOKEN = "/v1/token", PASSWORD = "Password";',
+    "vite.config.ts": "fetch(url, { credentials: 'include' }); const fields = ['password', 'email']",
+    "deploy.sh": 'TOKEN=$(cat t2)\nPASSWORD="${PASS1}"\nSSH_KEY=~/.ssh/id_ed25519\nkept --password "$P" tokens=1*',
+    "lang/de/settings.php": "'users_password' => 'Benutzerpasswort',",
+    "urls_test.go": 'parse("http://user:pass123@host"); parse("ssh://git@host"); password := "hunter2x9Qz"',
     "credentials.go": "type Credentials struct{}",
     "env.test.ts": "expect(env).toBe(1)",
 }
@@ -69,6 +93,16 @@ class WithholdingTest(unittest.TestCase):
                         self.assertNotIn(value[:8], shown)
                         self.assertEqual(shown.count("kept"), text.count("kept"), shown)
                         self.assertEqual(shown.count("\n"), text.count("\n"))
+
+    def test_a_value_that_is_written_out_goes(self):
+        for path, texts in WRITTEN_OUT.items():
+            for text in texts:
+                self.assertEqual(
+                    withhold(
+                        path, text.replace("SECRET", "hunter2x9Qz").replace("hunter2x9Qz_KEY", "SECRET_KEY")
+                    ),
+                    re.sub(r"(SECRET)+(?!_KEY)", "***", text),
+                )
 
     def test_labels_references_and_code_stay(self):
         for path, text in KEPT.items():
@@ -96,5 +130,5 @@ class WithholdingTest(unittest.TestCase):
         chance = random.Random(5)
         for _ in range(1500):
             text = "".join(chance.choices(pieces, k=25))
-            for path in ("a.yml", "secrets.json", "a.conf", "a.csv", ".env"):
+            for path in ("a.yml", "secrets.json", "a.conf", "a.csv", ".env", "a.sh", "a.md"):
                 self.assertEqual(withhold(path, text).count("\n"), text.count("\n"), text)

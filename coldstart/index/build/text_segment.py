@@ -63,7 +63,7 @@ def write_text_segment(job: Job, snapshot: Snapshot, files: Iterable[int], secon
                 "lines": text.count("\n") + (text[-1:] not in ("\n", "")),
                 "plain": not encoding and is_plain(content),
                 "has_symbols": bool(facts.symbols),
-                "has_secrets": text != whole,
+                "is_masked": text != whole,
             }
             result["indexed"].append((file, columns))
             words = (

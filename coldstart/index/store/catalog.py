@@ -15,9 +15,9 @@ NOWHERE = 0  # the segment of a file that is not indexed
 _PER_FILE: dict[str, Any] = {
     "paths": "", "prints": 0, "digests": 0, "lengths": 0, "lines": 0, "importers": 0,
     "text_homes": NOWHERE, "link_homes": NOWHERE, "roles": roles.UNINDEXED, "plain": "n", "has_symbols": "n",
-    "has_secrets": "y",
+    "is_masked": "y",
 }  # fmt: skip
-_CHARACTERS = ("roles", "plain", "has_symbols", "has_secrets")
+_CHARACTERS = ("roles", "plain", "has_symbols", "is_masked")
 _PAGED = ("paths", "prints", "digests")
 _MOST_WHOLE = 12_000  # files; up to here, reading a paged column whole is quicker
 # What is known of few files.
@@ -43,7 +43,7 @@ class Catalog:
     roles: list[str]
     plain: list[str]  # "y" when its bytes can be searched in place of its text: see repo.scan
     has_symbols: list[str]
-    has_secrets: list[str]  # "n" when nothing of its text is withheld
+    is_masked: list[str]  # "n" when nothing of its text is withheld
     folders: dict[str, int]  # fingerprints: see repo.listing.Listing
     contents: dict[str, int]
     controls: dict[str, int]

@@ -194,7 +194,7 @@ class Snapshot:
         if fingerprint.digest(content) != self.catalog.digests[file]:
             raise Outdated(path)
         encoding = self.catalog.encodings.get(path, "")
-        if self.catalog.has_secrets[file] == "n":  # looking for them again would import and compile patterns
+        if self.catalog.is_masked[file] == "n":  # looking for them again would import and compile patterns
             return decode(content, encoding) or ""
         return to_text(path, content, encoding) or ""
 

@@ -10,7 +10,15 @@ from coldstart.repo.fingerprint import entries_of
 from coldstart.repo.listing import Listing
 from coldstart.repo.read import MAX_FILE_BYTES, Unreadable, read_bytes
 from coldstart.text.decode import decode
-from coldstart.text.secrets.files import OTHER, SETTINGS, STORE_FOLDERS, TRANSLATION, kind_of, secret_values
+from coldstart.text.secrets.files import (
+    OTHER,
+    PROGRAM,
+    SETTINGS,
+    STORE_FOLDERS,
+    TRANSLATION,
+    kind_of,
+    secret_values,
+)
 
 _TOKENS = {
     "a private key": r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,10}-----(?:\s|\\n){0,9}[A-Za-z0-9+/=:,-]{9}",
@@ -72,7 +80,9 @@ def known_secrets(root: str, listing: Listing) -> dict[str, str]:
         if kind in (OTHER, TRANSLATION) or path.endswith(_TEMPLATE_ENDINGS):
             continue
         try:
-            content = read_bytes(root, path, MAX_FILE_BYTES if kind == SETTINGS else _LARGEST_STORE)
+            content = read_bytes(
+                root, path, MAX_FILE_BYTES if kind in (SETTINGS, PROGRAM) else _LARGEST_STORE
+            )
             values = secret_values(path, decode(content) or "")
         except Unreadable:
             continue

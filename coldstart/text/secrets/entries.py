@@ -8,7 +8,15 @@ from __future__ import annotations
 
 import re
 
-from coldstart.text.secrets.judging import is_generated, is_secret, is_stand_in, names_a_secret
+from coldstart.text.secrets.judging import (
+    is_generated,
+    is_secret,
+    is_stand_in,
+    is_written_out,
+    looks_real,
+    names_a_secret,
+)
+from coldstart.text.secrets.signs import SIGNS
 
 _MASK = "***"
 _STRING = r'"(?:[^"\\]|\\.)*"|' + r"'(?:[^'\\]|\\.|'')*'"
@@ -32,9 +40,10 @@ _HAS_A_KEY = re.compile(
 )
 _OPENS_A_BLOCK = re.compile(r"""[|>][-+\d]*$|<<-?(?P<word>\w+)$|(?P<quotes>"{3}|'{3})""")
 _IN_ADDRESS = re.compile(r"""://[^\s:/@"']{0,200}:([^\s"'<>]{1,400}?)@(?=[\w.\[$%{:-]+(?:[/?,\s"'<\\}]|$))""")
+_BEFORE_HOST = re.compile(r"""://(?:[^\s:/@"']{0,200}:|(?=\w{20}))([^\s/@"'<>]{8,400})@\w""")
 _IN_OPTION = re.compile(r"""\s--?([\w-]{1,60})[ =]["']?([^\s"'-][^\s"']*)""")
 _IN_SETTINGS = re.compile(r"""[;?&]([\w -]{1,60})=([^\s;&"'<]+)""")
-_SIGNS = ("pass", "pw", "secret", "token", "key", "auth", "cred", "salt", "@")
+_AFTER_SCHEME = re.compile(r"\b(?:Bearer|Basic) ([\w.+/=-]{8,})")
 _KUBERNETES_SECRET = re.compile(r"(?m)^[^\w\n]*kind\W+Secret\W*$")
 _NAME_KEYS, _VALUE_KEYS = ("name", "key", "variable"), ("value", "default", "string")
 _SPACED_FORMATS = ("conf", "cnf", "cfg", "config", "properties", "dockerfile", "edn")
@@ -60,17 +69,25 @@ def masked(text: str, spans: list[Span]) -> str:
 
 
 def inside(value: str) -> list[tuple[int, int]]:
-    """The secrets within a text: in an address, a connection string or a command line."""
+    """The secrets within a text: in an address, a header, a connection string or a command line."""
     found = [m.span(1) for m in _IN_ADDRESS.finditer(value) if not is_stand_in(m[1])] if "@" in value else []
+    found += in_addresses(value)
+    found += [m.span(1) for m in _AFTER_SCHEME.finditer(value) if is_written_out("token", m[1])]
     for pattern in (_IN_SETTINGS, _IN_OPTION):
         found += [m.span(2) for m in pattern.finditer(value) if is_secret(m[1], m[2])]
-    return found
+    return sorted(set(found))
 
 
-def _lines_with_a_sign(text: str) -> set[int]:
+def in_addresses(text: str) -> list[tuple[int, int]]:
+    """The passwords and tokens in addresses that are no mere examples."""
+    found = (match.span(1) for match in _BEFORE_HOST.finditer(text))
+    return [(start, end) for start, end in found if looks_real(text[start:end])]
+
+
+def lines_with_a_sign(text: str) -> set[int]:
     """Counted from 0. A pattern that ignores case would take a third of a build that has much data."""
     text, found = text.lower(), set()
-    for sign in _SIGNS:
+    for sign in SIGNS:
         number = counted = 0
         while (at := text.find(sign, counted)) >= 0:
             number += text.count("\n", counted, at)
@@ -98,7 +115,7 @@ class Reader:
         if self._ending in ("csv", "tsv"):
             self._read_columns(text)
         self._is_store |= "Secret" in text and self._ending != "tf" and bool(_KUBERNETES_SECRET.search(text))
-        at, suspects = 0, _lines_with_a_sign(text)
+        at, suspects = 0, lines_with_a_sign(text)
         for number, line in enumerate(text.split("\n")):
             is_open = self._is_store or self._block or self._named or self._awaiting or self._parent >= 0
             if (is_open or number in suspects) and line.strip():
@@ -212,11 +229,18 @@ class Reader:
         header = text.partition("\n")[0]
         mark = max(",;\t", key=header.count)
         names = [name.strip('" ').replace(" ", "_") for name in header.split(mark)]
-        if not any(map(names_a_secret, names)):
+        is_pairs = len(names) > 1 and names[1].lower() in _VALUE_KEYS  # each row is an entry
+        if not (is_pairs or any(map(names_a_secret, names))):
             return
         column = 0
         cells = re.compile(rf'("(?:[^"]|"")*"|[^{mark}\n]*)([{mark}\n]|$)')
         for cell in cells.finditer(text, len(header) + 1):
-            if column < len(names) and "\n" not in cell[1] and is_secret(names[column], cell[1].strip('"')):
+            if (
+                column < len(names)
+                and "\n" not in cell[1]
+                and is_secret(names[column], cell[1].strip('"'), self._is_translation)
+            ):
                 self._spans.append(Span(*cell.span(1)))
+            if is_pairs and not column:
+                names[1] = cell[1].strip('"')
             column = column + 1 if cell[2] == mark else 0

@@ -1,11 +1,16 @@
-"""What is withheld of a file, by its kind. Code and prose lose only private keys."""
+"""What is withheld of a file, by its kind. Ordinary code and prose lose only private keys and logins."""
 
 from __future__ import annotations
 
-from coldstart.text.secrets import dotenv
+from coldstart.text.secrets import dotenv, signs
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from coldstart.text.secrets.entries import Span
 
 # The kinds of file, from those that lose most to those that lose least.
-KEY, ENV, STORE, SETTINGS, TRANSLATION, OTHER = "key", "env", "store", "settings", "translation", "other"
+KEY, ENV, STORE, SETTINGS, TRANSLATION = "key", "env", "store", "settings", "translation"
+PROGRAM, OTHER = "program", "other"  # the first is a script, or settings that are code
 
 _KEY_ENDINGS = frozenset({"pem", "key", "p8", "ppk", "keystore", "jks", "gpg", "secret", "token", "password"})
 _KEY_NAMES = frozenset(
@@ -38,8 +43,20 @@ _TRANSLATION_WORDS = frozenset(
     {"messages", "strings", "translation", "translations", "labels", "ar", "cs", "da", "de", "el", "en", "es", "fi",
      "fr", "he", "hu", "ja", "ko", "nb", "nl", "pl", "pt", "ro", "ru", "sv", "th", "tr", "vi", "zh"}
 )  # fmt: skip
-# A settings file with none of these has no entry to look at, which spares importing `re`.
-_SIGNS = ("pass", "pwd", "secret", "token", "key", "auth", "cred", "salt", "@")
+_SCRIPT_ENDINGS = frozenset(
+    {"sh", "bash", "zsh", "fish", "bat", "cmd", "ps1", "mk", "sql", "ipynb", "gradle"}
+)
+_PROSE_ENDINGS = ("md", "mdx", "rst", "adoc")
+# In the name of a file of code, or of its folder.
+_SETTINGS_WORDS = _STORE_WORDS | {
+    "settings",
+    "config",
+    "conf",
+    "env",
+    "environment",
+    "environments",
+    "initializers",
+}
 
 
 def withhold(path: str, text: str) -> str:
@@ -51,13 +68,23 @@ def withhold(path: str, text: str) -> str:
         return dotenv.names_only(text)
     if "PRIVATE KEY" in text:
         text = _without_private_keys(text)
-    if kind == OTHER or not (kind == STORE or any(map(text.lower().__contains__, _SIGNS))):
+    if not (kind == STORE or (signs.may_have_login if kind == OTHER else signs.may_have_entry)(text)):
         return text
+    from coldstart.text.secrets.entries import masked
+
+    return masked(text, _spans(path, kind, text))
+
+
+def _spans(path: str, kind: str, text: str) -> list[Span]:
     from coldstart.text.secrets import entries
 
-    return entries.masked(
-        text, entries.Reader(_ending(path), kind == STORE, kind == TRANSLATION).secrets(text)
-    )
+    if kind == OTHER:
+        return [entries.Span(*span) for span in entries.in_addresses(text)]
+    if kind == PROGRAM:
+        from coldstart.text.secrets import programs
+
+        return programs.secrets(text)
+    return entries.Reader(_ending(path), kind == STORE, kind == TRANSLATION).secrets(text)
 
 
 def secret_values(path: str, text: str) -> list[str]:
@@ -74,10 +101,7 @@ def secret_values(path: str, text: str) -> list[str]:
         return values
     if kind == KEY:
         return [word for word in text.replace(":", " ").split() if judging.is_generated(word)]
-    if kind == OTHER:
-        return []
-    reader = entries.Reader(_ending(path), kind == STORE, kind == TRANSLATION)
-    spans = (span for span in reader.secrets(text) if span.is_evident)
+    spans = (span for span in _spans(path, kind, text) if span.is_evident)
     return [text[span.start : span.end].rstrip(",;").strip("\"'") for span in spans]
 
 
@@ -100,13 +124,17 @@ def kind_of(path: str) -> str:
     in_store = not STORE_FOLDERS.isdisjoint(folders[-1:])
     if not stem and ending not in _SETTINGS_ENDINGS:  # nothing tells its format
         return (
-            KEY if in_store else STORE if ending in _STORE_WORDS else SETTINGS if name[:1] == "." else OTHER
+            KEY if in_store else STORE if ending in _STORE_WORDS else SETTINGS if name[:1] == "." else PROGRAM
         )
     if ending == "txt" and (in_store or stem in _STORE_WORDS or stem in _KEY_ENDINGS):
         return KEY
     if ending not in _SETTINGS_ENDINGS:
         lists_packages = ending == "txt" and "requirements" in (*words, *folders[-1:])
-        return SETTINGS if pieces[0] == "dockerfile" or lists_packages else OTHER
+        if pieces[0] == "dockerfile" or lists_packages:
+            return SETTINGS
+        is_text = ending in _PROSE_ENDINGS or not _TRANSLATION_FOLDERS.isdisjoint(folders)
+        sets_up = not (is_text or _SETTINGS_WORDS.isdisjoint([*words, *folders[-1:]]))
+        return PROGRAM if sets_up or ending in _SCRIPT_ENDINGS else OTHER
     if not _TRANSLATION_FOLDERS.isdisjoint(folders):
         return TRANSLATION
     is_program = ending in ("tf", "service")  # it says where secrets come from
