@@ -1,7 +1,5 @@
 """Walks a Python module's statements for its definitions, its imports and what its names hold.
 
-Locals are followed in the order of the code. Where branches meet, a name that each of them set may be any
-of those values, and another stays known only if they agree.
 A function's body is read after the block around it, as it runs after it.
 """
 
@@ -13,26 +11,24 @@ from coldstart.languages.engine.facts import ANY_COUNT, FIELD, Facts, Import, Sy
 from coldstart.languages.python.expressions import (
     NONE,
     SET,
-    Expressions,
     annotation_ref,
     chosen,
     dotted,
     either,
-    extended,
     parameters_of,
 )
-from coldstart.languages.python.lowering import ALIAS, CASE
+from coldstart.languages.python.flow import Flow
+from coldstart.languages.python.lowering import ALIAS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Container
+    from collections.abc import Callable
     from typing import Any
 
     from coldstart.languages.engine.facts import Call
     from coldstart.languages.python.expressions import Names
 
 _PROPERTY_DECORATORS = frozenset({"property", "cached_property", "setter", "getter", "deleter"})
-_LEAVING = (ast.Return, ast.Raise, ast.Continue)
 _MODULE, _CLASS, _FUNCTION = "module", "class", "function"
 
 
@@ -40,7 +36,7 @@ def read_module(tree: ast.Module) -> Facts:
     return _Reader().read(tree)
 
 
-class _Reader(Expressions):
+class _Reader(Flow):
     def __init__(self) -> None:
         super().__init__()
         self.facts = Facts()
@@ -57,8 +53,7 @@ class _Reader(Expressions):
         self.constructed: set[str] = set()  # the names of those that `__init__` sets
         self.enums: set[str] = set()  # the prefixes of their members
         self.assigned: dict[str, list[str]] = {}  # dotted variable or field -> the refs given to it
-        self.branch = 0  # the first line of the conditional block that is being read
-        self.branches: dict[str, list[int]] = {}  # dotted variable -> that of each assignment
+        self.branches: dict[str, list[int]] = {}  # dotted variable -> the branch of each assignment
         self.annotated: dict[str, str] = {}
         self.meanings: dict[str, list[tuple[str, str]]] = {}  # name -> each thing it stands for in the file
 
@@ -292,7 +287,7 @@ class _Reader(Expressions):
         if is_constructor:
             self.constructed.add(name)
 
-    # Control flow
+    # Other statements
 
     def _global(self, node: ast.Global) -> None:
         self.shared.update(node.names)
@@ -302,92 +297,6 @@ class _Reader(Expressions):
 
     def _return(self, node: ast.Return) -> None:
         self.returned.append(self.handed_on(node.value) if node.value else NONE)
-
-    def _if(self, node: ast.If) -> None:
-        outcomes: list[Names] = []
-        narrowed: set[str] = set()
-        while True:  # a loop, as a chain of `elif` nests
-            is_case = isinstance(node.test, ast.Subscript) and dotted(node.test.value) == CASE
-            if not is_case:
-                self.ref(node.test)
-            before, self.names = self.names, dict(self.names)
-            narrowed.add(self._narrow(node.test))
-            outcomes += self._branch(node.body)
-            self.names = before
-            if len(node.orelse) != 1 or not isinstance(node.orelse[0], ast.If):
-                break
-            node = node.orelse[0]
-        self._join(outcomes + self._branch(node.orelse), narrowed)
-
-    def _narrow(self, test: ast.expr) -> str:
-        """Returns the name whose type the test tells, if any."""
-        if isinstance(test, ast.Subscript) and dotted(test.value) == CASE:
-            self._case(test.slice)
-        elif isinstance(test, ast.Call) and len(test.args) == 2 and dotted(test.func) == "isinstance":
-            subject = dotted(test.args[0])
-            if self.names.get(subject, "@") != "@":
-                self.names[subject] = annotation_ref(test.args[1], self.names)
-                return subject
-        return ""
-
-    def _branch(self, body: list[ast.stmt]) -> list[Names]:
-        """Read a block. Returns the names at its end, unless it leaves."""
-        outer, self.branch = self.branch, body[0].lineno if body else 0
-        self._block(body)
-        self.branch = outer
-        return [] if body and isinstance(body[-1], _LEAVING) else [self.names]
-
-    def _join(self, outcomes: list[Names], narrowed: Container[str] = ()) -> None:
-        if outcomes:
-            names = self.names = outcomes.pop()
-            for other in outcomes:
-                for name, ref in other.items() - names.items() if other != names else ():
-                    refs = [ref, names.get(name, NONE)]
-                    names[name] = either(refs) if name in narrowed else chosen(refs)
-
-    def _loop(self, node: ast.For | ast.While) -> None:
-        before = dict(self.names)
-        if isinstance(node, ast.While):
-            self.ref(node.test)
-        else:
-            self.bind_loop(node.target, node.iter)
-        self._block(node.body)
-        self._join([before, self.names])
-        self._block(node.orelse)
-
-    def _with(self, node: ast.With) -> None:
-        for item in node.items:
-            ref = self.ref(item.context_expr)
-            if item.optional_vars:
-                self.bind(item.optional_vars, "!" if ref == "open()" else extended(ref, ".__enter__()"))
-        self._block(node.body)
-
-    def _try(self, node: ast.Try) -> None:
-        self._branch(node.body)
-        tried = dict(self.names)
-        outcomes = self._branch(node.orelse)
-        for handler in node.handlers:
-            self.names = dict(tried)
-            if handler.name:
-                self.set_local(handler.name, annotation_ref(handler.type, self.names), handler.lineno)
-            outcomes += self._branch(handler.body)
-        self._join(outcomes)
-        self._block(node.finalbody)
-
-    def _case(self, parts: ast.expr) -> None:
-        """Its pattern, in which a name that is neither called nor dotted is a capture; and then its guard."""
-        pattern, *guard = parts.elts if isinstance(parts, ast.Tuple) else [parts]
-        nodes = list(ast.walk(pattern))
-        named = {
-            id(getattr(node, "func", None) or getattr(node, "value", None))
-            for node in nodes
-            if isinstance(node, (ast.Call, ast.Attribute))
-        }
-        for node in nodes:
-            if isinstance(node, ast.Name) and id(node) not in named:
-                self.set_local(node.id, "?", node.lineno)
-        for condition in guard:
-            self.ref(condition)
 
 
 def _known(ref: str) -> str:
