@@ -8,7 +8,7 @@ from coldstart.languages.engine.braces import scanner
 from coldstart.languages.engine.braces.chains import CallStyle
 from coldstart.languages.engine.braces.outline import MAX_PREFIX
 from coldstart.languages.engine.braces.signatures import Types
-from coldstart.languages.engine.braces.source import stop_at
+from coldstart.languages.engine.braces.source import BLOCK_OR_SEMICOLON
 from coldstart.languages.engine.facts import CALLABLE_KINDS, FIELD
 from coldstart.languages.engine.members.directives import select_branches
 from coldstart.languages.engine.members.lambdas import bind_arrow_parameters
@@ -40,7 +40,6 @@ _TARGET_TYPED = re.compile(r"new(?<![\w.]new) ?\(")
 # Backwards from such a `new`: the name and type that it is assigned to, perhaps over a property's accessors.
 _TARGET = re.compile(r"\s*=\s*(?:\}[\w\s;]{1,60}\{\s*)?\w+ +\??(?:>[\w\s.,?<>\[\]]{1,200}<)?([\w.]*[A-Z])\b")
 _EXTENSION = re.compile(rf"extension\s*({ANGLES})?\s*\(")
-_BLOCK = stop_at(r"\{|;")
 _ATTRIBUTE = re.compile(r"\n[ \t]*\[([A-Z]\w*)")
 _THIS = re.compile(r"\(\s*(?:\[[^\]]*\]\s*)?this\s")
 
@@ -127,7 +126,7 @@ class _CSharp(TypeFirstReader):
     def _read_extension(self, header: re.Match[str], limit: int, owner: str) -> int:
         """The members of ``extension(Tile tile) { }`` belong to the class around it."""
         opener = header.end() - 1
-        block = self.source.find(_BLOCK, self.source.after(opener), limit)
+        block = self.source.find(BLOCK_OR_SEMICOLON, self.source.after(opener), limit)
         if not self.code.startswith("{", block, limit):
             return block + 1
         self.note_generics(header[1])

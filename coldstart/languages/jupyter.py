@@ -8,7 +8,7 @@ from __future__ import annotations
 import json
 import re
 
-from coldstart.languages.engine.braces.scanner import blank
+from coldstart.languages.engine.blanking import blank
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from bisect import bisect_left, bisect_right
 from coldstart.languages.engine.braces import headers, scanner
 from coldstart.languages.engine.braces.chains import CallStyle
 from coldstart.languages.engine.braces.signatures import Types
-from coldstart.languages.engine.braces.source import stop_at
+from coldstart.languages.engine.braces.source import BLOCK_OR_SEMICOLON
 from coldstart.languages.engine.members.directives import select_branches
 from coldstart.languages.engine.members.keyword_first import (
     BACKTICKED,
@@ -37,7 +37,6 @@ _LAMBDA_HEAD = re.compile(
     r"(?: async)?(?: throws)?(?: ->[^{}\n]{1,99}?)? in\b"
 )
 _CONDITION = "if while for switch catch"
-_BLOCK = stop_at(r"\{|;")
 _INITIALIZER = re.compile(rf"[?!]?({ANGLES})?(?=\s*\()")
 _TARGET = re.compile(r'\.(target|executableTarget|testTarget|macro)(\()\s*name:\s*("+)')
 _PATH = re.compile(r'path:\s*("+)')
@@ -143,7 +142,7 @@ class _Swift(KeywordFirstReader):
             ends_repeat = keyword == "while" and self.code.endswith("} ", 0, start)
             if not ends_repeat and not self.code.startswith(":", start + len(keyword)):
                 self.conditions.append(
-                    (start, self.source.find(_BLOCK, start + len(keyword), len(self.code)))
+                    (start, self.source.find(BLOCK_OR_SEMICOLON, start + len(keyword), len(self.code)))
                 )
         self.bodies.update(block for _, block in self.conditions)
         # Where the cases of each switch start, by its `{`.

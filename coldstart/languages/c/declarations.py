@@ -13,7 +13,7 @@ from coldstart.languages.c import spelling
 from coldstart.languages.c.spelling import ANGLES, TYPES, type_ref, typed_name
 from coldstart.languages.engine.braces.outline import Outline
 from coldstart.languages.engine.braces.signatures import arity, split_list
-from coldstart.languages.engine.braces.source import match_end, stop_at
+from coldstart.languages.engine.braces.source import BLOCK_OR_SEMICOLON, SEMICOLON, match_end
 from coldstart.languages.engine.facts import ANY_COUNT
 
 TYPE_CHECKING = False
@@ -51,8 +51,6 @@ _ENUMERATOR = re.compile(r"[A-Za-z_]\w*(?!\w|\s*\()")
 _WORD = re.compile(r"[A-Za-z_]\w*")
 _BIT_WIDTH = re.compile(r"(?<!:):(?!:).*| __\w+\s*$", re.DOTALL)
 _BASE = re.compile(r"[:,]\s*[A-Z]+[a-z]\w*(?<!_)(?:<[^<>]*>)?$")
-_BODY = stop_at(r"\{|;")
-_STATEMENT_END = stop_at(";")
 
 
 class _Region:
@@ -186,7 +184,7 @@ class Declarations:
     def _find_body(self, tail: int, parameters: list[str]) -> int:
         """The `{` of the body, or else the end of the prototype."""
         source, code = self._source, self._code
-        body = source.find(_BODY, tail, self._region.end)
+        body = source.find(BLOCK_OR_SEMICOLON, tail, self._region.end)
         if body <= tail + 1:
             return body
         if not self._is_cpp and parameters and all(name.strip().isidentifier() for name in parameters):
@@ -194,7 +192,7 @@ class Declarations:
         initializes = self._is_cpp and re.search(r"(?<!:):(?!:)", code[tail:body])
         while initializes and code.startswith("{", body) and code[source.trim(body) - 1] not in ")}.":
             self._bodies.not_calls.add(body)
-            body = source.find(_BODY, source.after(body), self._region.end)
+            body = source.find(BLOCK_OR_SEMICOLON, source.after(body), self._region.end)
         # `member_(value)` and `LOCKS_EXCLUDED(mutex)` name no function, but `Base(value)` does.
         while (opener := code.find("(", tail, body)) >= 0:
             if not (initializes and _BASE.search(code, max(tail, opener - 80), opener)):
@@ -335,7 +333,7 @@ class Declarations:
 
     def _statement_end(self, position: int) -> int:
         limit = self._region.end
-        return max(position, min(self._source.find(_STATEMENT_END, position, limit) + 1, limit))
+        return max(position, min(self._source.find(SEMICOLON, position, limit) + 1, limit))
 
     def _declared(self, ref: str) -> str:
         return "" if ref == "?" or ref.rstrip("*") in self._generics else ref

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 
+from coldstart.languages.engine.blanking import QUOTE
 from coldstart.languages.engine.braces import scanner
 from coldstart.languages.engine.braces.source import Source, stop_at
 from coldstart.languages.engine.facts import ANY_COUNT, Facts, Import, Symbol
@@ -46,7 +47,7 @@ def _skip_heredoc(scan: scanner.Scan, match: re.Match[str]) -> None:
         if stop[1]:
             scan.hole(stop.end(), "}")
         position = max(stop.end(), scan.position)
-    scan.hide(stop.end() if stop else len(scan.text), scanner.QUOTE)
+    scan.hide(stop.end() if stop else len(scan.text), QUOTE)
 
 
 def _entries(source: Source, position: int, limit: int) -> list[tuple[re.Match[str], int]]:

@@ -6,7 +6,7 @@ import re
 
 from coldstart.languages.engine.braces.chains import CallStyle
 from coldstart.languages.engine.braces.signatures import MAX_TYPE_LENGTH
-from coldstart.languages.engine.braces.source import Source, match_end, stop_at
+from coldstart.languages.engine.braces.source import SEMICOLON_OR_NEWLINE, Source, match_end
 
 _KEYWORDS = (
     "break case chan const continue default defer else fallthrough for func go goto if import interface "
@@ -38,7 +38,6 @@ _TYPE_PREFIX = re.compile(
     r"[\s*(]*(?:(\[[^\[\]]*\]|map\[[^\[\]]*(?:\[[^\[\]]*\])?\]|\.\.\.|(?:<-\s*)?chan\b(?:<-)?)|([\w.]+))"
 )
 _GAP = re.compile(r"[\s;]*")
-_LINE_END = stop_at(r";|\n")
 
 
 def type_ref(text: str, generics: dict[str, str]) -> str:
@@ -53,12 +52,12 @@ def type_ref(text: str, generics: dict[str, str]) -> str:
 def statement(source: Source, start: int) -> tuple[int, int]:
     """The range of a statement: it goes on after a line that ends in an operator or inside a literal."""
     code = source.code
-    stop = source.find(_LINE_END, start, len(code))
+    stop = source.find(SEMICOLON_OR_NEWLINE, start, len(code))
     while code.startswith("\n", stop) and not source.is_overworked:
         last, following = code[source.trim(stop) - 1], source.skip_space(stop)
         if last not in ",.+-*/|&=<" and not (last == '"' and code.startswith('\n"', following - 1)):
             break
-        stop = source.find(_LINE_END, following, len(code))
+        stop = source.find(SEMICOLON_OR_NEWLINE, following, len(code))
     return start, max(start, source.trim(stop))
 
 

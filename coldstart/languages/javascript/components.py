@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 
-from coldstart.languages.engine.braces.scanner import blank
+from coldstart.languages.engine.blanking import blank
 from coldstart.languages.engine.braces.source import match_end
 from coldstart.languages.engine.facts import ANY_COUNT, Facts, Import, Symbol
 from coldstart.languages.javascript import extractor, lexical

@@ -8,8 +8,9 @@ from __future__ import annotations
 
 import re
 
+from coldstart.languages.engine.blanking import QUOTE
 from coldstart.languages.engine.braces import scanner
-from coldstart.languages.engine.braces.scanner import QUOTE, Rule, Scan, Scanner
+from coldstart.languages.engine.braces.scanner import Rule, Scan, Scanner
 
 COMPONENT_TAG = re.compile(r'"([A-Z][\w$.]*)')
 

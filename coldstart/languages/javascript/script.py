@@ -194,6 +194,12 @@ class Script:
         self.mark_type(colon, end)
         return self.type_ref(colon + 1, end), end
 
+    def note_value(self, symbol: Symbol, value: int, has_type: bool) -> None:
+        """A variable or a field starts with the expression at this offset, or -1."""
+        if value >= 0:
+            self.held_values.append((symbol, value))
+            self.pending_types += [] if has_type else [(symbol, value, "")]
+
     def note_alternatives(self, prefix: str, start: int, end: int, inside: int) -> bool:
         """Note the types of the union or intersection in this range, if it is one, in what is around ``inside``."""
         text = self.source.excerpt(start, end).strip(" :;\n").replace("&", "|")

@@ -226,10 +226,7 @@ def _read_property(
         symbol = script.outline.add(name, kind, start, end, exported, "" if is_inline else ref)
         if ref and not is_inline:
             script.note_alternatives("", position, annotated, start)
-        if not ref and value >= 0:
-            script.pending_types.append((symbol, value, ""))
-        if value >= 0:
-            script.held_values.append((symbol, value))
+        script.note_value(symbol, value, bool(ref))
     return end
 
 

@@ -262,10 +262,7 @@ class _Declaration:
             symbol = script.outline.add(
                 name, self.kind, self.start, end, self.exported, "" if ref == "?" else ref
             )
-            if not ref and value >= 0:
-                script.pending_types.append((symbol, value, ""))
-            if value >= 0:
-                script.held_values.append((symbol, value))
+            script.note_value(symbol, value, bool(ref))
         elif name and not ref and initialiser and initialiser[1] and script.at(value) == "{":
             self.objects.append((name, self.start, value, self.scope_end))
         elif name and not ref and self.kind == "variable" and (not initialiser or takes_any_type):

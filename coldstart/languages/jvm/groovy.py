@@ -8,7 +8,7 @@ from coldstart.languages.engine.braces import scanner
 from coldstart.languages.engine.braces.calls import is_named
 from coldstart.languages.engine.braces.chains import CallStyle
 from coldstart.languages.engine.braces.signatures import Types
-from coldstart.languages.engine.braces.source import stop_at
+from coldstart.languages.engine.braces.source import SEMICOLON_OR_NEWLINE
 from coldstart.languages.engine.facts import ANY_COUNT
 from coldstart.languages.engine.members.lambdas import bind_block_parameters
 from coldstart.languages.engine.members.lines import find_end, indentation
@@ -30,7 +30,6 @@ _COMMAND = re.compile(
     r'\n[ \t]*(?=[\w.]+ [\w\"])((?:\w+\.){0,9}([a-z]\w*)) (?=[\w"])(?!(?:in|as|instanceof)\b)'
 )
 _THROWS = re.compile(r"\s*(?:throws\s[\w\s.,]{1,300}|)\{")
-_LINE_END = stop_at(r"\n|;")
 _SLASHY = r"(?![/*])(?:[^/\\\n]|\\.){1,500}/"
 
 
@@ -95,7 +94,7 @@ class _Groovy(TypeFirstReader):
         return min(limit, find_end(self.source, position, indentation(self.source, start), ";"))
 
     def skip_statement(self, position: int, limit: int) -> int:
-        return self.source.find(_LINE_END, position, limit)
+        return self.source.find(SEMICOLON_OR_NEWLINE, position, limit)
 
     def body_start(self, start: int, position: int, limit: int) -> int:
         body = _THROWS.match(self.code, position, limit)

@@ -7,10 +7,15 @@ import re
 from coldstart.languages.engine.braces.calls import extend, is_named
 from coldstart.languages.engine.braces.outline import Outline
 from coldstart.languages.engine.braces.signatures import MAX_TYPE_LENGTH
-from coldstart.languages.engine.braces.source import find_in_order, match_end, stop_at
+from coldstart.languages.engine.braces.source import (
+    BLOCK_OR_SEMICOLON,
+    SEMICOLON,
+    find_in_order,
+    match_end,
+)
 from coldstart.languages.engine.facts import ANY_COUNT, Facts
 from coldstart.languages.engine.written_types import WrittenTypes
-from coldstart.languages.jvm.java_locals import STATEMENT_END, JavaScope
+from coldstart.languages.jvm.java_locals import JavaScope
 from coldstart.languages.jvm.java_source import capitalised_names, distinct_words, read_source
 from coldstart.languages.jvm.java_syntax import (
     ANNOTATION,
@@ -35,7 +40,6 @@ _BLOCK_IN_EXPRESSION = re.compile(r"\}\s*[;),.:]")
 _NEW = re.compile(rf"new\s+({WRITTEN_TYPE})\s*")
 _METHOD_REFERENCE = re.compile(r"::\s*([\w$]+)")
 _NEXT_DECLARATOR = re.compile(r",\s*[\w$]+[\s\[\]]*(?:[=,]|\Z)")
-_BODY = stop_at(r"\{|;")
 _BUILTINS = frozenset(BUILTINS.split())
 
 
@@ -188,7 +192,7 @@ class _Reader:
         if header.more_names:
             spans += [(start, stop, each) for each in header.more_names]
         if self.code[stop] == "=":
-            end = source.find(STATEMENT_END, stop, limit)
+            end = source.find(SEMICOLON, stop, limit)
             values = source.split(stop, end) if _NEXT_DECLARATOR.search(self.code, stop, end) else []
             spans[-1] = (start, values[0][1] if values else source.trim(end), spans[-1][2])
             for first, last in values[1:]:
@@ -207,7 +211,7 @@ class _Reader:
 
     def _read_enum_constants(self, start: int, limit: int, owner: str) -> int:
         source = self.source
-        end = source.find(STATEMENT_END, start, limit)
+        end = source.find(SEMICOLON, start, limit)
         for first, last in source.split(start, end):
             position = first
             while annotation := ANNOTATION.match(self.code, position):
@@ -217,7 +221,7 @@ class _Reader:
             if name := NAME.match(self.code, position):
                 self.outline.add(name[0], "constant", first, last, type=owner)
                 self.scope.not_calls.add(source.skip_space(name.end()))
-                body = source.find(_BODY, name.end(), last)
+                body = source.find(BLOCK_OR_SEMICOLON, name.end(), last)
                 if body < last and self.code[body] == "{":
                     self._open_body(body, "class", "")
         return end + 1

@@ -7,7 +7,13 @@ import re
 from coldstart.languages.engine.braces.calls import Scope
 from coldstart.languages.engine.braces.chains import CallStyle
 from coldstart.languages.engine.braces.signatures import Types
-from coldstart.languages.engine.braces.source import Source, backwards, letter, stop_at
+from coldstart.languages.engine.braces.source import (
+    SEMICOLON,
+    SEMICOLON_OR_COMMA,
+    Source,
+    backwards,
+    letter,
+)
 from coldstart.languages.jvm.java_syntax import LETTER, NAME, WRITTEN_TYPE, parameters
 
 TYPE_CHECKING = False
@@ -29,7 +35,6 @@ STYLE = _JavaStyle(
     keywords="if for while switch catch try synchronized return throw assert else do case yield instanceof",
     callable_locals=False,
 )
-STATEMENT_END = stop_at(";")
 
 # A primitive has no members, so only a type with a capital is worth the match.
 _DECLARED = rf"(?:final\s+|)(?=[A-Z]|var |(?:java|org|com|scala)\.)({WRITTEN_TYPE})\s+({LETTER}+)\s*"
@@ -58,7 +63,6 @@ _ITERATIONS = (
 )
 _REVERSED_ITERATION = re.compile(rf"\w+\s*\({backwards(_ITERATIONS)}\.\s*")
 _ARROW = re.compile("->")
-_EXPRESSION_END = stop_at(";|,")
 
 _END_OF_BLOCK = -1
 LOOK_BACK = 120  # characters before an arrow that hold its parameter, and the call that takes it
@@ -155,7 +159,7 @@ class JavaScope(Scope):
             self.infer(name, mark + 1, end, "[]" if is_loop else "")
             return
         # In `for (Tile tile : tile.parts())` the name is not yet the loop's own.
-        start = self.source.find(STATEMENT_END, mark, end) if is_loop else mark
+        start = self.source.find(SEMICOLON, mark, end) if is_loop else mark
         self._declare(name, written, start, end)
 
     def _statement_end(self, position: int) -> int:
@@ -164,7 +168,7 @@ class JavaScope(Scope):
         body = source.skip_space(position)
         if source.code.startswith("{", body):
             return source.closers[body]
-        return source.find(STATEMENT_END, body, len(source.code))
+        return source.find(SEMICOLON, body, len(source.code))
 
     def _bind_lambda(self, arrow: int) -> None:
         source, code = self.source, self.source.code
@@ -180,7 +184,7 @@ class JavaScope(Scope):
             named = [(word[0][::-1], "")] if word and not word[0][-1].isupper() else []
         if not named:
             return
-        end = source.find(_EXPRESSION_END, arrow, len(code))
+        end = source.find(SEMICOLON_OR_COMMA, arrow, len(code))
         if iteration := _REVERSED_ITERATION.match(before):
             self.infer_from_receiver(named[0][0], last - iteration.end(), arrow, end)
             return

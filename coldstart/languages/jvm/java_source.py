@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 
+from coldstart.languages.engine.blanking import blank
 from coldstart.languages.engine.braces import scanner
 from coldstart.languages.engine.braces.source import Source, letter
 from coldstart.languages.engine.facts import Facts, Import
@@ -35,7 +36,7 @@ def read_source(text: str, facts: Facts) -> Source:
     code = _without_comments_and_literals(text)
     start = _read_preamble(code, facts)
     above = "\n" * code.count("\n", 0, start)
-    code = _EXPLICIT_ARGUMENTS.sub(lambda match: "." + scanner.blank(match[0][1:]), code[start:])
+    code = _EXPLICIT_ARGUMENTS.sub(lambda match: "." + blank(match[0][1:]), code[start:])
     compact = above + "\n".join(map(str.strip, code.split("\n")))
     source = Source(compact, compact)
     # Brackets that do not balance are paired by the margins.

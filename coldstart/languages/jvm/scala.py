@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from coldstart.languages.engine.blanking import blank
 from coldstart.languages.engine.braces import scanner
 from coldstart.languages.engine.braces.chains import CallStyle
 from coldstart.languages.engine.braces.signatures import Types
@@ -106,7 +107,7 @@ class _Scala(KeywordFirstReader):
     def mask(self, text: str) -> str:
         """``f[T](x)`` is read as ``f(x)``."""
         self.typed_code = super().mask(text)
-        return _APPLIED_TYPES.sub(lambda match: "(" + scanner.blank(match[0][:-1]), self.typed_code)
+        return _APPLIED_TYPES.sub(lambda match: "(" + blank(match[0][:-1]), self.typed_code)
 
     @classmethod
     def parse_parameters(cls, text: str) -> Parameters:

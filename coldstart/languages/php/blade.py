@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import re
 
-from coldstart.languages.engine.braces.scanner import blank
+from coldstart.languages.engine.blanking import blank
 from coldstart.languages.engine.facts import Facts, Symbol
 from coldstart.languages.engine.line_outline import LineCounter
 from coldstart.languages.php import extractor

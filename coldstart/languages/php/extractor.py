@@ -11,7 +11,7 @@ from bisect import bisect_right
 
 from coldstart.languages.engine.braces.calls import Scope
 from coldstart.languages.engine.braces.outline import Outline
-from coldstart.languages.engine.braces.source import Source, match_end, stop_at
+from coldstart.languages.engine.braces.source import SEMICOLON, SEMICOLON_OR_COMMA, Source, match_end, stop_at
 from coldstart.languages.engine.braces.variables import MAX_BLOCKS, Variables
 from coldstart.languages.engine.facts import ANY_COUNT, Facts, Import, Symbol
 from coldstart.languages.php import callables, laravel_hints
@@ -62,9 +62,7 @@ _DOCUMENTED = re.compile(r"@(var|return|property)(?:-read)? +([\w\\?|\[\]]+(?:<[
 _BARE_NEW = re.compile(rf"new(?<![\w$>:\\]new) +({NAME})(?=\s*[;,)\]])")
 _CLASS_NAME = re.compile(r"[A-Z\\](?<![\w$>:\\].)[\w\\]*")
 _VALUE_END = re.compile(r"\s*(?:[;,)}:]|as\b|\?[?:])")
-_STATEMENT_END = stop_at(";")
 _MEMBER_END = stop_at(r";|\{")
-_EXPRESSION_END = stop_at(";|,")
 
 
 def extract(path: str, text: str, language: str) -> Facts:
@@ -238,7 +236,7 @@ class _Reader:
             end = source.after(body)
             self.function_bodies.add(body)
         elif code.startswith("=>", body):
-            end = source.find(_EXPRESSION_END, body, min(len(code), body + MAX_DOC_LENGTH))
+            end = source.find(SEMICOLON_OR_COMMA, body, min(len(code), body + MAX_DOC_LENGTH))
         else:
             end = body + 1 if code.startswith(";", body) else source.after(opener)
         arity = self.read_parameters(opener, end, found.start())
@@ -288,7 +286,7 @@ class _Reader:
             keyword, position = found[0].rstrip(), found.end()
             if source.block(position) in self.bodies:
                 continue
-            end = source.find(_MEMBER_END if keyword == "namespace" else _STATEMENT_END, position, len(code))
+            end = source.find(_MEMBER_END if keyword == "namespace" else SEMICOLON, position, len(code))
             if keyword == "const":
                 self.read_constants(position, end, True, "")
             elif keyword == "use":

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from coldstart.languages.engine.blanking import QUOTE, blank
 from coldstart.languages.engine.braces import scanner
 from coldstart.languages.engine.braces.chains import CallStyle
 
@@ -23,7 +24,7 @@ def _skip_heredoc(scan: scanner.Scan, match: re.Match[str]) -> None:
     end = match.end()
     while match["quote"] != "'" and (hole := scan.text.find("{$", scan.position, end)) >= 0:
         scan.hole(hole + 1, "}")
-    scan.hide(max(end, scan.position), scanner.QUOTE)
+    scan.hide(max(end, scan.position), QUOTE)
 
 
 _SCANNER = scanner.Scanner(
@@ -65,7 +66,7 @@ def visible(path: str, text: str) -> str:
     done, is_interpolated = 0, False
     for taken in _PROPERTY.finditer(text):
         start, end = taken.span()
-        if code[start] == scanner.QUOTE:
+        if code[start] == QUOTE:
             before = code[done:start].rstrip('"\n')
             is_interpolated = text[done + len(before)] != "'" if before or not done else is_interpolated
             pieces += code[done:start], taken[0] if is_interpolated else code[start:end]
@@ -76,7 +77,7 @@ def visible(path: str, text: str) -> str:
 def _without_literals(text: str) -> str:
     opening = re.search(_OPENING_TAG, text)
     start = opening.end() if opening else len(text)
-    return scanner.blank(text[:start]) + _SCANNER.mask(text[start:])
+    return blank(text[:start]) + _SCANNER.mask(text[start:])
 
 
 def mask(text: str) -> str:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 
-from coldstart.languages.engine.braces.scanner import blank
+from coldstart.languages.engine.blanking import blank
 from coldstart.languages.python.repair import STRING_OR_COMMENT
 
 # What `type Name = value` and `case pattern:` are marked with, as `Name: ALIAS = value` and `if CASE[...]:`.

@@ -11,7 +11,7 @@ import re
 
 from coldstart.languages.engine.braces.outline import Outline
 from coldstart.languages.engine.braces.signatures import split_list
-from coldstart.languages.engine.braces.source import Source, match_end, stop_at
+from coldstart.languages.engine.braces.source import BLOCK_OR_SEMICOLON, SEMICOLON, Source, match_end
 from coldstart.languages.engine.facts import Facts, Import
 from coldstart.languages.engine.local_imports import confine
 from coldstart.languages.rust.locals import RustScope
@@ -48,8 +48,6 @@ _SELF_PARAMETER = re.compile(r"[&\s]*(?:'\w+\s+)?(?:mut\s+)?self\b")
 _USE_TOKEN = re.compile(r"\w+|[{},*]")
 _OWN_PATH = re.compile(r"(?:crate|super)\$(?:::\w+\$)*::\w+")
 _FUNCTION_HEAD = re.compile(r"fn \$?\w+")
-_BODY = stop_at(r"\{|;")
-_STATEMENT_END = stop_at(";")
 
 
 def extract(path: str, text: str, language: str) -> Facts:
@@ -134,9 +132,11 @@ class _Reader:
     def _read_header(self, position: int) -> tuple[int, str, int]:
         """Where the generics end, the text from there to any `where` clause, and the `{` or `;`."""
         start = match_end(_GENERICS, self.code, position)
-        body = self.source.find(_BODY, start, len(self.code))
+        body = self.source.find(BLOCK_OR_SEMICOLON, start, len(self.code))
         while self.code.startswith("{", body) and self.code.startswith((">", ","), self.source.after(body)):
-            body = self.source.find(_BODY, self.source.after(body), len(self.code))  # `Array<{ N + 1 }>`
+            body = self.source.find(
+                BLOCK_OR_SEMICOLON, self.source.after(body), len(self.code)
+            )  # `Array<{ N + 1 }>`
         header = self.code[start:body]
         where = _WHERE.search(header) if "where" in header else None
         if start > position:
@@ -227,7 +227,7 @@ class _Reader:
     def _read_value(self, item: re.Match[str], name: re.Match[str]) -> int:
         """A constant, a static or a type alias."""
         start = match_end(_GENERICS, self.code, name.end())
-        stop = self.source.find(_STATEMENT_END, start, len(self.code))
+        stop = self.source.find(SEMICOLON, start, len(self.code))
         written, _, value = self.code[start : min(stop, start + 400)].partition("=")
         is_alias = item["keyword"] == "type"
         if is_alias or written.startswith(":"):
@@ -267,7 +267,7 @@ class _Reader:
         return name.end()
 
     def _read_use(self, item: re.Match[str]) -> int:
-        end = self.source.find(_STATEMENT_END, item.end(), len(self.code))
+        end = self.source.find(SEMICOLON, item.end(), len(self.code))
         kind = "export" if item["public"] else ""
         prefixes: list[list[str]] = [[]]
         words: list[str] = []

@@ -6,7 +6,11 @@ import re
 from bisect import bisect_left
 
 from coldstart.languages.engine.braces.calls import Scope
-from coldstart.languages.engine.braces.source import stop_at
+from coldstart.languages.engine.braces.source import (
+    BLOCK_OR_SEMICOLON,
+    SEMICOLON,
+    SEMICOLON_OR_COMMA,
+)
 from coldstart.languages.engine.braces.variables import Variables
 from coldstart.languages.engine.facts import ANY_COUNT
 from coldstart.languages.engine.passed_names import NOT_CALLED
@@ -40,9 +44,6 @@ _LITERAL_NAME = re.compile(r" (\w*[A-Z](?:::\$\w+)*)\s*(?:[=(,{;&]|>=|nruter\b)"
 _PASSED = re.compile(
     r"[(,\[:=](?<!::)\s{0,80}((?:\w+\$::){0,9}[a-z_]\w*)(?=[,;)\]]| \})(?![\w ,]{0,80}[)\]}]+ (?:=[ >]|in ))"
 )
-_STATEMENT_END = stop_at(";")
-_CONDITION_END = stop_at(r"\{|;")
-_EXPRESSION_END = stop_at(";|,")
 
 
 class RustScope(Scope):
@@ -83,15 +84,15 @@ class RustScope(Scope):
                 self._bind_for_block(let[1], let.end(), "")
             else:
                 # The name is not yet in scope in its own value: `let tile = tile.load();`.
-                start = self._find(_STATEMENT_END, let.end() - 1)
+                start = self._find(SEMICOLON, let.end() - 1)
                 self.bind_pattern(let[1], start, source.block_end(let.start()), let.end())
         for loop in _FOR.finditer(code):
             self._bind_for_block(loop[1], loop.end(), "[]")
         for closure in _CLOSURE.finditer(code):
-            self.bind_pattern(closure[1], closure.end(), self._find(_EXPRESSION_END, closure.end()))
+            self.bind_pattern(closure[1], closure.end(), self._find(SEMICOLON_OR_COMMA, closure.end()))
         for arm in _ARM.finditer(code):
             body = source.skip_space(arm.end())
-            end = source.after(body) if code.startswith("{", body) else self._find(_EXPRESSION_END, body)
+            end = source.after(body) if code.startswith("{", body) else self._find(SEMICOLON_OR_COMMA, body)
             self.bind_pattern(arm[1], arm.end(), end)
         variables.follow()
 
@@ -129,7 +130,7 @@ class RustScope(Scope):
         }
 
     def _bind_for_block(self, pattern: str, expression: int, steps: str) -> None:
-        body = self._find(_CONDITION_END, expression)
+        body = self._find(BLOCK_OR_SEMICOLON, expression)
         self.bind_pattern(pattern, body, self.source.closers.get(body, body), expression, steps)
 
     def _find(self, stops: re.Pattern[str], start: int) -> int:

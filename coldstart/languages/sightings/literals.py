@@ -6,6 +6,7 @@ extractor's own ``mask``. That is slower to load than a whole query, so it is no
 
 from __future__ import annotations
 
+from coldstart.languages.engine.blanking import blank
 from coldstart.languages.registry import is_notebook
 
 TYPE_CHECKING = False
@@ -14,7 +15,6 @@ if TYPE_CHECKING:
 
 _MOST_NESTED = 20  # holes within holes; deeper ones are text
 _CLOSERS = {"{": "}", "(": ")"}
-_FILLS = {fill: bytes(10 if byte == 10 else ord(fill) for byte in range(256)) for fill in ' "'}
 
 
 def code_of(path: str, text: str, language: Language, spans: list[tuple[int, int]] | None = None) -> str:
@@ -31,15 +31,9 @@ def code_of(path: str, text: str, language: Language, spans: list[tuple[int, int
         return code
     pieces, done = [], 0
     for start, end in spans or [(0, len(text))]:
-        pieces += [_blank(text[done:start], " "), *_Masker(text[start:end], language).read()]
+        pieces += [blank(text[done:start], " "), *_Masker(text[start:end], language).read()]
         done = end
     return "".join(pieces)
-
-
-def _blank(text: str, fill: str) -> str:
-    if "\n" in text:
-        return text.encode("ascii", "replace").translate(_FILLS[fill]).decode()
-    return fill * len(text)
 
 
 class _Masker:
@@ -74,7 +68,7 @@ class _Masker:
         self._done = end
 
     def _hide(self, end: int, fill: str) -> None:
-        self._pieces.append(_blank(self._text[self._done : end], fill))
+        self._pieces.append(blank(self._text[self._done : end], fill))
         self._done = end
 
     def _find(self, mark: str, start: int, limit: int) -> int:

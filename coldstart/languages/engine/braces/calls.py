@@ -11,9 +11,9 @@ from bisect import bisect_right
 from itertools import repeat
 from operator import itemgetter
 
+from coldstart.languages.engine.blanking import blank
 from coldstart.languages.engine.braces.chains import KEYWORD, CallStyle
 from coldstart.languages.engine.braces.conditionals import UNREAD, branches
-from coldstart.languages.engine.braces.scanner import blank
 from coldstart.languages.engine.choices import any_of
 from coldstart.languages.engine.facts import HELD
 

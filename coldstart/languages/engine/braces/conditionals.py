@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 
-from coldstart.languages.engine.braces.source import stop_at
+from coldstart.languages.engine.braces.source import SEMICOLON_OR_NEWLINE, stop_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,7 +31,6 @@ _UNFINISHED = re.compile(r"[*/%=&|^.:]|(?<=\s)[-+<>?]|(?<=\?)\?")
 _KEYWORD = re.compile(r"(if|when|switch|match)\b\s*")
 _BODY = stop_at(r"\{|;|then\b|else\b")
 _ELSE = re.compile(r";?\s*else\b\s*")
-_STATEMENT_END = stop_at(r";|\n")
 _LABEL = r"case(?<![\w.]case)\b|default(?<![\w.]default)(?=\s*(?::|->))"
 _LABELS, _IS_LABEL = stop_at(_LABEL), re.compile(_LABEL)
 _FAT_ARROW, _THIN_ARROW, _COLON = stop_at("=>"), stop_at("->"), stop_at(":")
@@ -67,7 +66,7 @@ def last_statement(source: Source, start: int, end: int) -> int:
     last = position = source.skip_space(start)
     column = _column(source, last)
     for _ in range(MAX_MARKS):
-        stop = source.find(_STATEMENT_END, position, end)
+        stop = source.find(SEMICOLON_OR_NEWLINE, position, end)
         position = source.skip_space(stop + 1)
         if position >= end:
             return min(last, end)

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import re
 
-from coldstart.languages.engine.braces.source import Source, stop_at
+from coldstart.languages.engine.braces.source import SEMICOLON_OR_NEWLINE, Source, stop_at
 
 _KEYWORD = re.compile(r"\b(?:for|foreach|if|while|switch|catch|using|fixed)\s*\Z")
 _CLOSER = stop_at(r"\Z")
-_END = stop_at(r";|\n")
 _BODY = stop_at(r"\{")
 _GOES_ON = re.compile(r"\s*(?:else\b|yield\b|do\b|\{)")
 _ELSE = re.compile(r";?\s*else\b")
@@ -27,7 +26,7 @@ def end_after_brackets(source: Source, opener: int) -> int:
         if code.startswith("{", position):
             end = source.after(position)
         else:
-            end = source.find(_END, position, limit)
+            end = source.find(SEMICOLON_OR_NEWLINE, position, limit)
             if code.startswith("\n", end) and (_indent(code, end) > indent or _GOES_ON.match(code, end)):
                 position = end
                 continue

@@ -22,19 +22,19 @@ from __future__ import annotations
 
 import re
 
+from coldstart.languages.engine.blanking import QUOTE, SPACE, blank
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     Action = Callable[["Scan", re.Match[str]], None]
 
-SPACE, QUOTE = " ", '"'
 
 # Holes nested deeper than this are masked as text, which bounds the recursion.
 MAX_DEPTH = 60
 
 _OPENER_OF = {"}": "{", ")": "(", "]": "["}
-_FILLS = {fill: bytes(10 if byte == 10 else ord(fill) for byte in range(256)) for fill in (SPACE, QUOTE)}
 
 
 class Rule:
@@ -136,13 +136,6 @@ class Scan:
             position = end
         append(text[position:])
         self.position = len(text)
-
-
-def blank(text: str, fill: str = SPACE) -> str:
-    """The text with everything but its newlines replaced by ``SPACE`` or ``QUOTE``."""
-    if "\n" in text:
-        return text.encode("ascii", "replace").translate(_FILLS[fill]).decode()
-    return fill * len(text)
 
 
 def comment(pattern: str) -> Rule:

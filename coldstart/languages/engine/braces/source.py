@@ -176,6 +176,10 @@ def stop_at(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern + r"|\)|\]|\}|[(\[{](?P<skip>)")
 
 
+SEMICOLON, BLOCK_OR_SEMICOLON = stop_at(";"), stop_at(r"\{|;")
+SEMICOLON_OR_COMMA, SEMICOLON_OR_NEWLINE = stop_at(";|,"), stop_at(r";|\n")
+
+
 def match_end(pattern: re.Pattern[str], code: str, position: int) -> int:
     """Where the pattern's match at this offset ends; the offset itself when there is none."""
     match = pattern.match(code, position)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 
-from coldstart.languages.engine.braces.scanner import blank
+from coldstart.languages.engine.blanking import blank
 
 _DIRECTIVE = re.compile(
     r"#[ \t]*(?:(if)|(else|elif|elseif)|(endif)|region|endregion|pragma|nullable|define)\b.*"

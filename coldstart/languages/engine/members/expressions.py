@@ -83,12 +83,10 @@ class Expressions(Scope):
         """Carries ``tiles.filter`` on through ``{ ... }.first()``."""
         source, code = self.source, self.source.code
         for _ in range(MAX_STEPS):
-            if (block := _BLOCK.match(code, end)) and block.end() - 1 in self.trailing_blocks:
-                ref, end = extend(ref, "" if code[end - 1] == ")" else "()"), source.after(block.end() - 1)
-            elif not (step := self.style.next_step.match(code, end)):
+            block = _BLOCK.match(code, end)
+            if not block or block.end() - 1 not in self.trailing_blocks:
                 return ref, end
-            elif step[1]:
-                ref, end = extend(ref, "." + step[1]), step.end()
-            else:
-                ref, end = extend(ref, "()" if step[2] == "(" else "[]"), source.after(step.end() - 1)
+            ref, end = self.follow(
+                extend(ref, "" if code[end - 1] == ")" else "()"), source.after(block.end() - 1)
+            )
         return "?", end

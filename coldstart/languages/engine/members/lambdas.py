@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from coldstart.languages.engine.braces.source import stop_at
+from coldstart.languages.engine.braces.source import SEMICOLON_OR_COMMA
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,7 +26,6 @@ _BEFORE_BRACE = re.compile(r"\{[ \t]*(\)|>(?![-=])|\w*)")
 _METHOD = re.compile(r"\s*\(?(\w+)\.[?!]*\s*")
 _NAME = re.compile(r"\w*")
 _NAMES = re.compile(r"\b[a-z]\w*")
-_EXPRESSION_END = stop_at(";|,")
 # A longer list of parameters belongs to no lambda.
 MAX_PARAMETERS = 300
 
@@ -77,7 +76,7 @@ def bind_arrow_parameters(reader: Reader, declarations: set[int]) -> None:
             first = reader.word_before(_NAME, last)
             named = [(code[first:last], "")] if code[first].islower() else []
         if named:
-            bind_lambda(reader, named, first, source.find(_EXPRESSION_END, arrow, len(code)))
+            bind_lambda(reader, named, first, source.find(SEMICOLON_OR_COMMA, arrow, len(code)))
 
 
 def bind_lambda(reader: Reader, named: list[tuple[str, str]], start: int, end: int) -> None:

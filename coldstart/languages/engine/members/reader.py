@@ -6,7 +6,7 @@ import re
 
 from coldstart.languages.engine.braces.outline import Outline
 from coldstart.languages.engine.braces.signatures import MAX_MEMO, MAX_TYPE_LENGTH, arity, split_list
-from coldstart.languages.engine.braces.source import Source, find_in_order, match_end, stop_at
+from coldstart.languages.engine.braces.source import SEMICOLON, Source, find_in_order, match_end, stop_at
 from coldstart.languages.engine.braces.variables import Variables
 from coldstart.languages.engine.facts import CALLABLE_KINDS, TYPE_KINDS, Facts, Import
 from coldstart.languages.engine.members.expressions import Expressions
@@ -37,7 +37,6 @@ _HARD_ARGUMENTS = re.compile(
 )
 _LAST_WORD = re.compile(r" ?\w*")  # for the reversed code
 _NESTING = re.compile(r"[<({\[]")
-_SEMICOLON = stop_at(";")
 _WORD = re.compile(r"[ \t]+\w")
 _NEXT_MEMBER = stop_at(r"\n(?<![|=+]\n)[ \t]*[\w@]")  # Groovy needs no semicolon after the last constant
 _PARAMETERS: Memo[tuple[type[Reader], str], Parameters] = Memo(
@@ -181,7 +180,7 @@ class Reader:
     def read_constants(self, opener: int, owner: str) -> int:
         """The constants with which the body of an enum starts. Returns where they end."""
         source = self.source
-        end = source.find(_SEMICOLON, opener + 1, source.closers[opener])
+        end = source.find(SEMICOLON, opener + 1, source.closers[opener])
         for first, last in source.split(opener + 1, end):
             name = _CONSTANT.match(self.code, first, last)
             if not name or _WORD.match(self.code, name.end(), last):

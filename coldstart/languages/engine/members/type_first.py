@@ -10,7 +10,7 @@ import re
 
 from coldstart.languages.engine.braces import headers
 from coldstart.languages.engine.braces.signatures import MAX_TYPE_LENGTH, split_list
-from coldstart.languages.engine.braces.source import any_of, match_end, stop_at
+from coldstart.languages.engine.braces.source import BLOCK_OR_SEMICOLON, SEMICOLON, any_of, match_end, stop_at
 from coldstart.languages.engine.members.reader import ANGLES, Reader
 
 TYPE_CHECKING = False
@@ -28,9 +28,7 @@ PARAMETER = re.compile(
 )
 
 _GAP = re.compile(r"[\s;,]*")
-_BLOCK_OR_END = stop_at(r"\{|;")
 _BODY = stop_at(r"\{|;|=>")
-_SEMICOLON = stop_at(";")
 _NAME = re.compile(r"[\w$]+(?=\s*(?:[=,;]|$))")
 _BOUND = re.compile(r"\bwhere\s+(\w+)\s*:\s*(?:class\??\s*,\s*)?([A-Z][\w.]*)")
 _BASE_MARK = re.compile(r"\b(?:extends|implements|with|on)\b|[:=]")
@@ -92,14 +90,14 @@ class TypeFirstReader(Reader):
         return "private" not in modifiers
 
     def statement_end(self, start: int, position: int, limit: int) -> int:
-        return self.source.find(_SEMICOLON, position, limit)
+        return self.source.find(SEMICOLON, position, limit)
 
     def body_start(self, start: int, position: int, limit: int) -> int:
         """The ``{``, ``=>`` or ``;`` that ends a header."""
         return self.source.find(_BODY, position, limit)
 
     def skip_statement(self, position: int, limit: int) -> int:
-        stop = self.source.find(_BLOCK_OR_END, position, limit)
+        stop = self.source.find(BLOCK_OR_SEMICOLON, position, limit)
         return self.source.after(stop) if self.code.startswith("{", stop, limit) else stop + 1
 
     def name_of(self, header: re.Match[str]) -> str:
@@ -138,7 +136,7 @@ class TypeFirstReader(Reader):
         source, code, name, position = self.source, self.code, header["declared"], header.end()
         keyword = header["keyword"].split()[-1]
         self.note_generics(header["parameters"])
-        stop = source.find(_BLOCK_OR_END, position, limit)
+        stop = source.find(BLOCK_OR_SEMICOLON, position, limit)
         has_body = code.startswith("{", stop, limit)
         end = source.after(stop) if has_body else source.trim(min(stop + 1, limit))
         kind = self.type_kinds.get(keyword, keyword)
