@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from coldstart.languages.engine.facts import CALLABLE_KINDS, TYPE_KINDS, Import, Symbol
 from coldstart.languages.registry import CODE, LANGUAGES, family_of
+from coldstart.notebook.freshness.assignments import later_assignments
 from coldstart.notebook.freshness.places import MOST_FILES, PACKAGED, Places
 from coldstart.notebook.freshness.tokens import chains_in, tokens_of
 from coldstart.notebook.freshness.versions import Evidence, Tree, digest_of
@@ -68,6 +69,7 @@ class Reach:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self._by_name: Memo[Evidence, dict[str, list[Symbol]]] = Memo(_by_short_name)
+        self._later: Memo[Evidence, dict[str, list[Symbol]]] = Memo(later_assignments)
         self._places = Places(tree)
         self._declared: Memo[Evidence, set[str]] = Memo(lambda file: set(_DECLARATION.findall(file.text)))
         self._meanings: dict[
@@ -85,7 +87,7 @@ class Reach:
         for name, (holder, used) in self.uses(version, symbol):
             spans = [(used.start, used.end)]
             digests.setdefault(name, set()).add(
-                own_digest(holder, spans, name) if holder.is_legible else holder.hash
+                own_digest(holder, spans, name) if holder.shows(used.start, used.end) else holder.hash
             )
         self._passed.pop(version.path, None)
         return {
@@ -135,6 +137,9 @@ class Reach:
             found = [target for target in found if _is_constant_or_function(*target)]
             self._passed = passed | self._passed if found else passed
             yield from found
+            for file, used in found:
+                if used.kind not in CALLABLE_KINDS:
+                    yield from ((file, later) for later in self._later[file].get(used.name, ()))
 
     def _named(self, version: Evidence, name: str) -> list[Symbol]:
         return self._by_name[version].get(name.rpartition(".")[2], [])

@@ -14,7 +14,7 @@ from coldstart.text.secrets.files import withhold
 if TYPE_CHECKING:
     from coldstart.notebook.freshness.claims import Claim
     from coldstart.notebook.freshness.commits import Commit
-    from coldstart.notebook.freshness.versions import Evidence, Tree
+    from coldstart.notebook.freshness.versions import Definition, Evidence, Tree
     from coldstart.notebook.freshness.worktree import Worktree
 
     Numbered = list[tuple[int, str]]
@@ -94,14 +94,20 @@ def _own_lines(tree: Worktree, claim: Claim, then: Evidence, now: Evidence, whol
     for symbol in unsettled:
         path, name = claim.verdict.homes.get(symbol, [now.path, symbol])
         holder = tree.evidence(path) or now
-        lines += _hunks(_numbered(then, symbol, holder), _numbered(holder, name, then), name)
+        before, after = then.definitions_of(symbol), holder.definitions_of(name)
+        lines += _hunks(_numbered(then, before, holder), _numbered(holder, after, then), name)
     return lines
 
 
 def _used_lines(tree: Worktree, claim: Claim, then: Evidence, commit: Commit | None) -> list[str]:
-    def definitions(among: Tree, holder: Evidence | None, symbol: str) -> dict[str, tuple[Evidence, str]]:
-        uses = tree.judge.reach[among].uses(holder, symbol) if holder else []
-        return {name: (file, used.name) for name, (file, used) in uses if name in claim.verdict.causes}
+    def definitions(
+        among: Tree, holder: Evidence | None, symbol: str
+    ) -> dict[str, tuple[Evidence, list[Definition]]]:
+        found: dict[str, tuple[Evidence, list[Definition]]] = {}
+        for name, (file, used) in tree.judge.reach[among].uses(holder, symbol) if holder else []:
+            if name in claim.verdict.causes and found.setdefault(name, (file, []))[0] is file:
+                found[name][1].append((used.name, used.start, used.end))
+        return found
 
     old, new = {}, {}
     for symbol in claim.symbols if claim.verdict.causes else ():
@@ -109,16 +115,16 @@ def _used_lines(tree: Worktree, claim: Claim, then: Evidence, commit: Commit | N
         old.update(definitions(commit or tree, then, symbol))
         new.update(definitions(tree, tree.evidence(path), name))
     lines = []
-    for name, (file, full_name) in old.items():
-        holder, new_name = new.get(name, (file, ""))
+    for name, (file, before) in old.items():
+        holder, after = new.get(name, (file, []))
         title = name if holder.path == claim.path else f"{name} in {holder.path}"
-        lines += _hunks(_numbered(file, full_name, holder), _numbered(holder, new_name, file), title)
+        lines += _hunks(_numbered(file, before, holder), _numbered(holder, after, file), title)
     return lines
 
 
-def _numbered(version: Evidence, symbol: str, other: Evidence) -> Numbered:
+def _numbered(version: Evidence, definitions: list[Definition], other: Evidence) -> Numbered:
     lines = _shown_lines(other.path, version.text)
-    numbers = sorted({n for _, start, end in version.definitions_of(symbol) for n in range(start, end + 1)})
+    numbers = sorted({n for _, start, end in definitions for n in range(start, end + 1)})
     return [(number, lines[number - 1]) for number in numbers if number <= len(lines)]
 
 

@@ -80,7 +80,8 @@ class Evidence:
         self._is_current = is_current  # it is the working file, and not what git stores
         self._text: str | None = None
         self._lines: list[str] = []
-        self._is_legible = False
+        self._is_whole = False
+        self._masked: list[int] = []  # the lines of which a secret is withheld
         self._language = ""
         self._facts: Facts | None = None
         self._outline: tuple[list[Definition], bool] | None = None
@@ -121,7 +122,11 @@ class Evidence:
                 text = decode(self._content, declared(self._root, [self.path]).get(self.path, ""))
             self._text = withhold(self.path, text or "")
             self._lines = self._text.split("\n")
-            self._is_legible = self._text == text and is_whole(self._content, self._text)
+            self._is_whole = text is not None and is_whole(self._content, text)
+            if text and text != self._text:
+                self._masked = [
+                    n for n, pair in enumerate(zip(text.split("\n"), self._lines), 1) if pair[0] != pair[1]
+                ]
         return self._text
 
     @property
@@ -131,7 +136,12 @@ class Evidence:
     @property
     def is_legible(self) -> bool:
         """Whether ``text`` shows every change to the file, and is small enough to be compared as code."""
-        return len(self._content) <= MAX_FILE_BYTES and bool(self.lines) and self._is_legible
+        return self.shows(1, len(self.lines))
+
+    def shows(self, start: int, end: int) -> bool:
+        """The same for these lines."""
+        is_read = len(self._content) <= MAX_FILE_BYTES and bool(self.lines) and self._is_whole
+        return is_read and not any(start <= line <= end for line in self._masked)
 
     @property
     def language(self) -> str:

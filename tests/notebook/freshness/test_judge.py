@@ -146,6 +146,36 @@ class JudgeTest(CartTest):
         self.edit("int(x)", "round(x)", "cart.py")
         self.assertEqual(self.label(), "[evidence changed: cart.py] uses changed: rounded")
 
+    def test_a_constant_that_is_set_again_or_added_to(self):
+        for more in (
+            "VAT = 10",
+            "VAT += 2",
+            "if OTHER:\n    VAT = 10",
+            "VAT['a'] = 2",
+            "VAT.update(\n    a=2,\n)",
+        ):
+            self.write({"rates.py": f"VAT = 8\nOTHER = 1\n{more}\n"})
+            self.assertEqual(self.label(), "[evidence changed: rates.py] uses changed: VAT (rates.py)", more)
+        self.assertIn("+    a=2,", self.kb("diff", id="cart.py").text)
+        self.kb("verify", id="cart.py")
+        self.edit("a=2", "a=3", "rates.py")
+        self.assertIn("uses changed: VAT", self.label())
+
+    def test_a_namesake_that_is_set_is_not_the_constant(self):
+        self.edit(
+            "OTHER = 1", "OTHER = f(\n    VAT=1,\n)\nclass A:\n    VAT = 2\ndef g():\n    VAT = 3", "rates.py"
+        )
+        self.assertEqual(self.label(), "[fresh]")
+
+    def test_a_constant_beside_a_secret_is_judged_by_its_own_lines(self):
+        self.edit("OTHER = 1", "OTHER = 'db://a:hunter2x9Qz@host'", "rates.py")
+        self.assertEqual(self.label(), "[fresh]")
+        self.edit("VAT = 8", "VAT = OTHER", "rates.py")
+        self.kb("verify", id="cart.py")
+        self.edit("hunter2", "hunter3", "rates.py")
+        self.assertIn("uses changed: OTHER", self.label())
+        self.assertNotIn("hunter", self.kb("diff", id="cart.py").text)
+
     def test_an_import_that_leads_elsewhere(self):
         self.edit("import VAT", "import OTHER as VAT", "cart.py")
         self.assertIn("uses changed: VAT", self.label())
