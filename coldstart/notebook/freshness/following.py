@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from coldstart.languages.registry import family_of, language_of
-from coldstart.notebook.freshness.basis import own_digest
+from coldstart.notebook.freshness.basis.reach import own_digest
 from coldstart.notebook.freshness.renames import nearest
 from coldstart.repo.renames import pair_renames
 

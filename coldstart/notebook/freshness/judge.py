@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from zlib import crc32
 
 from coldstart import __version__
-from coldstart.notebook.freshness.basis import Reach, file_digest, own_digest
+from coldstart.notebook.freshness.basis.reach import Reach, file_digest, own_digest
 from coldstart.notebook.freshness.commits import Commit, History
 from coldstart.notebook.freshness.following import follow
 from coldstart.notebook.freshness.verdicts import (

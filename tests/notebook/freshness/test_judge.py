@@ -3,7 +3,7 @@
 import hashlib
 import unittest
 
-from coldstart.notebook.freshness.tokens import tokens_of
+from coldstart.notebook.freshness.basis.tokens import tokens_of
 from coldstart.notebook.store import layout
 from tests.notebook.support import NotebookTest, file_note, flow, hub, lesson
 

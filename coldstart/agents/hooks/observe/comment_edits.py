@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from coldstart.agents.activity.event import Action
 from coldstart.languages.registry import language_of
-from coldstart.notebook.freshness.tokens import tokens_of
+from coldstart.notebook.freshness.basis.tokens import tokens_of
 from coldstart.repo import git
 from coldstart.repo.read import read_text, to_text
 

@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING
 
 from coldstart.languages.engine.facts import CALLABLE_KINDS, TYPE_KINDS, Import, Symbol
 from coldstart.languages.registry import CODE, LANGUAGES, family_of
-from coldstart.notebook.freshness.assignments import later_assignments
-from coldstart.notebook.freshness.places import MOST_FILES, PACKAGED, Places
-from coldstart.notebook.freshness.tokens import chains_in, tokens_of
+from coldstart.notebook.freshness.basis.assignments import later_assignments
+from coldstart.notebook.freshness.basis.places import MOST_FILES, PACKAGED, Places
+from coldstart.notebook.freshness.basis.tokens import chains_in, tokens_of
 from coldstart.notebook.freshness.versions import Evidence, Tree, digest_of
 from coldstart.system.memo import Memo
 

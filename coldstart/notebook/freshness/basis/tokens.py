@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from coldstart.languages.registry import CODE, LANGUAGES, Language
-from coldstart.notebook.freshness.type_hints import without_hints
+from coldstart.notebook.freshness.basis.type_hints import without_hints
 
 _LAID_OUT = ("shell", "sql")  # a space, or what an unquoted word holds, can matter anywhere
 _TOKENISED_DATA = {"json": "// /*…*/", "toml": "#"}  # with their comments
