@@ -12,7 +12,16 @@ from coldstart.link.surface import TYPED_NAME, Binding
 from coldstart.link.values import NOT_CALLED, UNKNOWN
 from coldstart.link.world import TooDeep
 from coldstart.navigate.graph.linking import View
-from coldstart.navigate.uses.occurrence import IMPORT, LIBRARY, LOCAL, POSSIBLE, RESOLVED, TYPE, USE
+from coldstart.navigate.uses.occurrence import (
+    ANY_OTHER,
+    IMPORT,
+    LIBRARY,
+    LOCAL,
+    POSSIBLE,
+    RESOLVED,
+    TYPE,
+    USE,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -112,6 +121,12 @@ class Meanings:
             around = refs.self_type(path, scope) if self._resolver.implicit_self else UNKNOWN
             return self._verdict(value, around)
         receiver = refs.evaluate(path, scope, written)
+        standing, is_type, meanings, owners = self._of_member(scope, receiver, name, form, count)
+        is_open = meanings and UNKNOWN in refs.held(receiver).others
+        return standing, is_type, [*meanings, ANY_OTHER] if is_open else meanings, owners
+
+    def _of_member(self, scope: str, receiver: Value, name: str, form: str, count: int) -> Verdict:
+        refs, path = self._resolver.refs, self._path
         if in_alternatives := self._in_alternatives(receiver, name, form):
             return in_alternatives
         if form == KEY:

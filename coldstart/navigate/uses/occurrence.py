@@ -15,6 +15,8 @@ DEFINITION, CALL, USE, MENTION = "definition", "call", "use", "mention"
 READ, WRITE, TYPE, IMPORT = "read", "write", "type", "import"
 # Standings, of all but a mention. LOCAL is also a parameter, a label or a part of a longer name.
 RESOLVED, POSSIBLE, LOCAL, LIBRARY = "resolved", "possible", "local", "library"
+# The last of the meanings of a member whose receiver may also be something unknown: `(tile ?? other).size`.
+ANY_OTHER = "", ""
 
 
 class Occurrence:

@@ -11,6 +11,7 @@ from coldstart.languages.registry import LANGUAGES, family_of, language_of
 from coldstart.languages.sightings import reader
 from coldstart.languages.sightings import sighting as forms
 from coldstart.navigate.uses.occurrence import (
+    ANY_OTHER,
     CALL,
     DEFINITION,
     IMPORT,
@@ -133,6 +134,9 @@ class Sorter:
             return ""
         owner = symbol.name.rpartition(".")[0]
         language = LANGUAGES[language_of(path)]
+        if ANY_OTHER in occurrence.meanings and (path, symbol.name) not in occurrence.meanings:
+            is_akin = family_of(language_of(occurrence.path)) == language.family
+            return POSSIBLE if owner and is_akin and self._fits(occurrence, path, symbol) else ""
         if occurrence.standing == RESOLVED:
             if (path, symbol.name) in occurrence.meanings:
                 return RESOLVED if self._fits(occurrence, path, symbol) else ""

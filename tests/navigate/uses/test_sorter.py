@@ -31,6 +31,17 @@ class SorterTest(RepoTest):
                 symbol = self.relations.named(home, name)[0]
                 self.assertEqual(self.verdicts("m.ts", home, symbol)[-1], "resolved")
 
+    def test_a_branch_of_unknown_type_leaves_a_use_possible_for_other_types(self):
+        text = (
+            "class A { size = 1 }\nclass B { size = 2 }\nfunction f(a: A, b) { const x = a ?? b\n x.size }\n"
+        )
+        self.index({"m.ts": text})
+        found = [
+            self.verdicts("m.ts", "m.ts", self.relations.named("m.ts", it)[0])[-1]
+            for it in ("A.size", "B.size")
+        ]
+        self.assertEqual(found, ["resolved", "possible"])
+
     def test_a_key_that_takes_a_module_apart_is_its_export(self):
         text = "import * as lib from './a'\nconst { one: first } = lib\n"
         self.index({"a.js": "export function one() {}\n", "m.js": text})
