@@ -65,6 +65,7 @@ class ExpressionTest(Case):
             ("ts js", "var x = a\n  || b\nx.go()"),
             ("kt groovy", "var x = a\n  ?: b\nx.go()"),
             ("kt", "(a ?: b ?: return).go()"),
+            ("kt", "val x = a ?: B().also { c.log() }\nx.go()"),
             ("php", "$x = $a ?? $b;\n$x->go();"),
             ("php", "($a ?: $b)->go();"),
             ("rb", "x = a || b\nx.go"),
@@ -167,6 +168,9 @@ class AssignmentTest(Case):
             ("rb", "x = a\nif on\n  x = b\nelse\n  x.go\nend"),
         ]
         self.assert_reach("A", cases)
+
+    def test_unpacking_replaces_what_was_known(self):
+        self.assert_reach("?", [("php", f"{it} = pair();\n$a->go();") for it in ("list($a, $b)", "[$b, $a]")])
 
     def test_a_declared_type_decides(self):
         cases = [

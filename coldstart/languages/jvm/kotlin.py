@@ -41,7 +41,7 @@ _OWN_CALL = re.compile(r"(?<![\w.])(this\.)?(\w+)(?=\(| \{)")
 _BARE_CALL = re.compile(r"\((\w*[a-z])(?![\w.])")  # backwards
 _BODY = stop_at(r"\{|\n")
 # These hand back their receiver.
-_PASSED_THROUGH = re.compile(r"\.(?:apply|also|takeIf|takeUnless)\(\)")
+_PASSED_THROUGH = re.compile(r"[./](?:apply|also|takeIf|takeUnless)\(\)")
 
 _KEYWORDS = "fun val var class interface object typealias constructor"
 _MODIFIERS = (

@@ -54,6 +54,7 @@ _INCLUDED = re.compile(
     r"""[\s(]*(__DIR__|dirname\((?:__FILE__|(__DIR__))\)|)[\s.]*["']([^"'$\n]+)["']\s*[;)]"""
 )
 _ASSIGNMENT = re.compile(r"(\$(?:this->)?\w+)\s*(\?\?|)=(?![=>])")
+_UNPACKING = re.compile(r"[\])] = ")
 _VARIABLE = re.compile(r"\$(\w+)")
 _FOREACH = re.compile(r"foreach\s*\(")
 _LOOP_VARIABLE = re.compile(r"&?(\$\w+)\s*$")
@@ -353,7 +354,12 @@ class _Reader:
             if "->" in found[1]:
                 properties.append((found[1].partition(">")[2], source.block(block), found.end()))
             else:
-                self.bind_assigned(found, block, variables)
+                self.bind_assigned(found, variables)
+        for found in _UNPACKING.finditer(code):
+            opener = source.opener(found.start())
+            if opener > 0 and (code.endswith("list", 0, opener) or code[source.trim(opener) - 1] in ";{}"):
+                for taken in _VARIABLE.finditer(code, opener, min(found.start(), opener + MAX_DOC_LENGTH)):
+                    variables.assign(taken[0], opener, found.end(), self.function_end(opener), False, "?")
         variables.finish()
         for name, body, value in properties:
             if body in self.bodies and (body, name) in self.fields:
@@ -361,12 +367,16 @@ class _Reader:
             elif body in self.bodies and (ref := scope.value(value))[0] != "?":  # it may be a base's
                 self.outline.typed(name, body, ref)
 
-    def bind_assigned(self, found: re.Match[str], block: int, variables: Variables) -> None:
+    def function_end(self, position: int) -> int:
         """A variable lasts as long as its function."""
+        block = self.source.block(position)
         for _ in range(MAX_BLOCKS):
             if block >= 0 and block not in self.function_bodies:
                 block = self.source.block(block)
-        name, end = found[1], self.source.closers.get(block, len(self.code))
+        return self.source.closers.get(block, len(self.code))
+
+    def bind_assigned(self, found: re.Match[str], variables: Variables) -> None:
+        name, end = found[1], self.function_end(found.start())
         documented = [type for _, type, variable in self.documented(found.start()) if variable == name[1:]]
         ref = type_ref(documented[0]) if documented else ""
         variables.assign(name, found.start(), found.end(), end, bool(found[2]), ref)
