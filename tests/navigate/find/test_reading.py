@@ -114,6 +114,18 @@ class TraceTest(unittest.TestCase):
                 expected = [(f"a/in.{ending}", 3, "inner"), (f"a/out.{ending}", 9, "outer")]
                 self.assertEqual(frames("It crashes\n" + trace), [expected])
 
+    def test_a_generated_function_goes_by_the_one_that_holds_it(self):
+        for frame in (
+            "at a.Cart$In.lambda$pay$0(Cart.java:7)",
+            "at a.Cart.$anonfun$pay$1$adapted(Cart.scala:7)",
+            "at a.CartKt.pay$lambda$2(Cart.kt:7)",
+            "at a.CartKt.pay$default(Cart.kt:7)",
+            "at Shop.Cart.<>c.<pay>b__3_0(Int32 n) in a\\Cart.cs:line 7",
+            "at Shop.Cart.<pay>d__3.MoveNext() in a\\Cart.cs:line 7",
+        ):
+            [[(_, line, function)]] = frames("It crashes\n  " + frame)
+            self.assertEqual((line, function), (7, "pay"), frame)
+
     def test_frames_that_give_only_a_line(self):
         traces = {
             "go": "main.inner(0x1)\n\ta/in.go:3 +0x1d\nmain.outer()\n\ta/out.go:9 +0x20",

@@ -24,6 +24,10 @@ _FORMS = [
         (rf"(?:(?P<function>[\w.$]*)@)?{_PATH}:(?P<line>\d+)(?::\d+| \+0x\w+)?$", False),  # Go, browsers
     )
 ]  # fmt: skip
+# What compilers add to the name of the function that holds a lambda, a default argument or an `await`.
+_GENERATED = re.compile(
+    r"^(?:lambda|\$anonfun)\$|(?<=\w)\$(?:lambda|default|\d).*|<(?=\w+>[bdg]__)|>[bdg]__.*"
+)
 _LONGEST_FRAME = 400  # characters
 
 
@@ -36,8 +40,12 @@ def frame_in(line: str) -> tuple[Frame, bool] | None:
             path = as_path(found["path"])[0]
             if found.get("package"):
                 path = f"{found['package'].replace('.', '/')}/{path}"
-            function = re.split(r"[.:#]", found.get("function", ""))[-1]
+            function = _as_written(found.get("function", ""))
             number = int(found["line"][:8] or 0)
             if path:
                 return Frame(path, number, function), is_deepest_last
     return None
+
+
+def _as_written(function: str) -> str:
+    return re.split(r"[.:#]", _GENERATED.sub("", function))[-1]
