@@ -39,9 +39,9 @@ if TYPE_CHECKING:
 
 
 class Meanings:
-    def __init__(self, relations: Relations, unindexed: dict[str, Facts]) -> None:
+    def __init__(self, relations: Relations, unindexed: dict[str, Facts], view: View | None = None) -> None:
         self._relations = relations
-        self.view = View(relations, unindexed)
+        self.view = view or View(relations, unindexed)
         self._world = self.view.world
         self._path = ""
         self._scopes: list[str] = []

@@ -10,6 +10,7 @@ from coldstart.languages.engine.passed_names import NOT_CALLED
 from coldstart.languages.registry import LANGUAGES, family_of, language_of
 from coldstart.languages.sightings import reader
 from coldstart.languages.sightings import sighting as forms
+from coldstart.navigate.uses.fixtures import may_take
 from coldstart.navigate.uses.occurrence import (
     ANY_OTHER,
     CALL,
@@ -32,11 +33,13 @@ if TYPE_CHECKING:
     from coldstart.languages.engine.facts import Facts, Locals, Symbol
     from coldstart.languages.registry import Language
     from coldstart.languages.sightings.sighting import Sighting
+    from coldstart.navigate.graph.linking import View
     from coldstart.navigate.graph.relations import Relations
     from coldstart.navigate.uses.meanings import Meanings
     from coldstart.navigate.uses.occurrence import Address
 
 _FEW_DEFINERS = 8
+_DECORATOR_LINES = 8
 _FEW_NAMES = 8  # of one file; for more, all of it is made ready at once
 _CODE_KINDS = TYPE_KINDS | CALLABLE_KINDS
 _SETTINGS_WORDS = ("setting", "conf")
@@ -44,9 +47,10 @@ _OPEN_OBJECTS = ("python", "javascript", "ruby", "php")  # where any code may gi
 
 
 class Sorter:
-    """Serves one query, of any number of names and files."""
+    """Serves one query, of any number of names and files. With a ``view``, names mean what they would there."""
 
-    def __init__(self, relations: Relations) -> None:
+    def __init__(self, relations: Relations, view: View | None = None) -> None:
+        self._view = view
         self._relations = relations
         self._meanings: Meanings | None = None
         self._unindexed: dict[str, Facts] = {}
@@ -130,6 +134,9 @@ class Sorter:
 
     def means(self, occurrence: Occurrence, path: str, symbol: Symbol, is_gone: bool = False) -> str:
         """RESOLVED or POSSIBLE if the occurrence is this symbol's, else "". It may be one that a change removed."""
+        if occurrence.standing == LOCAL and not is_gone:
+            opening = self._relations.source(path)[symbol.start : symbol.start + _DECORATOR_LINES]
+            return POSSIBLE if may_take(occurrence.path, path, symbol, opening) else ""
         if occurrence.standing in ("", LOCAL):
             return ""
         owner = symbol.name.rpartition(".")[0]
@@ -280,5 +287,5 @@ class Sorter:
         if not self._meanings:
             from coldstart.navigate.uses.meanings import Meanings
 
-            self._meanings = Meanings(self._relations, self._unindexed)
+            self._meanings = Meanings(self._relations, self._unindexed, self._view)
         return self._meanings

@@ -97,3 +97,10 @@ class FalseLeadTest(RepoTest):
         for name, place in (("SHOP_OPEN", ("a.py", 2)), ("retryCount", ("job.js", 3))):
             [symbol] = self.json("gs", name)["symbols"]
             self.assertEqual(places(symbol["uses"]), [place])
+
+    def test_a_fixture_is_used_by_the_tests_that_take_it(self):
+        taker = "def test_a(session): pass\n"
+        self.write(
+            {"a/conftest.py": "@fixture\ndef session(): pass\n", "a/test_a.py": taker, "b/test_b.py": taker}
+        )
+        self.assertEqual(places(self.json("gs", "session")["symbols"][0]["uses"]), [("a/test_a.py", 1)])

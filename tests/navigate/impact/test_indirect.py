@@ -29,6 +29,18 @@ RENAMES = {
                             "a.html", "{% url 'user:summary' %}\n<a href=\"{% url 'cart:summary' %}\">\n", 2),
     "Laravel's route name": ("routes/web.php", "<?php\nRoute::get('/a', 'A@b')->name('cart.show');\n", "cart.show",
                              "cart.view", "a.blade.php", "{{ route('cart.show') }}\n", 1),
+    "override": ("I.java", "interface I { void onReady(); }\n", "onReady", "onStart",
+                 "J.java", "class J implements I {\n @Override public void onReady() {} }\n", 2),
+    "type of a used namespace": ("a/Sink.cs", "namespace A;\nclass Sink {}\n", "Sink", "Drain",
+                                 "b/B.cs", "using A;\nnamespace B;\nclass C { Sink own; }\n", 3),
+    "qualified constant": ("a.rb", "module A\n  class B\n    TOP = 1\n  end\nend\n", "TOP", "MOST",
+                           "b/c.rb", "puts A::B::TOP\n", 1),
+    "fixture": ("conftest.py", "@pytest.fixture\ndef db_session(): pass\n", "db_session", "db",
+                "test_a.py", "def test_a(\n db_session):\n  pass\ndef test_b():\n  db_session = 1\n", 2),
+    "dependency": ("package.json", '{"dependencies": {"validator": "1"}}', "validator", "checks",
+                   "a.js", "import a from 'validator/lib/a'\n", 1),
+    "script": ("package.json", '{"scripts": {"format": "x"}}', "format", "tidy",
+               "ci.yml", "- run: npm run format:check\n- run: npm run format\n", 2),
     "prop": ("Ask.vue", PROPS, "yes", "ok", "Dialog.vue", DIALOG, 3),
     "lone attribute": ("types.ts", "export interface Props {\n showPinned?: boolean\n}\n", "showPinned", "pin",
                        "a.tsx", "export const A = () => <View\n  showPinned\n/>\n", 2),
@@ -90,6 +102,52 @@ class IndirectTest(RepoTest):
                 "base.py": base.replace(", b", "").replace(", 2", ""),
             }
         )
+        self.assertEqual(self.left_behind(), [])
+
+    def perhaps(self, before, after):
+        self.commit(before)
+        self.write(after)
+        return self.cli("impact", "--check").partition("perhaps still used:")[2]
+
+    def test_an_override_without_a_mark_may_be_meant_to_stay(self):
+        heir = "from a import A\nclass B(A):\n  def run(self): pass\nclass C:\n  def run(self): pass\n"
+        page = self.perhaps(
+            {"a.py": "class A:\n  def run(self): pass\n", "b.py": heir}, {"a.py": "class A: ...\n"}
+        )
+        self.assertRegex(page, "1 line:\n +b.py:3")
+
+    def test_a_column_in_a_query(self):
+        table = "CREATE TABLE users (\n  id int,\n  last_seen int\n);\n"
+        files = {"schema.sql": table, "q.py": 'run("SELECT last_seen FROM users")\n'}
+        self.assertIn("q.py:1", self.perhaps(files, {"schema.sql": table.replace("last_seen", "seen")}))
+
+    def test_a_flag(self):
+        tool = "p.add_argument('-n', '--dry-run')\nprint(args.dry_run)\n"
+        go = 'package p\nfunc f() {\n c.Flags().Int("tries", 1, "")\n viper.GetInt("tries")\n}\n'
+        self.commit({"tool.py": tool, "main.go": go, "run.sh": "python tool.py --dry-run\n"})
+        self.write({"tool.py": tool.replace("dry-run", "pretend"), "main.go": go.replace('tries",', 'n",')})
+        self.assertEqual(self.left_behind(), [("main.go", 4), ("tool.py", 2)])
+        self.write({"tool.py": tool.replace("dry-run'", "pretend', dest='dry_run'"), "main.go": go})
+        self.assertIn("run.sh:1", self.cli("impact", "--check"))
+
+    def test_a_script_that_commands_run(self):
+        users = {
+            "run.sh": "python3 tools/seed.py\n",
+            "Makefile": "seed:\n\tpython3 tools/seed.py\n",
+            "Dockerfile": "COPY tools/seed.py /app\n",
+            "package.json": '{"scripts": {"seed": "python3 tools/seed.py --all"}}',
+            "Procfile": "seed: python3 tools/seed.py\n",
+        }
+        self.commit({"tools/seed.py": "print(1)\n", **users})
+        self.git("mv", "tools/seed.py", "tools/fill.py")
+        self.assertEqual([path for path, _ in self.left_behind()], sorted(users))
+
+    def test_what_a_change_leaves_working(self):
+        tag = 'export const A = () => <p className="space-y-4" />\n'
+        files = {"pkg/__init__.py": "from .own import to_text\n", "pkg/own.py": "def to_text(): pass\n"}
+        self.commit({"a.tsx": tag, "b.tsx": tag, "c.py": "from pkg import to_text\nto_text()\n", **files})
+        self.write({"a.tsx": tag.replace("y-4", "x-9"), "pkg/own.py": "\n"})
+        self.write({"pkg/__init__.py": "from library import to_text\n"})
         self.assertEqual(self.left_behind(), [])
 
     def test_a_mock_of_a_module_that_has_moved(self):

@@ -22,7 +22,7 @@ from coldstart.navigate.impact.losses.parameters import lost_parameters
 from coldstart.navigate.impact.losses.paths import lost_path
 from coldstart.navigate.impact.losses.prior_links import Comparison
 from coldstart.navigate.impact.losses.routes import lost_route_names, lost_routes
-from coldstart.navigate.impact.losses.strings import lost_strings
+from coldstart.navigate.impact.losses.strings import lost_flags, lost_strings
 from coldstart.navigate.impact.losses.templates import lost_variables
 from coldstart.navigate.impact.losses.text_search import TextSearch
 from coldstart.navigate.impact.losses.visibility import narrowed
@@ -50,7 +50,7 @@ class Breakage:
         comparison = Comparison(relations, former)
         self.broken_imports = broken_imports(comparison, files)
         names, search = (
-            NameTracer(relations, sorter, self.broken_imports),
+            NameTracer(relations, sorter, comparison.then, self.broken_imports),
             TextSearch(relations, sorter, files),
         )
         new_texts = {file.path: file.new_text for file in files}
@@ -106,7 +106,7 @@ def _lost_texts(search: TextSearch, file: FileChange, new_text: str) -> list[Los
     found = {file.path: lost_path(search, file.path)} if file.status == DELETED else {}
     role = roles.role_of(file.path, category, file.old_text)
     if file.old_text and category != PROSE and role not in (roles.TEST, roles.BORROWED):
-        for lost in (lost_keys, lost_strings, lost_declarations):
-            known = {loss.word for loss in found.values()}
+        for lost in (lost_keys, lost_flags, lost_strings, lost_declarations):
+            known = {name for loss in found.values() for name in (loss.word, loss.text)}
             found |= {loss.text: loss for loss in lost(search, file, new_text) if loss.word not in known}
     return list(found.values())

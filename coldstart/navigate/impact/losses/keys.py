@@ -25,6 +25,8 @@ from coldstart.navigate.impact.losses.text_search import FEW_FILES, Hit, TextSea
 
 _NAME = re.compile(r"(?=.*[^\W\d]{2}).{3,150}")
 _OUTER_KEY = re.compile(r"""([\w-]+)(?:\.|:|["']\]\[["'])$""")
+_IMPORTS = re.compile(r"""\b(?:from|import|require)[ (]+["']\Z""")
+_RUNS = re.compile(r"\b(?:npm run|(?:yarn|pnpm|bun)(?: run)?) \Z")
 _PIPELINES = (".github/", ".gitlab-ci", ".circleci/", ".travis")
 _TRANSLATIONS = re.compile(r"locale|i18n|lang/")
 _DEFAULT_LOCALE = re.compile(r"(?i)(^|[/._-])(en([_-]us)?|messages|strings|default)[/.]")
@@ -85,7 +87,7 @@ class _Users:
         self._outer = key.names[-2].rpartition(".")[2] if key.names[1:] else stem
         self._is_code, self._is_ambiguous = is_code, is_ambiguous
         self._is_own = is_telling(self._word) and not is_ambiguous
-        self.is_renamed = is_renamed
+        self.is_renamed = is_renamed and not self._outer.lower().endswith("dependencies")
         self.has_copies = False
 
     def weigh(self, hit: Hit) -> int | None:
@@ -97,8 +99,13 @@ class _Users:
         if is_alike and search.is_key(hit, word):
             self.has_copies = self.has_copies or (hit.path != self._path and not hit.is_generated)
             return TALK if is_own and not self._is_code else None
+        if self._outer == "scripts" and _RUNS.search(hit.before) and not hit.after.startswith(":"):
+            is_only_one = search.relations.called("package.json") == [self._path]
+            return TALK if hit.is_talk else SURE if is_only_one else DOUBTFUL
         if hit.is_talk or (hit.setting == IN_PROSE and not is_quoted):
             return TALK if is_own or is_qualified else None
+        if self._outer.lower().endswith("dependencies") and not self._is_ambiguous and self._imports(hit):
+            return SURE
         if (is_qualified and hit.string is not None) or (is_quoted and is_own):
             return SURE
         if is_qualified or is_own:
@@ -110,6 +117,14 @@ class _Users:
         if not (is_quoted or outer) or len(search.holders[word]) > 2 * FEW_FILES:
             return None
         return SURE if is_quoted and self.is_renamed and hit.setting != IN_DATA else DOUBTFUL
+
+    def _imports(self, hit: Hit) -> bool:
+        """Whether a file of the package imports this dependency, or something in it."""
+        if self._path.endswith("Cargo.toml"):
+            is_import = hit.before.strip() in ("use", "pub use") and hit.after.startswith("::")
+        else:
+            is_import = bool(_IMPORTS.search(hit.before)) and hit.after.startswith(("'", '"', "/"))
+        return is_import and hit.path.startswith(self._folder)
 
 
 def lost_declarations(search: TextSearch, file: FileChange, new_text: str) -> Iterator[Loss]:

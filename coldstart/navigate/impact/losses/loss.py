@@ -17,7 +17,7 @@ SURE, DOUBTFUL, TALK = 0, 1, 2
 GONE, NARROWED, STRANDED = "removed", "no longer visible there", "moved out of reach"
 PARAMETER, KEY, TEXT, FILE = "parameter removed", "key removed", "text removed", "file gone"
 ROUTE, ROUTE_NAME, UNPASSED = "route removed", "route's name removed", "no longer passed to the template"
-ARITY = "takes another number of arguments"
+ARITY, FLAG = "takes another number of arguments", "flag removed"
 # Where a word stands. The first is in a parsed language, and only the sorter knows it.
 IN_CODE = "code"
 IN_PROSE, IN_STRING, IN_TEMPLATE, IN_DATA, IN_UNPARSED = "prose", "string", "template", "data", "unparsed"
@@ -27,6 +27,7 @@ _TEMPLATE_SIGNS = re.compile(r"""\{\{|\{%|<%|[\w\])]="|\{[#:@]\w|</?\w+[ >]""")
 _HISTORY = re.compile(
     r"(?i)(^|/)(migrations?|migrate|alembic|changelogs?|releases?|docs?)/|\.(snap|patch|diff|log)$"
 )
+_SQL = re.compile(r"\b(?:SELECT|WHERE|INSERT INTO|UPDATE|SET|JOIN|(?:ORDER|GROUP) BY|AND|FROM) ")
 _COMPONENTS = (".vue", ".svelte")
 _ALONE = re.compile(r"\s*\w+\s*")
 _NEARBY = 300  # characters before a word that tell where it stands
@@ -86,10 +87,14 @@ def setting_of(relations: Relations, path: str, number: int, column: int) -> str
         return IN_TEMPLATE if is_markup else IN_DATA
     if not is_parsed(language.name):
         return IN_UNPARSED
+    if language.name == "shell" and string is None:
+        return IN_DATA  # a command's argument
     if _TEMPLATE_SIGNS.search(line[: 4 * _NEARBY]) and language.family == "javascript":
         return IN_TEMPLATE
     if string is None and (path.endswith(_COMPONENTS) or (path.endswith("sx") and _ALONE.fullmatch(line))):
         return IN_TEMPLATE  # a tag or an expression that runs over several lines
-    if re.search(r"[ (\[]:$", before):  # a symbol of Ruby, or an atom
+    if re.search(r"[ (\[]:$", before) or _SQL.search(
+        line[: 4 * _NEARBY]
+    ):  # the first is Ruby's symbol, or an atom
         return IN_STRING
     return IN_STRING if string is not None and " " not in string.strip() else IN_PROSE

@@ -7,14 +7,17 @@ telling one, whether anything else still has it, and whether the file has to do 
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from functools import cached_property
 
 from coldstart.index.store import roles
-from coldstart.languages.engine.facts import CALLABLE_KINDS, FIELD, Symbol
+from coldstart.languages.engine.facts import CALLABLE_KINDS, Symbol
 from coldstart.languages.registry import LANGUAGES, family_of, language_of
 from coldstart.navigate.graph.holders import lines_holding, numbers_of
+from coldstart.navigate.graph.linking import View
 from coldstart.navigate.graph.relations import Address, Relations, Site
 from coldstart.navigate.impact.file_change import FileChange
+from coldstart.navigate.impact.losses import ties
 from coldstart.navigate.impact.losses.broken_imports import BrokenImport
 from coldstart.navigate.impact.losses.loss import (
     DOUBTFUL,
@@ -28,7 +31,6 @@ from coldstart.navigate.impact.losses.loss import (
     TALK,
     Left,
     Loss,
-    is_history,
     is_telling,
     setting_of,
 )  # fmt: skip
@@ -45,13 +47,11 @@ from coldstart.navigate.uses.occurrence import (
     Occurrence,
 )  # fmt: skip
 from coldstart.navigate.uses.sorter import Sorter
-from coldstart.navigate.uses.styles import other_styles
 from coldstart.system.memo import Memo
 from coldstart.text.terms import squash
 
 Lines = dict[Site, list[Occurrence]]
 
-_INHERITED = re.compile(r"(?i)\b(override|super)\b")
 _QUALIFIER = re.compile(r"(\w+)(?:\.|::?|#|->|@)$")
 # A call's first argument, before the strings that follow it: `patch.object(orders, "`.
 _FIRST_ARGUMENT = re.compile(r"""\(\s*["']?[\w./]*?(\w+)["']?,\s*[(\[]?\s*(?:["']\w+["'],\s*)*["']\Z""")
@@ -59,7 +59,6 @@ _SETTINGS = ("settings", "config", "conf")
 _OWN_MODULES = (".", "@/", "~", "#", "crate", "super", "self")
 _MOST_NAMESAKES = 20
 _CALL_LINES = 12  # above a string, in which its call may open
-_NOT_MENDED = (roles.BORROWED, roles.PROSE)
 _FOLDER_STEMS = ("index", "__init__", "mod")  # such a file is imported by its folder's name
 
 
@@ -88,7 +87,7 @@ class _Word:
 
 
 class NameTracer:
-    def __init__(self, relations: Relations, sorter: Sorter, broken: list[BrokenImport]) -> None:
+    def __init__(self, relations: Relations, sorter: Sorter, then: View, broken: list[BrokenImport]) -> None:
         self.relations = relations
         self.sorter = sorter
         # By the importing file and what it misses: a file, or a name. Each has its line and its alias.
@@ -105,6 +104,15 @@ class NameTracer:
                 self.aliased.setdefault((found.of, found.entry.name), []).append(found)
         self.words: Memo[str, _Word] = Memo(
             lambda word: _Word(sorted_lines(sorter, relations, word, lines_holding(relations, word)))
+        )
+        former = Sorter(relations, then)
+        # By a file and a name, then by line and column: what it would mean if nothing had been removed.
+        self.meant: Memo[tuple[str, str], dict[tuple[int, int], Sequence[Address]]] = Memo(
+            lambda key: {
+                (it.line, it.column): it.meanings
+                for it in former.sort(key[0], relations.texts[key[0]], key[1])
+                if it.standing == RESOLVED
+            }
         )
 
     def losses(self, file: FileChange) -> list[Loss]:
@@ -151,7 +159,9 @@ class _Name:
                 is_generated = self._relations.role(path) == roles.BORROWED  # nobody mends it by hand
                 if not is_generated or (self._is_alone and self._is_telling):
                     found.append(Left(path, line, max(level, DOUBTFUL if is_generated else least), role))
-        return found + self._under_aliases(least) + self._in_other_styles()
+        if self._how == GONE and not self._has_kin and self._known.traced <= _MOST_NAMESAKES:
+            found += ties.in_other_styles(self._relations, self._file, self._symbol)
+        return found + self._under_aliases(least)
 
     def _sites(self) -> list[Site]:
         """After many namesakes every line has been weighed as anyone's, so only this one's own are left."""
@@ -168,40 +178,12 @@ class _Name:
         own = {site for path in near for site in known.sites_in.get(path, ())}
         return sorted(own.union(known.sought_in.get(self._owner or self._home, ())))
 
-    def _in_other_styles(self) -> list[Left]:
-        """A field crosses the wire, and all that a schema declares does, under each language's own spelling."""
-        relations = self._relations
-        crosses = self._symbol.kind == FIELD or _is_schema(self._file.path)
-        if not (crosses and self._symbol.exported and self._how == GONE) or self._has_kin:
-            return []
-        if self._known.traced > _MOST_NAMESAKES:
-            return []
-        styles = other_styles(relations, self._word, [self._file.path])
-        own = "\n".join(
-            line for line in self._file.new_lines if "`" in line or line.lstrip().startswith(("@", "#[", "["))
-        )
-        if any(numbers_of(own, style) for style in styles):
-            return []  # a tag or an attribute keeps its name on the wire
-        definers = ((path, style) for style in styles for path in relations.defining(style))
-        if not _is_schema(self._file.path) and any(
-            _is_schema(path) and language_of(path) != "sql" and relations.short_named(path, style)
-            for path, style in definers
-        ):
-            return []  # the other languages follow that schema, and not this field
-        return [
-            Left(path, line, DOUBTFUL if relations.role(path) not in _NOT_MENDED else TALK, MENTION)
-            for path, line in sorted({site for sites in styles.values() for site in sites})
-            if not relations.line(path, line).lstrip().startswith(("//", "# ", "*", "/*"))
-            and not is_history(path)
-        ]
-
     def _is_surely_gone(self) -> bool:
         """Not if a base class may have it too, or a new line may define it in a way that is not parsed."""
         file, symbol = self._file, self._symbol
         if symbol.kind == "method" or (symbol.kind in CALLABLE_KINDS and self._owner):
             has_bases = self._owner in file.former_heirs or self._language.name == "rust"
-            body = "\n".join(file.old_lines[symbol.start - 1 : symbol.end])
-            if self._word.startswith("__") or _INHERITED.search(body) or (has_bases and not self._is_telling):
+            if ties.is_inherited(file, symbol) or (has_bases and not self._is_telling):
                 return False
         known = self._known
         if self._home not in known.is_redefined:
@@ -218,14 +200,21 @@ class _Name:
     def _weigh(self, found: Occurrence) -> int | None:
         if found.role == MENTION or self._is_a_key(found):
             return self._weigh_mention(found) if self._how == GONE else None
-        if found.standing in (RESOLVED, LOCAL):
-            return DOUBTFUL if found.role == DEFINITION and self._is_demanded_by(found) else None
+        if found.standing == LOCAL:
+            level = ties.weigh_taker(self._relations, self._file, self._symbol, found)
+            return level if level is None or self._is_alone else DOUBTFUL
+        if found.role == DEFINITION:
+            return ties.weigh_namesake(self._relations, self._file, self._symbol, found.meanings[0])
+        if found.standing == RESOLVED:
+            return None
         if family_of(self._relations.language(found.path)) != self._language.family:
             return DOUBTFUL if self._is_alone and self._is_telling and self._how == GONE else None
         if found.access == IMPORT and self._is_broken(found.path, found.line):
             return None  # it is among the broken imports
-        if not found.is_member:
-            return self._weigh_bare(found)
+        level = self._weigh_member(found) if found.is_member else self._weigh_bare(found)
+        return SURE if level != SURE and self._how == GONE and self._meant_it(found) else level
+
+    def _weigh_member(self, found: Occurrence) -> int | None:
         certainty = self._tracer.sorter.means(found, self._file.path, self._symbol, is_gone=True)
         if certainty == RESOLVED or (self._home, "") in found.owners:
             return SURE
@@ -233,6 +222,8 @@ class _Name:
             return DOUBTFUL if found.standing == LIBRARY else SURE  # of an object that has no name
         if not self._owner:
             return self._weigh_qualified(found)
+        if self._is_alone and self._is_telling and self._qualifier(found) == self._owner:
+            return SURE
         if certainty != POSSIBLE or (found.owners and self._has_kin):
             return DOUBTFUL if self._is_alone and self._is_telling else None
         if self._has_kin:  # the key of some literal, or a named argument, is then too far-fetched
@@ -244,17 +235,14 @@ class _Name:
             return SURE if self._is_telling or not found.owners else DOUBTFUL
         return SURE if self._is_telling and self._symbol.exported and not found.owners else DOUBTFUL
 
-    def _is_demanded_by(self, definition: Occurrence) -> bool:
-        """Whether it is that of an interface which the owner may now fail to implement. Go's need not be named."""
-        relations, (path, name) = self._relations, definition.meanings[0]
-        interface, owner = name.rpartition(".")[0], self._symbol.name.rpartition(".")[0]
-        if self._symbol.kind != "method" or not relations.is_indexed(self._home):
+    def _meant_it(self, found: Occurrence) -> bool:
+        """Whether the linker would resolve it to the symbol if that were back, and no library stands in."""
+        if found.standing == LIBRARY and self._language.imports_all:
             return False
-        if not any(it.kind in ("interface", "trait") for it in relations.named(path, interface)):
-            return False
-        if self._language.name == "go":
-            return self._is_telling and path.endswith(".go")
-        return (path, interface) in relations.ancestors(self._home, owner)
+        key = found.path, self._word
+        return (self._file.path, self._symbol.name) in self._tracer.meant[key].get(
+            (found.line, found.column), ()
+        )
 
     def _weigh_bare(self, found: Occurrence) -> int | None:
         """A name that nothing in its scope defines any more."""
@@ -379,10 +367,6 @@ class _Name:
             found.role == MENTION
             and setting_of(self._relations, found.path, found.line, found.column) == IN_PROSE
         )
-
-
-def _is_schema(path: str) -> bool:
-    return LANGUAGES[language_of(path)].extractor.startswith("formats.") and not is_data(path)
 
 
 def _folder(path: str) -> str:

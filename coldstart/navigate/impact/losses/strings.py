@@ -1,4 +1,4 @@
-"""Strings that a change took away and that stand for something: an event, a queue, a variable.
+"""Strings that a change took away and that stand for something: an event, a queue, a variable, a flag.
 
 Whether such a string was the thing or only one of its users is not written anywhere. It surely was the thing if it
 gave way to a brand-new one.
@@ -13,6 +13,7 @@ from coldstart.languages.registry import DATA, category_of, language_of
 from coldstart.navigate.impact.file_change import FileChange
 from coldstart.navigate.impact.losses.loss import (
     DOUBTFUL,
+    FLAG,
     IN_DATA,
     IN_PROSE,
     STRING,
@@ -33,6 +34,15 @@ _IMPORT = re.compile(
     r"\s*(import|from|export .* from|use|#include|\} from)\b|.*\b(require|import)(_relative)?[( ]"
 )
 _EVENT = re.compile(r"""(?i)(\b(on|once|off)|emit|publish|subscribe|dispatch|trigger|listener)\(["'`]\Z""")
+_STYLE = re.compile(r"""\bclass(?:Name)?=["'{`]+\Z""")
+# Of argparse, click, commander, and Go's flag and pflag.
+_FLAG = re.compile(
+    r"""(?:add_argument|add_?[oO]ption|\.option)\(\s*(?:["']-\w["'],\s*)?["'](?:-\w,? )?--([\w-]+)"""
+    r"""|(?:\bflag|Flags\(\))\.(?!Get|Lookup|Set|Changed|Mark)\w+\((?:&[\w.]+, )?"([\w-]+)"(?=,)"""
+)
+_READS_A_FLAG = re.compile(
+    r"""(?:\b(?:args|opts|options)(?:\.|(?:\[|\.get\()["'])|\.(?:Get\w*|Lookup|Changed)\(")\Z"""
+)
 _LONGEST_LINE = 1000
 
 
@@ -52,6 +62,34 @@ def lost_strings(search: TextSearch, file: FileChange, new_text: str) -> Iterato
             seen.add(text)
             left = _users(search, file, line, text, successors.get(text, ""))
             yield Loss(text, text, file.path, number, TEXT, left)
+
+
+def lost_flags(search: TextSearch, file: FileChange, new_text: str) -> Iterator[Loss]:
+    """Other programs have flags of the same name, so only what the declaring file reads of one is sure."""
+    kept = {found[1] or found[2] for found in _FLAG.finditer(new_text)}
+    program = file.path.rpartition("/")[2].partition(".")[0]
+    for found in _FLAG.finditer(file.old_text):
+        flag = found[1] or found[2]
+        first, *rest = flag.split("-")
+        names = {flag, flag.replace("-", "_"), first + "".join(map(str.title, rest))}
+        if flag in kept or search.was_moved(flag, file):
+            continue
+        kept.add(flag)
+        hits = [
+            (name, hit) for name in sorted(names) for hit in search.hits(name) if not hit.is_in_a_longer_name
+        ]
+        verdicts: list[tuple[Hit, int | None]] = []
+        for name, hit in hits:
+            is_here = hit.path in (file.path, file.renamed_to)
+            if _READS_A_FLAG.search(hit.before) and is_here:  # unless `dest` or an assignment now gives it
+                is_given = re.search(
+                    rf"""(?:dest=|add_argument\(\s*)["']{name}["']|\b{name} ?=[^=]""", new_text
+                )
+                verdicts.append((hit, None if is_given else TALK if hit.is_talk else SURE))
+            elif hit.before.endswith("--") and (program in hit.before or is_telling(flag)):
+                verdicts.append((hit, TALK if hit.is_talk else None if _FLAG.search(hit.line) else DOUBTFUL))
+        line = file.old_text.count("\n", 0, found.end()) + 1
+        yield Loss("--" + flag, flag, file.path, line, FLAG, left_of(verdicts))
 
 
 def _strings(line: str, is_data: bool) -> list[str]:
@@ -81,6 +119,8 @@ def _users(search: TextSearch, file: FileChange, line: str, text: str, successor
     if search.is_defined(text):  # the string only named that symbol, unless an event is called the same
         is_event = is_renamed and bool(_EVENT.search(line.partition(text)[0]))
         hits = [hit for hit in hits if is_event and _EVENT.search(hit.before)]
+    if _STYLE.search(line.partition(text)[0]):  # another element may keep the class
+        hits = [hit for hit in hits if not _STYLE.search(hit.before)]
     if not is_renamed and any(hit.setting != IN_PROSE and search.is_key(hit, text) for hit in hits):
         return []  # one user fewer of a key that is still defined
 
