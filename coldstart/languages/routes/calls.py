@@ -10,7 +10,8 @@ from coldstart.languages.routes.declarations import GLOBAL, MOUNT, PREFIX, REMOU
 from coldstart.languages.routes.frameworks import CONTROLLER, GROUP, METHODS, RESOURCE, ROUTER, Row
 from coldstart.languages.routes.ledger import Ledger, methods_of, verbs_in
 
-_ASSIGNED = re.compile(r"([\w$.]+)(?:\s*: *[\w.<>\[\]&*]+)?\s*:?=\s*(?:new\s+|await\s+)?$")
+# Of `app = module.exports = express()`, the first name.
+_ASSIGNED = re.compile(r"([\w$.]+)(?:\s*: *[\w.<>\[\]&*]+)?\s*:?=\s*(?:[\w$.]+ *= *)*(?:new\s+|await\s+)?$")
 _PASSED = re.compile(r"(?<![\w.])([\w.]+)\((?:[^()]*,)?\s*$")
 _GIVEN = re.compile(r"(?<![\w.])([\w.]+)\((?:[^()\n]{0,200}, ?)??&?(\w+)(?=[,)])")
 _FUNCTION = re.compile(

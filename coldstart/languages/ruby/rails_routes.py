@@ -24,8 +24,9 @@ MAX_DEPTH = 20  # of nested scopes
 
 _SCOPES = ("namespace", "scope", "controller", "with_options", "member", "collection", "shallow")
 _STATEMENT = re.compile(
-    rf"\n[ \t]*(resources?|root|match|get|post|put|patch|delete|{'|'.join(_SCOPES)})(?=[ (])"
+    rf"[\n{{;][ \t]*(resources?|root|match|get|post|put|patch|delete|{'|'.join(_SCOPES)})(?=[ (])"
 )
+_BRACED_BLOCK = re.compile(r"(?P<arguments>\([^()]*\))? *(?=\{(?:[^{}]|\{[^{}]*\}){0,2000}(?P<end>\}))")
 # Action -> its methods, whether it is on one member, and the rest of its path.
 _REST_ACTIONS = {
     "index": ("GET", False, ""), "show": ("GET", True, ""), "new": ("GET", False, "new"),
@@ -53,7 +54,9 @@ def add_routes(source: Source, blocks: list[Block], facts: Facts) -> None:
         while scopes[-1].end <= found.end():
             scopes.pop()
         verb, line, arguments = found[1], source.line_at(found.end()), source.arguments(found.end())
-        position, scope = arguments.end, _entered(scopes[-1], verb, arguments)
+        braced = _BRACED_BLOCK.match(source.code, found.end())
+        arguments = Arguments() if braced and not braced["arguments"] else arguments
+        position, scope = braced.end() if braced else arguments.end, _entered(scopes[-1], verb, arguments)
         routes: list[tuple[str, str, str]] = []  # methods, path, controller#action
         if verb.startswith("resource"):
             outer = scope
@@ -84,7 +87,7 @@ def add_routes(source: Source, blocks: list[Block], facts: Facts) -> None:
                 for variant in _variants(path)
                 for method in [it for it in methods_taken.split() if it in VERBS] or [""]
             ]
-        end = block_ends.get(source.line_at(arguments.end))
+        end = braced.end("end") if braced else block_ends.get(source.line_at(position))
         if end and len(scopes) < MAX_DEPTH:
             scopes.append(scope._replace(end=end))
     facts.config |= {ROUTES: rows} if rows else {}

@@ -15,6 +15,7 @@ from coldstart.system.memo import Memo
 _UNTOLD = "\0"
 _MOST_STEPS = 6  # from one name to the next
 _LONGEST_DEFINITION = 12  # lines
+_LIST, _NEXT_ITEM = re.compile(r"(?:[\[{]|arrayOf\()\s*"), re.compile(r"""\s*,\s*(?=[\w"'`])""")
 _RETURNS = re.compile(r"(?:\breturn\b|=>)\s*\(?\s*")
 
 
@@ -28,8 +29,17 @@ class Constants:
         self._known: dict[tuple[str, int, str], str | None] = {}
         self._steps = 0
 
-    def of_route(self, path: str, line: int, written: str, unknown: str) -> str:
-        return evaluate(written, 0, lambda name: self._value(path, line, name), unknown)[0]
+    def of_route(self, path: str, line: int, written: str, unknown: str) -> list[str]:
+        """One text, or each of a list."""
+        found: list[str] = []
+        item = _LIST.match(written)
+        while item or not found:
+            value, end = evaluate(
+                written, item.end() if item else 0, lambda it: self._value(path, line, it), unknown
+            )
+            found.append(value)
+            item = item and _NEXT_ITEM.match(written, end)
+        return found
 
     def of_request(self, path: str, line: int, text: str, start: int) -> tuple[str, int]:
         """A name that holds no part of a path is most likely an id, and stays a hole."""

@@ -74,8 +74,11 @@ class Table:
     def _declared_routes(self) -> Iterator[Route]:
         pending = []
         for path in self.view.filed_under(filing_key(ROUTES, "")):
-            for role, first, last, router, written, method, targets in self.view.outline(path).config[ROUTES]:
-                piece, node = self._piece(path, first, written), self._router(path, first, router)
+            declarations = self.view.outline(path).config[ROUTES]
+            for (role, first, last, router, written, method, targets), piece in [
+                (it, piece) for it in declarations for piece in self._pieces(path, it[1], it[4])
+            ]:
+                node = self._router(path, first, router)
                 if written:
                     lines, opening = self.constants.lines[path], written.partition("\n")[0]
                     at = next(
@@ -113,19 +116,16 @@ class Table:
         indexed = (path for path, role in zip(catalog.paths, catalog.roles) if role != roles.UNINDEXED)
         paths = (path for group in (indexed, outlines) for path in group if outlines.get(path, True))
         for file, method, pattern, handler in file_routes(
-            relations.called, paths, lambda path: self.view.outline(path).symbols
+            relations, paths, lambda path: self.view.outline(path).symbols
         ):
             span = (handler.start, handler.end) if handler else (1, 1)
             address = (file, handler.name) if handler else None
             yield Route(method.replace(PAGE, "GET"), pattern, file, *span, address, method == PAGE)
 
-    def _piece(self, path: str, line: int, written: str) -> str:
-        """Of a list of paths, the first."""
+    def _pieces(self, path: str, line: int, written: str) -> list[str]:
         if written.startswith("/"):  # a regular expression
-            return patterns.spelled("^" + written[1:].rpartition("/")[0].lstrip("^"))
-        written = re.sub(r"^(?:[\[{]|arrayOf\()\s*", "", written)
-        value = self.constants.of_route(path, line, written, patterns.UNKNOWN) if written else ""
-        return patterns.spelled(value)
+            return [patterns.spelled("^" + written[1:].rpartition("/")[0].lstrip("^"))]
+        return list(map(patterns.spelled, self.constants.of_route(path, line, written, patterns.UNKNOWN)))
 
     def _meaning(self, path: str, line: int, ref: str) -> Value:
         view = self.view

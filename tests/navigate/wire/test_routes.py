@@ -41,6 +41,10 @@ APPS = {
         "app.js": "const app = express()\napp.use('/users', guard, require('./users'))\napp.get('env')\n"
                   "api.post('/not/a/route', data)\n",
     }, {"GET /users/{id}": "show", "POST /users/": None}),
+    "exported": ({
+        "a.js": "const r = module.exports = Router()\nfunction show() {}\nr.get(['/a', '/b',], show)\n",
+        "app.js": "app.use(['/v1', '/v2'], require('./a'))\n",
+    }, {f"GET /{version}/{name}": "show" for version in ("v1", "v2") for name in "ab"}),
     "jsloops": ({
         "app.js": "const app = express()\nfunction one() {}\nfunction two() {}\n"
                   "const files = new Map([\n  ['/a.js', 'x'], // first\n  ['/b.js', 'y'],\n])\n"
@@ -68,6 +72,8 @@ APPS = {
         "next.config.js": "", "app/(shop)/api/[id]/route.ts": "export function PUT() {}\n",
         "pages/docs/[...all].tsx": "", "pages/_app.tsx": "", "lib/pages/no.tsx": "",
     }, {"PUT /api/{id}": "PUT", "GET /docs/{all...}": None}),
+    "unconfigured": ({"package.json": '{"dependencies": {"next": "15"}}', "pages/api/a.ts": "",
+                      "b/package.json": '{"version": "next"}', "b/pages/api/no.ts": ""}, {"ANY /api/a": None}),
     "nuxt": ({"nuxt.config.ts": "", "server/api/cats/index.post.ts": ""}, {"POST /api/cats": None}),
     "kit": ({"svelte.config.js": "", "src/routes/a/[b]/+server.js": "export const GET = () => 1\n"},
             {"GET /a/{b}": "GET"}),
@@ -75,8 +81,10 @@ APPS = {
         "A.java": '@RequestMapping(A.BASE)\nclass A {\n static final String BASE = "/owners";\n @GetMapping\n'
                   ' void all() {}\n @RequestMapping(value = "/{id}", method = RequestMethod.PUT)\n void save() {}\n}',
         "B.java": 'import javax.ws.rs.*;\n@Path("/pets")\nclass B {\n @DELETE\n @Path("{id}")\n void drop() {}\n}',
+        "D.java": 'class D {\n @PostMapping({"/d", A.BASE + "/d"})\n void both() {}\n}',
         "C.java": '@FeignClient("x")\ninterface C {\n @GetMapping("/far")\n void far();\n}',
-    }, {"GET /owners": "A.all", "PUT /owners/{id}": "A.save", "DELETE /pets/{id}": "B.drop"}),
+    }, {"GET /owners": "A.all", "PUT /owners/{id}": "A.save", "DELETE /pets/{id}": "B.drop", "POST /d": "D.both",
+        "POST /owners/d": "D.both"}),
     "asp": ({
         "Base.cs": '[Route("api/[controller]")]\nclass Base {}\n',
         "Todo.cs": 'class TodoController : Base {\n [HttpGet("{id:int}")]\n void One() {}\n'
@@ -99,12 +107,14 @@ APPS = {
     }, {"GET /users/{id}": "a", "POST /users/{id}": "b"}),
     "rails": ({
         "config/routes.rb": "namespace :admin do\n  resources :tiles, only: :show do\n    post :lock, on: :member\n"
+                            "    member { put :pin; put :unpin }\n    get :near\n"
                             "    resources :notes, only: %i[index destroy], shallow: true\n  end\nend\n"
                             "get 'help(/:page)' => 'help#show'\n",
         "app/controllers/admin/tiles_controller.rb": "class Admin::TilesController\n  def show; end\nend\n",
     }, {"GET /admin/tiles/{id}": "Admin.TilesController.show", "POST /admin/tiles/{id}/lock": None,
         "GET /admin/tiles/{tile_id}/notes": None, "DELETE /admin/notes/{id}": None, "GET /help": None,
-        "GET /help/{page}": None}),
+        "GET /help/{page}": None, "PUT /admin/tiles/{id}/pin": None, "PUT /admin/tiles/{id}/unpin": None,
+        "GET /admin/tiles/{tile_id}/near": None}),
     "gateway": ({
         "shop.proto": 'service Shop {\n rpc Show(In) returns (Out) {\n  option (google.api.http) = {\n'
                       '   get: "/v1/{name=shelves/*/books/*}"\n   additional_bindings { post: "/v1/books/{id}" }\n'
