@@ -12,8 +12,6 @@ SPARSE = "outside the sparse checkout"
 ABSENT_SUBMODULE = "a submodule that is not checked out"
 OUT_OF_SCOPE = "left out by --include or --exclude"
 UNDECODABLE = "not decodable; declare its working-tree-encoding in .gitattributes"
-# Ends every absence of a text. Were it there only for a text that is a secret, it would confirm that secret.
-SECRETS_ASIDE = ", secret values aside"
 _NAMED = 3
 
 

@@ -7,7 +7,6 @@ import sys
 import unicodedata
 import unittest
 
-from coldstart.repo.unread import SECRETS_ASIDE
 from tests.support import LAUNCHER, PROJECT, RepoTest
 
 SOURCE = "# {comment}\n\n\ndef first():\n    return 1\n\n\ndef second():\n    return 2\n"
@@ -145,7 +144,7 @@ class FileTest(RepoTest):
         self.assertNotIn(
             "secret",
             "".join([self.cli("find", "DB_PASSWORD", "CERT"), *shown, *stored])
-            .replace(SECRETS_ASIDE, "")
+            .replace("secret values aside", "")
             .lower(),
         )
 

@@ -7,6 +7,7 @@ from coldstart.navigate import layout
 from coldstart.navigate.find import hit_details
 from coldstart.navigate.find.query import DETAILED, MAIN, Found, Hit
 from coldstart.navigate.find.signals import marks
+from coldstart.navigate.graph.coverage import secrets_aside
 from coldstart.navigate.layout import span
 from coldstart.repo import unread
 from coldstart.text.budget import Section, fit, joined, section
@@ -87,16 +88,17 @@ def _texts(terms: list[Term]) -> str:
 def _absences(found: Found) -> list[str]:
     lines, plain = [], []
     opening = unread.none(found.unread, "No indexed file contains", "No file that was searched contains")
+    aside = secrets_aside(found.relations.snapshot) if found.absent else ""
     for number, term in enumerate(found.absent):
         from coldstart.navigate.find.spelling import near_spellings
 
         near = near_spellings(found.relations, term) if number < _SPELLED_TERMS else []
         if near:
-            lines.append(f"{opening} {clip(term.text, 80)}{unread.SECRETS_ASIDE}. Near: {', '.join(near)}.")
+            lines.append(f"{opening} {clip(term.text, 80)}{aside}. Near: {', '.join(near)}.")
         else:
             plain.append(clip(term.text, 80))
     if plain:
-        lines.append(f"{opening} {' or '.join(plain)}{unread.SECRETS_ASIDE}.")
+        lines.append(f"{opening} {' or '.join(plain)}{aside}.")
     for term, paths in found.in_large_files.items():
         where = joined([*map(one_line, paths)], _APART)
         lines.append(f"{clip(term.text, 80)} is only in files over 1 MB (`gs NAME` gives the lines): {where}")

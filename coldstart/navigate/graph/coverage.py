@@ -34,6 +34,16 @@ def unread_for(snapshot: Snapshot, text: str = "") -> Unread:
     return found
 
 
+def secrets_aside(snapshot: Snapshot, file: int | None = None) -> str:
+    """What ends an absence if anything is withheld. It is the same for any text, and so confirms no secret."""
+    is_masked = snapshot.catalog.is_masked
+    if file is None:
+        is_whole = all(is_masked[it] == "n" for it in snapshot.files()) and not large_files(snapshot)
+    else:
+        is_whole = is_masked[file] == "n"
+    return "" if is_whole else ", secret values aside"
+
+
 def _is_huge(root: str, path: str) -> bool:
     try:
         return os.path.getsize(os.path.join(root, path)) > read.MAX_SCANNED_BYTES

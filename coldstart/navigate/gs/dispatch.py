@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from coldstart.navigate.graph.coverage import secrets_aside
 from coldstart.navigate.graph.locate import NOT_INDEXED, Ambiguous, Target, locate, why_no_path
 from coldstart.navigate.graph.relations import Relations
 from coldstart.navigate.graph.symbol_lookup import definitions_of, is_spelled, matching_symbols
@@ -134,7 +135,9 @@ def _nowhere(report: NameReport, data: dict[str, object], arguments: Arguments) 
     where = " within --path" if report.admits else unread.none(report.unread, "", " that was searched")
     hint = why_no_path(report.relations, given) or "`coldstart find` also looks inside words, in any case."
     denial = f"no file, folder or symbol is called {clip(one_line(given), 200)}, and no line{where} has it"
-    message = " ".join([f"{denial}{unread.SECRETS_ASIDE}.", hint, *unread.caveat(report.unread)])
+    message = " ".join(
+        [f"{denial}{secrets_aside(report.relations.snapshot)}.", hint, *unread.caveat(report.unread)]
+    )
     if arguments["json"]:
         return Answer("", {"error": message, **data, "formats": json_page.of_places(formats)}, NOT_INDEXED)
     if styled := fit(styles(report, given, []), arguments["max"]):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from coldstart.languages.engine.facts import enclosing
 from coldstart.languages.registry import is_parsed
 from coldstart.navigate import layout
+from coldstart.navigate.graph.coverage import secrets_aside
 from coldstart.navigate.gs.outline import outline
 from coldstart.navigate.layout import span
 from coldstart.repo import unread
@@ -103,10 +104,8 @@ def matched_lines(report: FileReport, matches: Callable[[str], bool], most: int)
     source = report.relations.source(report.path)
     most = most or _MATCHED_LINES
     numbers = [number for number in range(1, len(source)) if matches(source[number])]
-    lines, inside = (
-        [f"Matching lines ({len(numbers):,}):" if numbers else f"No line matches{unread.SECRETS_ASIDE}."],
-        None,
-    )
+    aside = secrets_aside(report.relations.snapshot, report.relations.ids[report.path])
+    lines, inside = [f"Matching lines ({len(numbers):,}):" if numbers else f"No line matches{aside}."], None
     for number in numbers[:most]:
         symbol = enclosing(report.symbols, number)
         if symbol is not inside:

@@ -49,6 +49,11 @@ class FileChange:
         """The last names of its types that had a base."""
         return {it.short_name for it in self.former.symbols if it.bases} if self.former else set()
 
+    @cached_property
+    def former_interfaces(self) -> set[str]:
+        symbols = self.before.symbols if self.before else ()
+        return {it.name for it in symbols if it.kind in ("interface", "trait")}
+
     def outermost_removed(self) -> list[Symbol]:
         """The removed symbols, but for those that went with their owner."""
         removed = [symbol for symbol, change in self.symbols if change == REMOVED]

@@ -38,7 +38,7 @@ class FindTest(RepoTest):
     def test_the_page_carries_the_evidence(self):
         page = self.cli("find", "session", "cookie", "expiry", "nowhere")
         lines = page.split("\n")
-        self.assertEqual(lines[0], "No indexed file contains nowhere, secret values aside.")
+        self.assertEqual(lines[0], "No indexed file contains nowhere.")
         self.assertEqual(lines[1], "shop/session.py [3/4] defines session; imports cookie; mentions expiry")
         for expected in (
             "  Symbols: Session.refresh 5-7, Session 4-7",
@@ -86,9 +86,7 @@ class FindTest(RepoTest):
         )
 
     def test_an_absent_term_gets_near_spellings(self):
-        self.assertIn(
-            "No indexed file contains sesion, secret values aside. Near: Session.", self.cli("find", "sesion")
-        )
+        self.assertIn("No indexed file contains sesion. Near: Session.", self.cli("find", "sesion"))
         self.assertIn("Near: sign_cookie", self.cli("find", "sign_cokie"))
         self.assertIn("Near: only_in_tests", self.cli("find", "only_in_tsets"))
 

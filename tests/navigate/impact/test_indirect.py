@@ -116,6 +116,11 @@ class IndirectTest(RepoTest):
         )
         self.assertRegex(page, "1 line:\n +b.py:3")
 
+    def test_a_key_of_a_reply_that_a_client_has_as_a_field(self):
+        reply = "def reply(job):\n  return {\n    'retry_after': job.wait,\n  }\n"
+        files = {"api.py": reply, "web.js": "class Form { retry_after = 0 }\nshow(data.retry_after)\n"}
+        self.assertIn("web.js:2", self.perhaps(files, {"api.py": reply.replace("retry_after", "wait_for")}))
+
     def test_a_column_in_a_query(self):
         table = "CREATE TABLE users (\n  id int,\n  last_seen int\n);\n"
         files = {"schema.sql": table, "q.py": 'run("SELECT last_seen FROM users")\n'}
@@ -141,6 +146,24 @@ class IndirectTest(RepoTest):
         self.commit({"tools/seed.py": "print(1)\n", **users})
         self.git("mv", "tools/seed.py", "tools/fill.py")
         self.assertEqual([path for path, _ in self.left_behind()], sorted(users))
+
+    def test_what_a_whole_change_in_csharp_leaves_working(self):
+        own = "public class A {\n const int Top = 1;\n public int Most;\n void GetParts() {}\n}\n"
+        files = {
+            "A/A.csproj": '<InternalsVisibleTo Include="A.Tests" />',
+            "A/B.cs": "class B { void F() { Find().GetParts(); } }\n",
+            "A.Tests/A.Tests.csproj": "<Project/>",
+            "A.Tests/T.cs": "class T { int F(A a) { return a.Most + A.Top; } }\n",
+        }
+        self.commit({"A/A.cs": own, **files})
+        self.write({"A/A.cs": "public class A {\n internal const int Top = 1;\n internal int Most;\n}\n"})
+        self.assertEqual(self.left_behind(), [])
+
+    def test_a_polyfill_and_a_header_in_another_case(self):
+        own = "RUBY_ENGINE = 'ruby' unless defined? RUBY_ENGINE\nset('Content-Length')\n"
+        self.commit({"a.rb": own, "b.rb": "puts RUBY_ENGINE, get('Content-Length')\n"})
+        self.write({"a.rb": "set('content-length')\n"})
+        self.assertEqual(self.left_behind(), [])
 
     def test_what_a_change_leaves_working(self):
         tag = 'export const A = () => <p className="space-y-4" />\n'

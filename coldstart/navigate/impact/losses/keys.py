@@ -27,6 +27,7 @@ _NAME = re.compile(r"(?=.*[^\W\d]{2}).{3,150}")
 _OUTER_KEY = re.compile(r"""([\w-]+)(?:\.|:|["']\]\[["'])$""")
 _IMPORTS = re.compile(r"""\b(?:from|import|require)[ (]+["']\Z""")
 _RUNS = re.compile(r"\b(?:npm run|(?:yarn|pnpm|bun)(?: run)?) \Z")
+_LONGEST_LINE = 300
 _PIPELINES = (".github/", ".gitlab-ci", ".circleci/", ".travis")
 _TRANSLATIONS = re.compile(r"locale|i18n|lang/")
 _DEFAULT_LOCALE = re.compile(r"(?i)(^|[/._-])(en([_-]us)?|messages|strings|default)[/.]")
@@ -43,6 +44,13 @@ def lost_keys(search: TextSearch, file: FileChange, new_text: str) -> Iterator[L
     lost = {key.names: key for key in reversed(old) if key.names not in kept}
     gainers = {names[:-1] for names in kept.difference(key.names for key in old)}
     is_code = category_of(language_of(file.path)) == CODE and not _TRANSLATIONS.search(file.path)
+    new_lines, had = new_text.split("\n"), {key.names[-1] for key in old}
+    # By what its line would be with another name: the keys that the file had nowhere.
+    newcomers = {
+        new_lines[key.line - 1].replace(key.names[-1], "\0"): key.names[-1]
+        for key in new
+        if is_code and key.names[-1] not in had and len(new_lines[key.line - 1]) < _LONGEST_LINE
+    }
     symbols = {symbol.short_name for symbol, _ in file.symbols}
     for key in sorted(lost.values(), key=lambda key: key.line):
         word = key.names[-1]
@@ -50,21 +58,20 @@ def lost_keys(search: TextSearch, file: FileChange, new_text: str) -> Iterator[L
         is_covered = key.names[:-1] in lost and (word in kept_names or not is_telling(word))
         if is_covered or not _NAME.fullmatch(word) or search.was_moved(word, file):
             continue
-        # In code, a key may as well be an option that was passed, so only a rare one that has left the file counts.
-        if is_code and (
-            word in symbols
-            or not is_telling(word)
-            or numbers_of(new_text, word)
-            or len(search.holders[word]) > 2 * FEW_FILES
-            or search.is_defined(word)
-        ):
+        # In code, a key may as well be an option that was passed. So it counts only if it has left the file, and
+        # is either a rare one or gave way to a brand-new one.
+        if is_code and (word in symbols or not is_telling(word) or numbers_of(new_text, word)):
+            continue
+        successor = newcomers.get(file.old_lines[key.line - 1][:_LONGEST_LINE].replace(word, "\0"))
+        is_option = is_code and not (successor and search.is_brand_new(successor))
+        if is_option and (len(search.holders[word]) > 2 * FEW_FILES or search.is_defined(word)):
             continue
         users = _Users(search, file, key, is_code, word in kept_names, key.names[:-1] in gainers)
         verdicts = [(hit, users.weigh(hit)) for hit in search.hits(word) if not hit.is_in_a_longer_name]
         # A setting that another file still has may only have been an override.
         is_gone = not users.has_copies or users.is_renamed or _DEFAULT_LOCALE.search(file.path)
         is_optional = file.path.startswith(_PIPELINES) and not users.is_renamed  # set for one job only
-        if not (is_code and users.has_copies):
+        if not (is_option and users.has_copies):
             left = left_of(verdicts, SURE if is_gone and not (is_code or is_optional) else DOUBTFUL)
             yield Loss(key.dotted, word, file.path, key.line, KEY, left)
 

@@ -34,6 +34,7 @@ from coldstart.navigate.impact.losses.loss import (
     is_telling,
     setting_of,
 )  # fmt: skip
+from coldstart.navigate.impact.losses.visibility import was_private
 from coldstart.navigate.uses.accounts import is_data, sorted_lines, word_of
 from coldstart.navigate.uses.occurrence import (
     DEFINITION,
@@ -55,6 +56,7 @@ Lines = dict[Site, list[Occurrence]]
 _QUALIFIER = re.compile(r"(\w+)(?:\.|::?|#|->|@)$")
 # A call's first argument, before the strings that follow it: `patch.object(orders, "`.
 _FIRST_ARGUMENT = re.compile(r"""\(\s*["']?[\w./]*?(\w+)["']?,\s*[(\[]?\s*(?:["']\w+["'],\s*)*["']\Z""")
+_POLYFILL = re.compile(r"unless defined\?|! ?(?:function_exists|class_exists|defined)\(")
 _SETTINGS = ("settings", "config", "conf")
 _OWN_MODULES = (".", "@/", "~", "#", "crate", "super", "self")
 _MOST_NAMESAKES = 20
@@ -179,12 +181,14 @@ class _Name:
         return sorted(own.union(known.sought_in.get(self._owner or self._home, ())))
 
     def _is_surely_gone(self) -> bool:
-        """Not if a base class may have it too, or a new line may define it in a way that is not parsed."""
+        """Not if a base or the platform may have it too, or a new line may define it in an unparsed way."""
         file, symbol = self._file, self._symbol
         if symbol.kind == "method" or (symbol.kind in CALLABLE_KINDS and self._owner):
             has_bases = self._owner in file.former_heirs or self._language.name == "rust"
             if ties.is_inherited(file, symbol) or (has_bases and not self._is_telling):
                 return False
+        if _POLYFILL.search("\n".join(file.old_lines[max(symbol.start - 2, 0) : symbol.start])):
+            return False
         known = self._known
         if self._home not in known.is_redefined:
             known.is_redefined[self._home] = any(
@@ -231,6 +235,8 @@ class _Name:
                 (".", ">", ":")
             )
             return DOUBTFUL if is_selected and self._is_near[found.path] else None
+        if self._language.has_overloads and self._was_private:
+            return DOUBTFUL if found.path == self._home else None  # its few users have known types
         if self._is_near[found.path]:
             return SURE if self._is_telling or not found.owners else DOUBTFUL
         return SURE if self._is_telling and self._symbol.exported and not found.owners else DOUBTFUL
@@ -298,6 +304,10 @@ class _Name:
         if (is_its_own and self._symbol.exported) or (is_companion and self._is_bound(found)):
             return SURE
         return DOUBTFUL if self._is_alone or is_companion else None
+
+    @cached_property
+    def _was_private(self) -> bool:
+        return was_private(self._file, self._symbol)
 
     @cached_property
     def _is_still_offered(self) -> bool:

@@ -108,7 +108,7 @@ def _shape(line: str, is_data: bool) -> str:
 
 def _users(search: TextSearch, file: FileChange, line: str, text: str, successor: str) -> list[Left]:
     is_renamed = bool(_IDENTIFYING.fullmatch(successor)) and search.is_brand_new(successor)
-    is_sure = is_renamed and is_telling(text)
+    is_sure = is_renamed and is_telling(text) and successor.lower() != text.lower()  # a header has any case
     most = FEW_FILES * (5 if is_sure or (is_renamed and text.startswith("/")) else 1)
     if not (is_renamed or is_telling(text)) or len(search.holders[text]) > most:
         return []

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from coldstart.languages.engine.facts import Symbol
+from coldstart.languages.engine.facts import CALLABLE_KINDS, Symbol
 from coldstart.languages.registry import family_of, language_of
 from coldstart.navigate.graph.holders import lines_holding
 from coldstart.navigate.graph.relations import Relations
@@ -24,7 +24,8 @@ _MODIFIERS = {
     "public": _ALL,
 }
 _MODIFIER = re.compile(r"\bpub\b(\s*\()?|\b(private|fileprivate|protected|internal|public)\b(?!\s*[(\[])")
-_WITHOUT_MODIFIER = {"java": _PACKAGE, "rust": _FILE}
+_WITHOUT_MODIFIER = {"java": _PACKAGE, "rust": _FILE, "swift": _PROJECT, "csharp": _PROJECT}
+_LETS_TESTS_IN = {"csharp": "InternalsVisibleTo", "swift": "testable"}
 _PROJECT_FILES = ("Cargo.toml", "build.gradle", "build.gradle.kts", "pom.xml", "Package.swift")
 
 
@@ -40,6 +41,12 @@ def narrowed(relations: Relations, sorter: Sorter, file: FileChange) -> list[Los
     return losses
 
 
+def was_private(file: FileChange, member: Symbol) -> bool:
+    # Without a modifier, an interface's method is public, and so is an enum's member.
+    is_implied = member.kind not in CALLABLE_KINDS or member.name.rpartition(".")[0] in file.former_interfaces
+    return _reach(file.path, member, file.old_lines, is_implied) == _FILE
+
+
 def _reach(path: str, symbol: Symbol, lines: list[str], is_implied: bool) -> int:
     found = _MODIFIER.search(opening_of(symbol, lines).partition(symbol.short_name)[0])
     if found and found[2]:
@@ -47,6 +54,8 @@ def _reach(path: str, symbol: Symbol, lines: list[str], is_implied: bool) -> int
     if found:
         return _PROJECT if found[1] else _ALL
     usual = _ALL if symbol.exported else _FILE
+    if language_of(path) == "csharp" and "." in symbol.name and not is_implied:
+        return _FILE
     return usual if is_implied else _WITHOUT_MODIFIER.get(language_of(path), usual)
 
 
@@ -84,7 +93,9 @@ class _Sight:
         relations, path, reach = self._relations, self._path, self._reach
         folder = path[: path.rfind("/") + 1]
         if reach == _PROJECT:
-            return self._project(other) == self._project(path)
+            sign = _LETS_TESTS_IN.get(self._language)
+            is_friend = bool(sign and relations.is_test(other) and relations.mentioning(sign))
+            return is_friend or self._project(other) == self._project(path)
         if self._language == "rust":  # a module's own modules see all of it
             is_root = path.endswith(("/mod.rs", "/lib.rs", "/main.rs"))
             return other == path or other.startswith(folder if is_root else path.removesuffix(".rs") + "/")
