@@ -37,6 +37,7 @@ class Language:
     ``has_overloads``    functions may share a name, and be told apart by their arguments
     ``hides_members``    a member that is not exported is out of the reach of other packages
     ``imports_all``      every use of another file's name rests on an import
+    ``ignores_case``     a name is the same in any case
     ``splits_types``     a type's methods may be in other files of its folder
     """
 
@@ -44,7 +45,7 @@ class Language:
         "name", "files", "category", "interpreters", "family", "extractor", "resolver", "conventions", "comments",
         "quotes", "test_classes", "tests_by_folder", "constructors", "has_overloads", "hides_members",
         "imports_all", "splits_types", "raw_blocks", "holes", "lexer", "letters", "separators", "selves", "supers",
-        "keys", "type_first",
+        "keys", "type_first", "ignores_case",
     )  # fmt: skip
 
     def __init__(
@@ -53,7 +54,7 @@ class Language:
         test_classes: str = "", tests_by_folder: bool = False, constructors: str = "", has_overloads: bool = False,
         hides_members: bool = False, imports_all: bool = False, splits_types: bool = False, raw_blocks: bool = False,
         holes: str = "", lexer: str = "", letters: str = "", separators: str = ".", selves: str = "this",
-        supers: str = "super", keys: str = "", type_first: bool = False,
+        supers: str = "super", keys: str = "", type_first: bool = False, ignores_case: bool = False,
     ) -> None:  # fmt: skip
         self.name = name
         self.files = files.split()
@@ -81,6 +82,7 @@ class Language:
         self.supers = supers.split()
         self.keys = keys.split()
         self.type_first = type_first
+        self.ignores_case = ignores_case
 
 
 _SLASHES, _TRIPLED = "// /*…*/", "\"\"\" ''' \" '"
@@ -123,13 +125,13 @@ def _jvm(
 
 def _outlined(
     name: str, files: str, comments: str, separators: str, letters: str = "", selves: str = "self", tests: str = "",
-    interpreters: str = "",
+    interpreters: str = "", ignores_case: bool = False,
 ) -> Language:  # fmt: skip
     """It needs a table in ``outlines.tables``."""
     return Language(
         name, files, interpreters=interpreters, extractor="outlines.reading", lexer="outlines.reading",
         resolver="outlined", comments=comments, separators=separators, letters=letters, selves=selves, supers="",
-        test_classes=tests, tests_by_folder=True,
+        test_classes=tests, tests_by_folder=True, ignores_case=ignores_case,
     )  # fmt: skip
 
 
@@ -174,7 +176,7 @@ _ALL = (
     Language("shell", ".sh .bash .zsh .ksh", interpreters="sh bash zsh dash ksh", extractor="shell", resolver="plain",
              comments="#", quotes="'", tests_by_folder=True),
     Language("sql", ".sql .ddl .psql", extractor="formats.sql", resolver="schemas", comments="-- /*…*/", quotes="'",
-             has_overloads=True),
+             has_overloads=True, ignores_case=True),
     Language("protobuf", ".proto", extractor="formats.protobuf", resolver="plain", comments=_SLASHES),
     Language("terraform", ".tf .hcl", extractor="formats.terraform", resolver="terraform", comments="# " + _SLASHES,
              quotes=""),
@@ -208,7 +210,8 @@ _ALL = (
     _outlined("perl", ".pl .pm .t", "#", "-> ::", "$", selves="$self $class __PACKAGE__", interpreters="perl"),
     _outlined("erlang", ".erl .hrl", "%", ":", tests="_SUITE", interpreters="escript"),
     _outlined("clojure", ".clj .cljs .cljc .bb", ";", "/", "-?!*<>=+", interpreters="bb"),
-    _outlined("powershell", ".ps1 .psm1", "# <#…#>", ":: .", "-$", selves="$this", tests=".Tests", interpreters="pwsh"),
+    _outlined("powershell", ".ps1 .psm1", "# <#…#>", ":: .", "-$", selves="$this", tests=".Tests", interpreters="pwsh",
+              ignores_case=True),
     Language("objc", ".m .mm", family="c", extractor="outlines.objc", lexer="outlines.objc", resolver="c.resolver",
              conventions="c_pairs", comments=_SLASHES, test_classes="Tests", separators="-> .", selves="self",
              type_first=True),

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from coldstart.index.store import keys
+from coldstart.languages.registry import LANGUAGES
 from coldstart.navigate.graph.coverage import large_files
 from coldstart.repo import read
 from coldstart.text.concordance import places
-from coldstart.text.terms import is_unspaced, normalise, squash
+from coldstart.text.terms import is_unspaced, normalise, parts, squash
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 
     from coldstart.navigate.graph.relations import Relations
 
+_CASELESS = tuple(ending for it in LANGUAGES.values() if it.ignores_case for ending in it.files)
 _ENOUGH_KEYS = 6  # more would cost more to look up than the files that they rule out cost to read
 _FEW_FILES = 4
 _WORTH_A_LOOK_AT_BYTES = 12  # files; past this, those without the text are ruled out before they are decoded
@@ -34,7 +36,24 @@ def lines_holding(
             paths = [path for path in paths if _may_hold(relations, path, text)]
         large = [path for path in large if _may_hold(relations, path, text)]
     found = {path: numbers_of(relations.texts[path], text) for path in sorted(paths + large)}
-    return {path: numbers for path, numbers in found.items() if numbers}
+    for path in filter(admits, _in_any_case(relations, text)):
+        found[path] = numbers_of(relations.texts[path].lower(), text.lower())
+    return {path: found[path] for path in sorted(found) if found[path]}
+
+
+def _in_any_case(relations: Relations, text: str) -> list[str]:
+    """The files in which the name is the same in any case. One word may there be a keyword, such as ORDER."""
+    if not text.replace("-", "_").isidentifier():
+        return []
+    joined, paths = squash(text), relations.paths
+    if len(parts(text)) < 2 and not any(
+        path.lower().endswith(_CASELESS) for path in relations.defining(text)
+    ):
+        return []
+    under = (
+        relations.snapshot.files_under(key) for key in (keys.word_key(joined), keys.compound_key([joined]))
+    )
+    return [paths[file] for files in under for file in files if paths[file].lower().endswith(_CASELESS)]
 
 
 def numbers_of(content: str, text: str) -> list[int]:

@@ -85,6 +85,16 @@ class NameTest(RepoTest):
         )
         self.assertEqual(self.cli("gs", "wide.py", "--view", "symbols").count("field field_"), 300)
 
+    def test_a_language_that_ignores_case_has_the_name_in_any(self):
+        self.write({
+            "a.ps1": "function Get-Tile {}\n", "b.ps1": "get-tile\n", "b.txt": "get-tile\n",
+            "a.sql": "CREATE TABLE Tiles (id int);\n", "b.sql": "SELECT * FROM TILES\nORDER BY RETRY_COUNT;\n",
+        })  # fmt: skip
+        self.assertEqual(accounted(self.json("gs", "Get-Tile")), {("a.ps1", 1), ("b.ps1", 1)})
+        self.assertIn(("b.sql", 1), accounted(self.json("gs", "Tiles")))
+        self.assertIn(("b.sql", 2), accounted(self.json("gs", "retry_count")))
+        self.assertNotIn(("b.sql", 2), accounted(self.json("gs", "Order")))
+
     def test_what_nothing_defines(self):
         self.commit(
             {
