@@ -87,6 +87,7 @@ class NameTest(RepoTest):
 
     def test_a_language_that_ignores_case_has_the_name_in_any(self):
         self.write({
+            "a.py": "class Order: ...\n",
             "a.ps1": "function Get-Tile {}\n", "b.ps1": "get-tile\n", "b.txt": "get-tile\n",
             "a.sql": "CREATE TABLE Tiles (id int);\n", "b.sql": "SELECT * FROM TILES\nORDER BY RETRY_COUNT;\n",
         })  # fmt: skip
