@@ -8,7 +8,7 @@ from coldstart.languages.engine.braces import scanner
 from coldstart.languages.engine.braces.chains import CallStyle
 from coldstart.languages.engine.braces.outline import MAX_PREFIX
 from coldstart.languages.engine.braces.signatures import Types
-from coldstart.languages.engine.braces.source import BLOCK_OR_SEMICOLON
+from coldstart.languages.engine.braces.source import BLOCK_OR_SEMICOLON, SEMICOLON
 from coldstart.languages.engine.facts import CALLABLE_KINDS, FIELD
 from coldstart.languages.engine.members.directives import select_branches
 from coldstart.languages.engine.members.lambdas import bind_arrow_parameters
@@ -34,6 +34,12 @@ _USING = re.compile(r"using(?<![\w.]using) +(static +)?(?:(\w+) *= *)?(?:global:
 _NAMESPACE = re.compile(r"namespace\s+([\w.]+)\s*([{;])")
 _PATTERN_VARIABLE = re.compile(
     r"(?:is(?<!\wis)|case(?<!\wcase)|out(?<!\wout)) +(?:not +)?([A-Z][\w.]*(?:<[\w.,? <>]{0,99}>)?\??|var) +(\w+)"
+)
+_AFTER_PROPERTIES = re.compile(
+    r"is(?<!\wis) +(?:not +)?([A-Z][\w.]* *|)\{[^{};]{0,200}\} +(?!and\b|or\b)(\w+)"
+)
+_RANGE_VARIABLE = re.compile(
+    r"(?:from(?<!\wfrom)|join(?<!\wjoin)|let(?<!\wlet)|into(?<!\winto)) (?:[A-Z][\w.<>]* )?(\w+)( in | = |\s)"
 )
 _INITIALIZED = re.compile(r"new(?<!\wnew) +([\w.]+)(?:<[\w.,? <>\[\]]{0,200}>)?\s*\{")
 _TARGET_TYPED = re.compile(r"new(?<![\w.]new) ?\(")
@@ -196,8 +202,14 @@ class _CSharp(TypeFirstReader):
 
     def bind_locals(self) -> None:
         super().bind_locals()
-        for match in _PATTERN_VARIABLE.finditer(self.code):
-            self.scope.bind(match[2], self.ref(match[1]), match.end(), self.source.block_end(match.end()))
+        for match in (*_PATTERN_VARIABLE.finditer(self.code), *_AFTER_PROPERTIES.finditer(self.code)):
+            self.bind_all([(match[2], match[1].strip())], match.end(), self.source.block_end(match.end()))
+        for match in (
+            _RANGE_VARIABLE.finditer(self.code) if " select" in self.code or " group " in self.code else ()
+        ):
+            self.scope.bind(
+                match[1], "?", match.end(), self.source.find(SEMICOLON, match.end(), len(self.code))
+            )
         bind_arrow_parameters(self, self.arrows)
         read_patterns(self)
 

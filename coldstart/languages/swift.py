@@ -36,6 +36,8 @@ _LAMBDA_HEAD = re.compile(
     r"(\([^(){}]{0,200}\)|\w+\b(?:, ?\w+\b){0,9}|)"
     r"(?: async)?(?: throws)?(?: ->[^{}\n]{1,99}?)? in\b"
 )
+_CAPTURES = re.compile(r"\{\s*\[([^\]\n]{1,200})\]")
+_CAPTURED = re.compile(r"(\w+) = ")
 _CONDITION = "if while for switch catch"
 _INITIALIZER = re.compile(rf"[?!]?({ANGLES})?(?=\s*\()")
 _TARGET = re.compile(r'\.(target|executableTarget|testTarget|macro)(\()\s*name:\s*("+)')
@@ -210,4 +212,9 @@ class _Swift(KeywordFirstReader):
             self.bind_all(
                 [(name, "") for name in _NAME.findall(case[1])], case.end(), self.local_end(case.end())
             )
+        for captures in _CAPTURES.finditer(self.code):
+            for name in _CAPTURED.finditer(self.code, *captures.span(1)):
+                self.scope.bind(
+                    name[1], (name.end(), ""), captures.end(), self.source.closers[captures.start()]
+                )
         bind_block_parameters(self, _LAMBDA_HEAD, "$0")

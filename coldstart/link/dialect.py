@@ -107,6 +107,10 @@ class Dialect:
         """Each (file, dotted name there) that gives members or bases to the type defined here."""
         return ((path, name),)
 
+    def in_search_order(self, path: str, bases: list[Value]) -> list[Value]:
+        """Two or more bases, as the file writes them, in the order in which their members are looked for."""
+        return bases
+
     def constructs(self, function: Value) -> bool:
         """Whether a CALLABLE serves as a type, so that its result has the function's own members."""
         return False

@@ -334,7 +334,9 @@ class Evaluator:
         inherited: list[tuple[str, str]] = []
         has_library_base = False
         for place, owner in parts:
-            for base in self.bases(place, owner) + self._aliased(place, owner):
+            bases = self.bases(place, owner)
+            bases = self.dialect.in_search_order(place, bases) if len(bases) > 1 else bases
+            for base in bases + self._aliased(place, owner):
                 if base.kind == TYPE:
                     owners, from_library = self.lineage(base)
                     inherited += owners

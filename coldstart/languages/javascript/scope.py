@@ -80,7 +80,7 @@ class ScriptScope(Scope):
         following = _AFTER_VALUE.match(code, end)
         if following and following[1]:
             return script.type_ref(following.end(), script.type_end(following.end()))
-        return "?" if following or code[position : position + 1] == "!" else ref
+        return "?" if following or code[position : position + 1] == "!" else ref.removesuffix(".bind()")
 
     def group(self, opener: int) -> str:
         return self._script.loads.get(opener) or (

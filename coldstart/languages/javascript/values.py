@@ -6,6 +6,7 @@ import re
 
 from coldstart.languages.engine.braces.calls import extend
 from coldstart.languages.engine.braces.source import backwards
+from coldstart.languages.engine.braces.variables import MAX_BLOCKS
 from coldstart.languages.javascript.functions import declare, pattern_names, read_function
 from coldstart.languages.javascript.script import NAME, STYLE, Function
 from coldstart.languages.javascript.types import note_own_fields
@@ -24,7 +25,7 @@ _EXTENDED = re.compile(r"((?:[\w$]+\.)*[A-Z][\w$]*)\.extend\(\s*\{")  # a class,
 _EXPORTED_RESULT = re.compile(r"exports\.([\w$]+)\s*=\s*(?=(?:new )?(?!require\b)[\w$.]+\()")
 _NEXT_DECLARATOR = re.compile(r"\s*,\s*")
 _COMPONENT = re.compile(r"\s*:\s*(?:\w+\.)?(?:FC|FunctionComponent)<(\w+)>")
-_CATCH = r"\s*\(\s*([\w$]+)[^(){}]{0,40}\)\s*\{"
+_CATCH = r"\s*\(\s*([\w$]+|\{[^(){}]{0,200}\})[^(){}]{0,40}\)\s*\{"
 _SIGNATURE_END = re.compile(r"\)\s*[{:]")
 _REVERSED_METHOD = re.compile(
     rf'(>[^;]*?<|) ?([\w$]+|"+)(?:\s*\*|)(?:\s*{backwards("async")}|\s+({backwards("get set")})|)'
@@ -82,11 +83,12 @@ def read_variables(script: Script) -> list[tuple[str, int, int, int]]:
     objects: list[tuple[str, int, int, int]] = []
     for keyword in ("const", "let", "var"):
         for match in script.find_keyword(keyword, _DECLARATION):
-            is_fixed = keyword == "const" or script.is_typed
+            is_fixed = keyword == "const" or (script.is_typed and keyword == "let")
             if _declares(script, match.start()) and not (is_fixed and _bind_plain_local(script, match.end())):
                 _Declaration(script, match.start(), objects).read(match.end())
     for match in script.find_keyword("catch", _CATCH):
-        script.scope.bind(match[1], "?", match.start(), script.source.closers[match.end() - 1])
+        for name in NAME.findall(match[1]):
+            script.scope.bind(name, "?", match.start(), script.source.closers[match.end() - 1])
     for match in _EXPORTED_RESULT.finditer(script.code) if "exports." in script.code else ():
         start = match.start()
         start -= len("module.") if script.code.endswith("module.", 0, start) else 0
@@ -118,6 +120,15 @@ def _bind_plain_local(script: Script, start: int) -> bool:
         return False
     script.scope.bind(match[1], (value, ""), start, source.closers[block])
     return True
+
+
+def _function_around(script: Script, block: int) -> int:
+    """The body of the function that has this block, or -1."""
+    for _ in range(MAX_BLOCKS):
+        if block < 0 or script.is_function_body(block):
+            return block
+        block = script.source.block(block)
+    return -1
 
 
 def name_local_objects(script: Script, objects: list[tuple[str, int, int, int]]) -> None:
@@ -225,6 +236,9 @@ class _Declaration:
             body = source.skip_space(source.after(keyword - 1))
             self.scope_end = source.after(body) if script.at(body) == "{" else script.statement_end(body)
             self.is_symbol = False
+        self.hoisted_to = _function_around(script, block) if script.code[keyword] == "v" else -1
+        if self.hoisted_to == block and script.at(keyword - 1) != "(":
+            self.hoisted_to = -1
 
     def read(self, position: int) -> None:
         script = self.script
@@ -249,12 +263,16 @@ class _Declaration:
             return end
         if name and not ref and not initialiser:
             value = self._first_assignment(name, end)
+        if name and self.hoisted_to >= 0 and not function:
+            script.scope.bind(name, "?", self.hoisted_to, script.source.closers[self.hoisted_to])
         takes_any_type = initialiser and initialiser[1] and not script.is_typed
         if name and function:
             if not function.expected and (properties := _COMPONENT.match(script.code, declarator.end())):
                 function.expected.append((0, properties[1], start, start))
             script.note_local(declare(script, function, name, "function", self.start, self.exported), start)
             _note_constructor(script, function)
+            if function.name not in ("", name):
+                script.scope.bind(function.name, name, function.body, function.end)
         elif name and (extended := _EXTENDED.match(script.code, value, end) if value >= 0 else None):
             symbol = script.outline.add(name, "class", self.start, end, self.exported, bases=[extended[1]])
             script.note_local(symbol, start)

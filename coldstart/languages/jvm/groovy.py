@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from coldstart.languages.engine.braces import scanner
+from coldstart.languages.engine.braces import headers, scanner
 from coldstart.languages.engine.braces.calls import is_named
 from coldstart.languages.engine.braces.chains import CallStyle
 from coldstart.languages.engine.braces.signatures import Types
@@ -29,6 +29,7 @@ _ANONYMOUS = re.compile(r"new(?<!\wnew) +[\w.]+(?:<[\w\s.,?<>\[\]]{0,200}>)?\(")
 _COMMAND = re.compile(
     r'\n[ \t]*(?=[\w.]+ [\w\"])((?:\w+\.){0,9}([a-z]\w*)) (?=[\w"])(?!(?:in|as|instanceof)\b)'
 )
+_UNTYPED = re.compile(r"(?:for|catch|def) ?(\()([\w ,]{1,200}?)(?: in |\) ?[{=])")
 _THROWS = re.compile(r"\s*(?:throws\s[\w\s.,]{1,300}|)\{")
 _SLASHY = r"(?![/*])(?:[^/\\\n]|\\.){1,500}/"
 
@@ -130,6 +131,10 @@ class _Groovy(TypeFirstReader):
 
     def bind_locals(self) -> None:
         super().bind_locals()
+        for match in _UNTYPED.finditer(self.code):
+            end = headers.end_after_brackets(self.source, match.start(1))
+            names = (part.strip() for part in match[2].split(","))
+            self.bind_all([(name, "") for name in names if name.isidentifier()], match.end(), end)
         bind_block_parameters(self, _LAMBDA_HEAD, "it")
 
     def read_calls(self) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from coldstart.languages.engine.braces.calls import Scope
+from coldstart.languages.engine.braces.calls import MAX_DEPTH, Scope
 from coldstart.languages.engine.braces.chains import CallStyle
 from coldstart.languages.engine.braces.signatures import Types
 from coldstart.languages.engine.braces.source import (
@@ -13,6 +13,7 @@ from coldstart.languages.engine.braces.source import (
     Source,
     backwards,
     letter,
+    stop_at,
 )
 from coldstart.languages.jvm.java_syntax import LETTER, NAME, WRITTEN_TYPE, parameters
 
@@ -52,9 +53,11 @@ _IN_HEADERS = {
     word.encode(): re.compile(rf"{word} ?(\()\s*{_DECLARED}([=:)])") for word in ("for", "try", "catch")
 }
 _PATTERN_VARIABLES = {
-    word.encode(): re.compile(rf"{word}\s+(?:final\s+)?({WRITTEN_TYPE})\s+([\w$]+)")
+    word.encode(): re.compile(rf"{word}\s+(?:final\s+)?({WRITTEN_TYPE})(?:\s+([\w$]+)|\()")
     for word in ("instanceof", "case")
 }
+_COMPONENT = re.compile(rf"({WRITTEN_TYPE})\s+([\w$]+)(?=\s*[,)])")  # of a record's pattern
+_ARM = stop_at("->|:|;")
 _MULTI_CATCH = re.compile(r"catch\s*\((?:final\s+)?[\w.]+\s*\|[\w\s.|]*\s([\w$]+)\s*\)")
 _CAST = re.compile(rf"\s*\(\s*({WRITTEN_TYPE})\s*\)\s*[\w(]")
 _SUM = re.compile(r"\s*\+")
@@ -102,15 +105,15 @@ class JavaScope(Scope):
 
     def bind_locals(self, words: set[bytes]) -> None:
         """``words`` are those in the code, which tell the searches that can be saved."""
-        source, code = self.source, self.source.code
+        code = self.source.code
         self._bind_variables()
         for word, pattern in _IN_HEADERS.items():
             for match in pattern.finditer(code) if word in words else ():
-                end = self._statement_end(source.after(match.start(1)))
+                end = self._statement_end(self.source.after(match.start(1)))
                 self._bind_declared(match[3], match[2], match.start(4), end)
         for word, pattern in _PATTERN_VARIABLES.items():
             for match in pattern.finditer(code) if word in words else ():
-                self._declare(match[2], match[1], match.end(), source.block_end(match.end()))
+                self._bind_pattern(match)
         for match in _MULTI_CATCH.finditer(code) if b"catch" in words else ():
             self.bind(match[1], "?", match.end(), self._statement_end(match.end()))
         for match in _ARROW.finditer(code):
@@ -125,6 +128,36 @@ class JavaScope(Scope):
                     continue
                 for name in NAME.findall(names) if "," in names else (names,):
                     self._declare(name, written, after - 1, _END_OF_BLOCK)
+
+    def _bind_pattern(self, match: re.Match[str]) -> None:
+        source, named, start = self.source, [(match[1], match[2])], match.end()
+        if not match[2]:
+            start = source.after(match.end() - 1)
+            named = _COMPONENT.findall(source.excerpt(match.end(), start))
+        end = self._end_of_case(start) if match[0].startswith("case") else self._end_of_test(start)
+        for written, name in named:
+            self._declare(name, written, start, end)
+
+    def _end_of_case(self, position: int) -> int:
+        arrow = self.source.find(_ARM, position, len(self.source.code))
+        is_arm = self.source.code.startswith("->", arrow)
+        return self._statement_end(arrow + 2) if is_arm else self.source.block_end(position)
+
+    def _end_of_test(self, position: int) -> int:
+        """A test's variable holds where the test is true: in its branch, or if it is negated, after that."""
+        source, code = self.source, self.source.code
+        for _ in range(MAX_DEPTH):
+            stop = source.find(SEMICOLON, position, len(code))
+            opener = source.opener(stop) if code.startswith(")", stop) else -1
+            if opener < 0:
+                return stop
+            before = source.trim(opener)
+            if code.endswith("!", 0, before) or code.startswith(" == false", position):
+                break
+            if code.endswith(("if", "while", "for"), 0, before):
+                return self._statement_end(stop + 1)
+            position = stop + 1
+        return source.block_end(position)
 
     def _declare(self, name: str, written: str, start: int, end: int) -> None:
         if name in self._declared:

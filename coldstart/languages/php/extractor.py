@@ -57,7 +57,6 @@ _ASSIGNMENT = re.compile(r"(\$(?:this->)?\w+)\s*(\?\?|)=(?![=>])")
 _UNPACKING = re.compile(r"[\])] = ")
 _VARIABLE = re.compile(r"\$(\w+)")
 _FOREACH = re.compile(r"foreach\s*\(")
-_LOOP_VARIABLE = re.compile(r"&?(\$\w+)\s*$")
 _CATCH = re.compile(rf"catch\s*\(\s*({NAME})\s+(\$\w+)")
 _DOCUMENTED = re.compile(r"@(var|return|property)(?:-read)? +([\w\\?|\[\]]+(?:<[\w\\, ]+>)?)(?: +\$(\w+))?")
 _BARE_NEW = re.compile(rf"new(?<![\w$>:\\]new) +({NAME})(?=\s*[;,)\]])")
@@ -171,6 +170,8 @@ class _Reader:
         self.bodies.add(body)
         words = clauses[1].replace(",", " ").replace(":", " ").split()
         bases = [word for word in words if word not in ("extends", "implements", "int", "string")]
+        if words[:1] == ["extends"] and bases:  # `parent` passes by the class's own traits
+            self.scope.bind("^", bases[0], body, source.after(body))
         kind = found[0].split()[0] if name else "object"
         symbol = self.outline.add(name or "class", kind, start, source.after(body), bool(name), bases=bases)
         for tag, written, variable in self.documented(start):
@@ -340,10 +341,15 @@ class _Reader:
         source, scope, code = self.source, self.scope, self.code
         for found in _FOREACH.finditer(code):
             closer = source.closers[found.end() - 1]
-            variable = _LOOP_VARIABLE.search(code, max(found.end(), closer - MAX_LOOK_BACK), closer)
             body = source.skip_space(closer + 1)
-            if variable and code.startswith("{", body):
-                scope.bind(variable[1], (found.end(), "[]"), body, source.after(body))
+            end = (
+                source.after(body) if code.startswith("{", body) else source.find(SEMICOLON, body, len(code))
+            )
+            end = source.block_end(body) if code.startswith(":", body) else end
+            targets = code[max(found.end(), closer - 5 * MAX_LOOK_BACK) : closer].rpartition(" as ")[2]
+            for name in _VARIABLE.findall(targets):
+                is_element = targets.rstrip().endswith("$" + name)
+                scope.bind("$" + name, (found.end(), "[]") if is_element else "?", body, end)
         for found in _CATCH.finditer(code):
             scope.bind(found[2], type_ref(found[1]), found.end(), source.block_end(found.end()))
         properties, variables = [], Variables(scope)

@@ -3,7 +3,7 @@
 A method of the class and one of its instances are both named ``Owner.name``. Mixins count as bases,
 in the order in which Ruby searches them. An instance variable is the field ``Owner.@name``.
 A path such as ``A::B`` stays one name in a ref, since Ruby looks it up as a whole.
-``config["mixins"]`` says inside which type each mixin was named.
+``config["mixins"]`` says inside which type each mixin was named, and ``config["prepended"]`` which come first.
 """
 
 from __future__ import annotations
@@ -184,6 +184,8 @@ class _Outline:
             if owner.symbol:
                 mixins = [name for name in arguments.positional if _CONSTANT.fullmatch(name)]
                 owner.symbol.bases[:0] = mixins
+                if macro == "prepend":
+                    self.facts.config.setdefault("prepended", {}).setdefault(owner.name, []).extend(mixins)
                 self.facts.config.setdefault("mixins", {}).update(dict.fromkeys(mixins, owner.name))
         elif macro in _ATTRIBUTES:
             names = arguments.names() if "prefix" not in arguments.options else []

@@ -10,6 +10,7 @@ from coldstart.languages.engine.braces.source import (
     BLOCK_OR_SEMICOLON,
     SEMICOLON,
     SEMICOLON_OR_COMMA,
+    stop_at,
 )
 from coldstart.languages.engine.braces.variables import Variables
 from coldstart.languages.engine.facts import ANY_COUNT
@@ -27,7 +28,9 @@ MAX_REACH = 4000
 _LET = re.compile(r"let\s(?<!\wlet\s)([^=;]{1,300})(=|;)")
 _FOR = re.compile(r"for\s(?<!\wfor\s)([^;{}]{1,100}?)\sin\s")
 _CLOSURE = re.compile(r"\|(?:(?<=[(,]\|)|(?<=[,=e ] \|))(?=[\w(&])([^|;{}=]{1,200})\|")
-_ARM = re.compile(r"\(((?:ref |mut |&){0,2}[a-z_]\w*(?:, [a-z_]\w*){0,5})\)+ =>")
+_MATCH = re.compile(r"match\s(?<!\wmatch\s)")
+_ARROW = stop_at("=>")
+_GUARD = re.compile(r"\sif\s.*|\w+:(?!:)", re.DOTALL)  # and the names of fields
 _TYPED = re.compile(
     r"\s*(?:(?:Some|Ok)\((?:ref |mut |&)*(\w+)\)|(?:ref |mut |&)*(\w+))\s*(?::(.*))?", re.DOTALL
 )
@@ -90,10 +93,11 @@ class RustScope(Scope):
             self._bind_for_block(loop[1], loop.end(), "[]")
         for closure in _CLOSURE.finditer(code):
             self.bind_pattern(closure[1], closure.end(), self._find(SEMICOLON_OR_COMMA, closure.end()))
-        for arm in _ARM.finditer(code):
-            body = source.skip_space(arm.end())
-            end = source.after(body) if code.startswith("{", body) else self._find(SEMICOLON_OR_COMMA, body)
-            self.bind_pattern(arm[1], arm.end(), end)
+        for match in _MATCH.finditer(code):
+            block = self._find(BLOCK_OR_SEMICOLON, match.end())
+            if code.endswith("unsafe ", 0, block) and block in source.closers:
+                block = self._find(BLOCK_OR_SEMICOLON, source.after(block))
+            self._bind_arms(block)
         variables.follow()
 
     def all_calls(self, functions: set[str], imports: list[tuple[int, int]]) -> list[Call]:
@@ -128,6 +132,20 @@ class RustScope(Scope):
             name: [item.replace(PATH_MARK, "") or "?" if isinstance(item, str) else item for item in ranges]
             for name, ranges in super().by_line().items()
         }
+
+    def _bind_arms(self, block: int) -> None:
+        source, code = self.source, self.source.code
+        start, limit = block + 1, source.closers.get(block, block)
+        while (arrow := source.find(_ARROW, start, limit)) < limit and not source.is_overworked:
+            body = source.skip_space(arrow + 2)
+            end = (
+                source.after(body)
+                if code.startswith("{", body)
+                else source.find(SEMICOLON_OR_COMMA, body, limit)
+            )
+            for name in _LOCAL_NAME.findall(_GUARD.sub("", code[start : min(arrow, start + MAX_REACH)])):
+                self.bind(name, "?", start, end)
+            start = end
 
     def _bind_for_block(self, pattern: str, expression: int, steps: str) -> None:
         body = self._find(BLOCK_OR_SEMICOLON, expression)

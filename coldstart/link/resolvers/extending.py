@@ -47,6 +47,16 @@ class ExtendingResolver(Resolver):
         """Whether the file can call this extension of another file."""
         raise NotImplementedError
 
+    def in_search_order(self, path: str, bases: list[Value]) -> list[Value]:
+        """The last trait or mixin comes first, and an interface after any class."""
+
+        def rank(numbered: tuple[int, Value]) -> int:
+            number, base = numbered
+            kinds = {it.kind for it in self.world.definitions(base.place, base.name)} if base.place else ()
+            return -1 - number if "trait" in kinds else int("interface" in kinds)
+
+        return [base for _, base in sorted(enumerate(bases), key=rank)]
+
     def extensions_named(self, name: str) -> Iterable[tuple[str, str, str]]:
         """The file, the dotted symbol and the ref of the extended type, for each in the repository."""
         for place in self.world.filed(_SPACE, name):

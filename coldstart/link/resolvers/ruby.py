@@ -198,7 +198,25 @@ class RubyResolver(Resolver):
         is_home = _is_named_after(path, name)
         others = [file for file in self.world.filed(_BODY, name) if file != path]
         others = [file for file in others if not (is_home and _is_named_after(file, name))]
-        return [(file, name) for file in [path, *others[:MAX_PARTS]]]
+        own = [(file, name) for file in [path, *others[:MAX_PARTS]]]
+        return own + [module for part in own for module in self._prepended(*part)]
+
+    @remembered(())
+    def _prepended(self, path: str, name: str) -> Sequence[tuple[str, str]]:
+        """These count as parts of the class, since its own `super` passes them by."""
+        written = self.world.entry(path, "prepended", name) or ()
+        modules = (self.refs.evaluate(path, name.rpartition(".")[0], it) for it in written)
+        return [(it.place, it.name) for it in modules if it.kind == TYPE]
+
+    @remembered(())
+    def variants(self, callee: Value) -> Iterable[Value]:
+        """The method of a prepended module runs first, and as a rule passes the call on."""
+        owner, _, name = callee.name.rpartition(".")
+        found = (
+            self.refs.defined(place, f"{it}.{name}", NOT_CALLED)
+            for place, it in self._prepended(callee.place, owner)
+        )
+        return list(filter(None, found))
 
     def extra_member(self, receiver: Value, name: str, count: int) -> Value | None:
         place, owner = receiver.place, receiver.name

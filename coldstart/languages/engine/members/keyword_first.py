@@ -257,7 +257,8 @@ class KeywordFirstReader(Reader):
 
     def _is_in_case(self, position: int) -> bool:
         """Otherwise a bare ``if let tile {`` only unwraps what the name already means."""
-        return "case " in self.code[max(line_start(self.source, position), position - 200) : position]
+        before = self.code[max(line_start(self.source, position), position - 200) : position]
+        return "case " in before or before.endswith("catch ")
 
     def _bind_pattern(self, position: int) -> None:
         if pattern := _PATTERN.match(self.code, position):
