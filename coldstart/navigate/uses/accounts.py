@@ -15,6 +15,7 @@ from coldstart.navigate.uses.occurrence import (
     CALL,
     DEFINITION,
     IMPORT,
+    LIBRARY,
     LOCAL,
     MENTION,
     POSSIBLE,
@@ -168,7 +169,8 @@ class Accountant:
     def _was_ruled_out(self, call: Occurrence, certainty: str, path: str, symbol: Symbol) -> bool:
         """For a call that is not among the linked callers: the linker saw it, and counted its arguments."""
         has_overloads = len(self._relations.named(path, symbol.name)) > 1
-        return (certainty != RESOLVED or has_overloads) and self._is_written(call, symbol.short_name)
+        was_counted = call.standing != LIBRARY and (certainty != RESOLVED or has_overloads)
+        return was_counted and self._is_written(call, symbol.short_name)
 
     def _is_written(self, call: Occurrence, name: str) -> bool:
         return self._relations.is_indexed(call.path) and call.line in self._written[call.path, name]

@@ -66,6 +66,7 @@ class Meanings:
             verdict = self._of_type_with_namesake(scope, name, sighting.leads_to) or verdict
         occurrence.standing, is_type, occurrence.meanings, occurrence.owners = verdict
         occurrence.is_member = "." in sighting.ref
+        occurrence.is_indirect = sighting.ref.count(".") > 1 or ")." in sighting.ref
         if occurrence.standing != RESOLVED and not occurrence.is_member:
             is_type = name[0].isupper() and not name.isupper()
         if is_type and occurrence.role == USE and occurrence.access != IMPORT and not sighting.leads_to:

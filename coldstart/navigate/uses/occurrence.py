@@ -22,7 +22,18 @@ ANY_OTHER = "", ""
 class Occurrence:
     """``Sorter.means`` tells whether it is a given symbol's."""
 
-    __slots__ = ("path", "line", "column", "role", "access", "standing", "meanings", "is_member", "owners")
+    __slots__ = (
+        "path",
+        "line",
+        "column",
+        "role",
+        "access",
+        "standing",
+        "meanings",
+        "is_member",
+        "is_indirect",
+        "owners",
+    )
 
     def __init__(self, path: str, line: int, column: int) -> None:
         self.path = path
@@ -35,5 +46,6 @@ class Occurrence:
             Address
         ] = ()  # the symbols that it is RESOLVED to; if POSSIBLE, none or all it may be
         self.is_member = False  # it is taken from something: `order.total`
+        self.is_indirect = False  # and that is itself a member or a result: `request.user.total`
         # Where it was looked up, if that is known: the receiver's type or module, then that type's bases.
         self.owners: Sequence[Address] = ()

@@ -10,6 +10,7 @@ from coldstart.languages.engine.passed_names import NOT_CALLED
 from coldstart.languages.registry import LANGUAGES, family_of, language_of
 from coldstart.languages.sightings import reader
 from coldstart.languages.sightings import sighting as forms
+from coldstart.navigate.graph.holders import numbers_of
 from coldstart.navigate.uses.fixtures import may_take
 from coldstart.navigate.uses.occurrence import (
     ANY_OTHER,
@@ -58,6 +59,9 @@ class Sorter:
             lambda path: relations.snapshot.row(TEXT, relations.ids[path], keys.LOCALS), most=50
         )
         self._definers: Memo[str, list[str]] = Memo(relations.defining)
+        self._has_word: Memo[tuple[str, str], bool] = Memo(
+            lambda it: bool(numbers_of(relations.texts[it[0]], it[1]))
+        )
         self._asked: dict[str, int] = {}  # how many names each file was sorted for
         self._readers: dict[str, reader.Reader] = {}
         self._ancestors: Memo[Address, set[Address]] = Memo(lambda owner: set(relations.ancestors(*owner)))
@@ -163,6 +167,12 @@ class Sorter:
             return ""
         if self.reads_setting(occurrence, path, symbol):
             return POSSIBLE
+        if (
+            occurrence.standing == LIBRARY
+            and occurrence.is_indirect
+            and self._may_be_held(occurrence, symbol)
+        ):
+            return POSSIBLE if self._fits(occurrence, path, symbol) else ""
         if occurrence.standing == LIBRARY and occurrence.is_member:
             # A type of ours with a library's base, such as a record, may hold any field.
             is_open = language.family in _OPEN_OBJECTS and any(name for _, name in occurrence.owners)
@@ -189,6 +199,11 @@ class Sorter:
         before = self._relations.line(occurrence.path, occurrence.line)[: occurrence.column][-100:]
         receiver = "".join(parts(before.replace("(", " ").rpartition(" ")[2])[-1:])
         return any(word in receiver or word in path.lower() for word in _SETTINGS_WORDS)
+
+    def _may_be_held(self, occurrence: Occurrence, symbol: Symbol) -> bool:
+        """A library's object may hold one of ours. That is likely if the name is telling, or the file has its type."""
+        owner = symbol.name.rpartition(".")[0].rpartition(".")[2]
+        return bool(owner) and (len(parts(symbol.short_name)) > 1 or self._has_word[occurrence.path, owner])
 
     def _fits(self, occurrence: Occurrence, path: str, symbol: Symbol) -> bool:
         """A field and a method may share a name: a call means the method, and anything else the field."""

@@ -96,6 +96,21 @@ class NameTest(RepoTest):
         self.assertIn(("b.sql", 2), accounted(self.json("gs", "retry_count")))
         self.assertNotIn(("b.sql", 2), accounted(self.json("gs", "Order")))
 
+    def test_what_a_librarys_object_holds_may_be_ours(self):
+        self.write({
+            "user.py": "class User:\n    def send_digest(self): ...\n    def join(self): ...\n",
+            "view.py": "import os\nfrom web import View\nclass V(View):\n    def get(self):\n"
+                       "        self.request.user.send_digest()\n        os.path.join()\n",
+            "a.ts": "export interface Bill { sum: number }\n",
+            "b.ts": "import { Bill } from './a'\nimport { Ref } from 'vue'\nconst f = (r: Ref<Bill>) => r.value.sum\n",
+        })  # fmt: skip
+        for name, key, site in (
+            ("send_digest", "callers", ("view.py", 5)),
+            ("Bill.sum", "uses", ("b.ts", 3)),
+            ("User.join", "others", ("view.py", 6)),
+        ):
+            self.assertEqual(places(self.json("gs", name)["symbols"][0][key]), [site])
+
     def test_what_nothing_defines(self):
         self.commit(
             {
