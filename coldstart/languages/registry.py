@@ -161,7 +161,7 @@ _ALL = (
              keys="{=", type_first=True),
     Language("csharp", ".cs", extractor="csharp", resolver="csharp", comments=_SLASHES, quotes=_TRIPLED,
              test_classes="Test Tests", tests_by_folder=True, has_overloads=True, splits_types=True,
-             lexer="csharp", separators="?. .", supers="base", keys="(: {=", type_first=True),
+             lexer="csharp", separators="?. .", supers="base", keys="(: {= {:", type_first=True),
     Language("swift", ".swift", extractor="swift", resolver="swift", comments=_SLASHES, quotes='""" "',
              test_classes="Test Tests", has_overloads=True, splits_types=True, holes="\\(", separators="?. .",
              selves="self Self", keys="(:"),

@@ -16,6 +16,21 @@ if TYPE_CHECKING:
 
     from coldstart.languages.engine.facts import Facts
     from coldstart.link.surface import Binding
+    from coldstart.link.world import Members
+
+# Which members a library's class has is not known. These are the names that threads, collections, streams,
+# errors and widgets commonly pass on. Doubting every name would cost the many calls from a listener to its outer class.
+_OF_ANY_OBJECT = "toString hashCode equals getClass"
+_OF_LIBRARY_BASES = f"""{_OF_ANY_OBJECT} run start stop cancel interrupt join close flush read write reset
+    getName setName getId getMessage getCause add addAll put putAll get set remove clear size isEmpty contains
+    containsKey count show hide update dispose finish"""
+
+
+def _in_no_file(names: str) -> Members:
+    return [("", dict.fromkeys(names.split(), ""), {"": ()})]
+
+
+OF_ANY_OBJECT, OF_LIBRARY_BASES = _in_no_file(_OF_ANY_OBJECT), _in_no_file(_OF_LIBRARY_BASES)
 
 
 class Dialect:
@@ -110,6 +125,10 @@ class Dialect:
     def in_search_order(self, path: str, bases: list[Value]) -> list[Value]:
         """Two or more bases, as the file writes them, in the order in which their members are looked for."""
         return bases
+
+    def unseen_members(self, path: str, is_nested: bool, has_library_base: bool) -> Members:
+        """Those that a type may inherit from outside the repository, and that would hide a name further out."""
+        return OF_LIBRARY_BASES if has_library_base else ()
 
     def constructs(self, function: Value) -> bool:
         """Whether a CALLABLE serves as a type, so that its result has the function's own members."""

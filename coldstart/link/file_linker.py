@@ -11,6 +11,7 @@ from coldstart.link.scopes import scopes_by_line
 from coldstart.link.surface import TYPED_NAME, Binding
 from coldstart.link.values import (
     CALLABLE,
+    DOUBTED,
     EXTERNAL,
     IN_A_FILE,
     MODULE,
@@ -197,7 +198,8 @@ class FileLinker:
                 lists.append(self._possible(name, True))
             return lists
         if callee == UNKNOWN:
-            return [self._possible(name, is_member) for is_member in self._guises(scope, receiver, name)]
+            guises = (False, True) if callee is DOUBTED else self._guises(scope, receiver, name)
+            return [self._possible(name, is_member) for is_member in guises]
         return ()
 
     def _stood_for(self, callee: Value) -> Value:

@@ -11,6 +11,7 @@ MODULE      a file
 PACKAGE     whatever its resolver chooses  whatever its resolver chooses
 FOREIGN                                    a library's type, where the repository may extend it
 COLLECTION                                 (`inner` is its element)
+RECEIVERS                                  the head that lists them: see ``choices.on_receivers``
 GIVING      that of its field, if any      that field (it is a method that is no symbol; `inner` is its result)
 ==========  =============================  ==========================================================
 
@@ -54,12 +55,15 @@ TYPE, CALLABLE, VARIABLE, SUPER, MODULE, PACKAGE = (
     "module",
     "package",
 )
-FOREIGN, COLLECTION, GIVING = "foreign", "collection", "giving"
+FOREIGN, COLLECTION, GIVING, RECEIVERS = "foreign", "collection", "giving", "receivers"
 SYMBOLS = frozenset({TYPE, CALLABLE, VARIABLE})
 IN_A_FILE = SYMBOLS | {MODULE}
 
 EXTERNAL = Value(FOREIGN)  # certainly not of this repository: calls on it are nobody's callers
 UNKNOWN = Value("unknown")  # could be anything: calls on it are possible callers
+DOUBTED = Value(
+    UNKNOWN.kind
+)  # equal to that, for a bare name: either a library's member, or anything in sight
 
 NOT_CALLED = passed_names.NOT_CALLED  # look-ups take the number of arguments of the call, ANY_COUNT, or this
 

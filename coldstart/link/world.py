@@ -182,14 +182,21 @@ class World:
         return surface.definitions.get(name, ())
 
     def members(self, owners: Iterable[tuple[str, str]]) -> Members:
-        """The members of each of these (file, dotted name), ready for many calls of `members_named`."""
-        found = []
+        """The members of each of these (file, dotted name), ready for many calls of `members_named`.
+
+        Those that a trait only declares come last, since any body overrides them.
+        """
+        found, declared = [], []
         for path, owner in owners:
             key, surface = self._surfaces.get(path) or self._read(path)
             self.asked.add(key)
             if names := surface.members(owner):
+                if "abstract" in surface.config:
+                    declared.append((path, names, surface.definitions))
+                    traits = as_table(surface.config["abstract"])
+                    names = {name: it for name, it in names.items() if owner not in traits.get(name, ())}
                 found.append((path, names, surface.definitions))
-        return found
+        return found + declared
 
     def members_named(self, members: Members, name: str) -> list[tuple[str, str, Sequence[Definition]]]:
         """The file, the dotted name and the definitions of each that has this short name, in order."""

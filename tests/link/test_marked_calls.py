@@ -26,7 +26,7 @@ class MarkedCallsTest(unittest.TestCase):
                 wanted, home, symbol = mark.split(":")
                 name = symbol.rpartition(".")[2]
                 is_resolved = f"{line} {home}:{symbol}" in project.calls(path) + project.calls(path, True)
-                is_possible = bool({f"{line} {name}", f"{line} .{name}"} & set(project.possible(path)))
+                is_possible = bool({f"{line} {symbol}", f"{line} .{name}"} & set(project.possible(path)))
                 with self.subTest(case.partition("\n")[0], path=path, line=line, mark=mark):
                     self.assertIn(symbol, [it.name for it in project.source.outline(home).symbols])
                     holds = {"R": is_resolved, "P": is_resolved or is_possible, "N": not is_resolved}

@@ -32,6 +32,10 @@ _LOCAL = re.compile(
     rf"([A-Za-z_][\w:]*(?:{ANGLES}(?:::\w+|)|))(?: const|)(?:[*&]+\s+|\s+[*&]+|\s+|\s\*\s(?=\w+ =))(?:const\s+|)"
     r"([A-Za-z_]\w*)\s*(?=([=;,(){\[]|:(?!:)))"
 )
+_LAMBDA_TAIL = re.compile(r"[\w\s:<>,*&-]{0,200}\{")
+_LONGEST_PARAMETERS = 400
+_CAPTURES = re.compile(r"\[(?<![\w\])]\[)[\w&=*, ]{0,200}?\w = [^\[\];{}]{1,200}\] ?")
+_CAPTURE = re.compile(r"(\w+) = ")
 _MEMBER = re.compile(r"->|\.[^\W\d]")
 _CAST = re.compile(r"\(\s*([\w\s:<>,]{1,200}[\s*&]{0,9})\)\s*[\w(&*]")
 # Constructions without parentheses: `new Tile;`, and `return Tile{1}`, whose name is read backwards.
@@ -87,6 +91,10 @@ class Bodies(Scope):
         for binding in _STRUCTURED_BINDING.finditer(source.code):
             for name in binding[1].replace(",", " ").split():
                 self.bind(name, "?", binding.end(), source.block_end(binding.end()))
+        for captures in _CAPTURES.finditer(source.code):
+            body = self._body_after(captures.end())
+            for named in _CAPTURE.finditer(source.code, *captures.span()) if body >= 0 else ():
+                self.bind(named[1], (named.end(), ""), body, source.after(body))
         self._overlook_function_types()
         self._add_bare_constructions()
         return [call for call in self.calls() + self._implied if not is_operator(call[0])]
@@ -120,7 +128,9 @@ class Bodies(Scope):
         source = self.source
         written, name, following = local.groups()
         end = source.block_end(local.end()) if self.is_cpp else function_end
-        if local[0][0] == "(" and self.is_cpp:
+        if self.is_cpp and local[0][0] in "(," and (body := self._lambda_body(local.start())) >= 0:
+            end = source.after(body)
+        elif local[0][0] == "(" and self.is_cpp:
             end = headers.end_after_brackets(source, local.start())
         if written == "auto" and following in "=:(":
             self.infer(name, local.end() + 1, end, "[]" if following == ":" else "")
@@ -130,6 +140,21 @@ class Bodies(Scope):
             self.not_calls.add(local.end())
         if self.is_cpp and following in "({;" and "*" not in local[0] and "&" not in local[0]:
             self._add_construction(written, local.end())
+
+    def _lambda_body(self, position: int) -> int:
+        """The `{` of the lambda whose parameters open before this offset, or -1."""
+        code = self.source.code
+        start = max(0, position - _LONGEST_PARAMETERS)
+        opener = max(code.rfind("](", start, position + 1) + 1, code.rfind("] (", start, position + 1) + 2)
+        return self._body_after(opener) if opener > 1 and self.source.closers[opener] > position else -1
+
+    def _body_after(self, position: int) -> int:
+        """The same, given the end of its captures."""
+        code = self.source.code
+        tail = _LAMBDA_TAIL.match(
+            code, self.source.after(position) if code.startswith("(", position) else position
+        )
+        return tail.end() - 1 if tail else -1
 
     def _add_construction(self, written: str, position: int) -> None:
         """`Tile tile(1);` calls the constructor."""

@@ -9,6 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+IMPLICIT = "{&,"
 _LONGEST = 150
 _LITERALS = ("null", "undefined", "nil", "nullptr", "NULL", "None", "true", "false")
 
@@ -24,6 +25,17 @@ def any_of(refs: Iterable[str]) -> str:
     named = [ref for ref in named if ref[0] != "?"] + ["?"] * any(ref[0] == "?" for ref in named)
     written = ",".join(named).replace(".", "/")
     return "?" if written == "?" or len(written) > _LONGEST else "{" + written + "}"
+
+
+def on_receivers(refs: Iterable[str]) -> str:
+    """The head for a bare name that is a member of the first of these to have it, or else is looked up."""
+    plain = ("?" if "{" in ref or len(ref) > _LONGEST else ref for ref in refs)
+    return IMPLICIT + ",".join(plain).replace(".", "/") + "}"
+
+
+def is_on_receivers(ref: str, name: str) -> bool:
+    """Whether the ref is that of this very name in such a block, and not what a local of that name holds."""
+    return ref.startswith(IMPLICIT) and ref.partition("}.")[2] == name
 
 
 def refs_in(ref: str) -> list[str]:

@@ -13,6 +13,7 @@ linker never sees a local name.
             ?       nothing is known: an untyped parameter, a lambda's argument
             !       certainly not of this repository: a literal, a primitive
             {a,b}   one of several refs, as ``choices.any_of`` writes it
+            {&,a}   the receivers of the blocks around a bare name: ``choices.on_receivers``
     steps   .name   a member; `::`, `->` and `?.` are written as a dot, except in the constant
                     paths of Ruby and PHP, which are looked up whole
             ()      the result of calling it; for a type, a new instance
@@ -49,6 +50,7 @@ if TYPE_CHECKING:
 
 ANY_COUNT = -1
 HELD = ".()"
+INSTANCE, CLASS = 1, 2  # flags for whom a method serves
 # The kind of what each instance stores. It belongs to its type wherever it is written, and holds no code.
 FIELD = "field"
 

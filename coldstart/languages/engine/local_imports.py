@@ -1,7 +1,7 @@
 """Confines the imports that stand in a definition to it, where they would be wrong for the whole file.
 
 ``config["scoped"]`` maps the dotted name of a definition to the [name, module, imported name, kind] of each.
-The name of a wildcard is empty.
+The name of a wildcard is empty. The members of anonymous classes are listed too, since each is a scope of its own.
 """
 
 from __future__ import annotations

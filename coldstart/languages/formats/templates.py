@@ -73,12 +73,13 @@ def _read_tags(text: str) -> Facts:
 
 
 def _read_ruby(code: str) -> Facts:
+    from coldstart.languages.ruby.branches import Layout
     from coldstart.languages.ruby.calls import read_calls
     from coldstart.languages.ruby.rails_hints import read_renders
     from coldstart.languages.ruby.source import Source
 
     facts, source = Facts(), Source(code)
-    read_calls(source.code[1:], [], facts)
+    read_calls(source.code[1:], [], facts, Layout(source, ()))
     read_renders(source, facts)
     return facts
 

@@ -181,7 +181,7 @@ class _Reader:
             name, last = match[0], end if match.end() == names.end(1) else match.end()
             ref = written or (self.scope.value(equals + 1) if equals < end and not index else "?")
             if self.source.block(start) >= 0:
-                self.scope.bind(name, ref, end, self.source.block_end(start))
+                self.scope.bind(name, ref, end, self.scope.clause_end(start))
             elif name != "_":
                 ref = "" if ref[0] == "?" or ref in PREDECLARED else ref
                 self.outline.add(name, kind, match.start(), last, _is_exported(name), ref)

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 
 from coldstart.languages.engine.braces.calls import Scope, extend
+from coldstart.languages.engine.braces.conditionals import labels
 from coldstart.languages.engine.braces.signatures import MAX_TYPE_LENGTH
 from coldstart.languages.engine.braces.source import Source, backwards, stop_at
 from coldstart.languages.go.syntax import NAME, STYLE, statements, type_ref
 
 _SHORT_DECLARATION = re.compile(r":=\s*(range\b\s*)?")
-_REVERSED_NAMES = re.compile(rf"\s*(\w+(?:\s*,\s*\w+)*)[ \t]*({backwards('if for switch')}|;)?")
+_REVERSED_NAMES = re.compile(rf"\s*(\w+(?:\s*,\s*\w+)*)[ \t]*({backwards('if for switch case')}|;)?")
 _MADE = re.compile(r"(?:make|new)\(|(?=\[|map\[)")
 _CASE = re.compile(r"case\s+([^:\n]*):|default:")
 _VALUE_END = stop_at(r",|;|\n")
@@ -25,6 +27,7 @@ class GoScope(Scope):
     def __init__(self, source: Source, generics: dict[str, str]) -> None:
         super().__init__(source, STYLE)
         self._generics = generics
+        self._labels: dict[int, list[int]] = {}  # by block, with its end
 
     def bind_short_declarations(self) -> None:
         for match in _SHORT_DECLARATION.finditer(self.source.code):
@@ -81,8 +84,8 @@ class GoScope(Scope):
         left = _REVERSED_NAMES.match(source.code[max(0, match.start() - LOOK_BACK) : match.start()][::-1])
         if not left:
             return
-        names, in_header = NAME.findall(left[1][::-1]), bool(left[2])
-        end = self._statement_end(value) if in_header else source.block_end(value)
+        names, in_header = NAME.findall(left[1][::-1]), left[2] not in (None, "esac")
+        end = self._statement_end(value) if in_header else self.clause_end(value)
         if match[1]:
             self.bind(names[0], "?", value + 1, end)
             for name in names[1:]:
@@ -102,6 +105,17 @@ class GoScope(Scope):
             start = self.source.skip_space(stop + 1) if index else start
             stop = self.source.find(_VALUE_END, start, limit)
             self.bind(name, (start, ""), stop, end)
+
+    def clause_end(self, position: int) -> int:
+        """The end of the block, or in a ``switch`` or ``select`` the next ``case``."""
+        source, block = self.source, self.source.block(position)
+        if block not in self._labels:
+            has_cases = block >= 0 and source.code.startswith(
+                ("case", "default"), source.skip_space(block + 1)
+            )
+            self._labels[block] = [*(labels(source, block) if has_cases else ()), source.block_end(position)]
+        ends = self._labels[block]
+        return ends[bisect_right(ends, position, 0, len(ends) - 1)]
 
     def _statement_end(self, position: int) -> int:
         """The end of the ``if``, ``for`` or ``switch`` whose header holds this offset."""

@@ -10,7 +10,7 @@ from coldstart.languages.engine.braces.chains import CallStyle
 from coldstart.languages.engine.braces.signatures import Types
 from coldstart.languages.engine.braces.source import SEMICOLON_OR_NEWLINE
 from coldstart.languages.engine.facts import ANY_COUNT
-from coldstart.languages.engine.members.lambdas import bind_block_parameters
+from coldstart.languages.engine.members.lambdas import bind_block_parameters, bind_receivers
 from coldstart.languages.engine.members.lines import find_end, indentation
 from coldstart.languages.engine.members.type_first import TypeFirstReader, local_pattern, member_pattern
 from coldstart.languages.jvm.imports import read_jvm_imports
@@ -24,6 +24,7 @@ _STATEMENTS = (
     "if else for while do switch case try catch finally return throw assert new import package in as"
 )
 
+_WITH_DELEGATE = re.compile(r"(?:\.|\?\.)(?:with|tap) ?\{")
 _LAMBDA_HEAD = re.compile(r"\{\s*(?!\s)([\w ,.<>\[\]]{0,200})->")
 _ANONYMOUS = re.compile(r"new(?<!\wnew) +[\w.]+(?:<[\w\s.,?<>\[\]]{0,200}>)?\(")
 _COMMAND = re.compile(
@@ -136,6 +137,7 @@ class _Groovy(TypeFirstReader):
             names = (part.strip() for part in match[2].split(","))
             self.bind_all([(name, "") for name in names if name.isidentifier()], match.end(), end)
         bind_block_parameters(self, _LAMBDA_HEAD, "it")
+        bind_receivers(self, _WITH_DELEGATE, has_own_this=False)
 
     def read_calls(self) -> None:
         super().read_calls()

@@ -9,6 +9,7 @@ from coldstart.languages.engine.braces.calls import Scope, extend, is_named
 from coldstart.languages.engine.braces.chains import CallStyle
 from coldstart.languages.engine.braces.signatures import Types
 from coldstart.languages.engine.braces.source import stop_at
+from coldstart.languages.engine.choices import is_on_receivers
 from coldstart.languages.engine.facts import ANY_COUNT, Facts
 from coldstart.languages.engine.members.infix import read_infix_calls
 from coldstart.languages.engine.members.keyword_first import (
@@ -17,7 +18,7 @@ from coldstart.languages.engine.members.keyword_first import (
     Owner,
     modifier_pattern,
 )
-from coldstart.languages.engine.members.lambdas import bind_block_parameters
+from coldstart.languages.engine.members.lambdas import bind_block_parameters, bind_receivers
 from coldstart.languages.engine.members.lines import indentation
 from coldstart.languages.engine.members.patterns import bind_type_tests
 from coldstart.languages.engine.members.reader import ANGLES
@@ -36,8 +37,7 @@ _LAMBDA_HEAD = re.compile(r"\{\s*(?!\s)((?:[a-z_(][\w\s,():.<>?]{0,200})?)->")
 _REFERENCE = re.compile(r"::(?!class\b)(\w+)")
 _KEYWORD_CALL = re.compile(r"([gs]et|init)(?<![\w.:@][gs]et)(?<![\w.:@]init)\(")
 _UNNAMED_PARAMETERS = re.compile(r"(?:catch(?<![\w.]catch)|fun(?<![\w.]fun)) ?\(")
-_WITH_RECEIVER = re.compile(r"\.(?<!\bthis\.)(?:apply|run) ?\{|with(?<![\w.]with) ?\(")
-_OWN_CALL = re.compile(r"(?<![\w.])(this\.)?(\w+)(?=\(| \{)")
+_WITH_RECEIVER = re.compile(r"(?:\.(?<!\bthis\.)|\?\.|!!\.)(?:apply|run) ?\{|with(?<![\w.]with) ?\(")
 _BARE_CALL = re.compile(r"\((\w*[a-z])(?![\w.])")  # backwards
 _BODY = stop_at(r"\{|\n")
 # These hand back their receiver.
@@ -162,6 +162,7 @@ class _Kotlin(KeywordFirstReader):
             tail = source.after(opener)
             if not self.code.startswith((".", "?."), tail):  # else it is an extension's receiver
                 self.bind_all(self.parameters(opener)[0], opener, self._body_end(tail))
+        bind_receivers(self, _WITH_RECEIVER)
 
     def _body_end(self, header: int) -> int:
         stop = self.source.find(_BODY, header, len(self.code))
@@ -179,36 +180,15 @@ class _Kotlin(KeywordFirstReader):
             if name not in values or opener in self.scope.not_calls:
                 continue
             ref = Scope.lookup(self.scope, name, opener)
+            ref = name if is_on_receivers(ref, name) else ref
             is_instance = ref[0].isupper() and ref.removesuffix("()").isidentifier()
             if is_instance or (ref == name and name in typed):
                 count = source.count(opener) + self.code.startswith(" {", source.after(opener))
                 self.facts.calls.append((ref + ".invoke", source.line(opener), count))
 
-    def _doubt_calls_on_other_receivers(self) -> None:
-        """In ``tile.apply { save() }`` a method of the tile wins over one of this file's, if it has one."""
-        source, code = self.source, self.code
-        methods = {it.short_name for it in self.facts.symbols if it.kind == "method"}
-        doubted: set[tuple[str, int]] = set()
-        done = 0
-        for match in _WITH_RECEIVER.finditer(code):
-            block = match.end() - 1
-            block = block if code[block] == "{" else source.skip_space(source.after(block))
-            if block < done or block not in self.scope.trailing_blocks:
-                continue
-            done = source.closers[block]
-            for call in _OWN_CALL.finditer(code, block, done):
-                if call[1] or call[2] in methods:
-                    doubted.add(("@." + call[2] if call[1] else call[2], source.line(call.end())))
-        if doubted:
-            self.facts.calls[:] = [
-                ("?." + ref.rpartition(".")[2] if (ref, line) in doubted else ref, line, count)
-                for ref, line, count in self.facts.calls
-            ]
-
     def read_calls(self) -> None:
         super().read_calls()
         read_keyword_calls(self, _KEYWORD_CALL)
-        self._doubt_calls_on_other_receivers()
         self._read_invocations()
         read_infix_calls(self, _NOT_INFIX)
         source, calls = self.source, self.facts.calls

@@ -31,7 +31,7 @@ _TYPE_DECLARATIONS = {
 }
 _TYPE_CLAUSES = re.compile(r"([\w\s\\,:]{0,2000})\{")
 _FUNCTION = re.compile(r"f(?<![\w$>:\\]f)(?:unction|n)\b\s*&?\s*(\w*)\s*\(")
-_RETURNS = re.compile(r"\s*(?:use\s*\([^()]{0,2000}\)\s*)?(?::([\w\s\\?|&()]{1,300}))?")
+_RETURNS = re.compile(r"\s*(?:use\s*\((?P<used>[^()]{0,2000})\)\s*)?(?::(?P<type>[\w\s\\?|&()]{1,300}))?")
 _PARAMETER = re.compile(r"((?:[\w\\?|]+ +){0,4})&?(\.\.\.)?(\$\w+)(\s*=)?")
 _VISIBILITIES = ("public", "protected", "private")
 _MODIFIER_WORDS = "public|protected|private|static|final|abstract|readonly|var"
@@ -97,6 +97,7 @@ class _Reader:
         self.scope = _PhpScope(source, STYLE)
         self.bodies: set[int] = set()  # the `{` of every type
         self.function_bodies: set[int] = set()
+        self.closures: list[tuple[int, int, str]] = []  # the start, the `{` and the `use` of each
         self.namespace_lines: list[int] = []
         self.fields: dict[tuple[int, str], Symbol] = {}  # by the `{` of its type, and its name
 
@@ -111,6 +112,8 @@ class _Reader:
         self.read_includes()
         self.bind_locals()
         self.outline.finish(facts)
+        if "abstract" in code:
+            self.outline.note_abstract(facts)
         facts.calls = [*filter(None, map(_without_variables, self.scope.calls()))]
         facts.locals = self.scope.by_line()
         facts.calls += callables.in_arrays(self.scope)
@@ -237,6 +240,8 @@ class _Reader:
         if code.startswith("{", body):
             end = source.after(body)
             self.function_bodies.add(body)
+            if not name:
+                self.closures.append((found.start(), body, returns["used"] or ""))
         elif code.startswith("=>", body):
             end = source.find(SEMICOLON_OR_COMMA, body, min(len(code), body + MAX_DOC_LENGTH))
         else:
@@ -246,7 +251,7 @@ class _Reader:
             start, modifiers = self.start_of(found.start())
             is_member = source.block(start) in self.bodies
             kind = "constructor" if name == "__construct" else "method" if is_member else "function"
-            returned = self.declared_type(returns[1], start, "return")
+            returned = self.declared_type(returns["type"], start, "return")
             self.outline.add(name, kind, start, end, "private" not in modifiers, returned, None, arity)
 
     def read_parameters(self, opener: int, end: int, keyword: int) -> tuple[int, int]:
@@ -366,12 +371,22 @@ class _Reader:
             if opener > 0 and (code.endswith("list", 0, opener) or code[source.trim(opener) - 1] in ";{}"):
                 for taken in _VARIABLE.finditer(code, opener, min(found.start(), opener + MAX_DOC_LENGTH)):
                     variables.assign(taken[0], opener, found.end(), self.function_end(opener), False, "?")
+        self.hide_outer_variables()
         variables.finish()
         for name, body, value in properties:
             if body in self.bodies and (body, name) in self.fields:
                 self.add_field(name, value, body, scope.value(value))
             elif body in self.bodies and (ref := scope.value(value))[0] != "?":  # it may be a base's
                 self.outline.typed(name, body, ref)
+
+    def hide_outer_variables(self) -> None:
+        """A closure sees only those that it lists after ``use``."""
+        source, bound = self.source, self.scope.local_names() if self.closures else ()
+        for start, body, used in self.closures:
+            end = source.after(body)
+            for name in sorted({*_VARIABLE.findall(source.excerpt(body, end))} - {*_VARIABLE.findall(used)}):
+                if "$" + name in bound:
+                    self.scope.bind("$" + name, "?", start, end)
 
     def function_end(self, position: int) -> int:
         """A variable lasts as long as its function."""

@@ -1,6 +1,7 @@
 """What Python's locals hold through branches, loops and handlers.
 
 They are followed in the order of the code. Where branches meet, a name may be what any of them left in it.
+A loop is read a second time if it changes a name that it has read.
 """
 
 from __future__ import annotations
@@ -21,16 +22,23 @@ from coldstart.languages.python.lowering import CASE
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Container
+    from typing import Any
 
     from coldstart.languages.python.expressions import Names
 
-_LEAVING = (ast.Return, ast.Raise, ast.Continue)
+_LEAVING = (ast.Return, ast.Raise, ast.Continue, ast.Break)
 
 
 class Flow(Expressions):
     def __init__(self) -> None:
         super().__init__()
         self.branch = 0  # the first line of the conditional block that is being read
+        self._jumps: list[tuple[type, Names]] = []  # the loop's `break` and `continue`, with the names there
+        self._is_second_round = False
+
+    def _records(self) -> list[list[Any]]:
+        """The lists to which reading adds; none where code cannot be read twice."""
+        raise NotImplementedError
 
     def _block(self, statements: list[ast.stmt]) -> None:
         raise NotImplementedError
@@ -67,6 +75,8 @@ class Flow(Expressions):
         outer, self.branch = self.branch, body[0].lineno if body else 0
         self._block(body)
         self.branch = outer
+        if body and isinstance(body[-1], (ast.Break, ast.Continue)):
+            self._jumps.append((type(body[-1]), dict(self.names)))
         return [] if body and isinstance(body[-1], _LEAVING) else [self.names]
 
     def _join(self, outcomes: list[Names], narrowed: Container[str] = ()) -> None:
@@ -78,14 +88,31 @@ class Flow(Expressions):
                     names[name] = either(refs) if name in narrowed else chosen(refs)
 
     def _loop(self, node: ast.For | ast.While) -> None:
-        before = dict(self.names)
+        before, outer, seen = dict(self.names), self._jumps, len(self.met)
+        records = [] if self._is_second_round else [(it, len(it)) for it in self._records()]
+        self._round(node)
+        changed = before.items() - self.names.items() if records else ()
+        if changed and any(it[1:] in changed for it in self.met[seen:]):
+            for record, size in records:
+                del record[size:]
+            after, self._is_second_round = {name: self.names.get(name, "?") for name, _ in changed}, True
+            try:
+                self._round(node)
+            finally:
+                self._is_second_round = False
+            self.names.update(after)
+        broken, self._jumps = [names for kind, names in self._jumps if kind is ast.Break], outer
+        self._join(broken + self._branch(node.orelse))
+
+    def _round(self, node: ast.For | ast.While) -> None:
+        """Leaves the names as they may be at the start of the next."""
+        before, self._jumps = dict(self.names), []
         if isinstance(node, ast.While):
             self.ref(node.test)
         else:
             self.bind_loop(node.target, node.iter)
         self._block(node.body)
-        self._join([before, self.names])
-        self._block(node.orelse)
+        self._join([before, *(names for kind, names in self._jumps if kind is ast.Continue), self.names])
 
     def _with(self, node: ast.With) -> None:
         for item in node.items:

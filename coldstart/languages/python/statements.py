@@ -102,6 +102,19 @@ class _Reader(Flow):
             and ("." in mention[0] or mention[0] in self.meanings)
         ]
 
+    def _records(self) -> list[list[Any]]:
+        if self.level != _FUNCTION:  # its variables are symbols, which are defined only once
+            return []
+        return [
+            self.calls,
+            self.mentions,
+            self.met,
+            self.facts.symbols,
+            self.facts.imports,
+            self.pending,
+            self.returned,
+        ]
+
     def _block(self, statements: list[ast.stmt]) -> None:
         for statement in statements:
             try:

@@ -7,6 +7,8 @@ same reason arguments are counted only where there are surely none.
 from __future__ import annotations
 
 import re
+from heapq import heapify, heappop, heappush
+from itertools import count
 
 from coldstart.languages.engine.choices import any_of
 from coldstart.languages.engine.facts import ANY_COUNT, FIELD, Facts, Symbol
@@ -15,9 +17,9 @@ from coldstart.languages.ruby import branches
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable
+    from typing import Any
 
-    Turns = Sequence[tuple[int, str, branches.Fork]]
     # (first line, the enclosing type, the enclosing method, its parameters); a missing name is ""
     Scope = tuple[int, str, str, list[str]]
 
@@ -39,12 +41,12 @@ _TOKEN = re.compile(
       | ([()] | \|(?:(?<=\{{\|)|(?<=\{{\ \|)|(?<=do\ \|))[^|\n]{{0,200}}\| | \.\.+ | \d\w* | . | \Z) )""",
     re.X,
 )
-# Locals that no plain assignment or block brings in: `rescue => e`, `for a in`, `->(a)`, `a, b = pair`.
+# Locals that no plain assignment or block brings in: `rescue => e`, `for a in`, `a, b = pair`.
 _BINDINGS = (
     re.compile(r"rescue\b[\w:,* ]{0,200}=> *([a-z_]\w*)"),
     re.compile(r"for (?<![\w.]for )([\w, ]{1,80}?) in\b"),
-    re.compile(r"-> ?\(([\w, *&]{1,200})\)"),
 )
+_LAMBDA = re.compile(r"-> ?\([\w, *&]{1,200}\)")
 _PATTERN = re.compile(r"\n {0,80}in ([^\n]{1,200})")
 _NOT_CAPTURED = re.compile(r"\b(?:if|unless|then)\b.*|[\^:]\w+|\w+:(?= *[^ ,})\]])|\b[A-Z]\w*")
 _LAST_TARGET = re.compile(r", \*?\w+ = ")
@@ -59,11 +61,13 @@ _ITERATORS = frozenset({
 })  # fmt: skip
 _SENDERS = frozenset({"send", "public_send", "__send__", "try", "method"})
 _NEVER = 1 << 62
+# What may happen at the start of a line, in this order.
+_BLOCK_END, _TURN, _SCOPE, _BINDING, _PARAMETERS = range(5)
 
 
-def read_calls(code: str, scopes: list[Scope], facts: Facts, turns: Turns = ()) -> None:
+def read_calls(code: str, scopes: list[Scope], facts: Facts, layout: branches.Layout) -> None:
     """Add the calls, the constants used, and the instance variables."""
-    reader = _Reader(facts, code, scopes, turns)
+    reader = _Reader(facts, code, scopes, layout)
     reader.read(code + "\n")
     facts.uses = sorted(reader.constants)
     attributes = {symbol.name for symbol in facts.symbols if symbol.type.startswith("@.@")}
@@ -88,13 +92,32 @@ def _bindings(code: str) -> list[tuple[int, list[str]]]:
     return [(lines.at(offset), _WORD.findall(names)) for offset, names in sorted(found)]
 
 
+def _is_iterator(method: str) -> bool:
+    return method in _ITERATORS or method in ("loop", "times", "upto") or method.startswith("each_")
+
+
 class _Reader:
-    def __init__(self, facts: Facts, code: str, scopes: list[Scope], turns: Turns) -> None:
+    def __init__(self, facts: Facts, code: str, scopes: list[Scope], layout: branches.Layout) -> None:
         self.calls = facts.calls
         self.by_line = facts.locals
-        self.upcoming = scopes[::-1]
-        self.bindings = _bindings(code)[::-1]
-        self.turns = list(reversed(turns))
+        self.last_lines = layout.last_lines
+        lines = LineCounter(code)
+        lambdas = [(lines.at(found.start()), found[0]) for found in _LAMBDA.finditer(code)]
+        kinds: list[tuple[int, Callable[..., None], list[Any]]] = [
+            (_TURN, _Reader.take_turn, layout.turns),
+            (_SCOPE, _Reader.open_scope, scopes),
+            (_BINDING, _Reader.bind, [*_bindings(code), (_NEVER, [])]),
+            (_PARAMETERS, _Reader.bind_parameters, lambdas),
+        ]
+        # A heap of the line, the rank, a number that keeps the order, the method and its arguments.
+        self.events: list[tuple[int, int, int, Callable[..., None], Any]] = [
+            (it[0], rank, number, method, it)
+            for rank, method, each in kinds
+            for number, it in enumerate(each)
+        ]
+        heapify(self.events)
+        self.countdown = count(0, -1)  # of blocks that end on one line, the inner ends first
+        self.parameters: list[str] = []  # of the last block
         self.lines = code.split("\n")
         self.former = ""  # what the variable that is being assigned held
         self.keeps_former = False  # as `||=` and `= a if b` may
@@ -129,8 +152,9 @@ class _Reader:
                 if mark == ")" and outside:
                     value, assigned, operands = outside.pop()
                     continue
-                if mark[:1] == "|":
+                if mark[:1] == "|" and len(mark) > 1:
                     self.bind_block(mark, line)
+                    next_scope = self.events[0][0]
                 value, operands, tail = "?", 2, mark
             elif (not lead and names in _KEYWORDS) or previous in _DEFINING or tail == ":":
                 value, operands = "?", 2
@@ -155,26 +179,57 @@ class _Reader:
 
     def enter(self, line: int) -> int:
         """Switch to the scope of this line; return the next line at which it or its locals change."""
-        upcoming, bindings, turns = self.upcoming, self.bindings, self.turns
-        while True:
-            scope, turn = upcoming[-1][0] if upcoming else _NEVER, turns[-1][0] if turns else _NEVER
-            binding = bindings[-1][0] if bindings else _NEVER
-            if (first := min(scope, turn, binding)) > line:
-                return first
-            if first == turn:
-                self.take_turn(*turns.pop())
-            elif first == scope:
-                self.scope_start, self.owner, self.method, parameters = upcoming.pop()
-                self.locals = dict.fromkeys(parameters, "?")
+        events = self.events
+        while events[0][0] <= line:
+            _, _, _, method, arguments = heappop(events)
+            method(self, *arguments)
+        return events[0][0]
+
+    def open_scope(self, line: int, owner: str, method: str, parameters: list[str]) -> None:
+        self.scope_start, self.owner, self.method = line, owner, method
+        self.locals = dict.fromkeys(parameters, "?")
+
+    def bind(self, line: int, names: list[str]) -> None:
+        self.locals.update(dict.fromkeys(names, "?"))
+
+    def bind_parameters(self, line: int, written: str) -> None:
+        """Those of a block or lambda. They last to the line on which it ends."""
+        names = self.parameters = _WORD.findall(written)
+        if last := self.last_lines.get(line) or branches.last_line_of_braces(self.lines, line, written):
+            outer = last + 1, [(name, self.locals.get(name)) for name in names]
+            heappush(self.events, (last + 1, _BLOCK_END, next(self.countdown), _Reader.end_block, outer))
+        self.bind(line, names)
+
+    def end_block(self, line: int, outer: list[tuple[str, str | None]]) -> None:
+        self.scope_start = line  # so that no range of a local runs on over what follows
+        for name, ref in outer:
+            if ref:
+                self.locals[name] = ref
             else:
-                self.locals.update(dict.fromkeys(bindings.pop()[1], "?"))
+                self.locals.pop(name, None)
 
     def take_turn(self, line: int, word: str, fork: branches.Fork) -> None:
-        if len(self.locals) <= branches.MAX_LOCALS:
-            last = "" if word == branches.OPEN else branches.line_before(self.lines, line)
-            self.locals = fork.turn(word, self.locals, last, self.chain_ref)
-            if fork.target and word == branches.END:
-                self.assign(fork.target, any_of(fork.values or "?"))
+        if len(self.locals) > branches.MAX_LOCALS:
+            return
+        if word == branches.OPEN:
+            fork.before = dict(self.locals)
+            if fork.keyword in branches.LOOPS or (fork.keyword == "do" and _is_iterator(self.called)):
+                self.go_round(fork)
+            return
+        self.locals = fork.turn(word, self.locals, branches.line_before(self.lines, line), self.chain_ref)
+        if fork.target and word == branches.END:
+            self.assign(fork.target, any_of(fork.values or "?"))
+
+    def go_round(self, fork: branches.Fork) -> None:
+        """At the start of a loop, a variable may hold what an earlier round gave it."""
+
+        def chain(lead: str, names: str) -> str:
+            is_known = lead or names[0].isupper() or names.partition(".")[0] in self.locals
+            return self.chain_ref(lead, names) if is_known else "?"  # it may be a local of the loop
+
+        for name, value in fork.carried():
+            if name in self.locals and not (fork.keyword == "do" and name in self.parameters):
+                self.locals[name] = any_of((self.locals[name], branches.value_of(value, chain)))
 
     def picked(self, variable: str, line: int) -> str:
         """The value of an assignment that is a conditional and fills this line."""
@@ -193,9 +248,9 @@ class _Reader:
         """Without noting its calls a second time."""
         if not lead and names in _KEYWORDS:
             return "?"
-        count = len(self.calls)
+        size = len(self.calls)
         ref = self.read_chain("?", lead, names, "", 0)
-        del self.calls[count:]
+        del self.calls[size:]
         return ref
 
     def end_assignment(self, variable: str, ref: str) -> None:
@@ -208,8 +263,8 @@ class _Reader:
             self.fields[name] = ref if self.fields.get(name, ref) == ref else "?"
 
     def bind_block(self, parameters: str, line: int) -> None:
-        names = _WORD.findall(parameters)
-        self.locals.update(dict.fromkeys(names, "?"))
+        self.bind_parameters(line, parameters)
+        names = self.parameters
         if len(names) == 1 and self.called in _ITERATORS and self.receiver not in "?!@":
             self.locals[names[0]] = self.receiver + "[]"
         for name in names:

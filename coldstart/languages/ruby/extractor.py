@@ -4,6 +4,7 @@ A method of the class and one of its instances are both named ``Owner.name``. Mi
 in the order in which Ruby searches them. An instance variable is the field ``Owner.@name``.
 A path such as ``A::B`` stays one name in a ref, since Ruby looks it up as a whole.
 ``config["mixins"]`` says inside which type each mixin was named, and ``config["prepended"]`` which come first.
+``config["sides"]`` has the methods, and the ``Owner Mixin`` pairs, that serve the class itself.
 """
 
 from __future__ import annotations
@@ -11,10 +12,10 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 
-from coldstart.languages.engine.facts import ANY_COUNT, Facts, Import, Symbol
+from coldstart.languages.engine.facts import ANY_COUNT, CLASS, INSTANCE, Facts, Import, Symbol
 from coldstart.languages.ruby import rails_hints
 from coldstart.languages.ruby.blocks import Block, find_blocks, statement_end
-from coldstart.languages.ruby.branches import turns
+from coldstart.languages.ruby.branches import Layout
 from coldstart.languages.ruby.calls import read_calls
 from coldstart.languages.ruby.source import Arguments, Source, literal
 
@@ -58,7 +59,7 @@ def extract(path: str, text: str, language: str) -> Facts:
     outline = _Outline(source)
     outline.read(blocks)
     facts = outline.facts
-    read_calls(source.code[1:], outline.scopes, facts, turns(source.code, blocks))
+    read_calls(source.code[1:], outline.scopes, facts, Layout(source, blocks))
     rails_hints.add_hints(path, source, blocks, facts)
     return facts
 
@@ -71,6 +72,7 @@ class _Owner:
         self.name = symbol.name if symbol else ""
         self.end = end
         self.is_private = False
+        self.is_singleton = False  # it is `class << self`
         self.methods: dict[str, Symbol] = {}
 
 
@@ -80,6 +82,7 @@ class _Outline:
         self.facts = Facts()
         self.scopes: list[Scope] = []
         self.owners = [_Owner(None, len(source.code) + 1)]
+        self.sides: dict[str, int] = {}
         self.method_end = 0
         self.arguments_end = 0
 
@@ -95,7 +98,8 @@ class _Outline:
             if statement:
                 self.leave_before(statement.end())
                 self.read_statement(statement)
-        self.scopes.sort(key=lambda scope: scope[0])
+        if sides := {name: side for name, side in self.sides.items() if side != INSTANCE}:
+            self.facts.config["sides"] = sides
 
     def leave_before(self, offset: int) -> None:
         while self.owners[-1].end <= offset:
@@ -127,6 +131,7 @@ class _Outline:
             self.read_method(block, header)
         elif header["singleton"]:
             self.owners.append(_Owner(self.owners[-1].symbol, block.end))
+            self.owners[-1].is_singleton = True
         else:
             name = header["name"].replace("::", ".")
             symbol = self.add(name, block.keyword, block.start, block.end)
@@ -146,7 +151,12 @@ class _Outline:
         parameters = _read_parameters(header["parenthesized"] or header["bare"] or "", symbol)
         self.add_scope(symbol, owner.name, header["name"], parameters)
         owner.methods[name] = symbol
+        self.note_side(symbol.name, bool(receiver))
         self.method_end = max(self.method_end, block.end)
+
+    def note_side(self, key: str, is_for_class: bool) -> None:
+        side = CLASS if is_for_class or self.owners[-1].is_singleton else INSTANCE
+        self.sides[key] = self.sides.get(key, 0) | side
 
     def read_statement(self, statement: re.Match[str]) -> None:
         macro, start = statement["macro"], statement.end()
@@ -184,6 +194,8 @@ class _Outline:
             if owner.symbol:
                 mixins = [name for name in arguments.positional if _CONSTANT.fullmatch(name)]
                 owner.symbol.bases[:0] = mixins
+                for mixin in mixins:
+                    self.note_side(f"{owner.name} {mixin}", macro == "extend")
                 if macro == "prepend":
                     self.facts.config.setdefault("prepended", {}).setdefault(owner.name, []).extend(mixins)
                 self.facts.config.setdefault("mixins", {}).update(dict.fromkeys(mixins, owner.name))

@@ -33,14 +33,20 @@ class Keys:
             return -1
         if "{," in forms and (mark in ",}=" or (mark == "(" and is_method)):
             mark = ","
-        if not any(form[1] == mark for form in forms) or code.line_before(start).startswith("case "):
+        if not any(form[1] == mark for form in forms):
             return -1
         opener = code.enclosing(start)
+        if self._family == "csharp" and code.at(opener) + mark == "{:":  # a pattern
+            return opener
+        if code.line_before(start).startswith("case "):
+            return -1
         return opener if code.at(opener) + mark in forms and self._takes_keys(opener) else -1
 
     def is_pattern(self, opener: int) -> bool:
         """Whether the keys in this bracket take a value apart, and so are read."""
         code = self._code
+        if self._family == "csharp":
+            return code.at(opener) == "{" and code.at(code.skip(code.word_end(code.skip(opener + 1)))) in ":."
         after = code.skip(code.closer(opener) + 1, " \t\n)") if self._family == "rust" else -1
         return code.at(after) in "=|" and code.code[after : after + 2] not in ("==", "||")
 
@@ -54,8 +60,10 @@ class Keys:
             return self._go_literal(opener, end, depth)
         if self._family == "c":
             return self._initialised(opener, end, depth)
-        if code.word_before(end) == "with":
-            return code.ref_before(end - len("with"))
+        if (word := code.word_before(end)) in ("with", "is"):
+            return code.ref_before(end - len(word))
+        if self._family == "csharp" and self.is_pattern(opener) and not word[:1].isupper():
+            return self._key_before(end - 1, depth) if code.at(end - 1) == ":" else "?"
         ref = code.ref_before(end).removesuffix("()")
         return "?" if ref == "new" or code.at(opener) == "[" else ref.removesuffix(".copy")
 

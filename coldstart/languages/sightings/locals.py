@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 
+from coldstart.languages.engine.choices import is_on_receivers, on_receivers
 from coldstart.languages.sightings.chains import KEYWORDS
 
 TYPE_CHECKING = False
@@ -36,6 +37,8 @@ class Ranges:
         around = [it for it in self._ranges[max(0, end - _MOST_SHADOWS) : end] if line <= it[1]]
         refs = {ref for first, _, ref in around if first == around[-1][0]}
         known = refs - {"?"}
+        if len(known) > 1 and all(is_on_receivers(it, name) for it in known):
+            known = {f"{on_receivers('?')}.{name}"}
         ref = known.pop() if len(known) == 1 else "?" if refs else ""  # two of one name may share a line
         return ref, around[-1][0] if around else 0
 

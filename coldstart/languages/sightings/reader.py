@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from coldstart.languages.engine.choices import is_on_receivers
 from coldstart.languages.engine.facts import FIELD, TYPE_KINDS
 from coldstart.languages.registry import CODE
 from coldstart.languages.sightings import locals as local_names
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     from coldstart.languages.engine.facts import Facts, Locals, Symbol
     from coldstart.languages.registry import Language
     from coldstart.languages.sightings.sighting import Sighting
+
+_MOST_LABELS = 100  # after one `case`
 
 
 def sight(
@@ -202,8 +205,12 @@ class Reader:
     def _read_label(self, sighting: Sighting, start: int) -> None:
         """Java names the constant of an enum after ``case`` without its type."""
         code = self._code
-        before = code.line_before(start)
-        if before.startswith("case ") and ":" not in before and "->" not in before and not sighting.leads_to:
+        first = start
+        for _ in range(_MOST_LABELS):
+            if code.at(comma := code.trim(first) - 1) != ",":
+                break
+            first = code.word_start(code.trim(comma))
+        if code.word_before(first) == "case" and not sighting.leads_to:
             subject = code.trim(code.enclosing(start)) - 1
             if code.at(subject) == ")":
                 sighting.form, sighting.ref = LABEL, f"{code.ref_before(subject)}.{self._name}"
@@ -271,9 +278,9 @@ class Reader:
         return bool(ref) or (start < self._declared_until and not sighting.is_called)
 
     def _is_definition(self, ref: str, word: str, line: int) -> bool:
-        """Whether the local is a nested definition or an import, and not a variable that holds something."""
+        """Whether the local is a nested definition, an import or a receiver's member, and no variable."""
         if self._language.family not in ("python", "javascript"):
-            return False
+            return is_on_receivers(ref, word)
         owner, _, last = ref.partition("~")[0].rpartition(".")
         return last == word and (not owner or self._context.is_within(owner, line))
 

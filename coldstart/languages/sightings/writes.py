@@ -26,9 +26,34 @@ def is_written(code: Chains, start: int, end: int) -> bool:
     before = code.line_before(start)
     if before.replace("->", ".").rstrip(_IN_CHAIN).endswith(("++", "--", "del ", "delete ", "unset(")):
         return True
-    if following not in ",:" or code.language.family not in _WITH_SEVERAL_TARGETS:
+    family = code.language.family
+    if family == "python" and _is_bound(before, code.word_after(after)):
+        return True
+    if following in ",])}" and _is_in_target(code, start):
+        return True
+    if following not in ",:" or family not in _WITH_SEVERAL_TARGETS:
         return False
     # One of several targets, or one with an annotation.
     others, equals, _ = code.code[after : after + 300].partition("\n")[0].partition(" = ")
     is_plain = not any(mark in before + others for mark in "(={;")
     return bool(equals) and is_plain and (following == "," or " " not in before)
+
+
+def _is_bound(before: str, following: str) -> bool:
+    """By Python's ``for`` or ``as``."""
+    lead = before.rstrip(_IN_CHAIN)
+    if lead.endswith(" as "):
+        return True
+    _, loop, targets = f" {lead}".replace("(", " ").rpartition(" for ")
+    return bool(loop) and " in " not in targets and following in ("in", "")
+
+
+def _is_in_target(code: Chains, start: int) -> bool:
+    """Whether it is an item of a bracket that is assigned to: ``[a.size, b] = pair``."""
+    if not any(mark + " = " in code.code[start : start + 300].partition("\n")[0] for mark in ")]}"):
+        return False
+    opener = code.enclosing(start)
+    lead = code.line_before(opener).rstrip().removesuffix("list" if code.language.family == "php" else "")
+    if opener < 0 or lead.rstrip()[-1:] not in ";{}(":
+        return False  # an index, arguments or a declaration
+    return code.code.startswith(" = ", code.closer(opener) + 1)

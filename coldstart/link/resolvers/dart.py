@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
     from coldstart.languages.engine.facts import Facts
+    from coldstart.link.world import Members
 
 _PART_OF = "dart part"
 _PUBSPEC = "pubspec.yaml"
@@ -28,6 +29,10 @@ class DartResolver(ExtendingResolver):
         "first last single firstWhere lastWhere singleWhere elementAt removeLast removeAt"
     )
     collection_members = name_set("where toList toSet reversed skip take values")
+
+    def unseen_members(self, path: str, is_nested: bool, has_library_base: bool) -> Members:
+        """In Dart whatever is in sight hides what is inherited."""
+        return ()
 
     @staticmethod
     def filing(path: str, facts: Facts) -> Iterable[tuple[str, str]]:

@@ -6,7 +6,7 @@ named after it, else the nearest that defines it.
 
 from __future__ import annotations
 
-from coldstart.languages.engine.facts import CALLABLE_KINDS, TYPE_KINDS
+from coldstart.languages.engine.facts import CALLABLE_KINDS, INSTANCE, TYPE_KINDS
 from coldstart.link.evaluator import Evaluator
 from coldstart.link.paths import closest, folder_of, join, name_of
 from coldstart.link.resolvers.base import Resolver, name_set
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
     from coldstart.languages.engine.facts import Facts
+    from coldstart.link.members import Ancestry
     from coldstart.link.world import World
 
 MAX_PARTS = 40  # files that reopen one class; more means a name that many scripts use for their own
@@ -58,6 +59,32 @@ class _RubyEvaluator(Evaluator):
     def self_type(self, path: str, scope: str) -> Value:
         value = super().self_type(path, scope)
         return value if value.kind == TYPE else _MAIN
+
+    def _inherited(self, receiver: Value, ancestry: Ancestry, name: str, count: int) -> Value | None:
+        """A ref does not tell a class from its instance, so where they find different methods, either may run."""
+        found = self.world.members_named(ancestry[2], name)
+        if len(found) > 1:
+            extended = self._extended(receiver)
+            first, *later = (
+                extended.get((place, member.rpartition(".")[0]))
+                or self.world.entry(place, "sides", member)
+                or INSTANCE
+                for place, member, _ in found
+            )
+            if any(side & ~first for side in later):
+                return UNKNOWN
+        return super()._inherited(receiver, ancestry, name, count)
+
+    @remembered({})
+    def _extended(self, receiver: Value) -> dict[tuple[str, str], int]:
+        """The modules among its ancestors that serve the class, each with its sides."""
+        sides: dict[tuple[str, str], int] = {}
+        for place, owner in self.lineage(receiver)[0]:
+            for ref in (ref for it in self.world.definitions(place, owner) for ref in it.bases):
+                side = self.world.entry(place, "sides", f"{owner} {ref}")
+                if side and (module := self.evaluate(place, owner.rpartition(".")[0], ref)).kind == TYPE:
+                    sides.update(dict.fromkeys(self.lineage(module)[0], side))
+        return sides
 
 
 class RubyResolver(Resolver):

@@ -23,6 +23,10 @@ def other_spellings(relations: Relations, path: str, symbol: Symbol) -> list[tup
     ):  # Kotlin may import one
         return []
     found: set[tuple[str, str]] = set()
+    if symbol.kind in ("property", FIELD):  # Java calls the accessors that Kotlin, Groovy or Lombok make
+        for accessor in (verb + own[:1].upper() + own[1:] for verb in ("get", "set")):
+            if not relations.named(path, symbol.name.removesuffix(own) + accessor):
+                found.update((it, accessor) for it in relations.mentioning(accessor))
     exported = [(path, name) for name in (own, *_exported_as(relations, path, symbol.name))]
     for home, name in exported:  # it grows, since whoever imports a name may export it again
         for importer in _importers(relations, home, name):

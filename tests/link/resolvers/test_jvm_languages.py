@@ -54,7 +54,8 @@ class KotlinTest(LanguageTest):
         self.assertIn("text/Text.kt", self.project.imports("app/Use.kt"))
 
     def test_a_bare_call_in_a_lambda_may_be_its_receivers(self):
-        self.assertEqual(self.use("", "tile.apply { save() }"), [])
+        self.assertEqual(self.use("", "tile.apply { save() }"), ["Tile.save"])
+        self.assertEqual(self.use("", "build { save() }"), [])
         self.assertIn("5 .save", self.project.possible("app/Use.kt"))
 
 

@@ -18,7 +18,7 @@ class KotlinTest(MemberLanguageTest):
         text = """
             class Kiln {
               fun save() {}
-              fun fire(tile: Tile) {
+              fun fire(tile: Any) {
                 tile.apply { save(); helper() }
                 with(tile) { this.save() }
                 tile.also { save() }

@@ -8,7 +8,7 @@ reads the whole file. A name that is not bound stays in the ref, for the linker 
 from __future__ import annotations
 
 from bisect import bisect_right
-from itertools import repeat
+from itertools import accumulate, repeat
 from operator import itemgetter
 
 from coldstart.languages.engine.blanking import blank
@@ -19,6 +19,7 @@ from coldstart.languages.engine.facts import HELD
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Union
 
     from coldstart.languages.engine.braces.source import Source
@@ -134,6 +135,21 @@ class Scope:
             return False
         edges, _ = self._timelines.get(name) or self._lay_out(name)
         return bisect_right(edges, start - 1) < bisect_right(edges, end)
+
+    def local_test(self) -> Callable[[str, int, int], bool]:
+        """Tells whether a name is a local anywhere in a range, by the bindings so far."""
+        counts = {name: len(bindings) for name, bindings in self._bindings.items()}
+        spans: dict[str, tuple[list[int], list[int]]] = {}
+
+        def is_local(name: str, start: int, end: int) -> bool:
+            if name not in spans:
+                bindings = self._bindings.get(name, [])[: counts.get(name, 0)]
+                own = sorted(it[:2] for it in bindings if (name, it[0]) not in self.fields)
+                spans[name] = [it[0] for it in own], [0, *accumulate((it[1] for it in own), max)]
+            starts, reaches = spans[name]
+            return reaches[bisect_right(starts, end)] > start
+
+        return is_local
 
     def value(self, position: int) -> str:
         """The ref of the expression that starts here."""
@@ -280,10 +296,10 @@ class Scope:
             self._depth += 1
             self._inferred[expression] = "?"  # for a name that is used in its own value
             if expression in self._merges:
-                refs = [
-                    it if isinstance(it, str) else self._inferred_ref(*it) for it in self._merges[expression]
-                ]
-                self._inferred[expression] = any_of(refs or "?")
+                refs = []
+                for it in self._merges[expression]:  # in a loop, a later value may be made from the earlier
+                    refs.append(it if isinstance(it, str) else self._inferred_ref(*it))
+                    self._inferred[expression] = any_of(refs)
             else:
                 self._inferred[expression] = (
                     self.value(expression) if expression >= 0 else self.ref_before(-expression)

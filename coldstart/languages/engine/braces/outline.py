@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 
+from coldstart.languages.engine.braces.source import stop_at
 from coldstart.languages.engine.choices import any_of
 from coldstart.languages.engine.facts import ANY_COUNT, FIELD, TYPE_KINDS, Facts, Symbol
 
@@ -15,11 +16,13 @@ if TYPE_CHECKING:
 MAX_PREFIX = 300
 
 _TYPED, _LEAF, _PREFIX, _ANONYMOUS = "<typed>", "<leaf>", "<prefix>", "<anonymous>"
+_BODY = stop_at(r"=|\{")
 _NO_SYMBOLS = frozenset({_PREFIX, _ANONYMOUS})
 
 
 class Outline:
     def __init__(self, source: Source) -> None:
+        self._source = source
         self._line_starts = source.line_starts
         self._entries: list[tuple[int, int, int, Symbol]] = []
 
@@ -91,6 +94,20 @@ class Outline:
                 if around and around[-1][2] not in TYPE_KINDS:
                     symbol.name = around[-1][1]
                 facts.config.setdefault("anonymous", {}).setdefault(symbol.name, []).extend(symbol.bases)
+            elif around and around[-1][2] == _ANONYMOUS:  # it sees the bases, which its holder does not
+                facts.config.setdefault("scoped", {}).setdefault(symbol.name, [])
             around.append((-negated_end, symbol.name, symbol.kind))
             if symbol.kind not in _NO_SYMBOLS:
                 facts.symbols.append(symbol)
+
+    def note_abstract(self, facts: Facts) -> None:
+        """After `finish`, fill ``config["abstract"]``: by short name, the traits that only declare such a member."""
+        traits = {symbol.name for symbol in facts.symbols if symbol.kind == "trait"}
+        is_abstract: dict[tuple[str, str], bool] = {}
+        for start, negated_end, _, symbol in self._entries if traits else ():
+            owner, _dot, name = symbol.name.rpartition(".")
+            if owner in traits and symbol.kind in ("method", "property"):
+                has_body = self._source.find(_BODY, start, -negated_end) < -negated_end
+                is_abstract[name, owner] = is_abstract.get((name, owner), True) and not has_body
+        for name, owner in filter(is_abstract.get, is_abstract):
+            facts.config.setdefault("abstract", {}).setdefault(name, []).append(owner)

@@ -1,7 +1,8 @@
 """Locals without a type of their own, which hold whatever was last assigned to them.
 
 An assignment holds to the end of its block. After the statement of that block, the name is any of
-what it was at the end of each branch. A loop is read once, and a closure where it is written.
+what it was at the end of each branch. At the start of a loop it may also be what it is at the loop's end.
+A closure is read where it is written.
 """
 
 from __future__ import annotations
@@ -17,10 +18,14 @@ if TYPE_CHECKING:
 
 MAX_BRANCHES, MAX_BLOCKS = 40, 12  # of one statement; between an assignment and its variable
 
-# These three are for the reversed code.
+# These four are for the reversed code.
 _ASSIGNMENT = re.compile(r'=(?<![=>{"]=)(\?\?|\|\||)[ \t]*([\w$]+)(?=[ \t]*(?:[;{}():\n]|esle\b|>=))')
 _CONDITION = re.compile(r"[ \t]*:?\s*(?:(\))|esle\b)|\s*>=|[\s(]*(?:&&|\|\||\?)")
-_WORD = re.compile(rf"\s*({backwards('if else elseif try catch switch')}|)(\s+esle\b)?\s*")
+_WORD = re.compile(
+    rf"\s*({backwards('if else elseif try catch switch for foreach while do')}|)(\s+esle\b)?\s*"
+)
+_BREAKS = re.compile(r"[\s;]*kaerb\b")
+_LOOPS = ("for", "foreach", "while", "do")
 _NULL = re.compile(r"\s*null\s*;")
 _NEXT_BRANCH = re.compile(r"\s*(?:else\s*if|catch|else)\b\s*")
 
@@ -64,12 +69,19 @@ class Variables:
             value = self._nothing("?")
         if is_fallback or self._is_conditional(start):
             value = self._merge(name, [start], value)
-        block = source.block(start)
-        scope.bind(name, value, min(end, expression_end(source, expression)), self._end_of(block, end))
+        block, done = source.block(start), min(end, expression_end(source, expression))
+        scope.bind(name, value, done, self._end_of(block, end))
+        goes_round = True
         for _ in range(MAX_BLOCKS):
             if self._end_of(block, end) >= end or (name, block) in self._merged:
                 return
-            blocks, places = self._statement(block)
+            keyword, blocks, places = self._statement(block)
+            if keyword in _LOOPS:
+                if goes_round:
+                    self._go_round(name, keyword, block, done)
+                goes_round = True
+            elif goes_round and keyword != "switch":
+                goes_round = not _BREAKS.match(scope.backwards, len(source.code) - source.closers[block])
             self._merged.update((name, it) for it in blocks)
             after, block = source.after(blocks[-1]), source.block(block)
             scope.bind(name, self._merge(name, places), after, self._end_of(block, end))
@@ -77,6 +89,16 @@ class Variables:
     def finish(self) -> None:
         for name, places, values in self._pending:
             values[:0] = (it for place in places if (it := self._scope.bound(name, place)) not in self._unset)
+
+    def _go_round(self, name: str, keyword: str, block: int, assigned: int) -> None:
+        """What a loop assigns is seen by its earlier lines and its condition, unless it is the loop's own variable."""
+        source, end = self._source, self._source.closers[block]
+        header = source.opener(source.trim(block) - 1) if keyword != "do" else block
+        start = header if keyword == "while" else block
+        if header < 0 or (keyword == "foreach" and name in source.code[header:block].partition(" as ")[2]):
+            return
+        if source.excerpt(start, assigned).count(name) > 1:
+            self._scope.bind(name, self._merge(name, [start, end]), start + 1, end + 1)
 
     def _nothing(self, taken_for: Value) -> Value:
         value = self._scope.one_of([taken_for])
@@ -108,8 +130,8 @@ class Variables:
         assert word  # every part of it is optional
         return "elseif" if word[2] and word[1] == "fi" else word[1][::-1], size - word.end()
 
-    def _statement(self, block: int) -> tuple[list[int], list[int]]:
-        """The blocks of the statement that has this one, and the places from which it goes on to the next."""
+    def _statement(self, block: int) -> tuple[str, list[int], list[int]]:
+        """The keyword and blocks of the statement that has this one, and the places from which it goes on."""
         source, code = self._source, self._source.code
         blocks = [block]
         keyword, before = self._header(block)
@@ -128,11 +150,13 @@ class Variables:
             blocks.append(body)
         if keyword == "switch":
             places = [*labels(source, block)[:MAX_BRANCHES], source.closers[block]]
-            return blocks, places[any(code.startswith("default", it) for it in places) :]
-        is_branch = keyword != "" or len(blocks) > 1  # a closure that returns has had its effect
+            return keyword, blocks, places[any(code.startswith("default", it) for it in places) :]
+        is_branch = (
+            keyword not in ("", *_LOOPS) or len(blocks) > 1
+        )  # a closure that returns has had its effect
         places = [source.closers[it] for it in blocks if not (is_branch and self._leaves(it))]
         is_exhaustive = keyword == "try" or (len(blocks) > 1 and self._header(blocks[-1])[0] == "else")
-        return blocks, places if is_exhaustive else [blocks[0], *places]
+        return keyword, blocks, places if is_exhaustive else [blocks[0], *places]
 
     def _leaves(self, block: int) -> bool:
         last = last_statement(self._source, block + 1, self._source.closers[block])

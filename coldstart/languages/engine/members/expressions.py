@@ -6,6 +6,7 @@ import re
 
 from coldstart.languages.engine.braces.calls import MAX_STEPS, Scope, extend
 from coldstart.languages.engine.braces.source import match_end
+from coldstart.languages.engine.choices import is_on_receivers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ class Expressions(Scope):
     def lookup(self, name: str, position: int) -> str:
         """A local that is called holds some function, unless it has a type and a method shares its name."""
         ref = Scope.lookup(self, name, position)  # `super()` is too slow for so many calls
-        if ref == name:
+        if ref == name or (ref[0] == "{" and is_on_receivers(ref, name)):
             return ref
         code, called = self.source.code, name + "("
         if not (code.startswith(called, position) or code.endswith(called, 0, position + 1)):

@@ -5,9 +5,12 @@ from __future__ import annotations
 import re
 
 from coldstart.languages.engine.braces.source import SEMICOLON_OR_COMMA
+from coldstart.languages.engine.choices import on_receivers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from coldstart.languages.engine.members.reader import Reader
 
 # Methods of the libraries that hand their lambda an element of their receiver, or the receiver itself.
@@ -26,6 +29,8 @@ _BEFORE_BRACE = re.compile(r"\{[ \t]*(\)|>(?![-=])|\w*)")
 _METHOD = re.compile(r"\s*\(?(\w+)\.[?!]*\s*")
 _NAME = re.compile(r"\w*")
 _NAMES = re.compile(r"\b[a-z]\w*")
+_BARE_NAME = re.compile(r"(?<![\w.@$])(?<!::)[a-z]\w*(?![\w@])")
+_MOST_RECEIVERS = 4  # of blocks within each other
 # A longer list of parameters belongs to no lambda.
 MAX_PARAMETERS = 300
 
@@ -59,6 +64,53 @@ def bind_block_parameters(reader: Reader, head: re.Pattern[str], implicit: str) 
     for opener, text in declaring.items():
         if opener not in reader.bodies:
             bind_lambda(reader, _named(reader, text), opener, closers[opener])
+
+
+def bind_receivers(reader: Reader, opening: re.Pattern[str], has_own_this: bool = True) -> None:
+    """In ``tile.apply { save() }`` and ``with(tile) { }``, a name that is no local is first the tile's member.
+
+    `opening` matches from the separator to the brace, or up to the parenthesis. All locals must be bound by now.
+    """
+    source, scope = reader.source, reader.scope
+    receivers: dict[int, str] = {}
+    for match in opening.finditer(reader.code):
+        bracket = match.end() - 1
+        block = bracket if match[0][-1] == "{" else source.skip_space(source.after(bracket))
+        if block in scope.trailing_blocks:
+            is_argument = block > bracket
+            receivers[block] = (
+                scope.value(bracket + 1) if is_argument else scope.ref_before(source.trim(match.start()))
+            )
+    is_local = scope.local_test()
+    for block, around, names in _bare_names(reader, sorted(receivers)):
+        refs = [receivers[it] for it in around]
+        head, end = (
+            on_receivers([*refs[:_MOST_RECEIVERS], *"?" * (len(refs) > _MOST_RECEIVERS)]),
+            source.closers[block],
+        )
+        for name, start in names.items():
+            if name == "this":
+                scope.bind("@", refs[0] if has_own_this else "@", start, end)
+            elif name not in reader.style.keywords and not is_local(name, block, end):
+                scope.bind(name, f"{head}.{name}", start, end)
+
+
+def _bare_names(reader: Reader, blocks: list[int]) -> Iterable[tuple[int, list[int], dict[str, int]]]:
+    """Each block, those that are open in it from the inside out, and where each name first stands directly in it."""
+    closers = reader.source.closers
+    stack: list[tuple[int, dict[str, int]]] = []
+    position = 0
+    for block in [*blocks, len(reader.code) + 1]:
+        while stack:
+            inner, names = stack[-1]
+            for name in _BARE_NAME.finditer(reader.code, position, min(block, closers[inner])):
+                names.setdefault(name[0], name.start())
+            if block < closers[inner]:
+                break
+            yield inner, [it for it, _ in stack[: -_MOST_RECEIVERS - 2 : -1]], names
+            position = closers[stack.pop()[0]]
+        stack.append((block, {}))
+        position = block
 
 
 def bind_arrow_parameters(reader: Reader, declarations: set[int]) -> None:

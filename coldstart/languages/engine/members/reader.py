@@ -82,6 +82,7 @@ class Reader:
         self.bind_locals()
         self.variables.follow()
         self.outline.finish(self.facts)
+        self.outline.note_abstract(self.facts)
         self.scope.declared_names = {it.short_name for it in self.facts.symbols if it.kind in CALLABLE_KINDS}
         for symbol, expression in self._untyped:
             ref = self.scope.value(expression)

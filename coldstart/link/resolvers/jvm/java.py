@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from coldstart.languages.engine.facts import ANY_COUNT
+from coldstart.link.dialect import OF_ANY_OBJECT, OF_LIBRARY_BASES
 from coldstart.link.paths import closest
 from coldstart.link.resolvers.base import Resolver, name_set
 from coldstart.link.surface import Binding
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
     from coldstart.languages.engine.facts import Facts
+    from coldstart.link.world import Members
 
 _SPACE = "jvm:"
 # How a fully qualified name starts when it is written amid code.
@@ -135,17 +137,27 @@ class JvmResolver(Resolver):
         """A Java method has members only through an anonymous class, whose base is not known."""
         return path.endswith(".java") and any(d.role != TYPE for d in self.world.definitions(path, scope))
 
+    def unseen_members(self, path: str, is_nested: bool, has_library_base: bool) -> Members:
+        """Beyond a top-level class Java has only static imports, and nobody writes one that is hidden."""
+        if not is_nested and path.endswith(".java"):
+            return ()
+        return OF_LIBRARY_BASES if has_library_base else OF_ANY_OBJECT
+
     def extra_member(self, receiver: Value, name: str, count: int) -> Value | None:
         """Java reaches a Kotlin object through a field, which stands for the type that lists its members."""
         if name in ("this", "Companion", "INSTANCE"):
             return receiver
-        return self._accessor(receiver, name) if count in (0, ANY_COUNT) else None
+        is_setter = count in (1, ANY_COUNT) and name.startswith("set")
+        return self._accessor(receiver, name) if is_setter or count in (0, ANY_COUNT) else None
 
     def _accessor(self, receiver: Value, name: str) -> Value | None:
-        """A field's getter that no source spells out: a record's, Lombok's, or a Kotlin property's."""
-        field = name[3:4].lower() + name[4:] if name.startswith("get") and name[3:4].isupper() else name
+        """A field's getter or setter that no source spells out: a record's, Lombok's, or a Kotlin property's."""
+        is_prefixed = name.startswith(("get", "set")) and name[3:4].isupper()
+        field = name[3].lower() + name[4:] if is_prefixed else name
         value = self.refs.find(receiver, field, NOT_CALLED)
-        return method_giving(self.refs.held(value), value) if value and value.kind == VARIABLE else None
+        if not value or value.kind != VARIABLE:
+            return None
+        return method_giving(UNKNOWN if is_prefixed and name[0] == "s" else self.refs.held(value), value)
 
 
 def _package_and_names(binding: Binding) -> tuple[str, list[str]]:
