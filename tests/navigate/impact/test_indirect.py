@@ -41,6 +41,13 @@ RENAMES = {
                    "a.js", "import a from 'validator/lib/a'\n", 1),
     "script": ("package.json", '{"scripts": {"format": "x"}}', "format", "tidy",
                "ci.yml", "- run: npm run format:check\n- run: npm run format\n", 2),
+    "emitted event": ("Ask.vue", "<script setup>\nemit('yesText')\n</script>\n", "yes", "ok",
+                      "Dialog.vue", DIALOG.replace(":yes", "@yes"), 3),
+    "event of an unlinked tag": ("A.vue", "<script setup>\nemit('row-picked')\n</script>\n", "picked", "chosen",
+                                 "B.vue", '<template><X @row-picked="f" /></template>\n', 1),
+    "XAML's handler": ("V.xaml.cs", "partial class V { void Save() {} }\n", "Save", "Store",
+                       "V.xaml", '<Button Content="Save"\n Click="Save"/>\n', 2),
+    "make's target": ("Makefile", "lint:\n\tx\n", "lint", "check", "ci.yml", "- run: make lint\n", 1),
     "prop": ("Ask.vue", PROPS, "yes", "ok", "Dialog.vue", DIALOG, 3),
     "lone attribute": ("types.ts", "export interface Props {\n showPinned?: boolean\n}\n", "showPinned", "pin",
                        "a.tsx", "export const A = () => <View\n  showPinned\n/>\n", 2),
@@ -121,9 +128,21 @@ class IndirectTest(RepoTest):
         files = {"api.py": reply, "web.js": "class Form { retry_after = 0 }\nshow(data.retry_after)\n"}
         self.assertIn("web.js:2", self.perhaps(files, {"api.py": reply.replace("retry_after", "wait_for")}))
 
+    def test_a_class_whose_rule_is_on_one_line(self):
+        files = {"a.css": ".price-tag { color: red }\n", "a.html": '<b class="price-tag"></b>\n'}
+        self.assertIn("a.html:1", self.perhaps(files, {"a.css": ".price-label { color: red }\n"}))
+
+    def test_a_function_of_which_only_the_prototype_is_left(self):
+        body, user = "int go(void) { return 1; }\n", '#include "a.h"\nint f() { return go(); }\n'
+        self.commit({"a.c": body, "a.h": "int go(void);\n", "b.c": user})
+        self.write({"a.c": "\n"})
+        self.assertEqual(self.left_behind(), [("b.c", 2)])
+        self.write({"c.c": "/* moved */\nint other;\n" + body})
+        self.assertEqual(self.left_behind(), [])
+
     def test_a_column_in_a_query(self):
         table = "CREATE TABLE users (\n  id int,\n  last_seen int\n);\n"
-        files = {"schema.sql": table, "q.py": 'run("SELECT last_seen FROM users")\n'}
+        files = {"schema.sql": table, "q.py": 'run("select last_seen from users")\n'}
         self.assertIn("q.py:1", self.perhaps(files, {"schema.sql": table.replace("last_seen", "seen")}))
 
     def test_a_flag(self):

@@ -35,7 +35,7 @@ _DECLARED = re.compile(
     r"(?m)^[ \t]*(?:\w+ +)?(?:def\w*|fn|fun\w*|sub|proc|type|class|data|module|macro|const) +(?:\w+[.:])?(\w+)"
     r"|^(\w[\w-]*) *(?:[:?]?=|::?|<-)"
 )
-_STYLED = re.compile(r"(?m)^[ \t]*(?:[.#]([A-Za-z][\w-]*)[^;\n]*[{,]$|((?:--|\$)[\w-]+):)")
+_STYLED = re.compile(r"(?m)^[ \t]*(?:[.#]([A-Za-z][\w-]*)[^;{\n]*(?:\{|,$)|((?:--|\$)[\w-]+):)")
 
 
 def lost_keys(search: TextSearch, file: FileChange, new_text: str) -> Iterator[Loss]:
@@ -146,6 +146,8 @@ def lost_declarations(search: TextSearch, file: FileChange, new_text: str) -> It
 
     def weigh(hit: Hit, word: str) -> int | None:
         is_kin = language_of(hit.path) == language
+        if file.path.endswith("Makefile") and hit.before.endswith("make ") and not hit.is_in_a_longer_name:
+            return TALK if hit.is_talk else SURE
         if hit.is_in_a_longer_name or not (is_kin or is_telling(word)):
             return None
         if is_style:  # a class is named among others, as words are

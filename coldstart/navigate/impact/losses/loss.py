@@ -27,7 +27,10 @@ _TEMPLATE_SIGNS = re.compile(r"""\{\{|\{%|<%|[\w\])]="|\{[#:@]\w|</?\w+[ >]""")
 _HISTORY = re.compile(
     r"(?i)(^|/)(migrations?|migrate|alembic|changelogs?|releases?|docs?)/|\.(snap|patch|diff|log)$"
 )
-_SQL = re.compile(r"\b(?:SELECT|WHERE|INSERT INTO|UPDATE|SET|JOIN|(?:ORDER|GROUP) BY|AND|FROM) ")
+_SQL = re.compile(
+    r"\b(?:SELECT|WHERE|UPDATE|SET|JOIN|(?:ORDER|GROUP) BY|AND|FROM) "
+    r"|(?i:\bselect .* from |\binsert into |\bupdate \w+ set |\bdelete from )"
+)
 _COMPONENTS = (".vue", ".svelte")
 _ALONE = re.compile(r"\s*\w+\s*")
 _NEARBY = 300  # characters before a word that tell where it stands

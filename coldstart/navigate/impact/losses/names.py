@@ -207,11 +207,19 @@ class _Name:
         if found.standing == LOCAL:
             level = ties.weigh_taker(self._relations, self._file, self._symbol, found)
             return level if level is None or self._is_alone else DOUBTFUL
+        is_kin = family_of(self._relations.language(found.path)) == self._language.family
+        if (
+            self._has_no_body
+            and is_kin
+            and found.standing == RESOLVED
+            and found.meanings[0][1] == self._symbol.name
+        ):
+            return DOUBTFUL if found.role == DEFINITION else SURE
         if found.role == DEFINITION:
             return ties.weigh_namesake(self._relations, self._file, self._symbol, found.meanings[0])
         if found.standing == RESOLVED:
             return None
-        if family_of(self._relations.language(found.path)) != self._language.family:
+        if not is_kin:
             return DOUBTFUL if self._is_alone and self._is_telling and self._how == GONE else None
         if found.access == IMPORT and self._is_broken(found.path, found.line):
             return None  # it is among the broken imports
@@ -306,6 +314,16 @@ class _Name:
         return DOUBTFUL if self._is_alone or is_companion else None
 
     @cached_property
+    def _has_no_body(self) -> bool:
+        """In C and C++ its calls still resolve, to a prototype."""
+        symbol = self._symbol
+        had_body = symbol.kind in CALLABLE_KINDS and "}" in "".join(
+            self._file.old_lines[symbol.end - 1 : symbol.end]
+        )
+        is_linked = self._language.family == "c" and symbol.exported
+        return is_linked and had_body and not ties.bodies_of(self._relations, symbol)
+
+    @cached_property
     def _was_private(self) -> bool:
         return was_private(self._file, self._symbol)
 
@@ -325,6 +343,8 @@ class _Name:
     def _is_bound(self, found: Occurrence) -> bool:
         """Whether a template has it in an expression, and not as a word of its text or as a member."""
         before = self._relations.line(found.path, found.line)[: found.column]
+        if found.path.endswith("xaml") and self._symbol.kind == "method":  # an event's handler
+            return bool(re.search(r'\s(?!Text=|Content=|Header=|Title=|Name=)\w+="$', before))
         return (
             bool(re.search(r"""(\{\{|\{Binding |[\])]="|\*\w+="|@\w* ?\(?)[^"}]*$""", before))
             and before[-1:] != "."

@@ -9,7 +9,7 @@ from coldstart.languages.engine.facts import ANY_COUNT, CALLABLE_KINDS, Symbol
 from coldstart.languages.engine.passed_names import NOT_CALLED
 from coldstart.languages.registry import LANGUAGES, family_of, language_of
 from coldstart.navigate.graph.callers import CallFinder
-from coldstart.navigate.graph.holders import offsets_of
+from coldstart.navigate.graph.holders import numbers_of, offsets_of
 from coldstart.navigate.graph.relations import Relations, Site
 from coldstart.navigate.graph.unlinked_calls import calls_of_former, misfitting_calls
 from coldstart.navigate.impact.file_change import FileChange, opening_of
@@ -32,6 +32,7 @@ _WORD = re.compile(r"\w+")
 _PROP = re.compile(
     r"""(?:[{,;\[]|^)\s*["']?([a-z]\w*)(?:\??:|["']\s*[,\]])|\bexport let (\w+)""", re.MULTILINE
 )
+_EMITTED = re.compile(r"""\bemit\(["']([\w-]+)["']""")
 _VALUE = re.compile(r'"[^"]*"|\{(?:[^{}]|\{[^{}]*\})*\}')
 _TO_BRACKET = re.compile(r"[^()\n]*\(")
 _BRACKET = re.compile(rf"{STRING.pattern}|(?:#|//) .*|[(\[{{]|[)\]}}]")
@@ -82,8 +83,9 @@ def _unlinked_misfits(relations: Relations, path: str, method: Symbol) -> set[Si
 
 def _lost_names(relations: Relations, file: FileChange, old: Symbol, new: Symbol) -> dict[str, int]:
     """Those that a call can pass by name, each with how sure it is at best that such a call is broken."""
-    if old.kind == "component":  # its props; what is none may still fall through to an element
+    if old.kind == "component":  # its props and events; what is none may still fall through to an element
         props = {it[1] or it[2] for it in _PROP.finditer(file.old_text)} - set(_WORD.findall(file.new_text))
+        props |= {name for name in _EMITTED.findall(file.old_text) if not numbers_of(file.new_text, name)}
         return {name: SURE if is_telling(name) else DOUBTFUL for name in props}
     if old.kind not in CALLABLE_KINDS or language_of(file.path) in _BY_POSITION_ONLY:
         return {}
@@ -153,7 +155,7 @@ def _passing(relations: Relations, site: Site, called: list[str], name: str, is_
     text = "\n".join(relations.source(path)[line : line + _LONGEST_CALL])
     first = text.partition("\n")[0]
     named = re.compile(rf"(?:^|[,{{\s]){name}\s*(?:=(?![=>])|:(?!:){'|[,}]' if is_script else ''})")
-    attribute = re.compile(rf"(?:\s|:)(?:{name}|{'-'.join(parts(name))})(?=[\s=/]|\Z)")
+    attribute = re.compile(rf"[\s:@](?:{name}|{'-'.join(parts(name))})(?=[\s=/.]|\Z)")
     for word in [*called, "-".join(parts(called[0]))]:
         for at in offsets_of(first, word):
             rest, is_tag = text[at + len(word) :], first[:at].endswith("<")

@@ -125,7 +125,8 @@ def _users(search: TextSearch, file: FileChange, line: str, text: str, successor
         return []  # one user fewer of a key that is still defined
 
     def weigh(hit: Hit) -> int | None:
-        is_whole = hit.string == text or (text.isupper() and is_telling(text))
+        is_heard = hit.before.endswith((" @", "v-on:", " on:")) and hit.after.startswith(("=", "."))
+        is_whole = hit.string == text or is_heard or (text.isupper() and is_telling(text))
         if not is_whole and not (is_telling(text) and hit.setting in (IN_DATA, IN_PROSE)):
             return None
         return TALK if hit.setting == IN_PROSE else SURE if is_sure and is_whole else DOUBTFUL

@@ -1,4 +1,4 @@
-"""Lines that a convention ties to a removed symbol: its overrides, its interface, its spellings on the wire."""
+"""Lines that a convention ties to a removed symbol: its overrides and prototypes, its spellings on the wire."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import re
 
 from coldstart.index.store import roles
 from coldstart.languages.engine.facts import FIELD, Symbol
-from coldstart.languages.registry import LANGUAGES, language_of
+from coldstart.languages.registry import LANGUAGES, family_of, language_of
 from coldstart.navigate.graph.holders import numbers_of
 from coldstart.navigate.graph.relations import Address, Relations
 from coldstart.navigate.impact.file_change import FileChange, opening_of
@@ -18,6 +18,7 @@ from coldstart.navigate.uses.styles import other_styles
 
 _INHERITED = re.compile(r"(?i)\b(override|super)\b")
 _OVERRIDES = re.compile(r"(?i)\boverride\b")
+_PROTOTYPE_END = re.compile(r"^[^#{}]*\)[\w\s]*;")
 _NOT_MENDED = (roles.BORROWED, roles.PROSE)
 
 
@@ -48,6 +49,18 @@ def weigh_namesake(relations: Relations, file: FileChange, method: Symbol, other
     heads = (opening_of(it, relations.source(path)[1:]) for it in relations.named(*other))
     is_marked = any(_OVERRIDES.search(head.partition(method.short_name)[0]) for head in heads)
     return SURE if is_marked and not has_foreign_base else DOUBTFUL
+
+
+def bodies_of(relations: Relations, function: Symbol) -> list[str]:
+    """The files of C or C++ that have more of this name than a prototype."""
+    return [
+        path
+        for path in relations.defining(function.short_name)
+        if family_of(language_of(path)) == "c"
+        and not all(
+            _PROTOTYPE_END.search(relations.line(path, it.end)) for it in relations.named(path, function.name)
+        )
+    ]
 
 
 def weigh_taker(relations: Relations, file: FileChange, symbol: Symbol, local: Occurrence) -> int | None:

@@ -6,12 +6,13 @@ import re
 
 from coldstart.languages.engine.facts import CALLABLE_KINDS, Symbol
 from coldstart.languages.registry import family_of, language_of
-from coldstart.navigate.graph.holders import lines_holding
+from coldstart.navigate.graph.holders import lines_holding, offsets_of
 from coldstart.navigate.graph.relations import Relations
 from coldstart.navigate.impact.file_change import FileChange, opening_of
 from coldstart.navigate.impact.losses.loss import DOUBTFUL, NARROWED, SURE, Left, Loss
+from coldstart.navigate.impact.losses.ties import bodies_of
 from coldstart.navigate.uses.accounts import sorted_lines, word_of
-from coldstart.navigate.uses.occurrence import DEFINITION, RESOLVED
+from coldstart.navigate.uses.occurrence import CALL, DEFINITION, RESOLVED
 from coldstart.navigate.uses.sorter import Sorter
 
 # How far a definition can be seen.
@@ -48,7 +49,10 @@ def was_private(file: FileChange, member: Symbol) -> bool:
 
 
 def _reach(path: str, symbol: Symbol, lines: list[str], is_implied: bool) -> int:
-    found = _MODIFIER.search(opening_of(symbol, lines).partition(symbol.short_name)[0])
+    """By the modifiers before its name. Its line may also hold its type's, or another member's."""
+    opening = re.sub(r'"[^"\n]*"', "", opening_of(symbol, lines))
+    head = opening[: next(offsets_of(opening, symbol.short_name), len(opening))]
+    found = _MODIFIER.search(re.split("[{};,]" if path.endswith(".rs") else "[{};]", head)[-1])
     if found and found[2]:
         return _MODIFIERS[found[2]]
     if found:
@@ -70,6 +74,8 @@ class _Sight:
         importers = relations.importers(path)
         has_overloads = len(relations.named(path, self._symbol.name)) > 1
         holders = lines_holding(relations, word, self._is_too_far)
+        # C's linker needs no import, so a function that is now static is lost to every other file.
+        is_global = path.endswith(".c") and bodies_of(relations, self._symbol) == [path]
         left = {}
         for (place, line), occurrences in sorted_lines(sorter, relations, word, holders).items():
             imports_it = place in importers and any(
@@ -80,7 +86,11 @@ class _Sight:
                 certainty = (
                     sorter.means(found, path, self._symbol, is_gone=True) if found.role != DEFINITION else ""
                 )
-                if certainty and (certainty == RESOLVED or imports_it) and not has_overloads:
+                is_cut_off = (
+                    is_global and found.role == CALL and not found.is_member and place not in importers
+                )
+                is_meant = certainty and (certainty == RESOLVED or imports_it) and not has_overloads
+                if is_cut_off or is_meant:
                     left[place, line] = Left(place, line, SURE, found.role)
                 elif certainty and place in importers:
                     left.setdefault((place, line), Left(place, line, DOUBTFUL, found.role))
