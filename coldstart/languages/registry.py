@@ -118,7 +118,7 @@ def _jvm(
         name, files, interpreters=interpreters, family="java", extractor="jvm." + name, resolver=resolver,
         conventions=conventions, comments=_SLASHES, quotes=_TRIPLED, test_classes=tests, has_overloads=True,
         hides_members=True, holes=holes, raw_blocks=name in ("kotlin", "scala"),
-        separators="." if name == "scala" else "?. :: .",
+        separators="." if name == "scala" else "?. :: .@ ." if name == "groovy" else "?. :: .",
         letters="" if holes else "$", keys="(: [:" if name == "groovy" else "(=", type_first=name in ("java", "groovy"),
     )  # fmt: skip
 
@@ -161,7 +161,7 @@ _ALL = (
              keys="{=", type_first=True),
     Language("csharp", ".cs", extractor="csharp", resolver="csharp", comments=_SLASHES, quotes=_TRIPLED,
              test_classes="Test Tests", tests_by_folder=True, has_overloads=True, splits_types=True,
-             lexer="csharp", separators="?. .", supers="base", keys="(: {= {:", type_first=True),
+             lexer="csharp", separators="?. .", supers="base", keys="(: (= {= {:", type_first=True),
     Language("swift", ".swift", extractor="swift", resolver="swift", comments=_SLASHES, quotes='""" "',
              test_classes="Test Tests", has_overloads=True, splits_types=True, holes="\\(", separators="?. .",
              selves="self Self", keys="(:"),

@@ -146,6 +146,10 @@ class Dialect:
         """A member that a TYPE and its bases lack, such as one that a framework adds."""
         return None
 
+    def accessors(self, receiver: Value, name: str) -> Iterable[Value]:
+        """For a query: the methods, named otherwise, that run when this member is read or set."""
+        return ()
+
     def extension(self, path: str, scope: str, receiver: Value, name: str, count: int) -> Value | None:
         """A function, visible in this file, that is called as if it were the member that was not found."""
         return None

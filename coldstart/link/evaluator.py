@@ -209,7 +209,7 @@ class Evaluator(MemberFinder):
         for binding in bindings:
             if binding.name == "*":
                 value = self.find(self.dialect.imported(path, binding, NOT_CALLED), name, count)
-                if value and value != EXTERNAL and value != UNKNOWN:
+                if value and value != EXTERNAL and value != UNKNOWN and value.kind != PACKAGE:
                     return value
         return None
 

@@ -113,7 +113,10 @@ class GoScope(Scope):
             has_cases = block >= 0 and source.code.startswith(
                 ("case", "default"), source.skip_space(block + 1)
             )
-            self._labels[block] = [*(labels(source, block) if has_cases else ()), source.block_end(position)]
+            self._labels[block] = [
+                *map(source.trim, labels(source, block) if has_cases else ()),
+                source.block_end(position),
+            ]
         ends = self._labels[block]
         return ends[bisect_right(ends, position, 0, len(ends) - 1)]
 

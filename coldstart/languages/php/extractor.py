@@ -56,6 +56,7 @@ _INCLUDED = re.compile(
 _ASSIGNMENT = re.compile(r"(\$(?:this->)?\w+)\s*(\?\?|)=(?![=>])")
 _UNPACKING = re.compile(r"[\])] = ")
 _VARIABLE = re.compile(r"\$(\w+)")
+_TARGET = re.compile(r"\$\w+(?![\w\[]|->)")
 _FOREACH = re.compile(r"foreach\s*\(")
 _CATCH = re.compile(rf"catch\s*\(\s*({NAME})\s+(\$\w+)")
 _DOCUMENTED = re.compile(r"@(var|return|property)(?:-read)? +([\w\\?|\[\]]+(?:<[\w\\, ]+>)?)(?: +\$(\w+))?")
@@ -352,9 +353,9 @@ class _Reader:
             )
             end = source.block_end(body) if code.startswith(":", body) else end
             targets = code[max(found.end(), closer - 5 * MAX_LOOK_BACK) : closer].rpartition(" as ")[2]
-            for name in _VARIABLE.findall(targets):
-                is_element = targets.rstrip().endswith("$" + name)
-                scope.bind("$" + name, (found.end(), "[]") if is_element else "?", body, end)
+            for name in _TARGET.findall(targets):
+                is_element = targets.rstrip().endswith(name)
+                scope.bind(name, (found.end(), "[]") if is_element else "?", body, end)
         for found in _CATCH.finditer(code):
             scope.bind(found[2], type_ref(found[1]), found.end(), source.block_end(found.end()))
         properties, variables = [], Variables(scope)
@@ -369,7 +370,7 @@ class _Reader:
         for found in _UNPACKING.finditer(code):
             opener = source.opener(found.start())
             if opener > 0 and (code.endswith("list", 0, opener) or code[source.trim(opener) - 1] in ";{}"):
-                for taken in _VARIABLE.finditer(code, opener, min(found.start(), opener + MAX_DOC_LENGTH)):
+                for taken in _TARGET.finditer(code, opener, min(found.start(), opener + MAX_DOC_LENGTH)):
                     variables.assign(taken[0], opener, found.end(), self.function_end(opener), False, "?")
         self.hide_outer_variables()
         variables.finish()

@@ -48,7 +48,7 @@ class Chains(Cursor):
         receiver = self.ref_before(separator)
         if self.code.startswith("::", separator) and self.language.family == "ruby" and name[0].isupper():
             return f"{receiver.strip('?')}::{name}"
-        return f"{receiver}.{name}"
+        return f"{receiver}.{self._member(name)}"
 
     def ref_before(self, end: int) -> str:
         steps = ""
@@ -140,7 +140,11 @@ class Chains(Cursor):
             ("python", "__class__"),
             ("ruby", "new"),
         )
-        return "" if is_same_value else "." + name
+        return "" if is_same_value else "." + self._member(name)
+
+    def _member(self, name: str) -> str:
+        """PHP writes a static property with its sigil."""
+        return name.removeprefix("$") if self.language.family == "php" else name
 
     def _head(self, name: str, start: int, end: int) -> str:
         language, following = self.language, self.at(end)

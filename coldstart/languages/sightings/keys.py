@@ -38,6 +38,8 @@ class Keys:
         opener = code.enclosing(start)
         if self._family == "csharp" and code.at(opener) + mark == "{:":  # a pattern
             return opener
+        if self._family == "csharp" and code.at(opener) + mark == "(=":
+            return opener if self._is_attribute(opener) else -1
         if code.line_before(start).startswith("case "):
             return -1
         return opener if code.at(opener) + mark in forms and self._takes_keys(opener) else -1
@@ -65,6 +67,8 @@ class Keys:
         if self._family == "csharp" and self.is_pattern(opener) and not word[:1].isupper():
             return self._key_before(end - 1, depth) if code.at(end - 1) == ":" else "?"
         ref = code.ref_before(end).removesuffix("()")
+        if self._family == "csharp" and self._is_attribute(opener) and not ref.endswith("Attribute"):
+            return ref + "Attribute"
         return "?" if ref == "new" or code.at(opener) == "[" else ref.removesuffix(".copy")
 
     def _takes_keys(self, opener: int) -> bool:
@@ -87,6 +91,16 @@ class Keys:
         if self._family == "javascript":
             return code.at(end - 1) not in ")>;}" and word not in ("else", "try", "do", "finally", "export")
         return True
+
+    def _is_attribute(self, opener: int) -> bool:
+        """C#'s ``[Tag(``."""
+        code = self._code
+        outer = code.enclosing(opener)
+        return (
+            code.at(opener) == "("
+            and code.at(outer) == "["
+            and code.line_before(outer).rstrip()[-1:] in "(,]{"
+        )
 
     def _key_before(self, colon: int, depth: int) -> str:
         """The ref of the member whose value follows this colon, in the literal around it."""

@@ -32,7 +32,11 @@ class Ranges:
 
     def held(self, code: Chains, name: str, position: int, line: int) -> tuple[str, int]:
         """The ref of the local at this offset and line, or "" if it is none there; and its first line."""
-        is_own_value = code.language.family != "python" and _is_in_own_value(code.line_before(position), name)
+        before = code.line_before(position)
+        if code.language.family == "python":  # `def save(size=size)`
+            is_own_value = before.endswith(name + "=") and ("def " in before or "lambda " in before)
+        else:
+            is_own_value = _is_in_own_value(before, name)
         end = bisect_right(self._firsts, line - is_own_value)
         around = [it for it in self._ranges[max(0, end - _MOST_SHADOWS) : end] if line <= it[1]]
         refs = {ref for first, _, ref in around if first == around[-1][0]}

@@ -151,7 +151,6 @@ class Reader:
         elif self._is_something_else(word, start):
             sighting.form = LOCAL
         elif separator >= 0 and not (language.family == "c" and self._read_key(sighting, start, end)):
-            start += language.family == "php" and word[0] == "$"
             sighting.ref = code.ref_of_name(start, end)
             if language.family == "javascript" and self._is_compared(start, following):
                 sighting.form = COMPARED

@@ -11,6 +11,12 @@ if TYPE_CHECKING:
 _OPERATORS = "+ - * / % & | ^ << >> >>> ** // && || ?? &^ ."
 _CHANGING = ("++", "--", *(operator + "=" for operator in _OPERATORS.split()))
 _IN_CHAIN = WORD + SIGILS + "."
+_BINDING: dict[str, str | tuple[str, ...]] = {
+    "python": " as ",
+    "php": " as ",
+    "javascript": "for (",
+    "csharp": ("(out ", " out "),
+}
 _WITH_SEVERAL_TARGETS = ("python", "go", "ruby")
 
 
@@ -24,10 +30,12 @@ def is_written(code: Chains, start: int, end: int) -> bool:
     if following in "([" or code.code.startswith(code.language.separators, after):
         return False
     before = code.line_before(start)
-    if before.replace("->", ".").rstrip(_IN_CHAIN).endswith(("++", "--", "del ", "delete ", "unset(")):
+    if (lead := before.replace("->", ".").rstrip(_IN_CHAIN)).endswith(
+        ("++", "--", "del ", "delete ", "unset(")
+    ):
         return True
     family = code.language.family
-    if family == "python" and _is_bound(before, code.word_after(after)):
+    if _is_bound(family, lead, code.word_after(after)):
         return True
     if following in ",])}" and _is_in_target(code, start):
         return True
@@ -39,11 +47,12 @@ def is_written(code: Chains, start: int, end: int) -> bool:
     return bool(equals) and is_plain and (following == "," or " " not in before)
 
 
-def _is_bound(before: str, following: str) -> bool:
-    """By Python's ``for`` or ``as``."""
-    lead = before.rstrip(_IN_CHAIN)
-    if lead.endswith(" as "):
-        return True
+def _is_bound(family: str, lead: str, following: str) -> bool:
+    """By a loop, a ``with`` or an ``out`` argument. `lead` is what stands before its chain."""
+    if lead.endswith(_BINDING.get(family, ())):
+        return family != "javascript" or following in ("of", "in")
+    if family != "python":
+        return False
     _, loop, targets = f" {lead}".replace("(", " ").rpartition(" for ")
     return bool(loop) and " in " not in targets and following in ("in", "")
 

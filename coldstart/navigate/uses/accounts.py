@@ -63,6 +63,12 @@ def word_of(symbol: Symbol) -> str:
     return symbol.short_name.lstrip("@#") or symbol.short_name
 
 
+def _runs_other_accessor(found: Occurrence, written: str, method: str) -> bool:
+    """Reading ``size`` does not run ``setSize``, nor setting it ``getSize``."""
+    is_property = written.removeprefix("is").lower() == method[3:].lower()
+    return is_property and method.startswith("get" if found.access == WRITE else "set")
+
+
 def is_data(path: str) -> bool:
     """Whether its symbols are keys or headings, which code can only name and the linker never follows."""
     language = language_of(path)
@@ -107,6 +113,8 @@ class Accountant:
             if not self._admits or self._admits(place):
                 for found in self.sorter.sort(place, self._relations.texts[place], alias):
                     site = place, found.line
+                    if _runs_other_accessor(found, alias, word):
+                        continue
                     if site not in listed and site not in self.lines[word] and found.standing == RESOLVED:
                         listed.add(site)
                         self._enter(account, site, [found], path, symbol)

@@ -136,7 +136,10 @@ class Meanings:
         if form == LABEL and value.kind not in values.SYMBOLS:
             bare = refs.head(path, scope, name, count)
             value = bare if bare.kind in values.SYMBOLS else value
-        return self._verdict(value, receiver, name)
+        verdict = self._verdict(value, receiver, name)
+        if count == NOT_CALLED and (accessors := self._resolver.accessors(receiver, name)):
+            return RESOLVED, False, [*verdict[2], *map(values.address_of, accessors)], verdict[3]
+        return verdict
 
     def _of_type_with_namesake(self, scope: str, name: str, member: str) -> Verdict | None:
         """Beside the property ``Color Color``, the name in ``Color.Red`` and ``Color color`` is the type's."""

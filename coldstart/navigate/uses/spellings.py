@@ -7,26 +7,24 @@ from coldstart.languages.registry import family_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from coldstart.languages.engine.facts import Import, Symbol
     from coldstart.navigate.graph.relations import Relations
 
 _DEFAULT = "default"
 _MEMBER_KINDS = ("method", "constructor", "property", FIELD)
+_WITH_PROPERTIES = (".kt", ".kts", ".groovy", ".gradle")
 _MOST_RENAMINGS = 20  # of one symbol through re-exports
 
 
 def other_spellings(relations: Relations, path: str, symbol: Symbol) -> list[tuple[str, str]]:
     """Each (file, name) that may stand for it. Sort that name in that file, and keep what `means` the symbol."""
     own = symbol.short_name
-    if (
-        symbol.kind in _MEMBER_KINDS and family_of(relations.language(path)) != "java"
-    ):  # Kotlin may import one
+    is_jvm = family_of(relations.language(path)) == "java"
+    if symbol.kind in _MEMBER_KINDS and not is_jvm:  # Kotlin may import one
         return []
-    found: set[tuple[str, str]] = set()
-    if symbol.kind in ("property", FIELD):  # Java calls the accessors that Kotlin, Groovy or Lombok make
-        for accessor in (verb + own[:1].upper() + own[1:] for verb in ("get", "set")):
-            if not relations.named(path, symbol.name.removesuffix(own) + accessor):
-                found.update((it, accessor) for it in relations.mentioning(accessor))
+    found = set(_accessor_spellings(relations, path, symbol) if is_jvm else ())
     exported = [(path, name) for name in (own, *_exported_as(relations, path, symbol.name))]
     for home, name in exported:  # it grows, since whoever imports a name may export it again
         for importer in _importers(relations, home, name):
@@ -37,6 +35,19 @@ def other_spellings(relations: Relations, path: str, symbol: Symbol) -> list[tup
                     (importer, alias) for alias in sorted(aliases) if (importer, alias) not in exported
                 ]
     return sorted(found)
+
+
+def _accessor_spellings(relations: Relations, path: str, symbol: Symbol) -> Iterable[tuple[str, str]]:
+    """Java calls ``getSize()`` for Kotlin's, Groovy's or Lombok's ``size``, and the first two do the reverse."""
+    own = symbol.short_name
+    if symbol.kind in ("property", FIELD):
+        stem = own[2:] if own.startswith("is") and own[2:3].isupper() else own[:1].upper() + own[1:]
+        for accessor in "get" + stem, "set" + stem:
+            if not relations.named(path, symbol.name.removesuffix(own) + accessor):
+                yield from ((it, accessor) for it in relations.mentioning(accessor))
+    elif symbol.kind == "method" and own.startswith(("get", "set")) and own[3:4].isupper():
+        for name in own[3].lower() + own[4:], "is" + own[3:]:
+            yield from ((it, name) for it in relations.mentioning(name) if it.endswith(_WITH_PROPERTIES))
 
 
 def _importers(relations: Relations, path: str, name: str) -> list[str]:

@@ -82,10 +82,12 @@ def _column(source: Source, position: int) -> int:
 
 def _read_marks(source: Source, position: int) -> tuple[list[tuple[str, int]], int]:
     """The operators that pick, each with the offset after it, and the end of the expression."""
-    code, marks, open_questions = source.code, [], 0
+    if position in source.expressions:
+        return source.expressions[position]
+    code, marks, open_questions, start = source.code, [], 0, position
     for _ in range(MAX_MARKS):
         stop = source.find(_MARKS, position, len(code))
-        found = _WHOLE_MARK.match(code, stop)
+        found = not code.startswith(";", stop) and _WHOLE_MARK.match(code, stop)
         if not found:
             break
         mark, position = found[0], found.end()
@@ -99,6 +101,7 @@ def _read_marks(source: Source, position: int) -> tuple[list[tuple[str, int]], i
             open_questions += (mark == "?") - (mark == ":")
             marks.append((mark[-1] if mark[0] == " " else mark, position))
             position = source.after(position - 1) if mark[0] == " " else position
+    source.expressions[start] = marks, stop
     return marks, stop
 
 

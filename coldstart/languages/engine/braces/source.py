@@ -33,6 +33,7 @@ class Source:
         self.code = code
         self._ascii = code.encode("ascii", "replace")
         self.line_starts = running_lengths(self._ascii, 0)
+        self.expressions: dict[int, tuple[list[tuple[str, int]], int]] = {}  # what `conditionals` has read
         self._block_edges: list[int] = []
         self._block_owners = [-1]
         self._allowance = SEARCH_PASSES * len(code) + 100_000

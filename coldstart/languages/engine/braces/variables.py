@@ -64,13 +64,16 @@ class Variables:
     ) -> None:
         """``end`` is that of the variable. A fallback is ``??=``. A ref overrides the expression."""
         source, scope = self._source, self._scope
-        value: Value = ref or (source.skip_space(expression), "")
-        if not ref and _NULL.match(source.code, expression):
+        expression = source.skip_space(expression)
+        value: Value = ref or (expression, "")
+        if not ref and source.code.startswith("null", expression) and _NULL.match(source.code, expression):
             value = self._nothing("?")
         if is_fallback or self._is_conditional(start):
             value = self._merge(name, [start], value)
         block, done = source.block(start), min(end, expression_end(source, expression))
-        scope.bind(name, value, done, self._end_of(block, end))
+        scope.bind(name, value, done, inner_end := self._end_of(block, end))
+        if inner_end >= end:
+            return
         goes_round = True
         for _ in range(MAX_BLOCKS):
             if self._end_of(block, end) >= end or (name, block) in self._merged:

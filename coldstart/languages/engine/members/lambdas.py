@@ -29,7 +29,8 @@ _BEFORE_BRACE = re.compile(r"\{[ \t]*(\)|>(?![-=])|\w*)")
 _METHOD = re.compile(r"\s*\(?(\w+)\.[?!]*\s*")
 _NAME = re.compile(r"\w*")
 _NAMES = re.compile(r"\b[a-z]\w*")
-_BARE_NAME = re.compile(r"(?<![\w.@$])(?<!::)[a-z]\w*(?![\w@])")
+_BARE_NAME = re.compile(r"(?<![\w.@$])(?<!::)([a-z]\w*)(?![\w@])")
+_IN_STRING = re.compile(r"\$([a-z]\w*)")
 _MOST_RECEIVERS = 4  # of blocks within each other
 # A longer list of parameters belongs to no lambda.
 MAX_PARAMETERS = 300
@@ -103,8 +104,10 @@ def _bare_names(reader: Reader, blocks: list[int]) -> Iterable[tuple[int, list[i
     for block in [*blocks, len(reader.code) + 1]:
         while stack:
             inner, names = stack[-1]
-            for name in _BARE_NAME.finditer(reader.code, position, min(block, closers[inner])):
-                names.setdefault(name[0], name.start())
+            end = min(block, closers[inner])
+            for pattern, text in (_BARE_NAME, reader.code), (_IN_STRING, reader.source.text):
+                for name in pattern.finditer(text, position, end):
+                    names[name[1]] = min(name.start(), names.get(name[1], end))
             if block < closers[inner]:
                 break
             yield inner, [it for it, _ in stack[: -_MOST_RECEIVERS - 2 : -1]], names

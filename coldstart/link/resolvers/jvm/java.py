@@ -155,6 +155,8 @@ class JvmResolver(Resolver):
         is_prefixed = name.startswith(("get", "set")) and name[3:4].isupper()
         field = name[3].lower() + name[4:] if is_prefixed else name
         value = self.refs.find(receiver, field, NOT_CALLED)
+        if name.startswith("set") and is_prefixed and not (value and value.kind == VARIABLE):
+            value = self.refs.find(receiver, "is" + name[3:], NOT_CALLED)
         if not value or value.kind != VARIABLE:
             return None
         return method_giving(UNKNOWN if is_prefixed and name[0] == "s" else self.refs.held(value), value)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from coldstart.link.paths import closest
 from coldstart.link.resolvers.extending import ExtendingResolver, extension_filing
 from coldstart.link.resolvers.jvm.java import JvmResolver
-from coldstart.link.values import EXTERNAL, SYMBOLS, UNKNOWN, Value, library_type
+from coldstart.link.values import CALLABLE, EXTERNAL, SYMBOLS, UNKNOWN, Value, library_type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -55,6 +55,11 @@ class KotlinResolver(ExtendingResolver, JvmResolver):
     def extra_member(self, receiver: Value, name: str, count: int) -> Value | None:
         """The compiler gives a data class a ``copy``, which constructs one."""
         return receiver if name == "copy" else super().extra_member(receiver, name, count)
+
+    def accessors(self, receiver: Value, name: str) -> Iterable[Value]:
+        stem = name[2:] if name.startswith("is") and name[2:3].isupper() else name[:1].upper() + name[1:]
+        found = (self.refs.member(receiver, verb + stem, count) for verb, count in (("get", 0), ("set", 1)))
+        return [it for it in found if it.kind == CALLABLE]
 
     def variants(self, callee: Value) -> Iterable[Value]:
         """What the common sources of a module `expect`, those of each platform define again."""
