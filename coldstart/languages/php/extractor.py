@@ -9,20 +9,25 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 
-from coldstart.languages.engine.braces.calls import Scope
 from coldstart.languages.engine.braces.outline import Outline
-from coldstart.languages.engine.braces.source import SEMICOLON, SEMICOLON_OR_COMMA, Source, match_end, stop_at
-from coldstart.languages.engine.braces.variables import MAX_BLOCKS, Variables
+from coldstart.languages.engine.braces.source import (
+    SEMICOLON,
+    SEMICOLON_OR_COMMA,
+    Source,
+    letter,
+    match_end,
+    stop_at,
+)
 from coldstart.languages.engine.facts import ANY_COUNT, Facts, Import, Symbol
 from coldstart.languages.php import callables, laravel_hints
-from coldstart.languages.php.syntax import NAME, STYLE, mask, type_ref
+from coldstart.languages.php.locals import MAX_DOC_LENGTH, MAX_LOOK_BACK, VARIABLE, PhpScope
+from coldstart.languages.php.syntax import NAME, mask, type_ref
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from coldstart.languages.engine.facts import Call
 
-MAX_LOOK_BACK = 60  # characters; all the modifiers of one member fit
-MAX_DOC_LENGTH = 8000
+_LETTER, _IN_NAME, _IN_TYPE = letter(), letter("\\"), letter("\\?|")
 
 # A pattern for each keyword, since a search for one whole word is far faster than for a choice.
 _TYPE_DECLARATIONS = {
@@ -32,7 +37,7 @@ _TYPE_DECLARATIONS = {
 _TYPE_CLAUSES = re.compile(r"([\w\s\\,:]{0,2000})\{")
 _FUNCTION = re.compile(r"f(?<![\w$>:\\]f)(?:unction|n)\b\s*&?\s*(\w*)\s*\(")
 _RETURNS = re.compile(r"\s*(?:use\s*\((?P<used>[^()]{0,2000})\)\s*)?(?::(?P<type>[\w\s\\?|&()]{1,300}))?")
-_PARAMETER = re.compile(r"((?:[\w\\?|]+ +){0,4})&?(\.\.\.)?(\$\w+)(\s*=)?")
+_PARAMETER = re.compile(rf"(?<!{_IN_NAME})((?:{_IN_TYPE}+ +){{0,4}})&?(\.\.\.)?(\${_LETTER}+)(\s*=)?")
 _VISIBILITIES = ("public", "protected", "private")
 _MODIFIER_WORDS = "public|protected|private|static|final|abstract|readonly|var"
 _MODIFIERS_BACKWARDS = re.compile(rf"(?:\s+(?:{_MODIFIER_WORDS[::-1]})\b)*")
@@ -42,27 +47,20 @@ _MEMBER = re.compile(
     re.X,
 )
 _CONSTANT_NAME = re.compile(r"(\w+)\s*(?:=|$)")
-_TOP_STATEMENT = re.compile(
-    r"(?:namespace(?<![\w$>:\\]namespace)|use(?<![\w$>:\\]use)|const(?<![\w$>:\\]const))\s+(?=[\w\\])"
-)
+_TOP_STATEMENTS = [
+    re.compile(rf"{keyword}(?<![\w$>:\\]{keyword})\s+(?=[\w\\])") for keyword in ("namespace", "use", "const")
+]
 _HEADER_STATEMENT = re.compile(
-    r"\s*(?:use (?:([\w\\]+)\\)?(\w+)|namespace ([\w\\]+)|use\s([^;]*)|declare ?\([^()]*\));"
+    rf"\s*(?:use (?:({_IN_NAME}+)\\)?({_LETTER}+)|namespace ({_IN_NAME}+)|use\s([^;]*)|declare ?\([^()]*\));"
 )
 _USED = re.compile(r"\s*(?:(function|const)\s+)?\\?([\w\\]*\w)(?:\s+as\s+(\w+))?\s*")
 _INCLUDE = re.compile(r"(?:require(?<![\w$>:]require)|include(?<![\w$>:]include))(?:_once)?\b")
 _INCLUDED = re.compile(
     r"""[\s(]*(__DIR__|dirname\((?:__FILE__|(__DIR__))\)|)[\s.]*["']([^"'$\n]+)["']\s*[;)]"""
 )
-_ASSIGNMENT = re.compile(r"(\$(?:this->)?\w+)\s*(\?\?|)=(?![=>])")
-_UNPACKING = re.compile(r"[\])] = ")
-_VARIABLE = re.compile(r"\$(\w+)")
-_TARGET = re.compile(r"\$\w+(?![\w\[]|->)")
-_FOREACH = re.compile(r"foreach\s*\(")
-_CATCH = re.compile(rf"catch\s*\(\s*({NAME})\s+(\$\w+)")
-_DOCUMENTED = re.compile(r"@(var|return|property)(?:-read)? +([\w\\?|\[\]]+(?:<[\w\\, ]+>)?)(?: +\$(\w+))?")
 _BARE_NEW = re.compile(rf"new(?<![\w$>:\\]new) +({NAME})(?=\s*[;,)\]])")
-_CLASS_NAME = re.compile(r"[A-Z\\](?<![\w$>:\\].)[\w\\]*")
-_VALUE_END = re.compile(r"\s*(?:[;,)}:]|as\b|\?[?:])")
+_BEFORE_MEMBER = letter("\\$>:")
+_CLASS_NAME = re.compile(rf"[A-Z\\](?<!{_BEFORE_MEMBER}.){_IN_NAME}*")
 _MEMBER_END = stop_at(r";|\{")
 
 
@@ -82,23 +80,14 @@ def _without_variables(call: Call) -> Call | None:
     return None if "$" in name else (f"?.{name}", line, count)
 
 
-class _PhpScope(Scope):
-    def operand(self, position: int) -> str:
-        """In ``$a->b() . $c`` the first chain says nothing of the whole."""
-        ref, end = self.read(position)
-        return ref if "$" not in ref and _VALUE_END.match(self.source.code, end) else "?"
-
-
 class _Reader:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.code = source.code
         self.facts = Facts()
         self.outline = Outline(source)
-        self.scope = _PhpScope(source, STYLE)
+        self.scope = PhpScope(source)
         self.bodies: set[int] = set()  # the `{` of every type
-        self.function_bodies: set[int] = set()
-        self.closures: list[tuple[int, int, str]] = []  # the start, the `{` and the `use` of each
         self.namespace_lines: list[int] = []
         self.fields: dict[tuple[int, str], Symbol] = {}  # by the `{` of its type, and its name
 
@@ -142,17 +131,10 @@ class _Reader:
             start = opener - 1
         return start, modifiers
 
-    def documented(self, start: int) -> list[tuple[str, str, str]]:
-        """The (tag, type, variable) of the doc comment before a declaration."""
-        if self.source.text.find("*/", max(0, start - MAX_LOOK_BACK), start) < 0:
-            return []
-        gap = max(self.source.trim(start), start - MAX_DOC_LENGTH)
-        return _DOCUMENTED.findall(self.source.text, gap, start)
-
     def declared_type(self, written: str | None, start: int, tag: str) -> str:
         ref = type_ref(written or "")
         if ref in ("?", "?*"):
-            ref = next((type_ref(type) for name, type, _ in self.documented(start) if name == tag), ref)
+            ref = next((type_ref(type) for name, type, _ in self.scope.documented(start) if name == tag), ref)
         return "" if ref == "?" else ref
 
     def add_field(self, name: str, start: int, body: int, ref: str, exported: bool = True) -> Symbol:
@@ -178,7 +160,7 @@ class _Reader:
             self.scope.bind("^", bases[0], body, source.after(body))
         kind = found[0].split()[0] if name else "object"
         symbol = self.outline.add(name or "class", kind, start, source.after(body), bool(name), bases=bases)
-        for tag, written, variable in self.documented(start):
+        for tag, written, variable in self.scope.documented(start):
             if tag == "property" and variable:
                 at = source.text.rfind("$" + variable, 0, start)
                 self.add_field(variable, at, body, type_ref(written))
@@ -199,7 +181,7 @@ class _Reader:
             if member["property"]:
                 ref = self.declared_type(member["type"], start, "var")
                 for first, _ in source.split(member.start("property") - 1, end):
-                    if variable := _VARIABLE.match(code, first):
+                    if variable := VARIABLE.match(code, first):
                         self.add_field(variable[1], first, body, ref, "private" not in member[1])
             elif member["keyword"] == "use":
                 owner.bases[:0] = code[member.end() : end].replace(",", " ").split()
@@ -240,14 +222,14 @@ class _Reader:
         body = source.skip_space(returns.end())
         if code.startswith("{", body):
             end = source.after(body)
-            self.function_bodies.add(body)
+            self.scope.function_bodies.add(body)
             if not name:
-                self.closures.append((found.start(), body, returns["used"] or ""))
+                self.scope.closures.append((found.start(), body, returns["used"] or ""))
         elif code.startswith("=>", body):
             end = source.find(SEMICOLON_OR_COMMA, body, min(len(code), body + MAX_DOC_LENGTH))
         else:
             end = body + 1 if code.startswith(";", body) else source.after(opener)
-        arity = self.read_parameters(opener, end, found.start())
+        arity = (0, 0) if code.startswith("()", opener) else self.read_parameters(opener, end, found.start())
         if name:
             start, modifiers = self.start_of(found.start())
             is_member = source.block(start) in self.bodies
@@ -290,7 +272,10 @@ class _Reader:
 
     def read_top_statements(self, position: int) -> None:
         source, code = self.source, self.code
-        while found := _TOP_STATEMENT.search(code, position):
+        matches = [found for pattern in _TOP_STATEMENTS for found in pattern.finditer(code, position)]
+        for found in sorted(matches, key=re.Match.start):
+            if found.start() < position:
+                continue
             keyword, position = found[0].rstrip(), found.end()
             if source.block(position) in self.bodies:
                 continue
@@ -344,61 +329,8 @@ class _Reader:
                 self.facts.imports.append(Import(module, "", "", self.source.line(found.start()), "file"))
 
     def bind_locals(self) -> None:
-        source, scope, code = self.source, self.scope, self.code
-        for found in _FOREACH.finditer(code):
-            closer = source.closers[found.end() - 1]
-            body = source.skip_space(closer + 1)
-            end = (
-                source.after(body) if code.startswith("{", body) else source.find(SEMICOLON, body, len(code))
-            )
-            end = source.block_end(body) if code.startswith(":", body) else end
-            targets = code[max(found.end(), closer - 5 * MAX_LOOK_BACK) : closer].rpartition(" as ")[2]
-            for name in _TARGET.findall(targets):
-                is_element = targets.rstrip().endswith(name)
-                scope.bind(name, (found.end(), "[]") if is_element else "?", body, end)
-        for found in _CATCH.finditer(code):
-            scope.bind(found[2], type_ref(found[1]), found.end(), source.block_end(found.end()))
-        properties, variables = [], Variables(scope)
-        for found in _ASSIGNMENT.finditer(code):
-            block = source.block(found.start())
-            if block in self.bodies:
-                continue
-            if "->" in found[1]:
-                properties.append((found[1].partition(">")[2], source.block(block), found.end()))
-            else:
-                self.bind_assigned(found, variables)
-        for found in _UNPACKING.finditer(code):
-            opener = source.opener(found.start())
-            if opener > 0 and (code.endswith("list", 0, opener) or code[source.trim(opener) - 1] in ";{}"):
-                for taken in _TARGET.finditer(code, opener, min(found.start(), opener + MAX_DOC_LENGTH)):
-                    variables.assign(taken[0], opener, found.end(), self.function_end(opener), False, "?")
-        self.hide_outer_variables()
-        variables.finish()
-        for name, body, value in properties:
+        for name, body, value in self.scope.bind_locals(self.bodies):
             if body in self.bodies and (body, name) in self.fields:
-                self.add_field(name, value, body, scope.value(value))
-            elif body in self.bodies and (ref := scope.value(value))[0] != "?":  # it may be a base's
+                self.add_field(name, value, body, self.scope.value(value))
+            elif body in self.bodies and (ref := self.scope.value(value))[0] != "?":  # it may be a base's
                 self.outline.typed(name, body, ref)
-
-    def hide_outer_variables(self) -> None:
-        """A closure sees only those that it lists after ``use``."""
-        source, bound = self.source, self.scope.local_names() if self.closures else ()
-        for start, body, used in self.closures:
-            end = source.after(body)
-            for name in sorted({*_VARIABLE.findall(source.excerpt(body, end))} - {*_VARIABLE.findall(used)}):
-                if "$" + name in bound:
-                    self.scope.bind("$" + name, "?", start, end)
-
-    def function_end(self, position: int) -> int:
-        """A variable lasts as long as its function."""
-        block = self.source.block(position)
-        for _ in range(MAX_BLOCKS):
-            if block >= 0 and block not in self.function_bodies:
-                block = self.source.block(block)
-        return self.source.closers.get(block, len(self.code))
-
-    def bind_assigned(self, found: re.Match[str], variables: Variables) -> None:
-        name, end = found[1], self.function_end(found.start())
-        documented = [type for _, type, variable in self.documented(found.start()) if variable == name[1:]]
-        ref = type_ref(documented[0]) if documented else ""
-        variables.assign(name, found.start(), found.end(), end, bool(found[2]), ref)

@@ -7,6 +7,8 @@ import re
 from coldstart.languages.engine.blanking import QUOTE, blank
 from coldstart.languages.engine.braces import scanner
 from coldstart.languages.engine.braces.chains import CallStyle
+from coldstart.languages.engine.braces.signatures import MAX_MEMO
+from coldstart.system.memo import Memo
 
 NAME = r"\\?[A-Za-z_][\w\\]{0,200}"
 
@@ -84,7 +86,7 @@ def mask(text: str) -> str:
     return _without_literals(text).replace("::$", ":: ")  # a static property is a member like any other
 
 
-def type_ref(written: str) -> str:
+def _type_ref(written: str) -> str:
     """The ref of a type in a signature or a doc comment; ``?`` when it is not one thing."""
     choices = [choice for choice in written.strip("? \n").split("|") if choice not in ("null", "false")]
     found = _TYPE.fullmatch(choices[0]) if len(choices) == 1 else None
@@ -95,6 +97,9 @@ def type_ref(written: str) -> str:
     if element and ref == "?*":
         return _FIXED.get(element, element) + "*"
     return ref + "*" if brackets else ref
+
+
+type_ref = Memo(_type_ref, MAX_MEMO).__getitem__
 
 
 def qualified(written: str) -> str:

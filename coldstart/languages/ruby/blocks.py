@@ -29,6 +29,7 @@ _LOOPS = frozenset({"while", "until", "for"})
 _DEFINITIONS = frozenset({"def", "class", "module"})
 _INDENT = re.compile(r"[ \t]{0,200}")
 _CONTINUED = re.compile(r"([ \t]{0,60})(?![ \t]).*(?:(?:\n[ \t]*(?=\n))*\n\1(?:[ \t]+\S|[)\]}.]|end\b).*)*")
+INDENTED = r"\n(?=(?P<indent>[ \t]*))(?P=indent)"  # a line's start, of which no space is given back
 LOOK_BACK = 400  # characters searched for the start of a line; bounds the work on minified code
 
 

@@ -6,6 +6,7 @@ import re
 from operator import itemgetter
 
 from coldstart.languages.engine.choices import any_of
+from coldstart.languages.ruby.blocks import INDENTED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ LOOPS = ("while", "until", "for")
 MAX_LINES = 200  # of a block in braces
 MAX_LOCALS = 100  # with more, a block is read straight through
 
-_BRANCH = re.compile(r"\n[ \t]*(elsif|else|when|in|rescue)\b(?![:?])")
+_BRANCH = re.compile(INDENTED + r"(elsif|else|when|in|rescue)\b(?![:?])")
 _ASSIGNS = re.compile(r"= (?<![=!<>+-]= )")
 _TARGET = re.compile(r"(?<![\w.])(@?\w+) = \Z")
 _ARGUMENTS = re.compile(r"(?<=[\w?!])\([^()]*\)")
@@ -113,7 +114,7 @@ class Layout:
             while around and around[-1].end < branch.end():
                 around.pop()
             if around and around[-1] in forks:
-                found.append((branch.end(), branch[1], forks[around[-1]]))
+                found.append((branch.end(), branch[2], forks[around[-1]]))
         found.sort(key=itemgetter(0))
         self.turns = [(line_at(offset), word, fork) for offset, word, fork in found]
 

@@ -10,6 +10,7 @@ import re
 from heapq import heapify, heappop, heappush
 from itertools import count
 
+from coldstart.languages.engine.braces.source import letter
 from coldstart.languages.engine.choices import any_of
 from coldstart.languages.engine.facts import ANY_COUNT, FIELD, Facts, Symbol
 from coldstart.languages.engine.line_outline import LineCounter
@@ -26,7 +27,11 @@ if TYPE_CHECKING:
 MAX_REF = 120  # a longer chain starts again from an unknown value
 MAX_TARGETS_LENGTH = 200  # of what stands before the `=` of a multiple assignment
 
-_NAME = r"[^\W\d]\w*(?:[?!](?!=)|)"
+_LETTER, _SKIPPED = (
+    letter(),
+    r"[\x00-#%-'*-\-/;-?\[-^`{}-\x7f]",
+)  # the second is no letter, nor one of `@$:.()|`
+_NAME = rf"[^\x00-@\[-^`{{-\x7f]{_LETTER}*(?:[?!](?!=)|)"
 _NOT_CALLS = """end if unless else elsif while until case when in then do begin rescue ensure for and or not return
     break next redo retry yield nil true false defined? __FILE__ __LINE__ __dir__ __method__ raise require
     require_relative private protected public include extend prepend lambda proc puts attr_reader
@@ -36,7 +41,7 @@ _DEFINING = frozenset({"def", "class", "module", "alias"})
 # (what was skipped, the mark before the names, dotted names, the mark after them, other punctuation)
 # Symbols and labels are skipped where they are cheap to tell, which halves the number of tokens.
 _TOKEN = re.compile(
-    rf"""([^\w@$:.()|]*(?:(?::(?<![&(]:)\w+|end\b(?![:?])|[a-z_]+:[ ]|\d+\b)[^\w@$:.()|]*)*)
+    rf"""({_SKIPPED}*(?:(?::(?<![&(]:){_LETTER}+|end\b(?![:?])|[a-z_]+:[ ]|\d+\b){_SKIPPED}*)*)
     (?: (\.|::?|@@?|\$|) ({_NAME}(?:(?:\.|&\.|::){_NAME})*) (\((?:[^\w()\n]*\))? | :(?!:) | \ *(?:\|\|)?=(?![=~>]) | )
       | ([()] | \|(?:(?<=\{{\|)|(?<=\{{\ \|)|(?<=do\ \|))[^|\n]{{0,200}}\| | \.\.+ | \d\w* | . | \Z) )""",
     re.X,
@@ -83,7 +88,8 @@ def read_calls(code: str, scopes: list[Scope], facts: Facts, layout: branches.La
 def _bindings(code: str) -> list[tuple[int, list[str]]]:
     """The line and the names of each."""
     found = [(match.start(1), match[1]) for pattern in _BINDINGS for match in pattern.finditer(code)]
-    found += [(match.start(1), _NOT_CAPTURED.sub("", match[1])) for match in _PATTERN.finditer(code)]
+    patterns = _PATTERN.finditer(code) if "case" in code else ()
+    found += [(match.start(1), _NOT_CAPTURED.sub("", match[1])) for match in patterns]
     for last in _LAST_TARGET.finditer(code):
         start = code.rfind("\n", max(0, last.start() - MAX_TARGETS_LENGTH), last.start()) + 1
         if start and (targets := _TARGETS.fullmatch(code, start, last.end())):
@@ -152,7 +158,7 @@ class _Reader:
                 if mark == ")" and outside:
                     value, assigned, operands = outside.pop()
                     continue
-                if mark[:1] == "|" and len(mark) > 1:
+                if len(mark) > 1 and mark[0] == "|":
                     self.bind_block(mark, line)
                     next_scope = self.events[0][0]
                 value, operands, tail = "?", 2, mark
@@ -160,18 +166,26 @@ class _Reader:
                 value, operands = "?", 2
             elif lead == ":":
                 value, operands = self.read_symbol(gap, names, line), 2
-            elif tail[-1:] == "=" and lead != "." and "." not in names:
+            elif tail and tail[-1] == "=" and lead != "." and "." not in names:
                 # The last of `a, b = pair` is not the pair.
                 assigned, operands = lead + names, 2 if gap == ", " else 0
                 self.former, self.keeps_former = self.locals.get(assigned, ""), "|" in tail
                 self.locals[assigned] = "?"
                 if lead[:1] == "@" and self.owner:
                     self.first_set.setdefault(f"{self.owner}.{assigned}", line)
-            else:
+            elif lead or ":" in names or "." in names or names < "_" or names in ("self", "super"):
                 operands += lead != "."
                 value = self.read_chain(value, lead, names, tail, line)
-            if not lead and self.locals and (head := names.partition(".")[0].rstrip("&")) in self.locals:
-                self.note_local(head, line)
+            else:  # the commonest by far: a local, or a method of `self`
+                operands += 1
+                if names in self.locals and tail[:1] != "(":
+                    value = self.locals[names]
+                else:
+                    value = self.call("@", names, line, ANY_COUNT)
+            if not lead and self.locals:
+                head = names.partition(".")[0].rstrip("&") if "." in names else names
+                if head in self.locals:
+                    self.note_local(head, line)
             previous = "" if lead or tail else names
             if tail == "(":
                 outside.append((value, assigned, operands))
@@ -216,7 +230,8 @@ class _Reader:
             if fork.keyword in branches.LOOPS or (fork.keyword == "do" and _is_iterator(self.called)):
                 self.go_round(fork)
             return
-        self.locals = fork.turn(word, self.locals, branches.line_before(self.lines, line), self.chain_ref)
+        last = "" if fork.keyword == "do" else branches.line_before(self.lines, line)
+        self.locals = fork.turn(word, self.locals, last, self.chain_ref)
         if fork.target and word == branches.END:
             self.assign(fork.target, any_of(fork.values or "?"))
 
@@ -234,8 +249,8 @@ class _Reader:
     def picked(self, variable: str, line: int) -> str:
         """The value of an assignment that is a conditional and fills this line."""
         text = self.lines[line - 1]
-        may_be = len(text) <= branches.MAX_LINE and any(
-            map(text.__contains__, (" ? ", "||", " if ", " unless "))
+        may_be = len(text) <= branches.MAX_LINE and (
+            " ? " in text or "||" in text or " if " in text or " unless " in text
         )
         found = may_be and _CONDITIONAL.fullmatch(text)
         if not found or found[1] != variable or not (found[3] or " ? " in text or "||" in found[2]):
@@ -293,7 +308,7 @@ class _Reader:
             *earlier, names = names.replace("&", "").replace("::", ".").split(".")
             for name in earlier:
                 value = self.call(value, name, line, 0)
-        if tail[-1:] == "=":
+        if tail and tail[-1] == "=":
             return self.call(value, names + "=", line, 1)
         return self.call(value, names, line, ANY_COUNT)
 

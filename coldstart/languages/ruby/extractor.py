@@ -11,10 +11,11 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from itertools import groupby
 
 from coldstart.languages.engine.facts import ANY_COUNT, CLASS, INSTANCE, Facts, Import, Symbol
 from coldstart.languages.ruby import rails_hints
-from coldstart.languages.ruby.blocks import Block, find_blocks, statement_end
+from coldstart.languages.ruby.blocks import INDENTED, Block, find_blocks, statement_end
 from coldstart.languages.ruby.branches import Layout
 from coldstart.languages.ruby.calls import read_calls
 from coldstart.languages.ruby.source import Arguments, Source, literal
@@ -36,8 +37,12 @@ _VISIBILITIES = frozenset({"private", "protected", "public"})
 _MACROS = {*_ATTRIBUTES, *_NAMED_BY_FIRST, *_MIXINS, *_REQUIRES, *_VISIBILITIES, *rails_hints.MACROS}
 _MACROS |= {"alias", "alias_method"}
 
+_BY_INITIAL = "|".join(  # far faster than one long choice
+    f"{initial}(?:{'|'.join(it[1:] for it in words)})"
+    for initial, words in groupby(sorted(_MACROS), lambda it: it[0])
+)
 _STATEMENT = re.compile(
-    rf"\n[ \t]*(?=\w)(?:(?P<macro>{'|'.join(sorted(_MACROS))})(?![\w?!.:]| *=[^>])"
+    rf"{INDENTED}(?:(?P<macro>{_BY_INITIAL})(?![\w?!.:]| *=[^>])"
     r"|(?P<constant>[A-Z]\w*) *(?:\|\|)?=(?![=~>]))"
 )
 _CONSTANT = re.compile(r"(?:::)?[A-Z][\w:]*")

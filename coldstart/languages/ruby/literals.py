@@ -14,10 +14,12 @@ MAX_NESTING = 20  # of interpolations; deeper ones are text, which keeps the rec
 _OPENERS = r"""
     \#[^\n]* | "[^"\\\#\n]*" | '[^'\\\n]*' | " | ' | ` | / | %[qQwWiIrsx]?[^\w\s]
   | <<[~-]?(?:[A-Za-z_]\w*|'[^'\s]{1,40}'|"[^"\s]{1,40}")
-  | \$['"`/] | \?(?<![\w)\]"']\?)\\?["'`\#/()\[\]{}](?=[\s,;)\]]) | =(?<![^\n]=)begin\b | _(?<![^\n]_)_END__$
+  | \$['"`/] | \?(?<![\w)\]"']\?)\\?["'`\#/()\[\]{}](?=[\s,;)\]])
 """
-_IN_CODE = re.compile(_OPENERS, re.X | re.M)
-_IN_INTERPOLATION = re.compile(_OPENERS + r"| \{ | \}", re.X | re.M)
+# Few files have these, and looking for them stops the search at every `=` and `_`.
+_PROSE = r"| =(?<![^\n]=)begin\b | _(?<![^\n]_)_END__$"
+_IN_CODE = re.compile(_OPENERS, re.X)
+_IN_INTERPOLATION = re.compile(_OPENERS + r"| \{ | \}", re.X)
 _LONE_WORD = re.compile(r"^[ \t]*(\S{1,40})$", re.M)
 _LAST_WORD = re.compile(r"[\w?!]*$")
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
@@ -65,6 +67,8 @@ class _Masker:
     def __init__(self, text: str, within_lines: bool) -> None:
         self.text = text
         self.within_lines = within_lines
+        has_prose = "=begin" in text or "__END__" in text
+        self.in_code = re.compile(_OPENERS + _PROSE, re.X | re.M) if has_prose else _IN_CODE
         self.unclosed = False
         self.pieces: list[str] = []
         self.copied = 0
@@ -79,8 +83,8 @@ class _Masker:
 
     def skip_code(self, position: int, nesting: int) -> int:
         """Mask up to the end of the text, or past the brace that closes this interpolation."""
-        text = self.text
-        search = (_IN_INTERPOLATION if nesting else _IN_CODE).search
+        text, pieces = self.text, self.pieces
+        search = (_IN_INTERPOLATION if nesting else self.in_code).search
         braces = 0
         while True:
             found = search(text, position)
@@ -91,10 +95,10 @@ class _Masker:
                 return len(text)
             start, position = found.span()
             first = text[start]
-            if first == "#":
-                self.put(start, " " * (position - start))
-            elif first in "\"'?$" and position - start > 1:
-                self.put(start, '"' + " " * (position - start - 2) + '"')
+            if first == "#" or (first in "\"'?$" and position - start > 1):
+                blanked = " " * (position - start) if first == "#" else f'"{" " * (position - start - 2)}"'
+                pieces += text[self.copied : start], blanked  # as `put`, which is too slow for so many
+                self.copied = position
             elif first in "{}":
                 braces += 1 if first == "{" else -1
                 if braces < 0:

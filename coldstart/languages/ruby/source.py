@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from itertools import accumulate
+from functools import partial
 
+from coldstart.languages.engine.braces.brackets import running_lengths
 from coldstart.languages.ruby.literals import mask
 
 MAX_ARGUMENTS_LENGTH = 1500  # characters; the longest lists of attribute names fit
@@ -20,10 +21,7 @@ class Source:
     def __init__(self, text: str) -> None:
         self.text = "\n" + text  # so that every statement follows a line break
         self.code = mask(self.text)
-        self._line_starts = [*accumulate(len(line) + 1 for line in self.code.split("\n"))]
-
-    def line_at(self, offset: int) -> int:
-        return bisect_right(self._line_starts, offset)
+        self.line_at = partial(bisect_right, running_lengths(self.code.encode("ascii", "replace"), 0)[1:])
 
     def arguments(self, position: int) -> Arguments:
         """Those of the call whose name ends here."""

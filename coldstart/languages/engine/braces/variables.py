@@ -68,20 +68,20 @@ class Variables:
         value: Value = ref or (expression, "")
         if not ref and source.code.startswith("null", expression) and _NULL.match(source.code, expression):
             value = self._nothing("?")
-        if is_fallback or self._is_conditional(start):
+        if may_skip := is_fallback or self._is_conditional(start):
             value = self._merge(name, [start], value)
         block, done = source.block(start), min(end, expression_end(source, expression))
         scope.bind(name, value, done, inner_end := self._end_of(block, end))
         if inner_end >= end:
             return
-        goes_round = True
+        own, goes_round = -1 if may_skip else block, True
         for _ in range(MAX_BLOCKS):
             if self._end_of(block, end) >= end or (name, block) in self._merged:
                 return
             keyword, blocks, places = self._statement(block)
             if keyword in _LOOPS:
                 if goes_round:
-                    self._go_round(name, keyword, block, done)
+                    self._go_round(name, keyword, block, done if block == own else source.closers[block])
                 goes_round = True
             elif goes_round and keyword != "switch":
                 goes_round = not _BREAKS.match(scope.backwards, len(source.code) - source.closers[block])
@@ -93,14 +93,14 @@ class Variables:
         for name, places, values in self._pending:
             values[:0] = (it for place in places if (it := self._scope.bound(name, place)) not in self._unset)
 
-    def _go_round(self, name: str, keyword: str, block: int, assigned: int) -> None:
+    def _go_round(self, name: str, keyword: str, block: int, seen_until: int) -> None:
         """What a loop assigns is seen by its earlier lines and its condition, unless it is the loop's own variable."""
         source, end = self._source, self._source.closers[block]
         header = source.opener(source.trim(block) - 1) if keyword != "do" else block
         start = header if keyword == "while" else block
         if header < 0 or (keyword == "foreach" and name in source.code[header:block].partition(" as ")[2]):
             return
-        if source.excerpt(start, assigned).count(name) > 1:
+        if source.excerpt(start, seen_until).count(name) > 1:
             self._scope.bind(name, self._merge(name, [start, end]), start + 1, end + 1)
 
     def _nothing(self, taken_for: Value) -> Value:
@@ -118,7 +118,9 @@ class Variables:
 
     def _is_conditional(self, start: int) -> bool:
         """Whether the statement is the body of a branch or a lambda without braces, or follows ``&&``."""
-        size = len(self._source.code)
+        size, last = len(self._source.code), self._source.trim(start) - 1
+        if last < 0 or self._source.code[last] in ";{}":
+            return False
         before = _CONDITION.match(self._scope.backwards, size - start)
         if before and before[1]:
             return self._header(size - before.start(1))[0] in ("if", "elseif")
