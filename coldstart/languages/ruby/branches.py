@@ -27,7 +27,7 @@ _TARGET = re.compile(r"(?<![\w.])(@?\w+) = \Z")
 _ARGUMENTS = re.compile(r"(?<=[\w?!])\([^()]*\)")
 _LEAD = re.compile(r"(?:(?:when|in|elsif)\b.*?\bthen|else)\s+")
 _TERNARY = re.compile(r".*? \? (.*?) : (.*)")
-_CHAIN = re.compile(r"(@?)((?:[^\W\d]\w*[?!]?(?:&?\.|::|\Z))+)")
+_CHAIN = re.compile(r"(@?)((?:[^\W\d]\w*[?!]?(?:&?\.(?!\Z)|::(?!\Z)|\Z))+)")
 _LITERAL = re.compile(r'"+|:?\d+|:\w+|\[\]|\{\}|nil|true|false|(?:return|raise|fail)\b.*')
 _LEAVES = re.compile(r"(?:return|raise|fail)\b(?!.* (?:if|unless) )")
 _CARRIED = re.compile(

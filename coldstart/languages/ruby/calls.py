@@ -51,6 +51,7 @@ _BINDINGS = (
     re.compile(r"rescue\b[\w:,* ]{0,200}=> *([a-z_]\w*)"),
     re.compile(r"for (?<![\w.]for )([\w, ]{1,80}?) in\b"),
 )
+_TRAILING_DOT = re.compile(r"\.(?<!\.\.)(\n\s*)(?=[a-z_])")  # it is read as if it led the next line
 _LAMBDA = re.compile(r"-> ?\([\w, *&]{1,200}\)")
 _PATTERN = re.compile(r"\n {0,80}in ([^\n]{1,200})")
 _NOT_CAPTURED = re.compile(r"\b(?:if|unless|then)\b.*|[\^:]\w+|\w+:(?= *[^ ,})\]])|\b[A-Z]\w*")
@@ -73,7 +74,7 @@ _BLOCK_END, _TURN, _SCOPE, _BINDING, _PARAMETERS = range(5)
 def read_calls(code: str, scopes: list[Scope], facts: Facts, layout: branches.Layout) -> None:
     """Add the calls, the constants used, and the instance variables."""
     reader = _Reader(facts, code, scopes, layout)
-    reader.read(code + "\n")
+    reader.read((_TRAILING_DOT.sub("\\1.", code) if ".\n" in code else code) + "\n")
     facts.uses = sorted(reader.constants)
     attributes = {symbol.name for symbol in facts.symbols if symbol.type.startswith("@.@")}
     for name, line in reader.first_set.items():

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
     from coldstart.languages.engine.facts import Facts
+    from coldstart.link.world import Members
 
 _PACKAGES, _OUTER_PACKAGES = "scala package", "scala outer package"
 
@@ -83,6 +84,10 @@ class ScalaResolver(KotlinResolver):
         """What ``self: Store =>`` says that a type will be mixed with, then the package objects in sight."""
         mixed = [self.refs.evaluate(path, "", it) for it in self.world.entry(path, "self types", name) or ()]
         return [*mixed, *self._package_objects_in_sight(path)]
+
+    def unseen_members(self, path: str, is_nested: bool, has_library_base: bool) -> Members:
+        """The compiler calls it ambiguous when an inherited name hides one further out."""
+        return ()
 
     def may_be_member(self, path: str, scope: str) -> bool:
         """An import from a value brings in members that no base has."""
