@@ -19,6 +19,7 @@ OPEN, END = "open", "end"
 MAX_LINE, MAX_BLOCK = 300, 5000  # characters: of a line read for its value, and searched for an assignment
 LOOPS = ("while", "until", "for")
 MAX_LINES = 200  # of a block in braces
+MAX_CARRIED = 20  # assignments of one loop
 MAX_LOCALS = 100  # with more, a block is read straight through
 
 _BRANCH = re.compile(INDENTED + r"(elsif|else|when|in|rescue)\b(?![:?])")
@@ -31,7 +32,8 @@ _CHAIN = re.compile(r"(@?)((?:[^\W\d]\w*[?!]?(?:&?\.(?!\Z)|::(?!\Z)|\Z))+)")
 _LITERAL = re.compile(r'"+|:?\d+|:\w+|\[\]|\{\}|nil|true|false|(?:return|raise|fail)\b.*')
 _LEAVES = re.compile(r"(?:return|raise|fail)\b(?!.* (?:if|unless) )")
 _CARRIED = re.compile(
-    r"\n *(@?\w+) = (.*?)(?: (?:if|unless) .*)?$(?!\s*(?:break|return)\b(?!.* (?:if|unless) ))", re.M
+    r"\n *(@?\w+) = (?=.{0,300}$)(.*?)(?: (?:if|unless) .*)?$(?!\s*(?:break|return)\b(?!.* (?:if|unless) ))",
+    re.M,
 )
 _UNFINISHED = (",", ".", "||", "&&", "+", " ?", " :", "\\")
 
@@ -51,7 +53,7 @@ class Fork:
 
     def carried(self) -> list[tuple[str, str]]:
         """The variable and the value of each assignment after which a loop may go on."""
-        return _CARRIED.findall(self._code, *self._span)
+        return [*dict.fromkeys(_CARRIED.findall(self._code, *self._span))][:MAX_CARRIED]
 
     def turn(
         self, word: str, held: dict[str, str], last: str, chain: Callable[[str, str], str]
