@@ -8,7 +8,7 @@ from coldstart import __version__
 from coldstart.system import state
 from coldstart.system.errors import Refusal
 
-FORMAT = 65  # raise it when the store, or what any extractor or resolver yields, changes within a version
+FORMAT = 66  # raise it when the store, or what any extractor or resolver yields, changes within a version
 FOLDER_PREFIX = "index-"
 FOLDER = f"{FOLDER_PREFIX}{__version__}-{FORMAT}"
 MANIFEST, WRITER_LOCK, PROGRESS, REPAIR_LOG = "manifest.jsonl", "writer.lock", "progress.txt", "repairs.log"

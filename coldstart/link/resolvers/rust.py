@@ -168,7 +168,7 @@ class RustResolver(Resolver):
             if folder := self.world.entry(manifest, "paths", name):
                 return self._library(self.world.real(join(folder_of(manifest), folder + "/Cargo.toml")))
             name = self.world.entry(manifest, "renamed", name) or name
-        found = closest(path, self.world.filed(_CRATES, name))
+        found = closest(own or path, self.world.filed(_CRATES, name))  # a fixture beside a test is no nearer
         return self._library(found) if found else None
 
     def _library(self, manifest: str) -> Value | None:

@@ -87,7 +87,7 @@ class ModuleFinder:
             package = join(folder_of(project), linked + "/package.json")
         else:
             real = self.world.entry(project, "renamed", name) or name
-            package = closest(folder + "/", self.world.filed(PACKAGES, real)) or ""
+            package = closest(project, self.world.filed(PACKAGES, real)) or ""
         found = self._in_package(package, "." + specifier[len(name) :]) if package else ()
         if found or linked is not None:
             return found
