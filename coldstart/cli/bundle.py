@@ -69,10 +69,16 @@ def _pack(package: dict[str, bytes]) -> bytes:
 
 
 def _bare(source: bytes) -> bytes:
-    """With empty docstrings, on the same lines. They are an eighth of the compressed size."""
+    """With empty docstrings and no comments, on the same lines. They are a sixth of the compressed size."""
     import ast
+    import io
+    import tokenize
 
     lines = source.split(b"\n")
+    for token in tokenize.tokenize(io.BytesIO(source).readline):
+        if token.type == tokenize.COMMENT:
+            number = token.start[0] - 1
+            lines[number] = lines[number].removesuffix(token.string.encode()).rstrip()
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, (ast.Module, ast.ClassDef, ast.FunctionDef)) and ast.get_docstring(node):
             first, last = node.body[0].lineno - 1, node.body[0].end_lineno or 0
