@@ -69,7 +69,7 @@ def _pack(package: dict[str, bytes]) -> bytes:
 
 
 def _bare(source: bytes) -> bytes:
-    """With empty docstrings and no comments, on the same lines. They are a sixth of the compressed size."""
+    """With empty docstrings and no comments, on the same lines. They are a fifth of the compressed size."""
     import ast
     import io
     import tokenize
