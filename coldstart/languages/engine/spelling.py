@@ -21,3 +21,14 @@ def dotted(name: str) -> str:
 def ends_with(name: str, ending: str) -> bool:
     """Whether a dotted name is the other one, perhaps with more of its enclosing names."""
     return name == ending or name.endswith("." + ending)
+
+
+def qualified(written: str) -> str:
+    """The ref of a name that a string of PHP holds, which is never relative."""
+    return "\\" + written.replace("\\\\", "\\").lstrip("\\")
+
+
+def accessor_names(name: str) -> tuple[str, str]:
+    """The getter and the setter of a property of the JVM: ``getOpen`` and ``setOpen`` for ``open`` or ``isOpen``."""
+    stem = name[2:] if name.startswith("is") and name[2:3].isupper() else name[:1].upper() + name[1:]
+    return "get" + stem, "set" + stem

@@ -6,7 +6,8 @@ import re
 
 from coldstart.languages.engine.facts import ANY_COUNT
 from coldstart.languages.engine.passed_names import NOT_CALLED
-from coldstart.languages.php.syntax import NAME, qualified, type_ref
+from coldstart.languages.engine.spelling import qualified
+from coldstart.languages.php.syntax import NAME, type_ref
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

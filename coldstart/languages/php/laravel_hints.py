@@ -10,7 +10,8 @@ from __future__ import annotations
 
 import re
 
-from coldstart.languages.php.syntax import NAME, qualified
+from coldstart.languages.engine.spelling import qualified
+from coldstart.languages.php.syntax import NAME
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

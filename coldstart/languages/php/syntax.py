@@ -100,8 +100,3 @@ def _type_ref(written: str) -> str:
 
 
 type_ref = Memo(_type_ref, MAX_MEMO).__getitem__
-
-
-def qualified(written: str) -> str:
-    """The ref of a name that a string holds, which is never relative."""
-    return "\\" + written.replace("\\\\", "\\").lstrip("\\")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from coldstart.languages.engine.spelling import qualified
 from coldstart.languages.routes.chains import Link, Span, head_of
 from coldstart.languages.routes.declarations import GLOBAL, MOUNT, PREFIX, REMOUNT, ROUTE, VERBS
 from coldstart.languages.routes.frameworks import CONTROLLER, GROUP, METHODS, RESOURCE, ROUTER, Row
@@ -164,9 +165,7 @@ class Calls:
         """The names in an argument, the outermost first. A function that is written there has none."""
         written = self._source.code[span[0] : min(span[1], span[0] + 500)]
         if controller := _CONTROLLER.match(self._source.text, *span):
-            return [
-                "?\\" + controller[1].replace("\\\\", "\\").lstrip("\\")
-            ]  # in a string it is never relative
+            return ["?" + qualified(controller[1])]
         if _FUNCTION.match(written):
             return []
         names = _REF.findall(written.partition(".as_view(")[0].replace("{}.", "."))[:4]

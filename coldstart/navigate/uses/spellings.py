@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from coldstart.languages.engine.facts import FIELD
+from coldstart.languages.engine.spelling import accessor_names
 from coldstart.languages.registry import family_of
 
 TYPE_CHECKING = False
@@ -41,8 +42,7 @@ def _accessor_spellings(relations: Relations, path: str, symbol: Symbol) -> Iter
     """Java calls ``getSize()`` for Kotlin's, Groovy's or Lombok's ``size``, and the first two do the reverse."""
     own = symbol.short_name
     if symbol.kind in ("property", FIELD):
-        stem = own[2:] if own.startswith("is") and own[2:3].isupper() else own[:1].upper() + own[1:]
-        for accessor in "get" + stem, "set" + stem:
+        for accessor in accessor_names(own):
             if not relations.named(path, symbol.name.removesuffix(own) + accessor):
                 yield from ((it, accessor) for it in relations.mentioning(accessor))
     elif symbol.kind == "method" and own.startswith(("get", "set")) and own[3:4].isupper():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from coldstart.languages.engine.spelling import accessor_names
 from coldstart.link.paths import closest
 from coldstart.link.resolvers.extending import ExtendingResolver, extension_filing
 from coldstart.link.resolvers.jvm.java import JvmResolver
@@ -57,8 +58,8 @@ class KotlinResolver(ExtendingResolver, JvmResolver):
         return receiver if name == "copy" else super().extra_member(receiver, name, count)
 
     def accessors(self, receiver: Value, name: str) -> Iterable[Value]:
-        stem = name[2:] if name.startswith("is") and name[2:3].isupper() else name[:1].upper() + name[1:]
-        found = (self.refs.member(receiver, verb + stem, count) for verb, count in (("get", 0), ("set", 1)))
+        getter, setter = accessor_names(name)
+        found = self.refs.member(receiver, getter, 0), self.refs.member(receiver, setter, 1)
         return [it for it in found if it.kind == CALLABLE]
 
     def variants(self, callee: Value) -> Iterable[Value]:
