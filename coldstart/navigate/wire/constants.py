@@ -31,14 +31,18 @@ class Constants:
 
     def of_route(self, path: str, line: int, written: str, unknown: str) -> list[str]:
         """One text, or each of a list."""
-        found: list[str] = []
+
+        def lookup(name: str) -> str | None:
+            return self._value(path, line, name)
+
         item = _LIST.match(written)
-        while item or not found:
-            value, end = evaluate(
-                written, item.end() if item else 0, lambda it: self._value(path, line, it), unknown
-            )
+        if not item:
+            return [evaluate(written, 0, lookup, unknown)[0]]
+        found = []
+        while item:
+            value, end = evaluate(written, item.end(), lookup, unknown)
             found.append(value)
-            item = item and _NEXT_ITEM.match(written, end)
+            item = _NEXT_ITEM.match(written, end)
         return found
 
     def of_request(self, path: str, line: int, text: str, start: int) -> tuple[str, int]:
