@@ -26,7 +26,7 @@ def after_patch(snapshot: Snapshot, touched: list[int]) -> None:
             others = (snapshot.postings(f"{prefix}{file}", LINKS) for prefix in (keys.CALLERS, keys.SUBTYPES))
             _require(not importers and not any(others), f"links still point to {name}")
         elif catalog.link_homes[file] != NOWHERE:
-            imports, calls = snapshot.row(LINKS, file)[0], snapshot.row(LINKS, file, keys.CALLS)
+            imports, calls = snapshot.row(LINKS, file, keys.TARGETS)[0], snapshot.row(LINKS, file, keys.CALLS)
             targets = {catalog.roles[target] for target, _ in imports + calls}
             _require(roles.UNINDEXED not in targets, f"{name} links to a file that is not indexed")
 

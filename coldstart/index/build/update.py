@@ -221,7 +221,7 @@ class _Update:
     def _unlink(self, files: list[int]) -> None:
         catalog = self._catalog
         for file in [file for file in files if catalog.link_homes[file] != NOWHERE]:
-            for target, _ in self.snapshot.row(LINKS, file)[0]:
+            for target, _ in self.snapshot.row(LINKS, file, keys.TARGETS)[0]:
                 catalog.importers[target] -= 1
             catalog.link_homes[file] = NOWHERE
             catalog.link_problems.pop(catalog.paths[file], None)
