@@ -61,9 +61,8 @@ IN_A_FILE = SYMBOLS | {MODULE}
 
 EXTERNAL = Value(FOREIGN)  # certainly not of this repository: calls on it are nobody's callers
 UNKNOWN = Value("unknown")  # could be anything: calls on it are possible callers
-DOUBTED = Value(
-    UNKNOWN.kind
-)  # equal to that, for a bare name: either a library's member, or anything in sight
+# Equal to UNKNOWN, for a bare name: either a library's member, or anything in sight.
+DOUBTED = Value(UNKNOWN.kind)
 
 NOT_CALLED = passed_names.NOT_CALLED  # look-ups take the number of arguments of the call, ANY_COUNT, or this
 

@@ -187,9 +187,8 @@ class Walk:
             git.own_folders(top)[0]
         )
         if self._top is not None and not is_submodule:
-            if (
-                git.own_folders(top)[1] != git.own_folders(self._top)[1]
-            ):  # else a worktree: the same code again
+            # A worktree of this repository is the same code again.
+            if git.own_folders(top)[1] != git.own_folders(self._top)[1]:
                 self._listing.unread[folder[:-1]] = unread.NESTED_CLONE
             return False
         self._enter_repository(folder, top)

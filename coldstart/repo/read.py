@@ -10,9 +10,8 @@ from coldstart.text.decode import decode
 from coldstart.text.secrets.files import withhold
 
 MAX_FILE_BYTES = 1_048_576
-MAX_SCANNED_BYTES = (
-    256 << 20
-)  # of a file that is too large to index, but is searched when a name is asked for
+# Of a file that is too large to index, but is searched when a name is asked for.
+MAX_SCANNED_BYTES = 256 << 20
 _OPENING_BYTES = 16_384  # more than `decode` looks at to tell text from binary
 
 GONE, LINK, IRREGULAR, DENIED, BINARY, LARGE = (

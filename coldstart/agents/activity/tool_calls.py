@@ -36,9 +36,8 @@ class Tools:
             start = os.path.join(folder, text_at(given, *_FOLDER))
             return shell.actions_of(portable.slashed(text_at(given, "command", "cmd")), start)
         patch = given if isinstance(given, str) else text_at(given, "command", "patch", "patchText", "input")
-        if kind == PATCH or (
-            kind == EDIT and patch.startswith("*** ")
-        ):  # one client reports a patch as an edit
+        # One client reports a patch as an edit.
+        if kind == PATCH or (kind == EDIT and patch.startswith("*** ")):
             return _patch_actions(patch, folder)
         if kind == SEARCH:
             return [] if os.path.isfile(path) else [Action(SEARCH)]

@@ -25,9 +25,8 @@ def _plain(written: str) -> str:
     if written.endswith("]"):
         return ARRAY
     name = "".join(written.partition("<")[0].split()[-1:]).rstrip("?")
-    is_variable = (name.isupper() and len(name) < 4) or (
-        name[:1] == "T" and name[1:2].isupper()
-    )  # T, VR, TKey
+    # As in T, VR or TKey.
+    is_variable = (name.isupper() and len(name) < 4) or (name[:1] == "T" and name[1:2].isupper())
     if not name or is_variable or written.endswith("...") or name in ("var", "dynamic"):
         return ANY
     return _SAME.get(name, name)

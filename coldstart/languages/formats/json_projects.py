@@ -18,9 +18,8 @@ _DEPENDENCY_FIELDS = ("dependencies", "devDependencies", "peerDependencies", "op
 def extract(path: str, text: str, language: str) -> Facts:
     facts = Facts()
     name = path.rpartition("/")[2]
-    is_tsconfig = (
-        "tsconfig" in path or "jsconfig" in name or '"compilerOptions"' in text
-    )  # a base has any name
+    # A base configuration may have any name.
+    is_tsconfig = "tsconfig" in path or "jsconfig" in name or '"compilerOptions"' in text
     if not is_tsconfig and name not in ("package.json", "composer.json"):
         return facts
     try:

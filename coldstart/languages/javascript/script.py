@@ -118,9 +118,8 @@ class Script:
         self.loads: dict[int, str] = {}  # the ref of the module, by the `(` of `require` or `import`
         self.exported_results: set[int] = set()  # offsets of the calls in `exports.pay = wrap(...)`
         self.in_type = bytearray(len(source.code) + 2)  # 1 where the code is a type
-        self.pending_types: list[
-            tuple[Symbol, int, str]
-        ] = []  # a value and steps, to read once locals are known
+        # A value and steps, to read once locals are known.
+        self.pending_types: list[tuple[Symbol, int, str]] = []
         self.pending_fields: list[tuple[str, int, int, int]] = []  # `this.name =`: name, offset, owner, value
         self.classes: set[int] = set()  # offsets of the keywords of named classes
         self.objects: set[int] = set()  # object literals that have methods

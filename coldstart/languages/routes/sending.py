@@ -12,9 +12,8 @@ VISIT = "VISIT"  # in place of GET, where a browser goes there
 
 _BOUND = re.compile(rf"(?<![\w$-])([\w$-]+){BINDS}(?:await |new )?[\"']?\Z")
 _ATTRIBUTE = re.compile(r"""(?:\b(?:href|to|src|routerLink\]?)|(action)|hx-(\w+))=["{]?\Z""")
-_COMMAND = re.compile(
-    r"(?:^\s*|\w\s*= |[{;] )(?!return )(\w+) \Z", re.MULTILINE
-)  # a call without parentheses
+# A call without parentheses.
+_COMMAND = re.compile(r"(?:^\s*|\w\s*= |[{;] )(?!return )(\w+) \Z", re.MULTILINE)
 _CALLEE = re.compile(r"([\w$]+)!?(?:<[^()]*>)?\Z")
 _FETCHERS = re.compile(
     r"(?i)fetch|request|^(ajax|axios|ky|got|urlopen|open|uri|json|call|useSWR|EventSource|WebSocket)$"

@@ -27,10 +27,8 @@ if TYPE_CHECKING:
 MAX_REF = 120  # a longer chain starts again from an unknown value
 MAX_TARGETS_LENGTH = 200  # of what stands before the `=` of a multiple assignment
 
-_LETTER, _SKIPPED = (
-    letter(),
-    r"[\x00-#%-'*-\-/;-?\[-^`{}-\x7f]",
-)  # the second is no letter, nor one of `@$:.()|`
+_LETTER = letter()
+_SKIPPED = r"[\x00-#%-'*-\-/;-?\[-^`{}-\x7f]"  # no letter, nor one of `@$:.()|`
 _NAME = rf"[^\x00-@\[-^`{{-\x7f]{_LETTER}*(?:[?!](?!=)|)"
 _NOT_CALLS = """end if unless else elsif while until case when in then do begin rescue ensure for and or not return
     break next redo retry yield nil true false defined? __FILE__ __LINE__ __dir__ __method__ raise require

@@ -134,9 +134,8 @@ class _Reader:
         start = match_end(_GENERICS, self.code, position)
         body = self.source.find(BLOCK_OR_SEMICOLON, start, len(self.code))
         while self.code.startswith("{", body) and self.code.startswith((">", ","), self.source.after(body)):
-            body = self.source.find(
-                BLOCK_OR_SEMICOLON, self.source.after(body), len(self.code)
-            )  # `Array<{ N + 1 }>`
+            # The braces of `Array<{ N + 1 }>` are no body.
+            body = self.source.find(BLOCK_OR_SEMICOLON, self.source.after(body), len(self.code))
         header = self.code[start:body]
         where = _WHERE.search(header) if "where" in header else None
         if start > position:

@@ -43,11 +43,12 @@ class Chooser:
         self._path = path
         self._text = text
         self._language = language
+        # By line, from 1.
         self._starts = [
             0,
             *running_lengths(text.encode("ascii", "replace"), 0),
             len(text) + 1,
-        ]  # by line, from 1
+        ]
         self._functions = [(0, 0)]  # the first and last lines of the outermost ones
         for symbol in symbols:
             if symbol.end > self._functions[-1][1] and symbol.kind in CALLABLE_KINDS:
@@ -82,9 +83,8 @@ class Chooser:
     def _taking(self, place: str, name: str, count: int) -> list[Overload]:
         world, owner = self._resolver.world, name.rpartition(".")[0]
         definitions = [it for it in world.definitions(place, name) if it.role == values.CALLABLE]
-        hides_private = (
-            place != self._path and self._language.name == "java"
-        )  # a class of C# may have several files
+        # A class of C# may have several files.
+        hides_private = place != self._path and self._language.name == "java"
         return [
             (number, [self._named(place, owner, it) for it in [*written, *[ANY] * count][:count]])
             for number, (definition, written) in enumerate(

@@ -52,9 +52,8 @@ class CallFinder:
     def callers(self, path: str, symbol: Symbol, closely: bool = True) -> Callers:
         """Unless ``closely``, calls with the wrong number of arguments are not sought."""
         kinds = {other.kind for other in self._relations.named(path, symbol.name)}
-        if symbol.kind in _NEVER_CALLED or (
-            symbol.kind == FIELD and len(kinds) > 1
-        ):  # its getter has the calls
+        # Where a field has a getter of its name, that has the calls.
+        if symbol.kind in _NEVER_CALLED or (symbol.kind == FIELD and len(kinds) > 1):
             return Callers([], [], {})
         resolved, doubtful = self._linked(path, symbol)
         if doubtful and symbol.kind in CALLABLE_KINDS and self._has_overloading(path):

@@ -88,9 +88,8 @@ def _account(report: NameReport, route: Route, asked: tuple[str, ...]) -> Accoun
     clients = [
         it for it in report.wire.requests.clients(route) if not report.admits or report.admits(it.site[0])
     ]
-    if route.pattern.endswith("...}") and len(asked) > len(
-        route.fixed
-    ):  # most of its clients ask for other things
+    # Most of its clients ask for other things.
+    if route.pattern.endswith("...}") and len(asked) > len(route.fixed):
         clients = [
             it for it in clients if patterns.fit(it.request.segments, asked) is not None or asked[-1] == "{}"
         ]

@@ -27,9 +27,8 @@ if TYPE_CHECKING:
 _BODY_LINES = 450  # over all the bodies of one page
 _BODY_WIDTH = 400
 _MEMBERS, _OVERLOADS, _TREE_LINES = 60, 30, 60
-_BODIES = (
-    PAGE_BYTES // 2
-)  # what bodies take of a page, past which they add to it; a type's gives way to its members
+# What bodies take of a page, past which they add to it; a type's gives way to its members.
+_BODIES = PAGE_BYTES // 2
 
 
 def symbol_page(

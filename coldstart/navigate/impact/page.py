@@ -23,10 +23,8 @@ Part = Union[str, Section]
 
 TESTS = 10  # that are shown, and that the command runs
 ALL_CLEAR = "No callers outside the change."
-_SYMBOLS_PER_FILE, _WITH_LINES = (
-    6,
-    8,
-)  # the last is of the losses, and of the symbols, that get a list of lines
+_SYMBOLS_PER_FILE = 6
+_WITH_LINES = 8  # of the losses, and of the symbols, that get a list of lines
 _MARKS = {ADDED: "+", REMOVED: "-"}
 _STATUSES = {NAMED: " (taken as changed throughout)", ADDED: " (new)", DELETED: " (deleted)"}
 _HOW = "--max {}"

@@ -42,9 +42,8 @@ class Occurrence:
         self.role = MENTION
         self.access = ""
         self.standing = ""
-        self.meanings: Sequence[
-            Address
-        ] = ()  # the symbols that it is RESOLVED to; if POSSIBLE, none or all it may be
+        # The symbols that it is RESOLVED to; if POSSIBLE, none or all it may be.
+        self.meanings: Sequence[Address] = ()
         self.is_member = False  # it is taken from something: `order.total`
         self.is_indirect = False  # and that is itself a member or a result: `request.user.total`
         # Where it was looked up, if that is known: the receiver's type or module, then that type's bases.

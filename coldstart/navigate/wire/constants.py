@@ -85,9 +85,8 @@ class Constants:
             found = binding.search(text) if number < line else None
             if found and f"{name}.replace(" not in text:
                 value = self._after(path, number, text, found.end())
-                is_conditional = _indent(text) > (
-                    _indent(lines[line]) if is_inside else 0
-                )  # then its default counts
+                # Where the assignment is conditional, the default counts.
+                is_conditional = _indent(text) > (_indent(lines[line]) if is_inside else 0)
                 if value is not None and not (is_conditional and "{}" in value):
                     return value
                 if not is_conditional:

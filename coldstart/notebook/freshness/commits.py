@@ -79,9 +79,8 @@ class History:
         if found and found.matches(stamp):
             return found, head
         since = self._log(path, "--reverse", f"{head.name}..HEAD")[:_COMMITS_SEARCHED] if head else []
-        names = list(
-            dict.fromkeys([*since, *self._log(path, f"-{_COMMITS_SEARCHED}"), ""])
-        )  # "" is git's index
+        # "" is git's index.
+        names = list(dict.fromkeys([*since, *self._log(path, f"-{_COMMITS_SEARCHED}"), ""]))
         contents = git.blobs(self._root, [f"{name}:./{path}" for name in names]) if "\n" not in path else {}
         for name in names:
             found = _version(self._root, path, contents.get(f"{name}:./{path}"))

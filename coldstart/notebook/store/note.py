@@ -46,10 +46,8 @@ SUMMARY, FACET, BEHAVIOR, STEP, ANCHOR, INVARIANT = (
     "anchor",
     "invariant",
 )
-TEXT_SLOT, STEPS_SLOT = (
-    "text",
-    "steps",
-)  # with those of facets, the places in which one wording replaces another
+# With those of facets, the places in which one wording replaces another.
+TEXT_SLOT, STEPS_SLOT = "text", "steps"
 ABSENCE = "absence"
 LESSON_KINDS = ("trap", "rule", "bug-cause", "rationale", ABSENCE)
 

@@ -156,9 +156,8 @@ class Variables:
         if keyword == "switch":
             places = [*labels(source, block)[:MAX_BRANCHES], source.closers[block]]
             return keyword, blocks, places[any(code.startswith("default", it) for it in places) :]
-        is_branch = (
-            keyword not in ("", *_LOOPS) or len(blocks) > 1
-        )  # a closure that returns has had its effect
+        # A closure that returns has had its effect.
+        is_branch = keyword not in ("", *_LOOPS) or len(blocks) > 1
         places = [source.closers[it] for it in blocks if not (is_branch and self._leaves(it))]
         is_exhaustive = keyword == "try" or (len(blocks) > 1 and self._header(blocks[-1])[0] == "else")
         return keyword, blocks, places if is_exhaustive else [blocks[0], *places]

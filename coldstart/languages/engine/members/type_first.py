@@ -60,9 +60,8 @@ class TypeFirstReader(Reader):
     parameter = PARAMETER
     member: re.Pattern[str]
     local: re.Pattern[str]
-    dynamic_types: tuple[str, ...] = (
-        "dynamic",
-    )  # a local of these takes the type of each value that it is given
+    # A local of these takes the type of each value that it is given.
+    dynamic_types: tuple[str, ...] = ("dynamic",)
     annotation = re.compile(r"@(?!interface\b)[\w$.]+(?:<[\w<>, ]*>)?")
     # The kind of each word that declares a type, where it is not that word.
     type_kinds: dict[str, str]

@@ -96,9 +96,8 @@ class ScalaResolver(KotlinResolver):
     def import_targets(self, path: str, binding: Binding) -> Iterable[str]:
         """Also the object that the import starts from, whose member may be inherited or a library's."""
         value = self.imported(path, binding, NOT_CALLED)
-        if (
-            value.kind in SYMBOLS and "." not in value.name and binding.name != "*"
-        ):  # it starts from a package
+        # It starts from a package.
+        if value.kind in SYMBOLS and "." not in value.name and binding.name != "*":
             return [value.place]
         objects = self._first_object(binding.module)
         if not objects and value.kind not in SYMBOLS and binding.module[:1].islower():  # a library's

@@ -96,8 +96,7 @@ def setting_of(relations: Relations, path: str, number: int, column: int) -> str
         return IN_TEMPLATE
     if string is None and (path.endswith(_COMPONENTS) or (path.endswith("sx") and _ALONE.fullmatch(line))):
         return IN_TEMPLATE  # a tag or an expression that runs over several lines
-    if re.search(r"[ (\[]:$", before) or _SQL.search(
-        line[: 4 * _NEARBY]
-    ):  # the first is Ruby's symbol, or an atom
+    # The first is Ruby's symbol, or an atom.
+    if re.search(r"[ (\[]:$", before) or _SQL.search(line[: 4 * _NEARBY]):
         return IN_STRING
     return IN_STRING if string is not None and " " not in string.strip() else IN_PROSE

@@ -225,9 +225,8 @@ def _php(test: _Test) -> _Run | None:
         return test.run(pest, "vendor/bin/pest")
     folders = test.folders_with("phpunit.xml phpunit.xml.dist phpunit.dist.xml")
     for folder in folders[:1] or test.folders_with("composer.json", "phpunit")[:1]:
-        if test.folders_with(
-            "composer.json", r'phpunit/phpunit"\s*:\s*"\D*[4-9]\.'
-        ):  # these take only one file
+        # PHPUnit 4 to 9 takes only one file.
+        if test.folders_with("composer.json", r'phpunit/phpunit"\s*:\s*"\D*[4-9]\.'):
             return _Run(folder, ("vendor/bin/phpunit", test.below(folder)), ())
         return test.run(folder, "vendor/bin/phpunit")
     return None

@@ -72,9 +72,8 @@ class Reach:
         self._later: Memo[Evidence, dict[str, list[Symbol]]] = Memo(later_assignments)
         self._places = Places(tree)
         self._declared: Memo[Evidence, set[str]] = Memo(lambda file: set(_DECLARATION.findall(file.text)))
-        self._meanings: dict[
-            tuple[str, ...], tuple[list[Target], dict[str, str]]
-        ] = {}  # with the files passed
+        # With the files passed.
+        self._meanings: dict[tuple[str, ...], tuple[list[Target], dict[str, str]]] = {}
         self._passed: dict[str, str] = {}  # the files that the current question led through
 
     def basis(self, version: Evidence, symbol: str) -> Basis | None:
@@ -218,9 +217,8 @@ class Reach:
             if members and found and found[0].kind not in CALLABLE_KINDS
             else ""
         )
-        inner = (
-            self._look_up(version, [*held.split("."), *members], hops + 1) if held else []
-        )  # as in `settings.VAT`
+        # As in `settings.VAT`.
+        inner = self._look_up(version, [*held.split("."), *members], hops + 1) if held else []
         return self._passing([(version, symbol) for symbol in found]) + inner
 
     def _through(self, version: Evidence, line: Import, chain: list[str], hops: int) -> list[Target]:

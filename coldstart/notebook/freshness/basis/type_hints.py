@@ -14,9 +14,8 @@ _DEPTH = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 
 
 def without_hints(lines: list[Line]) -> Iterator[Line]:
-    blocks: list[
-        tuple[int, str]
-    ] = []  # the definitions that are open: indentation, and class, def or overload
+    # The definitions that are open: indentation, and class, def or overload.
+    blocks: list[tuple[int, str]] = []
     decorators: list[Line] = []
     for number, (indent, line) in enumerate(lines):
         while blocks and indent <= blocks[-1][0]:
